@@ -14,20 +14,20 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
-from audit.cert.checking import check_report
-from audit.intake.bulk import open_bulk
-from audit.intake.outcomes.reader import Selection
-from audit.intake.source import HEAD_BYTES
-from audit.lab.bits import examine_bits
-from audit.lab.examination import Examination
-from audit.lab.outcomes import Declared, examine_outcomes
-from audit.logs import files, verifying
-from audit.report.log import log_json
-from audit.report.par import ParSheet
-from audit.report.replay import BUNDLE_LIMITS, replay_json
-from audit.report.rng import RngReport
+from audit.cert.verify.result import check_report
+from audit.files.bulk import open_bulk
+from audit.files.source import HEAD_BYTES
+from audit.log_io import files, verifying
+from audit.log_io.views.log import log_json
+from audit.log_io.views.replay import BUNDLE_LIMITS, replay_json
+from audit.par_sheet.sheet import ParSheet
+from audit.randomness.bits.examine import examine_bits
+from audit.randomness.draws.examine import Declared, examine_outcomes
+from audit.randomness.draws.reader import Selection
+from audit.randomness.examination import Examination
+from audit.randomness.view import RngReport
+from audit.rtp.variant import Subject
 from audit.stats.judgement import Judgement
-from audit.subject import Subject
 from audit.verdict import Verdict
 from audit.verify.replay import replay
 from audit.workers import Workers

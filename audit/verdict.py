@@ -1,13 +1,21 @@
-"""The three answers that a check can give."""
+"""The three answers that a check can give, and the result of one check."""
 
 from collections.abc import Iterable
 from enum import StrEnum
+
+from msgspec import Struct
 
 
 class Verdict(StrEnum):
     PASS = "pass"
     FAIL = "fail"
     INSUFFICIENT = "insufficient"
+
+
+class Check(Struct, frozen=True):
+    name: str
+    verdict: Verdict
+    detail: str
 
 
 def worst_of(verdicts: Iterable[Verdict]) -> Verdict:

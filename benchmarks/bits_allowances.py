@@ -14,11 +14,11 @@ import sys
 import numpy as np
 from scipy import stats
 
-from audit.stats.bits.base import BitTest
-from audit.stats.bits.battery import TESTS
-from audit.stats.bits.measurements import FAILURE_ALLOWANCE, unevenness_allowance
-from audit.stats.bits.sequences import Sequences
-from audit.stats.bits.tails import TAIL, Floats
+from audit.stats.nist.base import BitTest
+from audit.stats.nist.battery import TESTS
+from audit.stats.nist.measurements import FAILURE_ALLOWANCE, unevenness_allowance
+from audit.stats.nist.sequences import Sequences
+from audit.stats.nist.tails import TAIL, Floats
 
 LENGTHS = (1_000, 10_000, 50_000, 104_000, 400_000, 1_000_000)  # about where tests begin to run
 FAR_LEVEL = 0.00003

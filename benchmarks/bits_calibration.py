@@ -15,7 +15,7 @@ from collections import Counter
 import numpy as np
 from scipy import stats
 
-from audit.lab.bits import examine_bits
+from audit.randomness.bits.examine import examine_bits
 from audit.stats.judgement import Judgement
 from audit.verdict import Verdict
 from audit.workers import Workers

@@ -19,7 +19,7 @@ import numpy as np
 import sp80022suite as nist
 from bits_calibration import judge
 
-from audit.stats.bits.templates import TEMPLATES
+from audit.stats.nist.templates import TEMPLATES
 
 LENGTH = 10**6
 

@@ -21,7 +21,7 @@ from statistics import median
 
 from measure import AUDIT, run
 
-from audit.subject import Subject
+from audit.rtp.variant import Subject
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Act, DealRound, OpenRound
 from engine.home import Home

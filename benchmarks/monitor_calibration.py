@@ -14,9 +14,9 @@ import numpy as np
 from monitor_crowds import blackjack_crowd, counted, play, poker_crowds, pool_of, seeds_of
 from scipy import stats
 
+from audit.monitor.bands.law import Law
 from audit.monitor.players import Players
-from audit.stats.law import Law
-from audit.subject import Subject
+from audit.rtp.variant import Subject
 from tests.monitor.logs import Foresight
 from tests.monitor.players import always, chase_royals
 

@@ -7,13 +7,13 @@ from math import log2, sqrt
 
 import numpy as np
 
+from audit.monitor.bands.spread import Spread
 from audit.monitor.tally import Counted, spread_of
 from audit.monitor.theory import Theory
 from audit.rtp.appraisal import Played
+from audit.rtp.variant import Subject
 from audit.rtp.video_poker.deals import shapes
 from audit.simulate.seeds import round_seeds
-from audit.stats.spread import Spread
-from audit.subject import Subject
 from rng.seeds import round_shoe
 from tests.support.cards import StackedCards
 

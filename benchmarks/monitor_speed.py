@@ -20,7 +20,7 @@ from measure import AUDIT, run
 
 from audit.monitor.players import Players
 from audit.monitor.tally import Counted
-from audit.page.figures import timestamp
+from audit.render.figures import timestamp
 from audit.rtp.appraisal import Appraisal
 from engine.home import Home
 from engine.store.database import Database

@@ -9,10 +9,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from audit.cert.builds import differences, in_words, read_manifest
 from audit.cert.consistency import contradiction
+from audit.cert.manifest import differences, in_words, read_manifest
 from audit.cert.statement import ENVELOPE, Predicate, open_statement
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from engine.errors import InputError
 from engine.home import sync_folder
 from engine.ledger.signing import PublicKey

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct, field
 
 from audit.cert.terms import Terms
 from audit.verdict import Verdict
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from engine.build import digest_of, fingerprints
 from engine.errors import UnsupportedError
 from engine.ledger import records

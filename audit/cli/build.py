@@ -43,9 +43,9 @@ def manifest(output: Path | None, force: bool, as_json: bool) -> None:
 @options.json_flag
 def verify(source: Path, key_file: Path | None, as_json: bool) -> None:
     """Name each file that is changed, missing or extra, against a manifest or a report's folder."""
-    from audit.cert.builds import differences, in_words
-    from audit.cert.relying import examined_build
-    from audit.verify.findings import MismatchError
+    from audit.cert.manifest import differences, in_words
+    from audit.cert.verify.trusted import examined_build
+    from audit.verify.mismatch import MismatchError
     from engine.build import build_digest, fingerprints
     from engine.home import Home
 

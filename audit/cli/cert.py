@@ -7,7 +7,7 @@ import click
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show
-from audit.page.text import printable
+from audit.render.text import printable
 
 
 @click.group()
@@ -40,10 +40,10 @@ def issue(
     as_json: bool,
 ) -> None:
     """Examine a game and the generator, and write a signed report. It takes some minutes."""
-    from audit.cert.evidence import Evidence
-    from audit.cert.issuing import Draft
-    from audit.cert.judging import judge, verdict_of
-    from audit.cert.summary import summary_document, summary_json
+    from audit.cert.clauses.rows import judge, verdict_of
+    from audit.cert.evidence.gather import Evidence
+    from audit.cert.issue.signed_files import Draft
+    from audit.cert.issue.summary import summary_document, summary_json
     from audit.simulate.cluster import workers_for
     from engine.home import Home
 
@@ -84,12 +84,12 @@ def verify(
     as_json: bool,
 ) -> None:
     """Check that a report is as it was signed. No network or database is needed."""
-    from audit.cert.checking import check_report
+    from audit.cert.verify.result import check_report
     from engine.home import Home
 
     checked = check_report(folder, Home.from_environment(), key_file)
     if checked.report and (rerun or rerun_exact):
-        from audit.cert.rerun import rerun as compute_again
+        from audit.cert.verify.rerun import rerun as compute_again
         from audit.simulate.cluster import workers_for
 
         with workers_for(workers, cluster) as pool:

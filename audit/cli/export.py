@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from audit.page.text import printable
+from audit.render.text import printable
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.page.model import Document
-    from audit.page.spreadsheet import Row
+    from audit.render.model import Document
+    from audit.render.spreadsheet import Row
 
 FORMATS = (".html", ".pdf", ".csv", ".xlsx", ".json")
 
@@ -55,17 +55,17 @@ def export(
     rows: Iterable["Row"] | None = None,
 ) -> None:
     """The name's ending picks the format. A spreadsheet holds `rows`, or else the document."""
-    from audit.page.spreadsheet import rows_of_document, write_csv, write_xlsx
+    from audit.render.spreadsheet import rows_of_document, write_csv, write_xlsx
 
     rows = rows_of_document(document) if rows is None else rows
     with new_file(path) as file:
         match path.suffix.lower():
             case ".html":
-                from audit.page.html import document_html
+                from audit.render.html import document_html
 
                 file.write(document_html(document).encode())
             case ".pdf":
-                from audit.page.pdf import document_pdf
+                from audit.render.pdf import document_pdf
 
                 file.write(document_pdf(document))
             case ".csv":

@@ -19,7 +19,7 @@ def games(context: click.Context, as_json: bool) -> None:
     """List the shipped games."""
     if context.invoked_subcommand:
         return
-    from audit.page.model import Document, Section, Table
+    from audit.render.model import Document, Section, Table
     from engine.catalog.files import load_game, shipped_ids
 
     shipped = [
@@ -38,7 +38,7 @@ def games(context: click.Context, as_json: bool) -> None:
 @options.game_argument
 def show_file(game_name: str) -> None:
     """Print a game's file, as a start for your own."""
-    from audit.page.text import printable
+    from audit.render.text import printable
     from engine.catalog.files import game_text
 
     for line in game_text(game_name).splitlines():
@@ -86,9 +86,9 @@ def import_file(
     file: Path, output: Path | None, force: bool, as_json: bool, **choices: Any
 ) -> None:
     """Turn a video poker paytable (CSV or a workbook) into a game file."""
-    from audit.intake.paytable.importer import Choices, import_paytable
-    from audit.page.terminal import print_document
-    from audit.report.imported import imported_document, imported_json
+    from audit.game_import.paytable.importer import Choices, import_paytable
+    from audit.game_import.view import imported_document, imported_json
+    from audit.render.terminal import print_document
     from audit.rtp.families import game_math
 
     check_destination(output, force, formats=())

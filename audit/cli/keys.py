@@ -22,8 +22,8 @@ def keys() -> None:
 @options.json_flag
 def root(as_json: bool) -> None:
     """Print the root public key, in the form that --key reads."""
-    from audit.logs.files import read_root_key
-    from audit.logs.first_use import ensure_log
+    from audit.log_io.files import read_root_key
+    from audit.log_io.first_use import ensure_log
     from engine.home import Home
     from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
 
@@ -37,7 +37,7 @@ def root(as_json: bool) -> None:
 @options.json_flag
 def list_keys(as_json: bool) -> None:
     """List the working keys that the root key has signed."""
-    from audit.page.model import Document, Section, Table
+    from audit.render.model import Document, Section, Table
     from engine.dealer.custody import read_register
     from engine.home import Home
     from engine.ledger.notes import verifier_key

@@ -50,7 +50,7 @@ def witness(
     FILE is an update from `audit log checkpoint --since`. Without it, the server or else the
     database is asked.
     """
-    from audit.logs.witnessing import witness_log
+    from audit.log_io.witnessing import witness_log
     from audit.service.remote import Remote
     from engine.home import Home
 
@@ -78,9 +78,9 @@ def export(round_id: str | None, output: Path, force: bool, as_json: bool, **per
     To .csv or .xlsx:     a row for each round
     To any other name:    an archive, for `audit log verify FILE`; compressed if it ends in .gz
     """
-    from audit.logs.exports import round_rows
-    from audit.logs.rounds import bundle_round
-    from audit.page.spreadsheet import write_csv, write_xlsx
+    from audit.log_io.exports import round_rows
+    from audit.log_io.rounds import bundle_round
+    from audit.render.spreadsheet import write_csv, write_xlsx
     from engine.ledger.documents import write_document
     from engine.store.reading import RoundFilter
 

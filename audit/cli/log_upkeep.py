@@ -38,7 +38,7 @@ def reading_current_log() -> Iterator["Reader"]:
 
 
 def write_archive(log: "Reader", period: "RoundFilter | None", path: Path) -> None:
-    from audit.logs.exports import archive_lines
+    from audit.log_io.exports import archive_lines
 
     with new_file(path) as file:
         file.writelines(archive_lines(log, period))
@@ -63,8 +63,8 @@ def checkpoint(
     since: int | None, witnessed: Path | None, output: Path | None, force: bool, as_json: bool
 ) -> None:
     """Sign the tree of all records so far, and print the checkpoint."""
-    from audit.logs.exports import update_since
-    from audit.logs.files import read_checkpoint
+    from audit.log_io.exports import update_since
+    from audit.log_io.files import read_checkpoint
     from engine.dealer.sequencer import keep_witnessed, publish_checkpoint
     from engine.home import Home
     from engine.ledger.documents import write_document
@@ -131,8 +131,8 @@ def restore(file: str | None, root_key_file: Path | None, in_place: bool, as_jso
 
     Use --in-place after the database or the whole home has been put back by other means.
     """
-    from audit.intake.bulk import open_bulk, size_of
-    from audit.logs.backups import read_backup
+    from audit.files.bulk import open_bulk, size_of
+    from audit.log_io.backups import read_backup
     from engine.dealer import restoring
     from engine.dealer.keyring import Keyring
     from engine.home import Home

@@ -13,7 +13,7 @@ from engine.clock import wall_clock
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.logs.verifying import Terms
+    from audit.log_io.verifying import Terms
     from audit.verify.log.result import LogResult
     from engine.home import Home
 
@@ -70,9 +70,9 @@ def verify(
     as_json: bool,
 ) -> None:
     """Replay every round of the log, or of an exported FILE, and check the whole."""
-    from audit.cert.relying import passed_versions
-    from audit.logs.verifying import Terms
-    from audit.report.log import log_document, log_json
+    from audit.cert.verify.trusted import passed_versions
+    from audit.log_io.verifying import Terms
+    from audit.log_io.views.log import log_document, log_json
     from engine.home import Home
 
     if isnan(max_void_rate):  # it is within every range, and no rate would exceed it
@@ -94,9 +94,9 @@ def verify(
 
 
 def _archive(file: str, terms: "Terms", workers: int | None) -> tuple[str, "LogResult"]:
-    from audit.intake.bulk import open_bulk, size_of
-    from audit.logs.files import read_archive
-    from audit.logs.verifying import verify_archive
+    from audit.files.bulk import open_bulk, size_of
+    from audit.log_io.files import read_archive
+    from audit.log_io.verifying import verify_archive
     from audit.workers import local_workers
 
     size = size_of(file)
@@ -110,7 +110,7 @@ def _archive(file: str, terms: "Terms", workers: int | None) -> tuple[str, "LogR
 
 
 def _database(home: "Home", terms: "Terms", workers: int | None) -> tuple[str, "LogResult"]:
-    from audit.logs.verifying import verify_database
+    from audit.log_io.verifying import verify_database
     from audit.workers import local_workers
     from engine.store.database import Database
 

@@ -69,8 +69,8 @@ def monitor(
     The gap is split into the cost of players' decisions and luck, and only luck is judged.
     """
     from audit.monitor.result import Terms
-    from audit.report.monitor import monitor_document
-    from audit.report.monitor_json import monitor_json
+    from audit.monitor.view.as_json import monitor_json
+    from audit.monitor.view.page import monitor_document
 
     check_destination(output, force)
     if window:

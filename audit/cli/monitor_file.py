@@ -56,9 +56,9 @@ def monitor_file(
     **hints: Any,
 ) -> "Monitoring":
     from audit.collector import collector_paused
-    from audit.intake.takings.model import Hints
-    from audit.intake.takings.reader import read_export
     from audit.monitor.from_export import monitor_export
+    from audit.monitor.operator_export.model import Hints
+    from audit.monitor.operator_export.reader import read_export
     from audit.monitor.theory import Theory
     from audit.workers import local_workers
     from engine.catalog.files import load_game

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from audit.page.text import printable
+from audit.render.text import printable
 from audit.verdict import Verdict
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from audit.page.model import Document
+    from audit.render.model import Document
 
 _PIPED_WIDTH = 120
 
@@ -75,7 +75,7 @@ def terminal(stderr: bool = False) -> "Console":
 
 
 def show(document: "Document") -> None:
-    from audit.page.terminal import print_document
+    from audit.render.terminal import print_document
 
     print_document(terminal(), document)
 

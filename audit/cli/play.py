@@ -10,8 +10,8 @@ from audit.cli.output import print_json, progress, terminal
 from audit.cli.value_types import Label, WholeNumber
 
 if TYPE_CHECKING:
-    from audit.report.played import Played
-    from audit.table.client import Client
+    from audit.play.client import Client
+    from audit.play.view import Played
     from engine.catalog.game import Game
     from engine.games.contract import Document
     from engine.ledger.records import Mode
@@ -57,10 +57,10 @@ def play(
     as_json: bool,
 ) -> None:
     """Play a game. Each round is logged, and an unfinished one is resumed first."""
-    from audit.report.played import Played, played_json, played_summary
-    from audit.table.client import Client, usual_amount
-    from audit.table.seat import Seat
-    from audit.table.terminal import TerminalTable
+    from audit.play.client import Client, usual_amount
+    from audit.play.seat import Seat
+    from audit.play.terminal import TerminalTable
+    from audit.play.view import Played, played_json, played_summary
     from engine.catalog.files import load_game
     from engine.dealer.dealer import Dealer
     from engine.home import Home
@@ -90,9 +90,9 @@ def play(
 def _play_automatically(
     client: "Client", game: "Game", wager: "Document", coins: int | None, rounds: int
 ) -> tuple[list["Played"], list["Played"]]:
-    from audit.report.played import Played
+    from audit.play.auto import finish, play_rounds
+    from audit.play.view import Played
     from audit.rtp.families import game_math
-    from audit.table.auto import finish, play_rounds
 
     choose = game_math(game.family.name, game.rules, coins).player().choose
     # The strategy is for these rules, so a round left open under others waits for its player.

@@ -27,8 +27,8 @@ def replay(
 
     A unique start of the round's ID will do.
     """
-    from audit.logs import files
-    from audit.report.replay import BUNDLE_LIMITS, replay_document, replay_json
+    from audit.log_io import files
+    from audit.log_io.views.replay import BUNDLE_LIMITS, replay_document, replay_json
     from engine.home import Home
 
     home, receipts, limits = Home.from_environment(), files.read_receipts(receipt_files), None
@@ -46,7 +46,7 @@ def replay(
         result = replay_evidence(evidence, files.required_root(home, key_file), receipts)
         limits = BUNDLE_LIMITS
     else:
-        from audit.logs.rounds import replay_round
+        from audit.log_io.rounds import replay_round
         from engine.store.database import Database
 
         with Database.for_reading(home) as database, database.reading() as log:

@@ -11,9 +11,9 @@ from audit.cli.output import exit_with, print_json, progress, show
 from audit.cli.value_types import Confidence, Positions, WholeNumber
 
 if TYPE_CHECKING:
-    from audit.intake.bulk import BulkFile
-    from audit.lab.examination import Examination
-    from audit.report.rng import RngReport
+    from audit.files.bulk import BulkFile
+    from audit.randomness.examination import Examination
+    from audit.randomness.view import RngReport
 
 DECKS_CHECKED = (1, 5, 8)
 DEFAULT_SHUFFLES = 25_000
@@ -65,10 +65,10 @@ def check(
     as_json: bool,
 ) -> None:
     """Test our own shuffle of 1, 5 and 8 decks, with one verdict."""
-    from audit.report.rng import RngReport
+    from audit.randomness.own_shuffles import measure_shuffles
+    from audit.randomness.view import RngReport
     from audit.simulate.cluster import workers_for
     from audit.simulate.seeds import run_seed_from
-    from audit.simulate.shuffles import measure_shuffles
     from audit.stats.judgement import Judgement
     from engine.build import build_digest
 
@@ -130,8 +130,8 @@ def test(
     **given: Any,
 ) -> None:
     """Test a file of numbers, decks or bits. FILE may be - for standard input."""
-    from audit.intake.bulk import open_bulk, size_of
-    from audit.report.rng import RngReport
+    from audit.files.bulk import open_bulk, size_of
+    from audit.randomness.view import RngReport
     from audit.stats.judgement import Judgement
 
     options.refuse_other_kinds(kind, _KINDS_BY_OPTION)
@@ -150,7 +150,7 @@ def test(
 
 
 def _examine_bits(data: "BulkFile", size: int | None, given: dict[str, Any]) -> "Examination":
-    from audit.lab.bits import examine_bits
+    from audit.randomness.bits.examine import examine_bits
     from audit.workers import local_workers
 
     if data.is_workbook:
@@ -164,8 +164,8 @@ def _examine_bits(data: "BulkFile", size: int | None, given: dict[str, Any]) -> 
 
 
 def _examine_outcomes(data: "BulkFile", kind: str, given: dict[str, Any]) -> "Examination":
-    from audit.intake.outcomes.reader import Selection
-    from audit.lab.outcomes import Declared, examine_outcomes
+    from audit.randomness.draws.examine import Declared, examine_outcomes
+    from audit.randomness.draws.reader import Selection
 
     if given["flatten"] and (given["no_replacement"] or given["is_sorted"]):
         raise click.UsageError("--flatten is for numbers that are each drawn afresh, in order")

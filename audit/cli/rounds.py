@@ -35,7 +35,7 @@ def rounds(
     **filters: Any,
 ) -> None:
     """List logged rounds, the newest first. Each that a server lists is replayed here."""
-    from audit.report.rounds import rounds_document, rounds_json
+    from audit.log_io.views.rounds import rounds_document, rounds_json
     from engine.home import Home
     from engine.store.database import Database, NoLogError
     from engine.store.reading import RoundFilter
@@ -63,8 +63,8 @@ def _list_remote(
     key_file: Path | None,
     as_json: bool,
 ) -> NoReturn:
-    from audit.logs.files import required_root
-    from audit.report.rounds import checked_document, checked_json
+    from audit.log_io.files import required_root
+    from audit.log_io.views.rounds import checked_document, checked_json
     from audit.service.remote import Remote
     from engine.home import Home
 

@@ -31,16 +31,16 @@ def rtp(
     as_json: bool,
 ) -> None:
     """Compute a game's exact return to player."""
-    from audit.report.claim import Claim
-    from audit.report.par import ParSheet
-    from audit.subject import Subject
+    from audit.par_sheet.claim import Claim
+    from audit.par_sheet.sheet import ParSheet
+    from audit.rtp.variant import Subject
 
     check_destination(output, force)
     claim = None if claimed is None else Claim.read(claimed)
     subject = Subject.load(game_name, settings, coins, chart_file, sheet)
     math, base, full_part = subject.analyse(), subject.analyse_base(), None
     if full:
-        from audit.report.full_par import SIMULATED_ROUNDS, FullPart
+        from audit.par_sheet.full_part import SIMULATED_ROUNDS, FullPart
         from audit.workers import local_workers
 
         with (

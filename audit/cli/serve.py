@@ -10,12 +10,12 @@ import click
 from audit.cli import options
 from audit.cli.export import check_destination, new_file
 from audit.cli.value_types import WholeNumber
-from audit.page.text import printable
+from audit.render.text import printable
 from audit.service.settings import Settings
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.service.access.store import Role
+    from audit.service.auth.store import Role
 
 _DEFAULTS = Settings()
 _RATE = WholeNumber(1, 10**6)
@@ -71,8 +71,8 @@ def serve(
     **limits: Any,
 ) -> None:
     """Serve the HTTP API, the console and the test table, until stopped."""
-    from audit.cert.relying import examined_build, refusing_if_false
-    from audit.service import serving
+    from audit.cert.verify.trusted import examined_build, refusing_if_false
+    from audit.service import web_server
     from audit.service.build_watch import BuildWatch
     from audit.workers import available_cores
     from engine.home import Home
@@ -89,7 +89,9 @@ def serve(
         problem = watch.mismatch
     settings = Settings(**limits, examined_build=examined)
     usual = min(available_cores(), 8) if home.uses_postgresql else 1
-    serving.serve(home, settings, (host, port), workers or usual, partial(_announce, host, problem))
+    web_server.serve(
+        home, settings, (host, port), workers or usual, partial(_announce, host, problem)
+    )
 
 
 def _announce(

@@ -31,12 +31,12 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play the real engine on the production generator, and test it against the exact math."""
-    from audit.page.model import Document
-    from audit.report.simulation import simulation_json, simulation_section
+    from audit.render.model import Document
+    from audit.rtp.variant import Subject
     from audit.simulate.cluster import workers_for
     from audit.simulate.cross_check import cross_check
     from audit.simulate.seeds import run_seed_from
-    from audit.subject import Subject
+    from audit.simulate.view import simulation_json, simulation_section
 
     run_seed = run_seed_from(seed)
     subject = Subject.load(game_name, settings, coins, chart_file, sheet)

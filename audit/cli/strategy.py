@@ -27,10 +27,10 @@ def strategy(
     as_json: bool,
 ) -> None:
     """Derive a blackjack chart, or the best poker holds, with its exact RTP."""
-    from audit.page.model import Document
-    from audit.page.spreadsheet import rows_of_table
-    from audit.report.strategy import strategy_json
-    from audit.subject import Subject
+    from audit.par_sheet.strategy import strategy_json
+    from audit.render.model import Document
+    from audit.render.spreadsheet import rows_of_table
+    from audit.rtp.variant import Subject
 
     check_destination(output, force)
     subject = Subject.load(game_name, settings, coins, chart_file, sheet)
@@ -63,9 +63,9 @@ def advise(
     Video poker: the five cards dealt.         audit advise mega-jack Kh Qh Jh Th 9h
     Blackjack: the player's, then the up card. audit advise blackjack-classic T 6 vs 9
     """
-    from audit.intake.cards import read_hand
-    from audit.report.strategy import advice_document, advice_json
-    from audit.subject import Subject
+    from audit.files.cards import read_hand
+    from audit.par_sheet.strategy import advice_document, advice_json
+    from audit.rtp.variant import Subject
 
     subject, hand = Subject.load(game_name, settings, coins), read_hand(" ".join(cards))
     advice = subject.analyse().advise(hand)

@@ -11,7 +11,7 @@ from audit.cli.value_types import Label, WholeNumber
 from engine.clock import wall_clock
 
 if TYPE_CHECKING:
-    from audit.service.access.store import Access, Role, Token
+    from audit.service.auth.store import Access, Role, Token
 
 
 @click.group(invoke_without_command=True)
@@ -66,7 +66,7 @@ def revoke(id_or_name: str, as_json: bool) -> None:
 @options.json_flag
 def reads(limit: int, as_json: bool) -> None:
     """List what regulators have asked for, the newest first."""
-    from audit.page.figures import timestamp
+    from audit.render.figures import timestamp
 
     with _access() as access:
         found = [each._asdict() | {"time": timestamp(each.time)} for each in access.reads(limit)]
@@ -74,21 +74,21 @@ def reads(limit: int, as_json: bool) -> None:
 
 
 def _access() -> "Access":
-    from audit.service.access.store import Access
+    from audit.service.auth.store import Access
     from engine.home import Home
 
     return Access(Home.from_environment())
 
 
 def _json(token: "Token") -> dict[str, str | None]:
-    from audit.page.figures import timestamp
+    from audit.render.figures import timestamp
 
     revoked = None if token.revoked_at is None else timestamp(token.revoked_at)
     return token._asdict() | {"created_at": timestamp(token.created_at), "revoked_at": revoked}
 
 
 def _show_list(name: str, items: list[dict[str, str | None]], as_json: bool) -> None:
-    from audit.page.model import Document, Section, Table
+    from audit.render.model import Document, Section, Table
 
     if as_json:
         print_json({name: items})

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.intake.takings.model import Export, Takings
+from audit.monitor.operator_export.model import Export, Takings
 from audit.monitor.parts import DAY_MS, rows_by_part, stake_classes
 from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, Terms
 from audit.monitor.tally import Tally

@@ -13,7 +13,7 @@ from audit.monitor.batch import Batch, Findings, examine_batch, prefix_battery
 from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, Play, Terms
 from audit.monitor.tally import Tally
 from audit.stats.battery import Tallies
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from audit.verify.trust import logged_game
 from audit.workers import Workers
 from engine.dealer.custody import read_register

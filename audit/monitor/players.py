@@ -14,9 +14,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from audit.monitor.bands.spread import sum_by_key
 from audit.monitor.tally import Counted
 from audit.stats.shape import Counts, Reals
-from audit.stats.spread import sum_by_key
 
 _SHARES = 0.9 / 3.0 ** np.arange(5)
 _BET_SIZES = 32  # each four times the last

@@ -10,13 +10,13 @@ from fractions import Fraction
 from functools import cached_property
 from math import sqrt
 
+from audit.monitor.bands.law import Law
 from audit.monitor.frequencies import Frequency
 from audit.monitor.parts import Part
 from audit.monitor.players import PlayerLuck
 from audit.monitor.tally import Tally
 from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
-from audit.stats.law import Law
 from audit.verdict import Verdict, worst_of
 from audit.verify.log.result import Finding
 from engine.money import decimals_of

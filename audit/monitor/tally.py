@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from audit.monitor.bands.spread import Spread
 from audit.rtp.appraisal import Appraisal
-from audit.stats.spread import Spread
 
 
 class Counted(NamedTuple):

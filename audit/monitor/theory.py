@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from audit.monitor.bands.spread import Spread
 from audit.rtp.contract import GameMath
+from audit.rtp.variant import Subject
 from audit.stats.shape import Reals
-from audit.stats.spread import Spread
-from audit.subject import Subject
 from engine.catalog.game import Game
 
 

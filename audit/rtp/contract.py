@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
-from audit.page.model import Section, Table
+from audit.files.cards import SeenCard
+from audit.render.model import Section, Table
 from audit.rtp.appraisal import Appraiser
 from engine.games.contract import Turn
 from engine.games.events import Settled
@@ -13,13 +14,6 @@ from engine.games.events import Settled
 
 class Player(Protocol):
     def choose(self, turn: Turn) -> str: ...
-
-
-class SeenCard(NamedTuple):
-    """A card as a user names it: perhaps by its rank alone."""
-
-    rank: int  # one above the ace for a joker
-    suit: int | None
 
 
 class Outcome(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from audit.page.model import Document, Section
+from audit.render.model import Document, Section
 from engine.catalog.game import Game
 from engine.home import Home
 
@@ -23,9 +23,9 @@ class MonitorQuestion(NamedTuple):
 
 
 def par_sheet(game: Game, full: bool) -> Analysis:
-    from audit.report.full_par import FullPart
-    from audit.report.par import ParSheet
-    from audit.subject import Subject
+    from audit.par_sheet.full_part import FullPart
+    from audit.par_sheet.sheet import ParSheet
+    from audit.rtp.variant import Subject
     from audit.workers import local_workers
 
     subject = Subject(game)
@@ -37,7 +37,7 @@ def par_sheet(game: Game, full: bool) -> Analysis:
 
 
 def strategy(game: Game) -> Sequence[Section]:
-    from audit.subject import Subject
+    from audit.rtp.variant import Subject
 
     return Subject(game).analyse().strategy_sheet().summary
 
@@ -45,8 +45,8 @@ def strategy(game: Game) -> Sequence[Section]:
 def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     from audit.monitor.from_log import monitor_log, select
     from audit.monitor.result import Terms
-    from audit.report.monitor import monitor_document
-    from audit.report.monitor_json import monitor_json
+    from audit.monitor.view.as_json import monitor_json
+    from audit.monitor.view.page import monitor_document
     from audit.workers import local_workers
     from engine.store.database import Database
 

@@ -11,9 +11,9 @@ from audit.service.api import auditing, dealing, health, public
 from audit.service.api.models import Refusal
 from audit.service.api.short_cut import ShortCut
 from audit.service.console.routes import add_console
-from audit.service.guard import Guard
-from audit.service.refusals import refuse
-from audit.service.service import Service
+from audit.service.core import Service
+from audit.service.error_responses import refuse
+from audit.service.middleware import Guard
 from engine.errors import CutcardError
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {

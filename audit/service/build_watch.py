@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from audit.cert.builds import differences, in_words
+from audit.cert.manifest import differences, in_words
 from engine.build import build_digest, digest_of, fingerprints
 
 

@@ -9,9 +9,9 @@ from fastapi import Depends, Request
 from fastapi.openapi.models import HTTPBearer
 from fastapi.security.base import SecurityBase
 
-from audit.service.access.store import Role, Token
+from audit.service.auth.store import Role, Token
+from audit.service.core import Credential, Service
 from audit.service.errors import ForbiddenError, UnauthenticatedError
-from audit.service.service import Credential, Service
 
 COOKIE = "cutcard"
 

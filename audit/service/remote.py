@@ -8,8 +8,8 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import asdict
 
-from audit.logs.rounds import read_id_prefix
-from audit.page.figures import timestamp
+from audit.log_io.rounds import read_id_prefix
+from audit.render.figures import timestamp
 from audit.service.client import Connection, NoAnswerError, RefusedError
 from audit.service.settings import MAX_PAGE_SIZE, within_the_calendar
 from audit.verdict import Verdict

@@ -10,7 +10,7 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from audit.page.figures import timestamp
+from audit.render.figures import timestamp
 from engine.clock import wall_clock
 
 SHARED_METRICS = "PROMETHEUS_MULTIPROC_DIR"

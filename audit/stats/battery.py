@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.stats.base import BLOCK_UNIT, Measurement, OutcomeTest, PlaceScores, Several
-from audit.stats.outcomes.catalog import TESTS
+from audit.stats.draws.catalog import TESTS
 from audit.stats.sensitivity import WatchedCount
 from audit.stats.shape import Shape
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from audit.verify.findings import MismatchError
 from audit.verify.heading import heading_of
+from audit.verify.mismatch import MismatchError
 from audit.verify.trust import open_checkpoint
 from engine.ledger.documents import Bundle
 from engine.ledger.keys import Register

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from audit.verify.findings import MismatchError, require_equal
+from audit.verify.mismatch import MismatchError, require_equal
 from audit.verify.trust import check_origin
 from engine.ledger.keys import Register
 from engine.ledger.merkle import leaf_hash

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from audit.verify.findings import MismatchError
 from audit.verify.heading import ENDINGS, heading_of
 from audit.verify.integrity import step_name
+from audit.verify.mismatch import MismatchError
 from audit.verify.trust import read_record
 from engine.ledger.keys import Register
 from engine.ledger.records import Close, RoundRecord

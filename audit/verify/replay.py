@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar
 
-from audit.verdict import Verdict, worst_of
+from audit.verdict import Check, Verdict, worst_of
 from audit.verify import integrity
 from audit.verify.bundles import Evidence, check_proofs
-from audit.verify.findings import Check, MismatchError
 from audit.verify.heading import heading_of
+from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import check_players_receipts, check_receipts
 from audit.verify.rerun import Step, check_terms, compare, rerun
 from audit.verify.trust import NO_OUTSIDE_KEY, check_root, establish_trust, logged_game, read_record

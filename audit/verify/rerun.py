@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from audit.verify.findings import MismatchError, require_equal
 from audit.verify.integrity import step_name
+from audit.verify.mismatch import MismatchError, require_equal
 from audit.verify.narration import tell
 from engine.catalog.game import Game
 from engine.errors import IllegalActionError, InputError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from audit.verify.findings import MismatchError, require_equal
+from audit.verify.mismatch import MismatchError, require_equal
 from engine import canonical
 from engine.catalog.game import Game, game_from_document
 from engine.errors import InputError

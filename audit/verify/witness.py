@@ -1,6 +1,6 @@
 """A witness's rule: accept a checkpoint only with proof that it extends the last one seen."""
 
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from audit.verify.trust import check_root, establish_trust, open_checkpoint
 from engine.ledger.documents import Update
 from engine.ledger.merkle import ProofError, check_consistency

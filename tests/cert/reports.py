@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from audit.cert import evidence, statement, terms
-from audit.cert.checks import EXACT
-from audit.cert.clauses import requirements
-from audit.cert.issuing import ReportKey
+from audit.cert import statement, terms
+from audit.cert.clauses.answers import EXACT
+from audit.cert.clauses.requirements import requirements
+from audit.cert.evidence import gather
+from audit.cert.issue.signed_files import ReportKey
 from audit.cli.main import main
 from audit.workers import Workers
 from engine.home import Home
@@ -46,7 +47,7 @@ class Issued:
     home: Home
     code: int
     printed: dict
-    evidence: evidence.Evidence
+    gather: gather.Evidence
 
     @property
     def key(self):
@@ -54,13 +55,13 @@ class Issued:
 
 
 def issue(game, place, *options):
-    made, printed, real = [], io.StringIO(), evidence.Evidence
+    made, printed, real = [], io.StringIO(), gather.Evidence
     command = ["cert", "issue", game, "-o", place / "report", "--quick", "--seed", SEED, *options]
     with small_reports() as patch, redirect_stdout(printed), redirect_stderr(io.StringIO()):
         patch.setenv("CUTCARD_HOME", str(place / "home"))
         patch.setenv("CUTCARD_DEBUG", "1")
         patch.delenv("CUTCARD_DATABASE_URL", raising=False)
-        patch.setattr(evidence, "Evidence", lambda *given: made.append(real(*given)) or made[0])
+        patch.setattr(gather, "Evidence", lambda *given: made.append(real(*given)) or made[0])
         with pytest.raises(SystemExit) as stopped:
             main([*map(str, command), "--workers", "1", "--json"])
     code = stopped.value.code or 0

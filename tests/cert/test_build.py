@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from audit.service import build_watch, desk
+from audit.service import build_watch, dealer_queue
 from engine import build
 from engine.catalog.files import game_from_text, game_text, load_game
 from tests.service.harness import Player, wait_for
@@ -110,8 +110,8 @@ def test_a_service_that_starts_on_another_build_opens_nothing(casino):
 
 @pytest.mark.parametrize("is_asked", [True, False])
 def test_a_change_stops_new_rounds_but_not_open_ones(casino, installed, monkeypatch, is_asked):
-    monkeypatch.setattr(desk, "_TICK_SECONDS", 0.05)
-    monkeypatch.setattr(desk, "_SELF_TEST_TICKS", 10**9 if is_asked else 2)
+    monkeypatch.setattr(dealer_queue, "_TICK_SECONDS", 0.05)
+    monkeypatch.setattr(dealer_queue, "_SELF_TEST_TICKS", 10**9 if is_asked else 2)
     with serving(casino, examined_build=build.fingerprints()) as served:
         player = Player(served, "p")
         assert player.http.post("/v1/build/verify").json()["verdict"] == "pass"

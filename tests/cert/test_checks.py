@@ -8,14 +8,21 @@ from types import SimpleNamespace
 import pytest
 from msgspec import structs
 
-from audit.cert import drill, exhaustion
-from audit.cert.checks import EXACT, OF_THE_ENGINE, OF_THE_RNG, all_tests, engine, named_tests
-from audit.cert.clauses import requirements
-from audit.cert.evidence import Evidence
-from audit.cert.issuing import ReportKey, report_files
-from audit.cert.judging import judge
+from audit.cert.clauses.answers import (
+    EXACT,
+    OF_THE_ENGINE,
+    OF_THE_RNG,
+    all_tests,
+    engine,
+    named_tests,
+)
+from audit.cert.clauses.requirements import requirements
+from audit.cert.clauses.rows import judge
+from audit.cert.evidence import drill, exhaustion
+from audit.cert.evidence.gather import Evidence
+from audit.cert.issue.signed_files import ReportKey, report_files
+from audit.randomness.own_shuffles import shoe_battery
 from audit.rtp.contract import Distribution, Outcome
-from audit.simulate.shuffles import shoe_battery
 from engine.catalog.files import load_game
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Resume
@@ -101,8 +108,8 @@ def test_a_biased_shuffle_fails_the_statistical_rows(good, monkeypatch):
 
 def test_a_stuck_generator_still_gets_its_failed_report(good, monkeypatch):
     monkeypatch.setattr(seeds.HmacDrbg, "stream", lambda **_: iter([bytes(64)] * 1024))
-    monkeypatch.setattr("audit.cert.evidence.RETEST_FACTOR", 1)
-    monkeypatch.setattr("audit.cert.issuing.document_pdf", lambda _document: b"")
+    monkeypatch.setattr("audit.cert.evidence.gather.RETEST_FACTOR", 1)
+    monkeypatch.setattr("audit.cert.issue.signed_files.document_pdf", lambda _document: b"")
     found = forgetting(good.evidence, "self_test_failure")
     found.rng_runs, found.engine_runs = [], []
     found.terms = structs.replace(

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from securesystemslib.dsse import Envelope
 from securesystemslib.signer import SSlibKey
 
-from audit.cert import evidence
+from audit.cert.evidence import gather
 from audit.cert.folder import FILES, write_folder
 from audit.cert.statement import ENVELOPE
 from audit.cert.terms import Terms
@@ -176,7 +176,7 @@ def interrupt(*_arguments):
 
 def test_an_interrupted_run_leaves_nothing(audit, good, tmp_path, monkeypatch):
     monkeypatch.setenv("CUTCARD_HOME", str(good.key.parent))
-    monkeypatch.setattr(evidence.Subject, "analyse", interrupt)
+    monkeypatch.setattr(gather.Subject, "analyse", interrupt)
     run = audit("cert", "issue", "mega-jack", "-o", tmp_path / "a" / "b", "--workers", 1)
     assert (run.code, list(tmp_path.iterdir())) == (130, [])
 

@@ -6,9 +6,10 @@ import zipfile
 import msgspec
 import pytest
 
-from audit.cert import rerun, statement, terms
-from audit.cert.judging import judge
-from audit.cert.results import exact_results, results
+from audit.cert import statement, terms
+from audit.cert.clauses.rows import judge
+from audit.cert.issue.results import exact_results, results
+from audit.cert.verify import rerun
 from tests.cert.reports import SMALL, forgetting, forging, results_in
 
 

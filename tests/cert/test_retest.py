@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from audit.cert import evidence
-from audit.cert.judging import judge, verdict_of
-from audit.cert.pages import report_document
-from audit.cert.results import results
+from audit.cert.clauses.rows import judge, verdict_of
+from audit.cert.evidence import gather
+from audit.cert.issue.pages import report_document
+from audit.cert.issue.results import results
 from audit.cert.statement import Software
-from audit.page.html import document_html
+from audit.render.html import document_html
 from tests.cert.reports import SMALL, forgetting
 
 
@@ -28,8 +28,8 @@ def judged(good, monkeypatch):
             readings[at] = replace(readings[at], measurements=(planted,))
             return readings
 
-        monkeypatch.setattr(evidence, "measure_shuffles", shuffles)
-        monkeypatch.setattr(evidence, "measure_bits", lambda *_: [])
+        monkeypatch.setattr(gather, "measure_shuffles", shuffles)
+        monkeypatch.setattr(gather, "measure_bits", lambda *_: [])
         found = forgetting(good.evidence)
         found.rng_runs, found.run_engine = [], lambda: None
         rows = judge(found)

@@ -7,8 +7,8 @@ import pytest
 
 from audit.cert.folder import FILES
 from audit.cert.statement import ENVELOPE, open_statement
-from audit.logs.files import read_root_key
-from audit.verify.findings import MismatchError
+from audit.log_io.files import read_root_key
+from audit.verify.mismatch import MismatchError
 from engine.dealer.custody import active_signer, read_register
 from engine.dealer.keyring import Keyring
 from engine.store.database import Database

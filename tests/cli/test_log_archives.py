@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 from python_calamine import CalamineWorkbook
 
-from audit.page.figures import timestamp
+from audit.render.figures import timestamp
 from engine.ledger.documents import Gap, write_line
 from engine.ledger.merkle import leaf_hash
 from engine.ledger.notes import ROOT_KEY_NAME, verifier_key

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from python_calamine import CalamineWorkbook
 
-from audit.report import full_par
+from audit.par_sheet import full_part
 
 
 def value(exact):
@@ -91,7 +91,7 @@ def test_the_full_sheet_is_exact_without_resplits_and_prices_each_assumption(aud
 
 
 def test_the_full_sheet_labels_what_it_simulated(audit, monkeypatch):
-    monkeypatch.setattr(full_par, "SIMULATED_ROUNDS", 5_000)
+    monkeypatch.setattr(full_part, "SIMULATED_ROUNDS", 5_000)
     text = audit("rtp", "blackjack-6-to-5", "--full").text
     assert "(simulated; 99% interval" in text.split("Variance")[1][:40]
     assert "Strategy chart" in text

@@ -1,6 +1,6 @@
 import pytest
 
-from audit.stats.outcomes.catalog import TESTS
+from audit.stats.draws.catalog import TESTS
 from rng import shoe
 from rng.draws import below
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.intake import bits as intake
+from audit.randomness.bits import reader as intake
 from engine.errors import InputError
 
 DATA = np.random.default_rng(0).bytes(2_000)

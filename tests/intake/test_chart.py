@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from audit.intake.chart import read_chart
-from audit.intake.chart_labels import read_lines
 from audit.rtp.blackjack.chart import LEGEND, LINES, MOVES, PAIR_MOVES, UP_CARDS, Line
+from audit.rtp.blackjack.chart_file import read_chart
+from audit.rtp.blackjack.chart_labels import read_lines
 from audit.rtp.blackjack.hands import ACE, TEN
 from engine.errors import InputError
 from tests.intake.files import write_workbook

@@ -1,6 +1,6 @@
 import pytest
 
-from audit.intake.paytable.hand_names import read_hand
+from audit.game_import.paytable.hand_names import read_hand
 
 NAMES = {
     "royal_flush": "ROYAL FLUSH|Royal|Natural Royal|Royal Flush (no deuces)|Royal Flush*",

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from audit.intake.paytable.importer import Choices, import_paytable
+from audit.game_import.paytable.importer import Choices, import_paytable
 from engine.catalog.files import load_game
 from engine.errors import InputError
 from tests.intake.files import write_workbook

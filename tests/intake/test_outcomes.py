@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from audit.intake import text
-from audit.intake.bulk import open_bulk
-from audit.intake.outcomes import reader
-from audit.intake.outcomes.reader import Selection, read_outcomes
+from audit.files import text
+from audit.files.bulk import open_bulk
+from audit.randomness.draws import reader
+from audit.randomness.draws.reader import Selection, read_outcomes
 from engine.cards import CARD_NAMES
 from engine.errors import InputError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from audit.intake.paytable.importer import Choices, import_paytable
+from audit.game_import.paytable.importer import Choices, import_paytable
 from engine.errors import InputError
 
 LEVELS = "Hand,1,2\nRoyal Flush,250,500\nFlush,6,12\n"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from audit.intake.numbers import possible_values
-from audit.intake.source import MEGABYTE
-from audit.intake.tables import read_rows
+from audit.files.numbers import possible_values
+from audit.files.source import MEGABYTE
+from audit.files.tables import read_rows
 from engine.errors import InputError
 from tests.intake.files import write_workbook
 

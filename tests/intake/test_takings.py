@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from audit.intake.takings.model import Hints
-from audit.intake.takings.reader import read_export
-from audit.logs.exports import _COLUMNS as LOG_COLUMNS
+from audit.log_io.exports import _COLUMNS as LOG_COLUMNS
+from audit.monitor.operator_export.model import Hints
+from audit.monitor.operator_export.reader import read_export
 from tests.intake.files import write_workbook
 
 DAYS = "date,rounds,turnover,win\n2026-01-01,10,50.5,40\n2026-01-02,20,100,99.25\n"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from audit.intake.takings import grid
-from audit.intake.takings.model import Hints
-from audit.intake.takings.reader import read_export
+from audit.monitor.operator_export import grid
+from audit.monitor.operator_export.model import Hints
+from audit.monitor.operator_export.reader import read_export
 from engine.errors import InputError
 
 DAYS = "date,rounds,turnover,win\n2026-01-01,10,50.5,40\n2026-01-02,20,100,99.25\n"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from audit.monitor.bands.law import Law
+from audit.monitor.bands.spread import Spread
 from audit.monitor.frequencies import Frequency
-from audit.stats.law import Law
-from audit.stats.spread import Spread
 
 # 9/6 Jacks or Better under best play.
 PAYS = np.array([0, 1, 2, 3, 4, 6, 9, 25, 50, 800])

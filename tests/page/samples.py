@@ -4,7 +4,7 @@ import io
 
 import pypdf
 
-from audit.page.model import (
+from audit.render.model import (
     Band,
     Bullets,
     Chart,

@@ -5,8 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from audit.report.rng_pictures import p_value_chart
-from audit.simulate.shuffles import shoe_battery
+from audit.randomness.own_shuffles import shoe_battery
+from audit.randomness.pictures import p_value_chart
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
@@ -79,4 +79,4 @@ def test_p_values_are_counted_in_tenths():
 def test_a_plain_analysis_loads_no_renderer():
     command = [sys.executable, "-X", "importtime", "-c", "from audit.cli.main import main; main()"]
     run = subprocess.run([*command, "rtp", "mega-jack"], capture_output=True, text=True, check=True)
-    assert not any(name in run.stderr for name in ("typst", "markupsafe", "audit.page.svg"))
+    assert not any(name in run.stderr for name in ("typst", "markupsafe", "audit.render.svg"))

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from audit.page.html import document_html, sections_html, stylesheet
-from audit.page.model import Marked, Section, Table
-from audit.page.palette import TONE_COLOURS
+from audit.render.html import document_html, sections_html, stylesheet
+from audit.render.model import Marked, Section, Table
+from audit.render.palette import TONE_COLOURS
 from tests.page.samples import FRACTION, HOSTILE, SHOWN, everywhere, lab_report
 from tests.support.browser import browser, page  # noqa: F401
 

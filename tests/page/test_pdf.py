@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from audit.page.model import Bullets, Chart, Document, Facts, HeatMap, Section, Table
-from audit.page.pdf import document_pdf
+from audit.render.model import Bullets, Chart, Document, Facts, HeatMap, Section, Table
+from audit.render.pdf import document_pdf
 from tests.page.samples import (
     DIGEST,
     FRACTION,
@@ -27,7 +27,7 @@ def report():
 
 def test_another_process_at_another_time_writes_the_same_bytes(report):
     program = (
-        "import sys; from audit.page.pdf import document_pdf; from tests.page import samples; "
+        "import sys; from audit.render.pdf import document_pdf; from tests.page import samples; "
         "sys.stdout.buffer.write(document_pdf(samples.lab_report()))"
     )
     elsewhere = os.environ | {"TZ": "Asia/Tokyo", "SOURCE_DATE_EPOCH": "86400"}

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.page.drawing.scales import round_ticks, tick_labels
-from audit.page.model import Band, Chart, HeatMap, Series
-from audit.page.svg import picture_svg
+from audit.render.drawing.scales import round_ticks, tick_labels
+from audit.render.model import Band, Chart, HeatMap, Series
+from audit.render.svg import picture_svg
 from tests.page.samples import HOSTILE, SHOWN, everywhere
 
 

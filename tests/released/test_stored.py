@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from audit.service.access.store import Access
+from audit.service.auth.store import Access
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Act, DealRound, Resume
 from engine.home import Home, write_durably

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from audit.intake.cards import read_hand
+from audit.files.cards import read_hand
 from audit.rtp.blackjack.chart import LINES, UP_CARDS, Chart, Line
 from audit.rtp.blackjack.game_math import Math
 from audit.rtp.families import game_math

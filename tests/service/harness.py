@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from audit.service import analyses
-from audit.service.analyst import Analyst
+from audit.service.analysis_pool import Analyst
 from rng.commitments import client_commitment
 from tests.support.dealing import Casino
 from tests.support.serving import http_client, serving

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from audit.service.access.store import SIGN_IN_SECONDS, Access
+from audit.service.auth.store import SIGN_IN_SECONDS, Access
 from audit.service.callers import COOKIE, csrf_token
 from engine.errors import UnavailableError
 from engine.home import Home

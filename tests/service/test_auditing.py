@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from audit.page.figures import timestamp
-from audit.service import analyses, analyst
+from audit.render.figures import timestamp
+from audit.service import analyses, analysis_pool
 from audit.service.errors import RateLimitError
 from engine.errors import UnavailableError
 from engine.ledger.merkle import check_consistency, check_inclusion, leaf_hash
@@ -126,7 +126,7 @@ def test_dealing_goes_on_during_an_analysis(served, monkeypatch):
 
 def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
     monkeypatch.setattr(analyses, "monitoring", jobs.wait_for_release)
-    monkeypatch.setattr("audit.service.serving._GRACE_SECONDS", 0.01)
+    monkeypatch.setattr("audit.service.web_server._GRACE_SECONDS", 0.01)
     with ThreadPoolExecutor(1) as thread, serving(casino) as served:
         asked = thread.submit(served.http("regulator").get, "/v1/monitor")
         wait_for(lambda: (casino.home.folder / "started").exists() or asked.done())
@@ -134,8 +134,8 @@ def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
 
 
 def test_the_analyst_limits_its_queue_and_outlives_a_crash(monkeypatch):
-    monkeypatch.setattr(analyst, "_MOST_JOBS", 1)
-    worker = analyst.Analyst()
+    monkeypatch.setattr(analysis_pool, "_MOST_JOBS", 1)
+    worker = analysis_pool.Analyst()
 
     async def crash_then_work():
         crashing = worker.run(os._exit, 1), worker.run(abs, -1)

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from audit.page.figures import timestamp
+from audit.render.figures import timestamp
 from audit.service.console.faces import face_of
 from audit.service.console.forms import Form
 from audit.service.console.logged_hands import hands_after

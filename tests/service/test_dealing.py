@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from audit.service import desk
+from audit.service import dealer_queue
 from engine.dealer.keyring import Keyring
 from engine.dealer.restoring import restore
 from tests.service.harness import BETS, Player, refusal, shared_service, token_of, wait_for
@@ -175,7 +175,7 @@ def test_a_tester_meets_only_its_own_demo_rounds(served):
 
 
 def test_the_service_ends_overdue_rounds_unasked(casino, monkeypatch):
-    monkeypatch.setattr(desk, "_TICK_SECONDS", 0.005)
+    monkeypatch.setattr(dealer_queue, "_TICK_SECONDS", 0.005)
     with serving(casino) as served:
         player = Player(served, "absent")
         dealt, opened = player.awaiting("stand"), player.open()

@@ -5,7 +5,7 @@ import json
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from audit.service import desk
+from audit.service import dealer_queue
 from engine.dealer import dealer
 from engine.ledger.notes import read_note
 from rng.errors import GeneratorError
@@ -16,7 +16,7 @@ from tests.support.serving import serving
 
 @pytest.fixture
 def served(casino, monkeypatch):
-    monkeypatch.setattr(desk, "_TICK_SECONDS", 0.005)
+    monkeypatch.setattr(dealer_queue, "_TICK_SECONDS", 0.005)
     with serving(casino) as served:
         yield served
 
@@ -80,7 +80,7 @@ def test_a_lost_postgresql_is_reported_until_it_is_back(served, postgres, databa
 
 def test_a_database_that_never_answers_is_reported(served, casino, monkeypatch):
     with casino.dealer.database.writing(), monkeypatch.context() as patch:
-        patch.setattr(desk, "_STALLED_SECONDS", 0.1)
+        patch.setattr(dealer_queue, "_STALLED_SECONDS", 0.1)
         wait_for_health(served, 503)
     wait_for_health(served, 200)
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from audit.service import connections
-from audit.service.access.rates import RateLimit
+from audit.service.auth.rates import RateLimit
 from audit.service.batcher import Batcher
 from audit.service.errors import RateLimitError
 from audit.service.readers import Readers

@@ -18,8 +18,8 @@ from types import SimpleNamespace
 import pytest
 from msgspec.structs import replace
 
-from audit.service import service as service_module
-from audit.service.access import store
+from audit.service import core as service_module
+from audit.service.auth import store
 from audit.service.telemetry import log_event
 from engine.cards import names_of
 from engine.dealer.batch import Batch

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from audit.service.access.store import SIGN_IN_SECONDS
+from audit.service.auth.store import SIGN_IN_SECONDS
 from engine.cards import JOKER
 from engine.catalog.game import Table
 from engine.dealer.requests import DealRound, OpenRound

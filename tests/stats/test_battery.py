@@ -8,9 +8,9 @@ from scipy import stats
 
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
+from audit.stats.draws import drift, duplicates
+from audit.stats.draws.catalog import TESTS
 from audit.stats.judgement import Judgement
-from audit.stats.outcomes import drift, duplicates
-from audit.stats.outcomes.catalog import TESTS
 from audit.stats.sensitivity import POWER, WatchedCount
 from audit.stats.shape import MAX_LENGTH, MAX_SYMBOLS, Shape
 from audit.stats.tails import binomial_tails

@@ -9,21 +9,21 @@ import numpy as np
 import pytest
 
 from audit.stats import tails
+from audit.stats.draws import coupon, gap, poisson, tuples
+from audit.stats.draws.adjacency import Adjacency
+from audit.stats.draws.consecutive import AdjacentNumbers
+from audit.stats.draws.duplicates import Duplicates
+from audit.stats.draws.interplay import ValueInterplay
+from audit.stats.draws.order_statistics import OrderStatistics
+from audit.stats.draws.overlaps import Overlaps
+from audit.stats.draws.poker_hands import hand_chances
+from audit.stats.draws.shuffle_traces import FixedPoints, Parity, RisingSequences
 from audit.stats.methods.appearance import turns
 from audit.stats.methods.cells import CellTable
 from audit.stats.methods.groups import digits, even_bands
 from audit.stats.methods.neighbours import AlongSequence, WithinRows
 from audit.stats.methods.pair_parts import equal_groups
 from audit.stats.methods.sequence import ValueSequence
-from audit.stats.outcomes import coupon, gap, poisson, tuples
-from audit.stats.outcomes.adjacency import Adjacency
-from audit.stats.outcomes.consecutive import AdjacentNumbers
-from audit.stats.outcomes.duplicates import Duplicates
-from audit.stats.outcomes.interplay import ValueInterplay
-from audit.stats.outcomes.order_statistics import OrderStatistics
-from audit.stats.outcomes.overlaps import Overlaps
-from audit.stats.outcomes.poker_hands import hand_chances
-from audit.stats.outcomes.shuffle_traces import FixedPoints, Parity, RisingSequences
 from audit.stats.shape import Shape
 
 TINY = [

@@ -7,8 +7,8 @@ from itertools import count, islice
 
 import pytest
 
+from audit.randomness.own_shuffles import shuffles
 from audit.simulate.seeds import round_seeds
-from audit.simulate.shuffles import shuffles
 from audit.workers import Workers, batches, local_workers
 from engine.errors import UnavailableError
 from rng.seeds import round_shoe

@@ -2,8 +2,8 @@
 
 import random
 
-from audit.logs.files import trusted_root
-from audit.logs.verifying import Terms, verify_database
+from audit.log_io.files import trusted_root
+from audit.log_io.verifying import Terms, verify_database
 from audit.verify.log.tree import claims_in
 from audit.workers import local_workers
 from engine.dealer.dealer import MAX_BATCH

@@ -4,8 +4,8 @@ import random
 
 import sqlalchemy as sa
 
-from audit.logs.files import trusted_root
-from audit.logs.rounds import replay_round
+from audit.log_io.files import trusted_root
+from audit.log_io.rounds import replay_round
 from engine.catalog.files import load_game
 from engine.dealer.custody import active_signer
 from engine.dealer.dealer import Dealer

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
-from audit.table import client
+from audit.play import client
 from engine.dealer import custody, keyring, sealing
 from engine.dealer.dealer import Dealer
 from tests.support.dealing import START

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import httpx
 
-from audit.service.service import Service
-from audit.service.serving import web_server
+from audit.service.core import Service
 from audit.service.settings import Settings
+from audit.service.web_server import web_server
 
 ROLES = ("operator", "regulator", "tester")
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # or each client loads every certificate

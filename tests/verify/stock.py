@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from audit.logs.rounds import bundle_round
-from audit.logs.verifying import Terms, verify_archive
+from audit.log_io.rounds import bundle_round
+from audit.log_io.verifying import Terms, verify_archive
 from audit.verify.bundles import Evidence
 from audit.verify.log.tree import claims_in
 from audit.verify.replay import replay

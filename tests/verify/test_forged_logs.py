@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from scipy.stats import binom
 
-from audit.logs.verifying import Terms, verify_archive
+from audit.log_io.verifying import Terms, verify_archive
 from audit.verify.log.result import Group, LogResult, Repeats, Totals
 from audit.verify.log.tree import claims_in
 from audit.workers import Workers
@@ -126,7 +126,7 @@ def test_a_restore_cites_the_records_before_it(log):
 
 
 def test_a_retirement_reaches_back_to_rounds_that_were_already_replayed(log, monkeypatch):
-    monkeypatch.setattr("audit.logs.verifying._ROUNDS_A_BATCH", 1)
+    monkeypatch.setattr("audit.log_io.verifying._ROUNDS_A_BATCH", 1)
     signer, size = log.casino.signer("receipt"), len(log.entries)
     assert log.found([*log.entries, log.key(signer, retired_from=size)]) == ""
     found = log.found([*log.entries, log.key(signer, retired_from=size - 1)])

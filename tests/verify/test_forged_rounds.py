@@ -5,9 +5,9 @@ from dataclasses import replace as with_fields
 import pytest
 from msgspec.structs import replace
 
-from audit.logs.rounds import bundle_round
+from audit.log_io.rounds import bundle_round
 from audit.verify.bundles import Proofs, evidence_in
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from audit.verify.replay import replay
 from audit.verify.trust import logged_game
 from engine import canonical

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.logs.exports import archive_lines
-from audit.logs.files import read_archive
-from audit.logs.rounds import bundle_round
-from audit.logs.verifying import Terms, verify_archive
+from audit.log_io.exports import archive_lines
+from audit.log_io.files import read_archive
+from audit.log_io.rounds import bundle_round
+from audit.log_io.verifying import Terms, verify_archive
 from audit.verify.bundles import evidence_in
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import open_receipt
 from audit.verify.replay import replay
 from audit.verify.trust import open_checkpoint

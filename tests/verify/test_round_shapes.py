@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from audit.verify.bundles import evidence_in
-from audit.verify.findings import MismatchError
 from audit.verify.integrity import check_order
+from audit.verify.mismatch import MismatchError
 from audit.verify.replay import replay
 from engine.games.events import Revealed
 from engine.ledger.records import type_of

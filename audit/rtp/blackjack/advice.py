@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from audit.files.cards import SeenCard
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import card_label
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, cards_of
-from audit.rtp.contract import Advice, SeenCard
+from audit.rtp.contract import Advice
 from engine.cards import ACE
 from engine.errors import InputError
 from engine.games.blackjack.rules import POINTS_BY_RANK, SPLIT, BlackjackRules

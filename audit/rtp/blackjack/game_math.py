@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import factorial
 
-from audit.page.figures import exact, percent
-from audit.page.model import Section
+from audit.files.cards import SeenCard
+from audit.render.figures import exact, percent
+from audit.render.model import Section
 from audit.rtp.blackjack import sheet
 from audit.rtp.blackjack.advice import advise
 from audit.rtp.blackjack.analysis import analyse
@@ -14,7 +15,7 @@ from audit.rtp.blackjack.chart import Chart
 from audit.rtp.blackjack.charting import derive_chart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.strategy import BlackjackStrategy
-from audit.rtp.contract import Advice, Distribution, Outcome, SeenCard, StrategySheet
+from audit.rtp.contract import Advice, Distribution, Outcome, StrategySheet
 from engine.errors import InputError
 from engine.games.blackjack.rules import INSURANCE_ODDS, SPLIT, BlackjackRules
 from engine.games.events import Settled

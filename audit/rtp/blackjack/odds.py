@@ -17,15 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.rtp.blackjack.dealer import RESULTS, Dealer
-from audit.rtp.blackjack.hands import (
-    ACE,
-    ALL_POINTS,
-    HANDS,
-    TEN,
-    Cards,
-    count_in,
-    counts_in,
-)
+from audit.rtp.blackjack.hands import ACE, ALL_POINTS, HANDS, TEN, Cards, count_in, counts_in
 from engine.games.blackjack.rules import PEEKS_UNDER, BlackjackRules
 
 CHARLIE = 21.5  # as a total: above every dealer total, and below a dealer blackjack

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from audit.page.figures import number, one_in, percent
-from audit.page.model import Cell, Facts, Marked, Section, Table, Tone
+from audit.render.figures import number, one_in, percent
+from audit.render.model import Cell, Facts, Marked, Section, Table, Tone
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import LEGEND, LINES, UP_CARDS, Chart, Line, card_label
 

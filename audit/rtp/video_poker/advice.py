@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from audit.rtp.contract import Advice, SeenCard
+from audit.files.cards import SeenCard
+from audit.rtp.contract import Advice
 from audit.rtp.video_poker.deals import HELD, rank_and_suit
 from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.sheet import coins_in_words

@@ -5,9 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from math import perm
 
-from audit.page.figures import exact, percent
-from audit.page.model import Section
-from audit.rtp.contract import Advice, Distribution, Outcome, SeenCard, StrategySheet
+from audit.files.cards import SeenCard
+from audit.render.figures import exact, percent
+from audit.render.model import Section
+from audit.rtp.contract import Advice, Distribution, Outcome, StrategySheet
 from audit.rtp.video_poker import sheet
 from audit.rtp.video_poker.advice import advise
 from audit.rtp.video_poker.analysis import PokerAnalysis, analyse

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 
-from audit.page.figures import number, percent
-from audit.page.model import Cell, Section, Table
+from audit.render.figures import number, percent
+from audit.render.model import Cell, Section, Table
 from audit.rtp.video_poker.analysis import PokerAnalysis
 from audit.rtp.video_poker.deals import HELD, NO_SUIT, WILD
 from engine.cards import ACE

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from audit.page.figures import number, one_in, percent
-from audit.page.model import Cell, Figure, Section, Table
+from audit.render.figures import number, one_in, percent
+from audit.render.model import Cell, Figure, Section, Table
 from audit.rtp.video_poker.analysis import PokerAnalysis
 from audit.rtp.video_poker.deals import HELD, WILD
 from engine.cards import CARD_NAMES, JOKER, SUIT_LETTERS

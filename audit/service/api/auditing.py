@@ -6,12 +6,12 @@ import msgspec
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from audit.logs.exports import inclusion_of, update_since
-from audit.report.replay import replay_json
+from audit.log_io.exports import inclusion_of, update_since
+from audit.log_io.views.replay import replay_json
 from audit.service.analyses import MonitorQuestion
 from audit.service.api.models import Label, ListedRound, Moment, QueryTerms, milliseconds
 from audit.service.callers import Regulator, RegulatorOrTester, service_of
-from audit.service.service import CURSOR
+from audit.service.core import CURSOR
 from audit.service.settings import MAX_PAGE_SIZE
 from engine.canonical import MAX_INTEGER
 from engine.ledger.documents import write_document

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
-from audit.service.access.store import Token
 from audit.service.api.models import Hex32, Label, ListedRound, QueryTerms, RoundId, Strict
 from audit.service.api.steps import Step
+from audit.service.auth.store import Token
 from audit.service.callers import OperatorOrTester, service_of
 from audit.service.errors import ForbiddenError
 from engine.dealer import requests

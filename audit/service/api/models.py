@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from fastapi import Path
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
-from audit.report.rounds import summary_json
+from audit.log_io.views.rounds import summary_json
 from audit.service.settings import within_the_calendar
 from engine.ledger.records import Mode, Status
 from engine.ledger.summary import RoundSummary

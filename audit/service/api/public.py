@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
-from audit.logs.exports import newest_checkpoint
+from audit.log_io.exports import newest_checkpoint
 from audit.service.callers import Anyone, service_of
 from engine.catalog.game import Game
 from engine.dealer.custody import read_own, read_register

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from audit.service.api import dealing
 from audit.service.callers import may_deal
-from audit.service.guard import with_body
+from audit.service.middleware import with_body
 from engine.errors import CutcardError
 
 _PATH = re.compile("/v1/rounds(?:/([0-9a-f]{32})(/[a-z]+))?")

@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request, Response
 
-from audit.logs.files import trusted_root
+from audit.log_io.files import trusted_root
 from audit.service.callers import OperatorOrRegulator, service_of
 from audit.service.console.pages import page
 from audit.service.console.zones import browsers_zone
-from audit.verify.findings import MismatchError
+from audit.verify.mismatch import MismatchError
 from audit.verify.trust import check_root, establish_trust, open_checkpoint
 from engine.home import Home
 from engine.ledger.keys import Register

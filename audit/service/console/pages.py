@@ -7,9 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from audit.page.html import sections_html
-from audit.page.text import printable
-from audit.report.verdicts import VERDICT_TONES
+from audit.render.html import sections_html
+from audit.render.text import printable
+from audit.render.verdicts import VERDICT_TONES
 from audit.service.callers import COOKIE, csrf_token
 from audit.service.console.faces import face_of
 from audit.service.console.places import places_for

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from audit.service.access.store import Role
+from audit.service.auth.store import Role
 
 
 class Place(NamedTuple):

@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request, Response
 
-from audit.logs.rounds import read_id_prefix
-from audit.report.replay import conclusion, replay_document
+from audit.log_io.rounds import read_id_prefix
+from audit.log_io.views.replay import conclusion, replay_document
 from audit.service.callers import RegulatorOrTester, service_of
 from audit.service.console.pages import page
 from audit.service.console.story import scenes_of

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
-from audit.page.html import stylesheet
+from audit.render.html import stylesheet
 from audit.service.console import (
     games,
     log_state,

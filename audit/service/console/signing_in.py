@@ -7,7 +7,7 @@ from http import HTTPStatus
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from audit.service.access.store import SIGN_IN_SECONDS, new_secret
+from audit.service.auth.store import SIGN_IN_SECONDS, new_secret
 from audit.service.callers import (
     COOKIE,
     Anyone,
@@ -17,7 +17,7 @@ from audit.service.callers import (
     service_of,
 )
 from audit.service.console.pages import page
-from audit.service.service import Credential
+from audit.service.core import Credential
 from audit.service.telemetry import log_event
 
 router = APIRouter(dependencies=[Anyone])

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from audit.logs.rounds import find_round
+from audit.log_io.rounds import find_round
 from audit.service.callers import AnyRole, Regulator, service_of
 from audit.service.console.pages import page
 from audit.service.errors import status_and_code

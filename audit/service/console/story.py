@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from audit.report.replay import tell_step
+from audit.log_io.views.replay import tell_step
 from audit.service.console.logged_hands import hands_after
 from audit.verify.narration import tell
 from audit.verify.replay import Replay

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from audit.service.access.store import Token
+from audit.service.auth.store import Token
 from audit.service.callers import Tester, service_of
 from audit.service.console.pages import page
-from audit.service.service import Service
+from audit.service.core import Service
 from engine.catalog.game import MAX_BET, Game, game_from_document
 from engine.dealer.custody import read_own
 from engine.errors import NotFoundError

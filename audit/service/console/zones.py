@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from starlette.requests import Request
 
-from audit.page.figures import moment, timestamp
+from audit.render.figures import moment, timestamp
 
 _COOKIE = "cutcard-zone"  # set by static/zone.js
 

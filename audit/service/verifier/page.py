@@ -6,7 +6,7 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from audit.page.html import stylesheet
+from audit.render.html import stylesheet
 
 # They share one scope, and each uses only those before it.
 _SCRIPTS = (

@@ -10,8 +10,8 @@ Values of one deal are never mixed in it, since they depend on one another.
 from dataclasses import dataclass
 
 from audit.stats.base import OutcomeTest, Tally
-from audit.stats.methods.draws import order_statistic_bands
 from audit.stats.methods.groups import Bands, even_bands
+from audit.stats.methods.row_chances import order_statistic_bands
 from audit.stats.shape import Rows, Shape
 
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from audit.verdict import Verdict
-from audit.verify.findings import MismatchError
 from audit.verify.heading import heading_of
 from audit.verify.log.result import Finding
+from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import is_contradicted, not_in_the_log, open_receipt
 from engine.errors import UnsupportedError
 from engine.ledger.keys import Register

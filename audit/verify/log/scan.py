@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from audit.verdict import Verdict
-from audit.verify.findings import MismatchError
 from audit.verify.heading import ENDINGS, Heading, heading_of
 from audit.verify.log.receipts import ReceiptSearch
 from audit.verify.log.result import SEED_MARK_BYTES, Finding, LogResult, Repeats
 from audit.verify.log.rounds import BatchResult
 from audit.verify.log.tree import TreeCheck
+from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import check_receipts
 from audit.verify.trust import (
     NO_OUTSIDE_KEY,

@@ -5,8 +5,8 @@ from heapq import merge
 from typing import NamedTuple
 
 from audit.verdict import Verdict
-from audit.verify.findings import MismatchError
 from audit.verify.log.result import Finding, LogResult
+from audit.verify.mismatch import MismatchError
 from audit.verify.trust import open_checkpoint
 from engine.ledger.keys import Register
 from engine.ledger.merkle import Frontier

@@ -12,13 +12,7 @@ from engine.games.contract import CardSource, Family, HandView, Turn
 from engine.games.events import Dealt, Event, Settled, Staked
 from engine.games.video_poker.categories import NOTHING
 from engine.games.video_poker.evaluator import pay_line
-from engine.games.video_poker.rules import (
-    HAND_SIZE,
-    HOLD_ACTIONS,
-    PokerBet,
-    PokerRules,
-    read_rules,
-)
+from engine.games.video_poker.rules import HAND_SIZE, HOLD_ACTIONS, PokerBet, PokerRules, read_rules
 from engine.schema import quoted
 
 PLAYER = "player"

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from audit.logs.rounds import bundle_round
+from audit.log_io.rounds import bundle_round
 from engine.dealer.keyring import Keyring
 from engine.ledger import records
 from engine.ledger.documents import write_document

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 from msgspec.structs import replace
 
-from audit.logs.files import trusted_root
+from audit.log_io.files import trusted_root
 from audit.verify.bundles import evidence_in
 from audit.verify.replay import replay
 from engine import canonical

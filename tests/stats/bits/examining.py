@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from audit.lab.bits import examine_bits
+from audit.randomness.bits.examine import examine_bits
 from audit.stats.judgement import Judgement
 from audit.workers import Workers
 

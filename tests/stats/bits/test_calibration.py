@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from audit.stats.bits.battery import Batch, read, tally_batch
-from audit.stats.bits.excursions import RandomExcursions
-from audit.stats.bits.frequency import Frequency
-from audit.stats.bits.linear_complexity import LinearComplexity
-from audit.stats.bits.measurements import FAILURE_ALLOWANCE, unevenness_allowance
-from audit.stats.bits.rank import Rank
-from audit.stats.bits.runs import LongestRun, Runs
-from audit.stats.bits.tally import Worst
-from audit.stats.bits.templates import OverlappingTemplate
 from audit.stats.judgement import Judgement
+from audit.stats.nist.battery import Batch, read, tally_batch
+from audit.stats.nist.excursions import RandomExcursions
+from audit.stats.nist.frequency import Frequency
+from audit.stats.nist.linear_complexity import LinearComplexity
+from audit.stats.nist.measurements import FAILURE_ALLOWANCE, unevenness_allowance
+from audit.stats.nist.rank import Rank
+from audit.stats.nist.runs import LongestRun, Runs
+from audit.stats.nist.tally import Worst
+from audit.stats.nist.templates import OverlappingTemplate
 from audit.verdict import Verdict
 from tests.stats.bits.examining import MILLION, fair_bits, judge
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from audit.lab import bits as lab
+from audit.randomness.bits import examine as lab
 from audit.verdict import Verdict
 from audit.workers import Workers
 from engine.errors import InputError

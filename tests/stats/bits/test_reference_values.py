@@ -4,11 +4,11 @@ import json
 import numpy as np
 import pytest
 
-from audit.stats.bits.excursions import RandomExcursionsVariant
-from audit.stats.bits.linear_complexity import linear_complexities
-from audit.stats.bits.rank import ranks
-from audit.stats.bits.runs import LongestRun
-from audit.stats.bits.sequences import Sequences
+from audit.stats.nist.excursions import RandomExcursionsVariant
+from audit.stats.nist.linear_complexity import linear_complexities
+from audit.stats.nist.rank import ranks
+from audit.stats.nist.runs import LongestRun
+from audit.stats.nist.sequences import Sequences
 from tests.stats.bits.examining import fair_bits, p_values
 
 # The first p-value of each test, with NIST's constants and by default.

@@ -1,0 +1,1 @@
+"""Regulators' requirements, and what the evidence says of each one."""

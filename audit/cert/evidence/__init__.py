@@ -1,0 +1,1 @@
+"""The calculations and experiments on which a report rests."""

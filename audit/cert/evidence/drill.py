@@ -1,0 +1,104 @@
+"""The real dealer, interrupted in mid-round on a log of its own, and then held to its records."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from audit.log_io.exports import round_rows
+from audit.log_io.files import trusted_root
+from audit.log_io.rounds import replay_round
+from audit.play.client import usual_amount
+from audit.rtp.contract import Player
+from audit.verdict import Verdict
+from engine.catalog.files import load_game, shipped_ids
+from engine.catalog.game import Game
+from engine.clock import wall_clock
+from engine.dealer.dealer import Dealer
+from engine.dealer.requests import Act, DealRound, OpenRound, Reply, Resume
+from engine.home import Home
+from engine.store.reading import RoundFilter
+from rng.commitments import client_commitment
+from rng.seeds import CLIENT_SEED_BYTES
+
+ROUNDS = 40
+
+
+class Drill(NamedTuple):
+    """What held for every round."""
+
+    resumed: bool
+    kept_rules: bool
+    replayed: bool
+    exported: bool
+
+
+def table_bet(game: Game, hands: int) -> dict[str, object]:
+    """Raises InputError if the table's limits allow no bet."""
+    bet = dict(game.rules.level_bet(usual_amount(game), hands, None))
+    game.read_bet(bet)
+    return bet
+
+
+def run_drill(game: Game, hands: int, player: Player) -> Drill:
+    bet = table_bet(game, hands)
+    with tempfile.TemporaryDirectory() as folder:
+        home, now = Home(Path(folder)), wall_clock()  # held still, so that no deadline passes
+        with Dealer(home, lambda: now) as dealer:
+            dealt = [_deal(dealer, dealer.offer(game), bet, number) for number in range(ROUNDS)]
+        with Dealer(home, lambda: now) as dealer:
+            dealer.offer(_with_other_math(game))
+            resumed = [dealer.ask(Resume(each.round_id)) for each in dealt]
+            ended = [_finish(dealer, each, player) for each in resumed]
+            dealer.checkpoint()
+            with dealer.database.reading() as log:
+                replays = [
+                    replay_round(log, each.round_id, trusted_root(home, None)) for each in ended
+                ]
+                heading, *rows = round_rows(log, RoundFilter())
+    replayed = all(
+        (again.verdict, again.staked_and_paid) == (Verdict.PASS, (first.staked, first.paid))
+        for first, again in zip(ended, replays, strict=True)
+    )
+    columns = [
+        heading.index(name) for name in ("round_id", "staked_minor_units", "paid_minor_units")
+    ]
+    return Drill(
+        resumed=any(each.turn for each in dealt)
+        and _views(resumed) == _views(dealt)
+        and all(each.status == "closed" for each in ended),
+        # A round names its rules when it opens. Only replay shows that it was paid by them.
+        kept_rules=replayed
+        and all(each.game and each.game.digest == game.digest for each in replays),
+        replayed=replayed,
+        exported=sorted(tuple(row[at] for at in columns) for row in rows)
+        == sorted((each.round_id, each.staked, each.paid) for each in ended),
+    )
+
+
+def _with_other_math(game: Game) -> Game:
+    """A new version of the game, under which rounds would end differently."""
+    other = next(
+        each
+        for each in map(load_game, shipped_ids())
+        if each.family is game.family and each.math_digest != game.math_digest
+    )
+    return replace(game, rules=other.rules)
+
+
+def _deal(dealer: Dealer, digest: str, bet: dict[str, object], number: int) -> Reply:
+    seed = number.to_bytes(CLIENT_SEED_BYTES)
+    commitment = client_commitment(seed).hex()
+    opened = dealer.ask(OpenRound(commitment, digest, bet, "drill", "report", "demo", "player"))
+    return dealer.ask(DealRound(opened.round_id, seed.hex()))
+
+
+def _finish(dealer: Dealer, reply: Reply, player: Player) -> Reply:
+    while reply.turn:
+        reply = dealer.ask(Act(reply.round_id, reply.next_seq, player.choose(reply.turn)))
+    return reply
+
+
+def _views(replies: Sequence[Reply]) -> list[object]:
+    return [(each.hands, each.turn, each.next_seq, each.staked) for each in replies]

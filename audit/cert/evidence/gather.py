@@ -1,0 +1,155 @@
+"""The work behind a report: what is exact, and the two experiments that are statistical."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from audit.cert.evidence.drill import Drill, run_drill, table_bet
+from audit.cert.evidence.exhaustion import biased_ranges, idle_seed_bits, small_deck_is_uniform
+from audit.cert.terms import RETEST_FACTOR, Terms
+from audit.randomness.own_bits import measure_bits
+from audit.randomness.own_shuffles import measure_shuffles
+from audit.render.model import Section
+from audit.rtp.contract import Distribution
+from audit.rtp.variant import Subject
+from audit.simulate.cross_check import CrossCheck, cross_check
+from audit.stats.battery import Reading
+from audit.workers import Workers
+from engine.catalog.game import Game
+from engine.errors import CutcardError, InputError, UnavailableError
+from rng.errors import GeneratorError
+from rng.selftest import self_test
+
+Result = TypeVar("Result")
+Progress: TypeAlias = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
+
+_MOST_HANDS_SIMULATED = 5
+
+
+@dataclass(frozen=True)
+class Run(Generic[Result]):
+    name: str
+    seed: bytes
+    sizes: dict[str, int]
+    result: Result
+
+
+class Evidence:
+    """Each part is computed when it is first asked for, and only once."""
+
+    def __init__(self, game: Game, terms: Terms, workers: Workers, progress: Progress) -> None:
+        self.game, self.terms, self.subject = game, terms, Subject(game)
+        self._workers, self._progress = workers, progress
+        table_bet(game, self.hands)  # refused now, and not after minutes of work
+        self.math = self.subject.analyse()
+        self.rng_runs: list[Run[list[Reading]]] = []
+        self.engine_runs: list[Run[CrossCheck]] = []
+
+    @property
+    def runs(self) -> list[Run[Any]]:
+        return [*self.rng_runs, *self.engine_runs]
+
+    @cached_property
+    def distribution(self) -> Distribution:
+        with self._progress("Counting every outcome", None):
+            return self.math.distribution()
+
+    @cached_property
+    def strategy_summary(self) -> list[Section]:
+        return self.math.strategy_summary()
+
+    @cached_property
+    def biased_ranges(self) -> list[int]:
+        with self._progress("Trying every word in every range", None):
+            return biased_ranges(len(self.game.unshuffled), self._workers)
+
+    @cached_property
+    def small_deck_is_uniform(self) -> bool:
+        return small_deck_is_uniform()
+
+    @cached_property
+    def idle_seed_bits(self) -> int:
+        return idle_seed_bits()
+
+    @cached_property
+    def self_test_failure(self) -> str | None:
+        try:
+            self_test()
+        except GeneratorError as error:
+            return str(error)
+        return None
+
+    @cached_property
+    def drill(self) -> Drill | str:
+        """Or else why the dealer did not get through it."""
+        try:
+            return run_drill(self.game, self.hands, self.math.player())
+        except UnavailableError:
+            raise  # the disk's fault, not the dealer's
+        except (CutcardError, GeneratorError) as error:
+            return str(error)
+
+    @cached_property
+    def hands(self) -> int:
+        """Several if the game has them, so that what they share is tested too."""
+        rules, allowed = self.game.rules, []
+        for hands in range(1, rules.max_hands + 1):
+            with suppress(InputError):
+                rules.read_bet(rules.level_bet(rules.bet_unit, hands, None))
+                allowed.append(hands)
+        return max((each for each in allowed if each <= _MOST_HANDS_SIMULATED), default=allowed[0])
+
+    def run_rng(self) -> None:
+        """The first time, the test. The second, the retest: a larger sample, and a fresh one."""
+        name, factor = _next("rng", len(self.rng_runs))
+        seed, samples, rules = self.terms.seed_of(name), self.terms.samples, self.game.rules
+        shuffles, sequences = factor * samples.shuffles, factor * samples.bit_sequences
+        with _examining("The shuffle"), self._progress(f"Shuffling ({name})", shuffles) as advance:
+            readings = measure_shuffles(
+                seed, rules.decks, shuffles, self._workers, advance, rules.jokers
+            )
+        with (
+            _examining("The generator"),
+            self._progress(f"Testing raw bits ({name})", sequences) as advance,
+        ):
+            readings += measure_bits(seed, sequences, self._workers, advance)
+        sizes = {"shuffles": shuffles, "bit_sequences": sequences}
+        self.rng_runs.append(Run(name, seed, sizes, readings))
+
+    def run_engine(self) -> None:
+        name, factor = _next("engine", len(self.engine_runs))
+        seed, distribution = self.terms.seed_of(name), self.distribution
+        # A game that deals only very many hands gets fewer rounds, in about the same time.
+        rounds = factor * self.terms.samples.rounds // max(1, self.hands // _MOST_HANDS_SIMULATED)
+        with _examining("The engine"), self._progress(f"Playing ({name})", rounds) as advance:
+            check = cross_check(
+                self.game,
+                self.math,
+                distribution,
+                coins=None,
+                hands=self.hands,
+                rounds=rounds,
+                seed=seed,
+                workers=self._workers,
+                advance=advance,
+            )
+        self.engine_runs.append(Run(name, seed, {"rounds": rounds, "hands": self.hands}, check))
+
+
+@contextmanager
+def _examining(part: str) -> Iterator[None]:
+    """Or a fault in what is examined could read as bad input from the user."""
+    try:
+        yield
+    except (UnavailableError, OSError):
+        raise
+    except Exception as error:
+        raise UnavailableError(
+            f"{part} broke down under test, so there is no report: {error!r}"
+        ) from error
+
+
+def _next(experiment: str, runs_so_far: int) -> tuple[str, int]:
+    return ((experiment, 1), (f"{experiment} retest", RETEST_FACTOR))[runs_so_far]

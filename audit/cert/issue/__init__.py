@@ -1,0 +1,1 @@
+"""Turns the evidence and the clause table into the signed files of a report."""

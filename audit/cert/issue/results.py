@@ -1,0 +1,66 @@
+"""Every figure of a report, as results.json holds it."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from audit.cert.clauses.requirements import requirements
+from audit.cert.clauses.rows import Row, exact_rows, verdict_of
+from audit.cert.evidence.gather import Evidence, Run
+from audit.par_sheet.full_part import FullPart, other_readings_json
+from audit.par_sheet.sheet import ParSheet
+from audit.randomness.view import RngReport
+from audit.render.figures import exact
+from audit.simulate.view import simulation_json
+from audit.stats.battery import Reading
+from audit.stats.judgement import Judgement
+
+
+def exact_results(evidence: Evidence) -> dict[str, object]:
+    """Those that need no sample."""
+    math, chances = evidence.math, evidence.distribution.chances
+    return {
+        **ParSheet(evidence.subject, math).json(),
+        "wagers": [{"name": name, "rtp": exact(rtp)} for name, rtp in math.wagers().items()],
+        "distribution": [
+            {"name": outcome.name, "probability": exact(chance)}
+            for outcome, chance in chances.items()
+        ],
+        "other_readings": other_readings_json(evidence.subject, math),
+        "clauses": list(map(row_json, exact_rows(evidence))),
+    }
+
+
+def results(evidence: Evidence, rows: Sequence[Row]) -> object:
+    figures = {
+        "report_id": evidence.terms.report_id,
+        "verdict": verdict_of(rows),
+        "clauses": list(map(row_json, rows)),
+        "exact": exact_results(evidence),
+        "spread": full_part(evidence).risk.json(),
+        "engine": [simulation_json(run.result) for run in evidence.engine_runs],
+        "rng": [rng_report(run).json() for run in evidence.rng_runs],
+    }
+    # A broken generator can give a statistic that is not finite, which this turns into null.
+    return msgspec.json.decode(msgspec.json.encode(figures, enc_hook=float))
+
+
+def full_part(evidence: Evidence) -> FullPart:
+    check = evidence.engine_runs[-1].result
+    return FullPart(evidence.subject, evidence.math, evidence.distribution, check)
+
+
+def rng_report(run: Run[list[Reading]]) -> RngReport:
+    scope: dict[str, str | int] = {"seed": run.seed.hex(), **run.sizes}
+    return RngReport(run.name, scope, "shuffles or bits", Judgement(tuple(run.result)))
+
+
+def row_json(row: Row) -> dict[str, object]:
+    return {
+        "jurisdiction": row.jurisdiction,
+        "clause": row.clause.clause,
+        "requirement": row.clause.requirement,
+        "source": requirements().sources[row.clause.source].meaning,
+        "status": row.status,
+        "runs": [{"status": each.status, "evidence": each.evidence} for each in row.answers],
+    }

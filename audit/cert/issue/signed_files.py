@@ -1,0 +1,140 @@
+"""From evidence to the signed files of a report."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from audit.cert import folder
+from audit.cert.clauses.requirements import choose_jurisdictions
+from audit.cert.clauses.rows import Row, verdict_of
+from audit.cert.evidence.gather import Evidence
+from audit.cert.issue.pages import par_document, report_document
+from audit.cert.issue.results import results
+from audit.cert.issue.summary import NOT_A_CERTIFICATE
+from audit.cert.statement import ENVELOPE, Predicate, Software, sign_statement
+from audit.cert.terms import Terms
+from audit.log_io.first_use import ensure_log
+from audit.render.figures import exact
+from audit.render.html import document_html
+from audit.render.pdf import document_pdf
+from audit.render.spreadsheet import rows_of_document, write_xlsx
+from audit.simulate.seeds import run_seed_from
+from engine import build as running
+from engine.catalog.files import game_from_text, game_text
+from engine.catalog.game import Game
+from engine.clock import wall_clock
+from engine.dealer.custody import active_signer, read_own, read_register
+from engine.dealer.keyring import Keyring
+from engine.errors import UnavailableError
+from engine.home import Home
+from engine.ledger.records import Key
+from engine.ledger.signing import Signer
+from engine.store.database import Database
+
+
+class ReportKey(NamedTuple):
+    signer: Signer
+    record: str  # by which the root key vouches for it
+
+    @classmethod
+    def of(cls, home: Home) -> Self:
+        ensure_log(home)
+        with Database.for_reading(home) as database, database.reading() as log:
+            signer = active_signer(read_register(log), Keyring(home), "report")
+            logged = [(read_own(entry.body), entry.body) for entry in log.key_entries()]
+        public_key = signer.public_key.hex()
+        bodies = [
+            body
+            for key, body in logged
+            if isinstance(key, Key) and key.statement.public_key == public_key
+        ]
+        return cls(signer, bodies[0].decode())
+
+
+@dataclass(frozen=True)
+class Draft:
+    """All that is settled before the work starts, so that bad input costs no minutes."""
+
+    destination: Path
+    game: Game
+    game_file: str
+    manifest: bytes
+    terms: Terms
+    key: ReportKey
+
+    @classmethod
+    def begin(
+        cls,
+        home: Home,
+        game_name: str,
+        destination: Path,
+        jurisdictions: Sequence[str],
+        seed: str | None,
+        is_quick: bool,
+    ) -> Self:
+        folder.check_free(destination)
+        game_file = game_text(game_name)
+        game = game_from_text(game_file, game_name)
+        given_seed = None if seed is None else run_seed_from(seed)
+        examined = running.manifest()
+        build, chosen = sha256(examined).hexdigest(), choose_jurisdictions(jurisdictions)
+        terms = Terms.of(game, build, given_seed, is_quick, chosen, wall_clock())
+        key = ReportKey.of(home)
+        folder.check_free(destination)  # again, as the keys may just have been made there
+        return cls(destination, game, game_file, examined, terms, key)
+
+    def sign_and_write(self, evidence: Evidence, rows: Sequence[Row]) -> None:
+        files = report_files(evidence, rows, self.game_file, self.manifest, self.key)
+        if running.manifest() != self.manifest:
+            raise UnavailableError(
+                "The build changed while it was examined; issue the report again."
+            )
+        folder.write_folder(self.destination, files)
+
+
+def report_files(
+    evidence: Evidence, rows: Sequence[Row], game_file: str, manifest: bytes, key: ReportKey
+) -> dict[str, bytes]:
+    software = Software.running()
+    figures = json.dumps(results(evidence, rows), indent=1, allow_nan=False)
+    files = {
+        **page_files(evidence, rows, software),
+        folder.RESULTS: f"{figures}\n".encode(),
+        folder.GAME: game_file.encode(),
+        folder.BUILD: manifest,
+    }
+    predicate = predicate_of(evidence, rows, software, key.record)
+    return files | {ENVELOPE: sign_statement(key.signer, files, predicate)}
+
+
+def page_files(evidence: Evidence, rows: Sequence[Row], software: Software) -> dict[str, bytes]:
+    document, workbook = report_document(evidence, rows, software), io.BytesIO()
+    write_xlsx(rows_of_document(par_document(evidence)), workbook)
+    return {
+        folder.HTML: document_html(document).encode(),
+        folder.PDF: document_pdf(document),
+        folder.XLSX: workbook.getvalue(),
+    }
+
+
+def predicate_of(
+    evidence: Evidence, rows: Sequence[Row], software: Software, key: str
+) -> Predicate:
+    return Predicate(
+        report_id=evidence.terms.report_id,
+        verdict=verdict_of(rows),
+        notice=NOT_A_CERTIFICATE,
+        terms=evidence.terms,
+        rtp=exact(evidence.math.rtp),
+        runs=[{"name": run.name, "seed": run.seed.hex(), **run.sizes} for run in evidence.runs],
+        clauses=[
+            {"jurisdiction": row.jurisdiction, "clause": row.clause.clause, "status": row.status}
+            for row in rows
+        ],
+        software=software,
+        key=key,
+    )

@@ -1,0 +1,119 @@
+"""A report's verdict and scope: its first page, and what `audit cert issue` prints."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import to_builtins
+
+from audit.cert.clauses.answers import Status
+from audit.cert.clauses.requirements import OUR_OWN, requirements
+from audit.cert.clauses.rows import Row, verdict_of
+from audit.cert.evidence.gather import Evidence
+from audit.cert.issue.results import row_json
+from audit.cert.terms import Terms
+from audit.par_sheet.sheet import ParSheet
+from audit.render.figures import percent, timestamp
+from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Table
+from audit.render.verdicts import banner
+from audit.verdict import Verdict
+from engine.catalog.game import Game
+
+NOT_A_CERTIFICATE = (
+    "This report is evidence for a test lab, made by software. It is not a certificate: only an "
+    "accredited lab can issue one."
+)
+QUICK = "Quick report: its samples are small, and it is not meant for submission."
+_MOST_QUOTED = 200  # characters of an assumption, on the first page
+
+
+def summary_document(evidence: Evidence, rows: Sequence[Row]) -> Document:
+    return Document(f"Report {evidence.terms.report_id}", first_page(evidence, rows))
+
+
+def summary_json(terms: Terms, rows: Sequence[Row], folder: Path) -> dict[str, object]:
+    return {
+        "verdict": verdict_of(rows),
+        "conclusion": conclusion(rows),
+        "report_id": terms.report_id,
+        "folder": str(folder),
+        **to_builtins(terms),
+        "clauses": list(map(row_json, rows)),
+    }
+
+
+def conclusion(rows: Sequence[Row]) -> str:
+    counts = Counter(row.status for row in rows)
+    if failed := [row for row in rows if row.status == Status.FAIL]:
+        name_of = requirements().name_of
+        names = "; ".join(f"{name_of(row.jurisdiction)}, {row.clause.clause}" for row in failed)
+        return f"{len(failed)} of {len(rows)} requirements failed: {names}."
+    if verdict_of(rows) != Verdict.PASS:
+        return "The samples were too small to judge the engine or the generator."
+    return (
+        f"No requirement failed. Passed: {counts[Status.PASS]}. Deviations: "
+        f"{counts[Status.DEVIATION]}. Not tested: {counts[Status.NOT_TESTED]}."
+    )
+
+
+def first_page(evidence: Evidence, rows: Sequence[Row]) -> list[Section]:
+    terms, math, verdict = evidence.terms, evidence.math, verdict_of(rows)
+    opening: list[Block] = [banner(verdict, conclusion(rows))]
+    opening += [Marked(QUICK, "doubt")] if terms.is_quick else []
+    opening += [Marked(_assumed(evidence.game), "doubt")] if evidence.game.assumptions else []
+    headline = ParSheet(evidence.subject, math).headline()
+    opening += [each for each in headline if isinstance(each, Marked)][:1]  # its first warning
+    rng, engine = evidence.rng_runs[0].sizes, evidence.engine_runs[0].sizes
+    times_run = {"the generator": len(evidence.rng_runs), "the engine": len(evidence.engine_runs)}
+    retested = " and ".join(name for name, times in times_run.items() if times > 1)
+    scope: list[tuple[str, Cell]] = [
+        ("Game", evidence.subject.title),
+        ("Issued", f"{timestamp(terms.issued_at)[:16].replace('T', ' ')} UTC"),
+        ("RTP", f"{percent(math.rtp).text} {math.basis}, exact for the {math.strategy} strategy"),
+        (
+            "Samples",
+            f"{rng['shuffles']:,} shuffles, {rng['bit_sequences']} million bits, "
+            f"{engine['rounds']:,} simulated rounds",
+        ),
+        (
+            "Seed",
+            "given by the issuer" if terms.seed_source == "given" else "derived from the digests",
+        ),
+        ("Retests", f"{retested}, after a failed first test" if retested else "none was needed"),
+        ("Rules digest", terms.rules_digest),
+        ("Math digest", terms.math_digest),
+        ("Build", terms.build),
+    ]
+    note = (
+        "The report covers these rules and the code that deals them, not a deployment or wallet. "
+        "It tests a selection of each jurisdiction's requirements, not all of them."
+    )
+    counts = Table(
+        ["Requirements of", *(status.capitalize() for status in Status)],
+        [
+            [
+                requirements().name_of(name),
+                *(
+                    sum((row.jurisdiction, row.status) == (name, each) for row in rows)
+                    for each in Status
+                ),
+            ]
+            for name in (OUR_OWN, *terms.jurisdictions)
+        ],
+    )
+    return [
+        Section("", [*opening, NOT_A_CERTIFICATE]),
+        Section("Scope", [Facts(scope), note, counts]),
+    ]
+
+
+def _assumed(game: Game) -> str:
+    """A game file puts its weightiest assumption first."""
+    count, text = len(game.assumptions), " ".join(game.assumptions[0].text.split())
+    if len(text) > _MOST_QUOTED:
+        sentences = re.match(r".*[.!?](?= )", text[:_MOST_QUOTED])
+        text = sentences[0] if sentences else f"{text[:_MOST_QUOTED]}…"
+    if count == 1:
+        return f"The figures rest on an assumption: {text}"
+    return f"The figures rest on {count} assumptions, which part 2 lists. The first: {text}"

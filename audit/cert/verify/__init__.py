@@ -1,0 +1,1 @@
+"""Checks that a report is genuine, and can compute its figures again."""

@@ -1,0 +1,112 @@
+"""A report's figures and pages, made again from its own game file and terms.
+
+Under the software that a report names, any difference is a lie. Under other software it may be a
+change between releases, so it cannot be judged, unless it is in an exact fraction. An issuer who
+names software that it did not use thus escapes a failure at best, and never earns a pass.
+"""
+
+from collections.abc import Sequence
+
+from audit.cert import folder
+from audit.cert.clauses.requirements import requirements
+from audit.cert.clauses.rows import Row, judge
+from audit.cert.evidence.gather import Evidence, Progress
+from audit.cert.issue.results import exact_results, results
+from audit.cert.issue.signed_files import page_files, predicate_of
+from audit.cert.statement import Software
+from audit.cert.terms import Terms, derived_seed, usual_samples
+from audit.cert.verify.differences import figure_differences, wording_differences, workbooks_agree
+from audit.render.figures import exact
+from audit.verdict import Check, Verdict
+from audit.workers import Workers
+from engine.build import build_digest
+from engine.catalog.files import game_from_text
+from engine.catalog.game import Game
+from engine.errors import InputError, UnsupportedError
+
+_DIFFERENCES_SHOWN = 5
+_OTHER_BUILD = Check(
+    "build",
+    Verdict.INSUFFICIENT,
+    "This installation is not the examined build, so its samples say nothing of that one; "
+    "rerun on that build.",
+)
+
+
+def rerun(
+    report: folder.Report, only_exact: bool, workers: Workers, progress: Progress
+) -> list[Check]:
+    predicate, terms = report.predicate, report.predicate.terms
+    if not set(terms.jurisdictions) <= requirements().jurisdictions.keys():
+        raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")
+    is_same_build = terms.build == build_digest()
+    is_same = is_same_build and predicate.software == Software.running()
+    if terms.seed_source == "derived" and terms.seed != derived_seed(
+        terms.build, terms.math_digest
+    ):
+        return [Check("terms", Verdict.FAIL, "The seed does not follow from the digests.")]
+    try:
+        game = game_from_text(report.files[folder.GAME].decode(errors="replace"), folder.GAME)
+    except InputError as error:
+        return [_differing("terms", str(error), is_same)]
+    if not _is_of(terms, game):
+        return [_differing("terms", f"{folder.GAME} is not the game that was signed for.", is_same)]
+
+    checks = [Check("terms", Verdict.PASS, "The digests and the seed are as they must be.")]
+    if not only_exact and terms.samples != usual_samples(terms.is_quick):
+        # Whoever may choose a size can try one after another.
+        checks = [_differing("terms", "The sample sizes are not this release's.", is_same)]
+        if is_same:
+            return checks
+    evidence = Evidence(game, terms, workers, progress)
+    exact_then = {"rtp": predicate.rtp, "exact": report.results["exact"]}
+    exact_now = {"rtp": exact(evidence.math.rtp), "exact": exact_results(evidence)}
+    checks.append(_figures("exact figures", exact_then, exact_now, is_same))
+    if only_exact:
+        return checks
+    rows = judge(evidence)
+    then = {"statement": predicate, "results": report.results}
+    now = {
+        "statement": predicate_of(evidence, rows, predicate.software, predicate.key),
+        "results": results(evidence, rows),
+    }
+    checks.append(_figures("all figures", then, now, is_same))
+    differing = _differing_pages(report, evidence, rows)
+    if any(is_same or not each.is_new for each in wording_differences(then, now)):
+        differing.append(f"the wording of {folder.RESULTS} or the statement")
+    if differing:
+        detail = f"These would not come out so: {', '.join(differing)}."
+        checks.append(_differing("pages", detail, is_same))
+    else:
+        checks.append(Check("pages", Verdict.PASS, "The PDF, HTML and workbook come out the same."))
+    return checks if is_same_build else [*checks, _OTHER_BUILD]
+
+
+def _is_of(terms: Terms, game: Game) -> bool:
+    named = terms.game, terms.rules_digest, terms.math_digest
+    return named == (game.id, game.digest.hex(), game.math_digest.hex())
+
+
+def _figures(name: str, stated: object, computed: object, is_same: bool) -> Check:
+    found = [each for each in figure_differences(stated, computed) if is_same or not each.is_new]
+    if not found:
+        return Check(name, Verdict.PASS, "All that the report gives come out the same.")
+    found.sort(key=lambda each: not each.is_exact)
+    examples = "; ".join(map(str, found[:_DIFFERENCES_SHOWN]))
+    return _differing(
+        name, f"Figures differ ({len(found):,}): {examples}.", is_same or found[0].is_exact
+    )
+
+
+def _differing_pages(report: folder.Report, evidence: Evidence, rows: Sequence[Row]) -> list[str]:
+    pages = page_files(evidence, rows, report.predicate.software)
+    agree = {name: page == report.files[name] for name, page in pages.items()}
+    agree[folder.XLSX] = workbooks_agree(report.files[folder.XLSX], pages[folder.XLSX])
+    return [name for name in sorted(report.files) if not agree.get(name, name in folder.FILES)]
+
+
+def _differing(name: str, detail: str, is_certain: bool) -> Check:
+    if is_certain:
+        return Check(name, Verdict.FAIL, detail)
+    doubt = "The report names other software, which may explain that; rerun with that release."
+    return Check(name, Verdict.INSUFFICIENT, f"{detail} {doubt}")

@@ -1,0 +1,113 @@
+"""The result of checking a report."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from audit.cert.folder import ChangedFilesError, FalseReportError, Report
+from audit.cert.verify.trusted import trusted_report
+from audit.render.figures import timestamp
+from audit.render.model import Block, Bullets, Document, Facts, Section
+from audit.render.verdicts import banner, checks_table
+from audit.verdict import Check, Verdict, worst_of
+from audit.verify.mismatch import MismatchError
+from engine.build import build_digest
+from engine.home import Home
+
+_SIGNED = Check(
+    "signature",
+    Verdict.PASS,
+    "It was signed by a report key that the trusted root key vouches for.",
+)
+_WHOLE = Check("files", Verdict.PASS, "Every file is as signed, and there is no other.")
+
+
+@dataclass
+class Checked:
+    folder: Path
+    checks: list[Check]
+    report: Report | None = None
+    files: dict[str, list[str]] = field(default_factory=dict)  # that differ, by how
+
+    @property
+    def verdict(self) -> Verdict:
+        """On whether the report is genuine, whatever it says of the game."""
+        return worst_of(check.verdict for check in self.checks)
+
+    @property
+    def conclusion(self) -> str:
+        if self.report is None or self.verdict != Verdict.PASS:
+            return next(check.detail for check in self.checks if check.verdict == self.verdict)
+        stated = self.report.predicate
+        kind = "quick report" if stated.terms.is_quick else "report"
+        return f"The {kind} is genuine. Its own verdict on the game is: {stated.verdict}."
+
+    @property
+    def notes(self) -> list[str]:
+        if self.report is None:
+            return []
+        done = {check.name for check in self.checks}
+        notes = [
+            "A folder cannot show when it was made, or that its key has since been retired; the "
+            "issuer's log can show the second."
+        ]
+        if "all figures" not in done:
+            which = "statistical figures" if "exact figures" in done else "figures"
+            notes.append(f"The {which} and the pages were not made again; --rerun does that.")
+        if self.report.predicate.terms.seed_source == "given":
+            notes.append("The issuer gave the seed, and may have tried others.")
+        if self.report.predicate.terms.build != build_digest():
+            notes.append(
+                "This installation is not the examined build; `audit build verify` says how."
+            )
+        return notes
+
+    def require_pass(self) -> None:
+        if self.report:
+            stated = self.report.predicate.verdict
+            detail = f"The report's own verdict on the game is: {stated}."
+            self.checks.append(Check("own verdict", stated, detail))
+
+    def document(self) -> Document:
+        blocks: list[Block] = []
+        if self.report:
+            stated, terms = self.report.predicate, self.report.predicate.terms
+            facts = [
+                ("Report", stated.report_id),
+                ("Game", terms.game),
+                ("Jurisdictions", ", ".join(terms.jurisdictions)),
+                ("Issued", timestamp(terms.issued_at)),
+            ]
+            blocks.append(
+                Facts([*facts, ("Rules digest", terms.rules_digest), ("Build", terms.build)])
+            )
+        sections: list[list[Block]] = [
+            blocks,
+            [checks_table(self.checks), Bullets(self.notes)],
+            [banner(self.verdict, self.conclusion)],
+        ]
+        return Document(f"Check of {self.folder}", [Section("", each) for each in sections if each])
+
+    def json(self) -> dict[str, object]:
+        return {
+            "verdict": self.verdict,
+            "conclusion": self.conclusion,
+            "checks": msgspec.to_builtins(self.checks),
+            **{kind: self.files.get(kind, []) for kind in ("changed", "missing", "extra")},
+            "notes": self.notes,
+            "report": msgspec.to_builtins(self.report.predicate) if self.report else None,
+        }
+
+
+def check_report(folder: Path, home: Home, key_file: Path | None) -> Checked:
+    try:
+        return Checked(folder, [_SIGNED, _WHOLE], trusted_report(folder, home, key_file))
+    except ChangedFilesError as error:
+        return Checked(
+            folder, [_SIGNED, Check("files", Verdict.FAIL, str(error))], files=error.found
+        )
+    except FalseReportError as error:
+        return Checked(folder, [_SIGNED, _WHOLE, Check("contents", Verdict.FAIL, str(error))])
+    except MismatchError as error:
+        return Checked(folder, [Check("signature", Verdict.FAIL, str(error))])

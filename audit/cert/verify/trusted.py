@@ -1,0 +1,57 @@
+"""Reports and manifests as other commands take them: checked first, then relied on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from audit.cert.folder import Report, open_report, refuse_key_inside
+from audit.cert.manifest import read_manifest
+from audit.files.small_files import read_small_text
+from audit.log_io.files import required_root
+from audit.verdict import Verdict
+from audit.verify.log.rounds import Reported
+from audit.verify.mismatch import MismatchError
+from engine.errors import InputError
+from engine.home import Home
+
+_MAX_MANIFEST_BYTES = 2**20
+
+
+def trusted_report(folder: Path, home: Home, key_file: Path | None) -> Report:
+    """Raises MismatchError."""
+    refuse_key_inside(folder, key_file or home.root_key)
+    return open_report(folder, required_root(home, key_file))
+
+
+def examined_build(source: Path, home: Home, key_file: Path | None) -> dict[str, str]:
+    """From a manifest, or from a report's folder. Raises MismatchError."""
+    if source.is_dir():
+        return trusted_report(source, home, key_file).manifest
+    if key_file:
+        raise InputError("A manifest is not signed; leave out --key, or give a report's folder.")
+    return read_manifest(read_small_text(source, _MAX_MANIFEST_BYTES, "a manifest"), str(source))
+
+
+@contextmanager
+def refusing_if_false(folder: Path) -> Iterator[None]:
+    """To a command that only uses a report, a false one is bad input and not a failed check."""
+    try:
+        yield
+    except MismatchError as mismatch:
+        raise InputError(f"The report {folder} cannot be relied on. {mismatch}") from None
+
+
+def passed_versions(
+    folders: Sequence[Path], home: Home, key_file: Path | None, warn: Callable[[str], None]
+) -> Reported:
+    """The math digest and the build of each report, all of which must have passed."""
+    reported = set()
+    for folder in folders:
+        with refusing_if_false(folder):
+            stated = trusted_report(folder, home, key_file).predicate
+        if stated.verdict != Verdict.PASS:
+            raise InputError(f"The report {folder} did not pass its game; leave it out.")
+        if stated.terms.is_quick:
+            warn(f"Warning: {folder} is a quick report, whose samples are small.")
+        reported.add((stated.terms.math_digest, stated.terms.build))
+    return frozenset(reported)

@@ -1,0 +1,43 @@
+"""Cards as people write them: As, AS, 10h, T♥, or a rank alone."""
+
+import re
+from typing import NamedTuple
+
+from engine.cards import JOKER, RANK_LETTERS, SUIT_LETTERS, rank_of
+from engine.errors import InputError
+from engine.schema import quoted
+
+_RANKS = {letter.lower(): rank for rank, letter in enumerate(RANK_LETTERS)}
+_RANKS["10"] = _RANKS["t"]
+_SUITS = {sign: suit for signs in (SUIT_LETTERS, "♣♦♥♠", "♧♢♡♤") for suit, sign in enumerate(signs)}
+_EMOJI_STYLE = "\ufe0f"
+
+
+class SeenCard(NamedTuple):
+    """A card as a user names it: perhaps by its rank alone."""
+
+    rank: int  # one above the ace for a joker
+    suit: int | None
+
+
+CARD_SPELLINGS: dict[str, SeenCard] = {
+    **{name: SeenCard(rank, None) for name, rank in _RANKS.items()},
+    **{
+        name + sign + style: SeenCard(rank, suit)
+        for name, rank in _RANKS.items()
+        for sign, suit in _SUITS.items()
+        for style in ("", _EMOJI_STYLE)
+    },
+    **dict.fromkeys(("jk", "joker"), SeenCard(rank_of(JOKER), None)),
+}
+
+
+def read_hand(text: str) -> list[SeenCard]:
+    """The word "vs" may stand before the last card, which in blackjack is the dealer's."""
+    words = re.findall(r"[^\s,;]+", text.lower())
+    if words[-2:-1] in (["vs"], ["v"], ["vs."], ["against"]):
+        del words[-2]
+    for word in words:
+        if word not in CARD_SPELLINGS:
+            raise InputError(f"{quoted(word)} is not a card; write cards such as As, Td or 10h.")
+    return [CARD_SPELLINGS[word] for word in words]

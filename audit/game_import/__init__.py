@@ -1,0 +1,1 @@
+"""Game files made from the spreadsheets that suppliers have."""

@@ -1,0 +1,134 @@
+"""A user's paytable as a game, with an account of how it was read."""
+
+import re
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from audit.files.rows import Row
+from audit.files.tables import read_small_table
+from audit.game_import.paytable.amounts import read_amounts
+from audit.game_import.paytable.coin_levels import Basis, read_pays
+from audit.game_import.paytable.game_file import game_file
+from audit.game_import.paytable.layout import Layout, find_layout
+from audit.game_import.paytable.wild import settle_wild
+from engine.catalog.files import read_game
+from engine.catalog.game import Game
+from engine.errors import InputError
+from engine.games.video_poker.categories import ranked, read_category
+from engine.schema import quoted
+
+_LONGEST_ID = 64
+_ALWAYS_ASSUMED = "The table's pays include the stake, and a player may hold 0 to 5 cards."
+_ABOUT_A_PAY = re.compile(r"\b(pays?|coins?|credits?|bet|bonus|jackpot)\b", re.IGNORECASE)
+_NEARLY_ALWAYS_PAID = ("royal_flush", "straight_flush", "full_house", "flush", "straight")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said about the table."""
+
+    game_id: str | None = None
+    name: str | None = None
+    sheet: str | None = None
+    wild: str | None = None
+    basis: Basis | None = None
+    coins: int | None = None
+    skip: Collection[int] = ()
+
+
+@dataclass(frozen=True)
+class PayLine:
+    hand: str
+    label: str  # as the user wrote it
+    row: Row
+    pays: list[int]
+
+
+@dataclass(frozen=True)
+class Imported:
+    game: Game
+    text: str  # of the game file
+    wild: str
+    lines: list[PayLine]
+    skipped: list[str]
+    warnings: list[str]
+
+
+def import_paytable(path: Path, choices: Choices) -> Imported:
+    rows = read_small_table(path, choices.sheet)
+    layout = find_layout([row for row in rows if row.number not in choices.skip], str(path))
+    pays = read_pays(layout, read_amounts(layout), choices.basis, choices.coins)
+    wild, wild_assumptions = settle_wild(layout, choices.wild)
+    unapplied = _unapplied_amounts(layout)
+    try:
+        categories = ranked((read_category(hand, wild) for hand in layout.hands), wild)
+        hands = [category.name for category in categories]
+        text = game_file(
+            _id_from(path) if choices.game_id is None else choices.game_id,
+            path.stem if choices.name is None else choices.name,
+            wild,
+            {hand: pays.by_hand[hand] for hand in hands},
+            [*wild_assumptions, *pays.assumptions, *unapplied, _ALWAYS_ASSUMED],
+        )
+        game = read_game(tomllib.loads(text))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+    lines = [
+        PayLine(hand, layout.label(hand), layout.hands[hand], pays.by_hand[hand]) for hand in hands
+    ]
+    left_out = [row for row in rows if row.number in choices.skip]
+    warnings = [*game.rules.warnings(), *_doubts(lines), *unapplied]
+    return Imported(game, text, wild, lines, _skipped(layout, left_out), warnings)
+
+
+def _id_from(path: Path) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", path.stem.lower()))[:_LONGEST_ID] or "imported"
+
+
+def _skipped(layout: Layout, left_out: list[Row]) -> list[str]:
+    rows = [f"{row.place}: {quoted(row.text)}" for row in sorted(layout.skipped_rows + left_out)]
+    columns = [
+        f"column {column.position + 1}: {quoted(column.title) if column.title else 'no heading'}"
+        for column in layout.skipped_columns
+    ]
+    return rows + columns
+
+
+def _unapplied_amounts(layout: Layout) -> list[str]:
+    """Skipped text that may change a pay, such as "Royal pays 4000 at max bet"."""
+    texts = [row.text for row in layout.skipped_rows if row > min(layout.hands.values())]
+    for column in layout.skipped_columns:
+        cells = {hand: row.cell(column.position) for hand, row in layout.hands.items()}
+        texts += [f"{hand}, {column.title}: {cell}" for hand, cell in cells.items() if cell]
+    doubtful = [
+        text for text in texts if _ABOUT_A_PAY.search(text) and re.search(r"[0-9]{3}", text)
+    ]
+    return [f"This may change a pay, but was not applied: {quoted(text)}." for text in doubtful]
+
+
+def _doubts(lines: list[PayLine]) -> list[str]:
+    """What a valid game may do, but is more often the mark of a damaged table."""
+    hands = [line.hand for line in lines]
+    expected = list(_NEARLY_ALWAYS_PAID)
+    if any(hand.endswith("_or_better") for hand in hands):
+        expected += ["three_of_a_kind", "two_pair"]
+    doubts = [
+        f"{hand} is not listed, so it has no pay of its own."
+        for hand in expected
+        if hand not in hands
+    ]
+    if not any(hand.startswith("four_") for hand in hands):
+        doubts.append("No four of a kind is listed, so it has no pay of its own.")
+    for line in lines:
+        if not all(line.pays):
+            doubts.append(f"{line.hand} has a pay of 0.")
+        elif any(
+            more * level < fewer * (level + 1)
+            for level, (fewer, more) in enumerate(pairwise(line.pays), 1)
+        ):
+            doubts.append(f"{line.hand} pays less for each coin at a higher bet.")
+    return doubts

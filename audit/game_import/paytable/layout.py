@@ -1,0 +1,194 @@
+"""Where a paytable's hands and pays stand among its titles and notes.
+
+Text may be passed over, and is reported. A number is passed over only under a label that is
+known not to be a hand's or a pay's.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from audit.files.rows import Row
+from audit.game_import.paytable.hand_names import plain_words, read_hand
+from audit.game_import.paytable.headings import Heading, is_corner, is_statistic, read_heading
+from engine.errors import InputError
+from engine.games.video_poker.categories import NOTHING
+from engine.schema import quoted
+
+_NOT_A_HAND = re.compile(
+    r"(?:grand |sub ?)?totals?(?: return)?|sum|rtp|return|payback|house edge|variance"
+    r"|version|rev(?:ision)?|date|page|denomination"
+)
+# Wider than what can be read as a pay, so that "$500" is refused and not taken for a note.
+_FIGURE = re.compile(
+    r"[^\w\s]? ?x?\d[\d.,'\u2019 ]*(?:(?:to|for|:) ?1|coins?|credits?|e[-+]?\d+|[x%]|\W|\(.*\))?"
+)
+_EXCLUDES_STAKE = re.compile(r"\bnet\b|\bprofit\b|\bto (?:1|one)\b|\bexcl\w*", re.IGNORECASE)
+_DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
+_NO_PAY = re.compile(r"[-\u2013\u2014]?|0(?:[.,]0+)?")
+
+
+class Column(NamedTuple):
+    position: int  # from 0
+    title: str
+    heading: Heading | None
+
+
+class Layout(NamedTuple):
+    hands: dict[str, Row]  # by the name that a game file uses
+    name_column: int
+    header: Row | None
+    pay_columns: list[Column]
+    skipped_rows: list[Row]
+    skipped_columns: list[Column]
+
+    def label(self, hand: str) -> str:
+        return self.hands[hand].cell(self.name_column)
+
+
+def find_layout(rows: Sequence[Row], name: str) -> Layout:
+    name_column = _name_column(rows, name)
+    hands = _hands(rows, name_column, name)
+    first, last = min(hands.values()), max(hands.values())
+    headers = [row for row in rows if row < first and _is_header(row, name_column)]
+    # A line such as "Coins bet" may stand over the header that gives the levels.
+    header = max(reversed(headers), key=_count_coin_levels, default=None)
+    pay_columns, skipped_columns = _columns(hands, name_column, header)
+
+    accounted_for = {row.cells for row in (*hands.values(), header) if row}
+    skipped_rows = [row for row in rows if row.cells not in accounted_for]
+    for row in skipped_rows:
+        # Above the table, "Jacks or Better" is the game's title.
+        is_title = row < first and _leading_hand(row.text) in hands and not _has_figure(row)
+        if row < first and _EXCLUDES_STAKE.search(row.text):
+            raise row.refusal(
+                f"{quoted(row.text)} suggests pays without the stake; add the stake to each pay "
+                f"and change the heading, or leave the {row.unit} out with --skip {row.number}."
+            )
+        if not is_title:
+            _check_skippable(row, name_column, pay_columns, first < row < last, is_below=last < row)
+    return Layout(hands, name_column, header, pay_columns, skipped_rows, skipped_columns)
+
+
+def _name_column(rows: Sequence[Row], name: str) -> int:
+    hands_by_column: Counter[int] = Counter()
+    for row in rows:
+        hands = {at: hand for at, cell in enumerate(row.cells) if (hand := read_hand(cell))}
+        if len(set(hands.values()) - {NOTHING}) > 1:
+            raise row.refusal(
+                f"Several hands stand side by side in {quoted(row.text)}; "
+                "give each a row of its own."
+            )
+        hands_by_column.update(hands.keys())
+    if not hands_by_column:
+        raise _no_paytable(name)
+    return hands_by_column.most_common(1)[0][0]
+
+
+def _hands(rows: Sequence[Row], name_column: int, name: str) -> dict[str, Row]:
+    hands: dict[str, Row] = {}
+    for row in rows:
+        label = row.cell(name_column)
+        hand = read_hand(label)
+        if hand is None or hand == NOTHING or not _has_figure(row):
+            continue
+        if hand in hands:
+            raise row.refusal(
+                f"{quoted(label)} is {hand}, which {hands[hand].place} lists already; "
+                "rename one of them, or leave one out with --skip."
+            )
+        hands[hand] = row
+    if not hands:
+        raise _no_paytable(name)
+    return hands
+
+
+def _no_paytable(name: str) -> InputError:
+    return InputError(
+        f"{name} holds no video poker paytable; give each hand a row, with its English name and "
+        "its pays in cells of their own, like Full House,9,18,27,36,45."
+    )
+
+
+def _is_header(row: Row, name_column: int) -> bool:
+    """Bare numbers are coin levels only beside a word like "Hand": a pair pays 1, 2, 3 too."""
+    headings = [cell for at, cell in enumerate(row.cells) if at != name_column and cell]
+    if any(read_heading(cell) and not _is_figure(cell) for cell in headings):
+        return True
+    levels = [cell for cell in headings if read_heading(cell)]
+    return bool(levels) and is_corner(row.cell(name_column))
+
+
+def _count_coin_levels(row: Row) -> int:
+    return sum(bool(heading and heading.coins) for heading in map(read_heading, row.cells))
+
+
+def _columns(
+    hands: dict[str, Row], name_column: int, header: Row | None
+) -> tuple[list[Column], list[Column]]:
+    """The columns of pays, and the others that hold anything."""
+    pays, skipped = [], []
+    rows = [*hands.values()]
+    for position in range(max(len(row.cells) for row in [*rows, header] if row)):
+        if position == name_column:
+            continue
+        title = header.cell(position) if header else ""
+        column = Column(position, title, read_heading(title))
+        with_figure = next((row for row in rows if _is_figure(row.cell(position))), None)
+        if column.heading and (column.heading.coins or with_figure):
+            pays.append(column)
+        elif with_figure is None or is_statistic(title):
+            if any(row.cell(position) for row in rows):
+                skipped.append(column)
+        elif header is None and position > name_column:
+            pays.append(column)
+        else:
+            under = f"under {quoted(title)}" if title else "under no heading"
+            raise with_figure.refusal(
+                f"{quoted(with_figure.cell(position))} stands in column {position + 1}, {under}; "
+                'head a column of pays like "2 coins", remove any other, and quote a cell that '
+                "holds a comma."
+            )
+    if not pays:
+        raise rows[0].refusal('No column holds pays; head one "Pay", or like "1 coin".')
+    return pays, skipped
+
+
+def _check_skippable(
+    row: Row, name_column: int, columns: list[Column], is_inside: bool, is_below: bool
+) -> None:
+    label = row.cell(name_column) or next(filter(None, row.cells))
+    pays = [row.cell(column.position) for column in columns]
+    hand = _leading_hand(label)
+    remedy = f"or leave the {row.unit} out with --skip {row.number}."
+    if hand == NOTHING:
+        if not all(map(_NO_PAY.fullmatch, pays)):
+            raise row.refusal(f"{quoted(label)} has a pay but names no hand; name it, {remedy}")
+    elif hand:
+        raise row.refusal(
+            f"{quoted(row.text)} has no pays that can be read; "
+            f"give whole numbers in the same columns as for the other hands, {remedy}"
+        )
+    elif _NOT_A_HAND.fullmatch(plain_words(label)):
+        return
+    elif (
+        _has_figure(row) or (is_inside and any(pays)) or (is_below and all(pays) and len(pays) > 1)
+    ):
+        raise row.refusal(
+            f'Unknown hand {quoted(label)}; name it like "Full House", "Jacks or Better" or '
+            f'"Four 2s-4s with A-4", {remedy}'
+        )
+
+
+def _leading_hand(label: str) -> str | None:
+    """The hand that a label names, even if its pays have slipped into the same cell."""
+    return read_hand(label) or read_hand(label.rstrip("0123456789 .,;:|=/"))
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell.lower()) and not _DATE.fullmatch(cell))
+
+
+def _has_figure(row: Row) -> bool:
+    return any(map(_is_figure, row.cells))

@@ -1,1 +1,0 @@
-"""Tests of other people's generators: each kind of file, fed to its battery."""

@@ -1,0 +1,55 @@
+"""An archive of the whole log, read as a backup."""
+
+import io
+from collections.abc import Iterator
+
+from audit.log_io.files import read_archive
+from audit.verify.mismatch import MismatchError
+from audit.verify.receipts import check_receipts
+from audit.verify.trust import read_record, with_key_entry
+from engine.dealer.restoring import Backup
+from engine.errors import InputError
+from engine.ledger.documents import Gap
+from engine.ledger.keys import Register
+from engine.ledger.notes import NoteError, read_note
+from engine.ledger.records import Action, Deal, Genesis, Key, Rules
+from engine.ledger.signing import Entry
+
+
+def read_backup(stream: io.BufferedReader, name: str) -> Backup:
+    heading, items = read_archive(stream, name)
+
+    def entries() -> Iterator[Entry]:
+        register = Register()
+        for place, item in enumerate(items):
+            if isinstance(item, Gap):
+                raise InputError(f"{name} holds only a period; restore from `audit log backup`.")
+            entry = item.entry()
+            try:
+                register = _vetted(register, entry, place)
+            except MismatchError as mismatch:
+                raise InputError(
+                    f"{name} is damaged at record {place} ({str(mismatch).rstrip('.')}); "
+                    "use another."
+                ) from None
+            yield entry
+
+    try:
+        return Backup(read_note(heading.checkpoint), entries())
+    except NoteError as error:
+        raise InputError(f"The checkpoint in {name} is damaged: {error}; use another.") from None
+
+
+def _vetted(register: Register, entry: Entry, place: int) -> Register:
+    """Restoring checks the tree, but that covers no receipt, and not who vouches for its key."""
+    if entry.index != place:
+        raise MismatchError(f"Record {entry.index} stands there.")
+    record = read_record(entry, "It")
+    if isinstance(record, Genesis | Key):
+        return with_key_entry(register, entry)
+    if isinstance(record, Rules):
+        return register
+    # A deal or an action need not end its transaction.
+    if entry.key_id or entry.signature or not isinstance(record, Deal | Action):
+        check_receipts(register, [record], [entry], signatures=True)
+    return register

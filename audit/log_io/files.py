@@ -1,0 +1,140 @@
+"""Reads the files that a checker is handed: keys, checkpoints, receipts, bundles and archives."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from audit.files.small_files import read_small_text
+from audit.verify.bundles import Evidence, evidence_in
+from engine.errors import InputError
+from engine.home import Home
+from engine.ledger import documents
+from engine.ledger.documents import (
+    MAX_ARCHIVE_LINE_BYTES,
+    MAX_DOCUMENT_BYTES,
+    ArchiveHeading,
+    Bundle,
+    D,
+    Gap,
+    Leaf,
+)
+from engine.ledger.notes import (
+    MAX_NOTE_BYTES,
+    ROOT_KEY_NAME,
+    Note,
+    NoteError,
+    read_note,
+    read_verifier_key,
+)
+from engine.ledger.records import MalformedError
+from engine.ledger.signing import Entry, PublicKey
+from engine.schema import quoted
+
+_MAX_RECEIPTS_BYTES = 64 * 2**20
+_VERIFIER_KEY = re.compile(r"[\w./-]+\+[0-9a-f]{8}\+[\w+/=]+")
+# How each kind of file begins, and where it is wanted.
+_KINDS = {
+    r'"format": *"cutcard-bundle"': "a bundle, for `audit replay`",
+    r'"format": *"cutcard-archive"': "an archive, for `audit log verify`",
+    r'"format": *"cutcard-update"': "an update, for `audit log witness`",
+    r'"payloadType": *"application/vnd.cutcard': "a file of receipts, for --receipt",
+    r"\Acutcard/\S+\s+[0-9]+\s": "a checkpoint, for `audit log verify --checkpoint`",
+    r"\Acutcard-root\+": "a root key, for --key",
+}
+
+
+def trusted_root(home: Home, key_file: Path | None) -> PublicKey | None:
+    """The root key from outside the log: the user's file, or else the home's own copy."""
+    if key_file is None and not home.root_key.exists():
+        return None
+    return read_root_key(key_file or home.root_key)
+
+
+def required_root(home: Home, key_file: Path | None) -> PublicKey:
+    if (root_key := trusted_root(home, key_file)) is None:
+        raise InputError("Evidence cannot vouch for itself; give the root key with --key FILE.")
+    return root_key
+
+
+def read_root_key(path: Path) -> PublicKey:
+    remedy = "it should hold what `audit keys root` prints"
+    text = read_small_text(path, 1024, "a root key").strip()
+    found = _VERIFIER_KEY.findall(text)  # perhaps under a title, or in JSON
+    try:
+        name, public_key = read_verifier_key(found[0] if len(found) == 1 else text)
+    except NoteError as error:
+        raise InputError(f"{path} is not a root key, since {error}; {remedy}.") from None
+    if name != ROOT_KEY_NAME:
+        raise InputError(f"{path} holds the key {quoted(name)}, not a root key; {remedy}.")
+    return public_key
+
+
+def read_checkpoint(path: Path) -> Note:
+    text = read_small_text(path, MAX_NOTE_BYTES, "a checkpoint").strip()
+    try:
+        return read_note("".join(line.rstrip(" \t") + "\n" for line in text.split("\n")))
+    except NoteError as error:
+        raise _refusal(str(path), "a checkpoint", error, text) from None
+
+
+def read_file(path: Path, kind: type[D], what: str) -> D:
+    text = read_small_text(path, MAX_DOCUMENT_BYTES, what)
+    try:
+        return documents.read_document(text, kind)
+    except MalformedError as error:
+        raise _refusal(str(path), what, error, text) from None
+
+
+def read_bundle(path: Path) -> Evidence:
+    return evidence_in(read_file(path, Bundle, "a bundle"))
+
+
+def read_receipts(paths: Sequence[Path]) -> list[Entry]:
+    """Each file holds DSSE envelopes, one after another."""
+    receipts: list[Entry] = []
+    for path in paths:
+        text = read_small_text(path, _MAX_RECEIPTS_BYTES, "a file of receipts").strip()
+        try:
+            receipts += map(documents.read_receipt, re.split(r"(?<=\})\s*(?=\{)", text))
+        except MalformedError as error:
+            raise _refusal(str(path), "a file of receipts", error, text) from None
+    return receipts
+
+
+def read_archive(
+    stream: io.BufferedReader, name: str
+) -> tuple[ArchiveHeading, Iterator[Leaf | Gap]]:
+    lines = _lines_in_utf8(stream)
+
+    start = stream.peek(200).decode(errors="ignore")
+
+    def items() -> Iterator[Leaf | Gap]:
+        for number, line in enumerate(lines, 2):
+            try:
+                if line.strip():
+                    yield documents.read_line(line)
+            except MalformedError as error:
+                raise _refusal(f"{name}, line {number}: This", "an archive", error) from None
+
+    try:
+        first = next(lines, b"").decode("utf-8-sig", errors="replace")
+        return documents.read_document(first, ArchiveHeading), items()
+    except MalformedError as error:
+        raise _refusal(f"{name}, line 1: This", "an archive", error, start) from None
+
+
+def _refusal(name: str, wanted: str, error: Exception, text: str = "") -> InputError:
+    for pattern, kind in _KINDS.items():
+        if re.search(pattern, text[:200]) and not kind.startswith(wanted):
+            return InputError(f"{name} is not {wanted}. It is {kind}.")
+    return InputError(f"{name} is not {wanted} ({error}); get a new copy.")
+
+
+def _lines_in_utf8(stream: io.BufferedReader) -> Iterator[bytes]:
+    if not stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return iter(partial(stream.readline, MAX_ARCHIVE_LINE_BYTES), b"")
+    text = io.TextIOWrapper(stream, "utf-16", errors="replace")
+    return map(str.encode, iter(partial(text.readline, MAX_ARCHIVE_LINE_BYTES), ""))

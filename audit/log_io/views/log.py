@@ -1,0 +1,88 @@
+"""The result of verifying a log."""
+
+from fractions import Fraction
+
+from msgspec import to_builtins
+
+from audit.render.figures import money, percent, timestamp
+from audit.render.model import Bullets, Cell, Document, Facts, Section, Table
+from audit.render.verdicts import banner
+from audit.verdict import Verdict
+from audit.verify.log.result import LogResult
+
+
+def log_document(source: str, result: LogResult) -> Document:
+    facts: list[tuple[str, Cell]] = [
+        ("Origin", result.origin or "unknown"),
+        ("Records", result.records),
+        ("Checkpoint", f"{result.checkpoint_size:,} records"),
+        ("Rounds", result.rounds),
+    ]
+    if period := _period(result):
+        facts.append(("Period", " to ".join(period)))
+    sections = [Section("", [Facts(facts)])]
+    if result.totals:
+        sections.append(Section("Totals, with the money of closed rounds", [_totals(result)]))
+    if result.notes:
+        sections.append(Section("Notes", [Bullets(result.notes)]))
+    if result.findings:
+        lines = [
+            f"{f'Round {each.round_id}, ' if each.round_id else ''}{each.check}: {each.detail}"
+            for each in result.findings
+        ]
+        sections.append(Section("Findings", [Bullets(lines)]))
+    verdict = banner(result.verdict, _conclusion(result))
+    return Document(f"Verification of {source}", [*sections, Section("", [verdict])])
+
+
+def log_json(result: LogResult) -> dict[str, object]:
+    return {
+        "verdict": result.verdict,
+        "conclusion": _conclusion(result),
+        "origin": result.origin,
+        "rounds": result.rounds,
+        "records": result.records,
+        "checkpoint_size": result.checkpoint_size,
+        "whole_log": result.is_whole,
+        "receipt_signatures_checked": result.receipts_checked,
+        "period": _period(result),
+        "totals": [
+            to_builtins(group) | to_builtins(each) for group, each in sorted(result.totals.items())
+        ],
+        "notes": result.notes,
+        "finding_count": result.finding_count,
+        "findings": to_builtins(result.findings),
+    }
+
+
+def _period(result: LogResult) -> list[str] | None:
+    first = result.first_time
+    return [timestamp(first), timestamp(result.last_time)] if first else None
+
+
+def _totals(result: LogResult) -> Table:
+    return Table(
+        ["Game", "Mode", "Closed", "Open", "Void", "Void rate", "Staked", "Paid"],
+        [
+            [
+                *(group.game, group.mode, each.closed, each.open + each.frozen, each.void),
+                percent(Fraction(each.void, each.rounds), 1),
+                *(money(amount, group.currency) for amount in (each.staked, each.paid)),
+            ]
+            for group, each in sorted(result.totals.items())
+        ],
+    )
+
+
+def _conclusion(result: LogResult) -> str:
+    if result.verdict == Verdict.PASS:
+        scope = "" if result.is_whole else " in this part of the log"
+        if not result.receipts_checked:
+            return (
+                f"Every finished round{scope} replays, and the tree and keys are sound. "
+                "Stored receipts were not checked."
+            )
+        return f"Every finished round{scope} replays, and the tree, signatures and keys are sound."
+    count, listed = result.finding_count, len(result.findings)
+    shown = f"; the first {listed:,} are listed" if listed < count else ""
+    return f"{count:,} finding{'s' * (count > 1)}{shown}."

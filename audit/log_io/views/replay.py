@@ -1,0 +1,159 @@
+"""A replayed round, step by step, with each check."""
+
+import msgspec
+
+from audit.render.figures import moment, timestamp
+from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Table
+from audit.render.verdicts import banner, checks_table
+from audit.verdict import Verdict
+from audit.verify.narration import tell
+from audit.verify.replay import Replay
+from audit.verify.rerun import Step
+from engine.games.events import Settled
+from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
+from engine.ledger.records import Action, Close, Deal, Open, Void, type_of
+from engine.money import format_money
+
+_TERMS = (
+    *("origin", "rules_digest", "server_commitment", "client_commitment", "client_seed_by"),
+    *("player", "channel", "mode", "currency", "bet", "build"),
+)
+_SEED_MAKERS = {"player": "the player's device", "operator": "the operator"}
+
+
+BUNDLE_LIMITS = (
+    "A bundle cannot show that the log holds no second ending of this round, or no later "
+    "retirement of a key. `audit log verify` can, and --receipt checks a player's receipts."
+)
+
+
+def replay_document(replay: Replay, limits: str | None = None) -> Document:
+    verdict = banner(replay.verdict, conclusion(replay))
+    sections = [] if replay.verdict == Verdict.PASS else [Section("", [verdict])]
+    if opened := replay.opened:
+        sections += [Section("", [_terms(replay, opened)]), _story(replay, opened)]
+        sections.append(Section("Seeds", [_seeds(replay, opened)]))
+    checks = checks_table(replay.checks)
+    sections += [Section("Checks", [checks, *([limits] if limits else [])]), Section("", [verdict])]
+    return Document(f"Replay of round {replay.round_id}", sections)
+
+
+def replay_json(replay: Replay, limits: str | None = None) -> dict[str, object]:
+    opened, (staked, paid) = replay.opened, replay.staked_and_paid
+    return {
+        "verdict": replay.verdict,
+        "conclusion": conclusion(replay),
+        "status": replay.status,
+        "round_id": replay.round_id,
+        "game": replay.game.id if replay.game else None,
+        **{term: getattr(opened, term, None) for term in _TERMS},
+        "limits": limits,
+        "checkpoint_size": replay.checkpoint.size if replay.checkpoint else None,
+        "root_key": _root_key(replay),
+        "server_seed": replay.server_seed,
+        "client_seed": replay.client_seed,
+        "cards": replay.cards,
+        "staked": staked,
+        "paid": paid,
+        "steps": [
+            {
+                "seq": step.record.seq,
+                "type": type_of(step.record),
+                "time": timestamp(step.record.time),
+                "action": getattr(step.record, "action", None),
+                "by": getattr(step.record, "by", None),
+                "recomputed": step.state is not None,
+                "shown": msgspec.to_builtins(step.events),
+            }
+            for step in replay.steps
+        ],
+        "checks": msgspec.to_builtins(replay.checks),
+    }
+
+
+def conclusion(replay: Replay) -> str:
+    if replay.verdict != Verdict.PASS:
+        return next(check.detail for check in replay.checks if check.verdict == replay.verdict)
+    if replay.status == "void":
+        return "The round was never dealt, and was properly voided and refunded."
+    return "The round was dealt from the committed seeds and paid by its rules."
+
+
+def _terms(replay: Replay, opened: Open) -> Facts:
+    facts: list[tuple[str, Cell]] = [
+        ("Game", replay.game.id if replay.game else "unknown"),
+        ("Status", replay.status),
+        ("Opened", timestamp(opened.time)),
+        ("Player", f"{opened.player}, through {opened.channel}, in {opened.mode} mode"),
+    ]
+    staked, paid = replay.staked_and_paid
+    if staked is not None and paid is not None:
+        source = "recomputed" if replay.status == "closed" else "as logged"
+        for label, amount in (("Staked", staked), ("Paid", paid)):
+            facts.append((label, f"{format_money(amount, opened.currency)}, {source}"))
+    return Facts(facts)
+
+
+def _story(replay: Replay, opened: Open) -> Section:
+    rows: list[list[Cell]] = []
+    for step in replay.steps:
+        heading, *lines = tell_step(step, opened.currency)
+        time = f"{moment(step.record.time):%H:%M:%S}"
+        rows.append([step.record.seq, time, Marked(heading, "strong")])
+        rows += [["", "", f"  {line}"] for line in lines]
+    blocks: list[Block] = [Table(["Step", "UTC", "What happened"], rows)]
+    if replay.status == "closed":
+        return Section("The round, recomputed from its seeds", blocks)
+    return Section("The round as the player saw it", blocks)
+
+
+def tell_step(step: Step, currency: str) -> list[str]:
+    """A heading, then a line for each thing that was shown."""
+    record = step.record
+    match record:
+        case Open():
+            heading = f"Bet of {format_money(record.staked, currency)} accepted, cards unknown"
+        case Deal():
+            heading = "Deal"
+        case Action():
+            who = "The timeout" if record.by == "timeout" else "The player"
+            where = f" for {step.turn.place}" if step.turn else ""
+            heading = f"{who} chooses {record.action}{where}"
+        case Close():
+            heading = "Showdown"
+        case Void():
+            heading = f"Voided at its deadline; {format_money(record.paid, currency)} refunded"
+        case _:
+            heading = "Frozen by a restore, to be settled against the player's receipts"
+    lines = [tell(event, currency) for event in step.events if not isinstance(event, Settled)]
+    if step.state and (lines or isinstance(record, Close)):
+        hands = [hand for hand in step.state.view() if hand.cards]
+        if step.state.turn is None and not isinstance(record, Close):
+            hands = []  # the showdown tells them
+        elif step.turn:
+            hands = [hand for hand in hands if any(hand.place in line for line in lines)]
+        lines += [f"{hand.place} has {' '.join(hand.cards)} ({hand.reading})" for hand in hands]
+    lines += [tell(event, currency) for event in step.events if isinstance(event, Settled)]
+    return [heading, *lines]
+
+
+def _seeds(replay: Replay, opened: Open) -> Facts:
+    maker = _SEED_MAKERS[opened.client_seed_by]
+    return Facts(
+        [
+            ("Log origin", opened.origin),
+            ("Root key", _root_key(replay) or "unknown"),
+            ("Checkpoint", f"{replay.checkpoint.size:,} records" if replay.checkpoint else "none"),
+            ("Rules digest", opened.rules_digest),
+            ("Engine build", opened.build),
+            ("Client commitment", opened.client_commitment),
+            ("Client seed", replay.client_seed or "never sent"),
+            ("Client seed made by", f"{maker}, as declared"),
+            ("Server commitment", opened.server_commitment),
+            ("Server seed", replay.server_seed or "secret until the round ends"),
+        ]
+    )
+
+
+def _root_key(replay: Replay) -> str | None:
+    return verifier_key(ROOT_KEY_NAME, replay.register.root_key) if replay.register else None

@@ -1,0 +1,103 @@
+"""The usual names of columns."""
+
+import re
+
+from audit.monitor.operator_export.units import is_unit
+
+_FILLERS = {"total", "sum", "of", "amount", "amt", "value", "daily", "the", "is", "utc", "units"}
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(name.replace(" ", "") for name in re.split(r",\s*", text))
+
+
+USUAL = {
+    "stake": _names(
+        """stake, stakes, staked, bet, wager, wagered, turnover, handle, coin in, player bet,
+        bet size, einsatz, einsätze, umsatz, mise, mises, apuesta, aposta, puntata, inzet, insats"""
+    ),
+    "win": _names(
+        """win, won, winnings, payout, payouts, paid, paid out, coin out, prize, prizes, returned,
+        player win, player winnings, paid to players, auszahlung, premio"""
+    ),
+    "rounds": _names(
+        """rounds, games, spins, hands, plays, game rounds, rounds played, games played,
+        hands played, spins played, round count, rounds count, game count, games count, spin count,
+        hand count, number rounds, number games, number spins, number hands, no rounds, no games,
+        no spins, no hands, num rounds, num games, num spins, num hands, n rounds, runden, spiele"""
+    ),
+    "date": _names(
+        """date, gaming date, gaming day, game date, business date, business day, report date,
+        round date, play date, date time, timestamp, datum, fecha"""
+    ),
+    "id": _names("round id, round no, round number, round ref, game round id, spin id, hand id"),
+    "currency": _names("currency, currency code, ccy, cur, curr, währung, devise, moneda, valuta"),
+    "channel": _names("channel, kanal, canal"),
+    "game": _names("game, game name, game title, spiel, jeu, juego"),
+    "mode": _names("mode, play mode, game mode, money mode, play type, money type, account type"),
+    "status": _names("status, round status, bet status, game status, round state"),
+}
+# Taken only where no column has a usual name. Those for amounts may head counts or ratios.
+SECOND_BEST = {
+    "stake": _names("bets, wagers"),
+    "win": _names("wins, return, returns"),
+    "rounds": _names("bet count, bets count, wager count, number bets, no bets, num bets"),
+    "date": _names(
+        """day, time, ts, created, created at, played at, settled at, started at, ended at,
+        start time, end time, round time, period, week, month, tag, opened, opened at"""
+    ),
+    "id": _names("id, round, game round, bet id, transaction id"),
+    "channel": _names("platform, device, device type"),
+    "game": _names("game id, game code"),
+    "status": _names("state"),
+}
+# Columns of yes and no, with the answer that a row must give to count.
+FLAGS = {
+    **dict.fromkeys(_names("real, real money, settled, completed, finished"), True),
+    **dict.fromkeys(_names("demo, fun, test, test account, test player, free play"), False),
+    **dict.fromkeys(_names("void, voided, cancelled, canceled, refunded, rolled back"), False),
+}
+OF_A_PERIOD = _names("turnover, handle, umsatz")
+OF_A_CASINO_FLOOR = _names("coin in, handle")
+COUNTS = _names("bets, wagers, bet count, bets count, number bets, no bets, count, players")
+_NOT_PAID = {"net", "ggr", "ngr", "ggy", "profit", "hold", "house", "revenue", "margin", "loss"}
+
+
+def words_of(heading: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).replace("#", " no ")
+    return re.findall(r"[a-z]{1,2}\$|[^\W_]+|[%$€£¥₠-₿]", spaced.casefold())
+
+
+def name_of(heading: str) -> str:
+    """What is left without case, punctuation and units: "Total Bet (EUR)" is "bet"."""
+    words = [word for word in words_of(heading) if word not in _FILLERS]
+    while words and is_unit(words[-1]):
+        words.pop()
+        if words[-1:] == ["in"] and words != ["coin", "in"]:
+            words.pop()
+    while words[1:] and is_unit(words[0]):
+        words.pop(0)
+    return "".join(words)
+
+
+def bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def is_net(heading: str) -> bool:
+    """Whether it names a difference between stakes and wins."""
+    return not _NOT_PAID.isdisjoint(words_of(heading))
+
+
+def is_figure(heading: str) -> bool:
+    """Whether it names a result of play, which cannot say whose play it was."""
+    words = {"%", "rtp", "count", *_NOT_PAID}
+    return name_of(heading) in COUNTS or not words.isdisjoint(words_of(heading))
+
+
+def is_minor(heading: str) -> bool:
+    return "minor" in words_of(heading)
+
+
+def says_amount(heading: str) -> bool:
+    return any(word in ("amount", "amt", "value") or is_unit(word) for word in words_of(heading))

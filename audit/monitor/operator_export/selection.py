@@ -1,0 +1,100 @@
+"""The rows that count: the game's, played for real money, and settled."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from audit.monitor.operator_export.coding import Coded, Mask, first
+from audit.monitor.operator_export.headings import bare
+from audit.monitor.operator_export.layout import listed
+from audit.monitor.operator_export.table import Table
+from engine.schema import quoted
+
+
+class _Meanings(NamedTuple):
+    counted: str  # patterns for a cell in small letters, with no spaces or punctuation
+    left_out: str
+
+
+_YES, _NO = "true|yes|y|t|1", "false|no|n|f|0"
+_MEANINGS = {
+    "mode": _Meanings(
+        "(playfor)?(real|cash|money|paid|live)(money|play|mode)?",
+        "(playfor)?(demo|fun|test|free|practice|trial|bonus|promo)(money|play|mode)?|playmoney",
+    ),
+    "status": _Meanings(
+        "settled|completed?|closed|finished|ended|done|ok|success(ful)?|paid|resolved|valid"
+        "|win|won|lose|loss|lost|push|tie|draw",
+        "void(ed)?|cancell?ed|cancel|refund(ed)?|rollback|rolledback|reversed|rejected|failed"
+        "|aborted|error|open|pending|unsettled|unfinished|incomplete|inprogress|demo|test",
+    ),
+}
+
+
+def select(table: Table, game_names: Sequence[str]) -> tuple[Mask, list[str]]:
+    """With notes on the rest. A row with nothing in these columns is left for `check_filled`."""
+    rows = ~table.labelled
+    notes = []
+    if games := table.column("game"):
+        others = rows & _other_games(table, games, rows, game_names)
+        if others.any():
+            notes.append(
+                f"Left out {table.tally(others)} of other games: {listed(games.among(others))}."
+            )
+        rows &= ~others
+    for column, meanings, remedy in _filters(table):
+        cells, heading = table.words[column], quoted(table.layout.header.cells[column])
+        out = rows & _matching(cells, meanings.left_out)
+        unknown = rows & ~out & cells.each(bool) & ~_matching(cells, meanings.counted)
+        if (row := first(unknown)) is not None:
+            raise table.refusal(
+                row,
+                f"It is not known whether {quoted(cells.text(row))} under {heading} means settled "
+                f"play for real money; {remedy}.",
+            )
+        if out.any():
+            notes.append(f"Left out {table.tally(out)} with {heading} {listed(cells.among(out))}.")
+        rows &= ~out
+    return rows, notes
+
+
+def check_filled(table: Table, rows: Mask) -> None:
+    columns = [table.layout.columns.get(role) for role in ("game", "currency", *_MEANINGS)]
+    for column in (*columns, *table.layout.flags):
+        # Some exports mark only the exceptions.
+        if column is None or table.layout.flags.get(column) is False:
+            continue
+        filled = table.words[column].each(bool)
+        if (row := first(rows & ~filled)) is not None and (rows & filled).any():
+            raise table.refusal(
+                row,
+                f"This row has nothing under {quoted(table.layout.header.cells[column])}, though "
+                "others have; fill it in, or remove the row.",
+            )
+
+
+def _other_games(table: Table, games: Coded, rows: Mask, game_names: Sequence[str]) -> Mask:
+    wanted = {bare(name) for name in game_names}
+    found = [name for name in games.among(rows) if name]
+    if not found or (not wanted and len({*map(bare, found)}) == 1):
+        return rows & False
+    if wanted.isdisjoint(map(bare, found)):
+        raise table.layout.header.refusal(
+            f"{quoted(table.layout.heading('game'))} holds {listed(found)}, but not this game's "
+            "name; pick its rows with --game-name NAME, or read all with --column game=none."
+        )
+    return games.each(lambda name: name != "" and bare(name) not in wanted)
+
+
+def _filters(table: Table) -> Iterator[tuple[int, _Meanings, str]]:
+    for role, words in (("mode", "real or demo"), ("status", "settled or void")):
+        if role in table.layout.columns:
+            remedy = f"write {words}, or count every row with --column {role}=none"
+            yield table.layout.columns[role], _MEANINGS[role], remedy
+    for column, answer in table.layout.flags.items():
+        meanings = _Meanings(_YES, _NO) if answer else _Meanings(_NO, _YES)
+        yield column, meanings, "write yes or no, or rename the column"
+
+
+def _matching(cells: Coded, pattern: str) -> Mask:
+    return cells.each(lambda text: re.fullmatch(pattern, bare(text)) is not None)

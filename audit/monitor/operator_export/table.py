@@ -1,0 +1,218 @@
+"""One pass over the rows, which keeps only the columns that matter, in compact form."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import filterfalse, islice
+
+import numpy as np
+
+from audit.files.rows import Row
+from audit.monitor.operator_export import remarks
+from audit.monitor.operator_export.amounts import AmountCoder, Amounts, has_number, shapes_of
+from audit.monitor.operator_export.coding import Coded, Coder, Integers, Mask, one_a_line
+from audit.monitor.operator_export.dates import StandIns, coarsened
+from audit.monitor.operator_export.grid import Line, Source
+from audit.monitor.operator_export.layout import Layout
+from audit.monitor.operator_export.model import Hints
+from audit.monitor.operator_export.unread_games import refuse_unread_games
+from engine.errors import InputError
+from engine.schema import quoted
+
+MAX_ROWS = 10**7
+_CHUNK_ROWS = 2048
+_MOST_FOOTERS = 50
+_NUMBERS = ("stake", "win", "rounds")
+_WORDS = ("currency", "channel", "game", "mode", "status")
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    layout: Layout
+    lines: Integers
+    widths: Integers  # cells in each row; negated if one past the last heading is filled
+    numbers: Mapping[str, Amounts]  # by role
+    words: Mapping[int, Coded]  # by column
+    keys: Mapping[str, Integers]  # a hash of each date and round ID; 0 for a blank
+    labelled: Mask  # rows that call themselves totals
+    comparisons: Mapping[int, str]  # labels such as "YTD", by row
+    dates: Coded | None  # to tell dates from labels; unless also in `words`, digits may be wrong
+    page_breaks: int
+    captions: Sequence[Row]  # text between the headings and the data
+    footers: Sequence[Row]
+
+    def column(self, role: str) -> Coded | None:
+        return self.words.get(self.layout.columns.get(role, -1))
+
+    def place(self, row: int) -> str:
+        return f"{self.source.unit} {self.lines[row]}"
+
+    def refusal(self, row: int, sentence: str) -> InputError:
+        return self.source.refusal(int(self.lines[row]), sentence)
+
+    def tally(self, rows: Mask) -> str:
+        """As in "3 rows (the first on line 7)"."""
+        count, place = int(rows.sum()), self.place(int(rows.argmax()))
+        return f"1 row ({place})" if count == 1 else f"{count:,} rows (the first on {place})"
+
+
+def read_table(source: Source, layout: Layout, lines: Iterator[Line], hints: Hints) -> Table:
+    builder = _Builder(source, layout, hints)
+    held: list[Line] = []
+    while chunk := list(islice(lines, _CHUNK_ROWS)):
+        chunk = held + chunk
+        builder.add(chunk[:-_MOST_FOOTERS])
+        held = chunk[-_MOST_FOOTERS:]
+    data, footers = _without_footers(source, layout, held)
+    builder.add(data)
+    return builder.finish(footers)
+
+
+def _without_footers(
+    source: Source, layout: Layout, tail: list[Line]
+) -> tuple[list[Line], list[Row]]:
+    amounts = [layout.columns["stake"], layout.columns["win"]]
+    footers: list[Row] = []
+    for row in map(source.row, reversed(tail)):
+        if remarks.is_footer(row, amounts, len(layout.header.cells)):
+            footers.insert(0, row)
+        elif not any(map(remarks.is_total_label, row.cells)):
+            break
+    numbers = {row.number for row in footers}
+    return [line for line in tail if line[0] not in numbers], [row for row in footers if row.text]
+
+
+class _Builder:
+    def __init__(self, source: Source, layout: Layout, hints: Hints) -> None:
+        self._source, self._layout, self._hints = source, layout, hints
+        columns, with_dates = layout.columns, hints.needs_dates
+        self._width = max(at for at, cell in enumerate(layout.header.cells) if cell) + 1
+        self._top = set(map(remarks.without_page_number, (*layout.titles, layout.header)))
+        self._numbers = {role: AmountCoder() for role in _NUMBERS if role in columns}
+        worded = [columns.get(role) for role in (*_WORDS, *["date"] * with_dates)]
+        self._words = {at: Coder() for at in (*worded, *layout.flags) if at is not None}
+        self._keys: dict[str, list[Integers]] = {
+            role: [] for role in ("date", "id") if role in columns
+        }
+        self._lines: list[Integers] = []
+        self._widths: list[Integers] = []
+        self._labelled: defaultdict[int, list[int]] = defaultdict(list)  # rows, by column
+        self._comparisons: dict[int, str] = {}
+        self._dates = Coder() if "date" in columns and not with_dates else None
+        self._simplified = coarsened if "rounds" in columns else StandIns()
+        self._captions: list[Row] = []
+        self._texts: list[Row] = []  # below some data, so they must be below all of it
+        self._count = self._page_breaks = 0
+
+    def add(self, chunk: list[Line]) -> None:
+        if not chunk or not (chunk := self._without_remarks(chunk)):
+            return
+        if self._count + len(chunk) > MAX_ROWS:
+            raise self._source.refusal(
+                chunk[MAX_ROWS - self._count][0],
+                f"This is past the limit of {MAX_ROWS:,} rows; export a shorter period.",
+            )
+        numbers, rows = zip(*chunk, strict=True)
+        self._lines.append(np.array(numbers, np.int64))
+        columns, roles = self._columns(rows), self._layout.columns
+        for role, amounts in self._numbers.items():
+            amounts.add(columns[roles[role]])
+        for at, coder in self._words.items():
+            coder.add(coarsened(columns[at]) if at == roles.get("date") else columns[at])
+        if self._dates:
+            self._dates.add(self._simplified(columns[roles["date"]]))
+        for role, keys in self._keys.items():
+            keys.append(np.fromiter(map(hash, map(str.strip, columns[roles[role]])), np.int64))
+        self._find_labels(columns)
+        refuse_unread_games(columns, self._layout, self._hints)
+        self._count += len(rows)
+
+    def finish(self, footers: Sequence[Row]) -> Table:
+        if not self._count:
+            raise self._layout.header.refusal("No data follows these headings; check the export.")
+        labelled = np.zeros(self._count, bool)
+        for rows in self._labelled.values():
+            # A label on most rows, such as the channel "All", describes the data itself.
+            if len(rows) == 1 or 3 * len(rows) <= 2 * self._count:
+                labelled[rows] = True
+        words = {at: coder.finish() for at, coder in self._words.items()}
+        return Table(
+            self._source,
+            self._layout,
+            np.concatenate(self._lines),
+            np.concatenate(self._widths),
+            {role: coder.finish() for role, coder in self._numbers.items()},
+            words,
+            {role: np.concatenate(keys) for role, keys in self._keys.items()},
+            labelled,
+            self._comparisons,
+            self._dates.finish()
+            if self._dates
+            else words.get(self._layout.columns.get("date", -1)),
+            self._page_breaks,
+            self._captions,
+            sorted([*self._texts, *footers]),
+        )
+
+    def _without_remarks(self, chunk: list[Line]) -> list[Line]:
+        at = self._layout.columns["stake"]
+        stakes = [cells[at] if at < len(cells) else "" for _number, cells in chunk]
+        shapes = shapes_of(one_a_line(stakes).encode())
+        odd = set(filterfalse(has_number, set(shapes)))
+        if not odd and not self._texts:
+            return chunk
+        kept: list[Line] = []
+        for line, shape in zip(chunk, shapes, strict=True):
+            is_first = not (self._count or kept)
+            if shape in odd and self._set_aside(self._source.row(line), is_first):
+                continue
+            if self._texts:
+                raise self._texts[0].refusal(
+                    f"{quoted(self._texts[0].text)} comes between rows of data, so the rows below "
+                    "it may be of another game or kind; give each block a file of its own, or if "
+                    "they belong together, remove this row."
+                )
+            kept.append(line)
+        return kept
+
+    def _set_aside(self, row: Row, is_first: bool) -> bool:
+        columns = self._layout.columns
+        if remarks.is_page_break(row, self._top):
+            self._page_breaks += 1
+        elif not remarks.is_text(row, columns):
+            return False
+        elif not is_first:
+            self._texts.append(row)
+        elif any(row.cell(columns[role]) for role in self._numbers):
+            return False  # it may give the units, so it must not be skipped
+        else:
+            self._captions.append(row)
+            self._top.add(remarks.without_page_number(row))
+        return True
+
+    def _columns(self, rows: Sequence[list[str]]) -> list[tuple[str, ...]]:
+        width = self._width
+        widths = np.fromiter(map(len, rows), np.int64)
+        if (widths != width).any():
+            widths[[bool("".join(cells[width:]).strip()) for cells in rows]] *= -1
+            rows = [cells[:width] + [""] * (width - len(cells)) for cells in rows]
+        self._widths.append(widths)
+        return list(zip(*rows, strict=True))
+
+    def _find_labels(self, columns: Sequence[Sequence[str]]) -> None:
+        roles = self._layout.columns
+        ids = columns[roles["id"]] if "id" in roles and "rounds" not in roles else ()
+        for at, cells in enumerate(columns):
+            totals, comparisons = remarks.labels_among(cells, are_games=at == roles.get("game"))
+            if not (labels := totals | comparisons):
+                continue
+            # A row with a round ID of its own is a round, whatever its player is called.
+            is_aside = bool(ids) and at > 0 and at not in roles.values()
+            for row, cell in enumerate(cells):
+                if cell not in labels or (is_aside and ids[row].strip()):
+                    continue
+                if cell in totals:
+                    self._labelled[at].append(self._count + row)
+                if cell in comparisons:
+                    self._comparisons.setdefault(self._count + row, cell)

@@ -1,0 +1,1 @@
+"""What monitoring found, as a page for people and as JSON for programs."""

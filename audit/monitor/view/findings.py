@@ -1,0 +1,77 @@
+"""What monitoring found, in sentences. The page and the JSON share them."""
+
+from collections.abc import Sequence
+
+from audit.monitor.result import FEWEST_ROUNDS, Group, Line, Monitoring
+from audit.monitor.view.figures import part_names, points, rtp, span
+from audit.verdict import Verdict
+
+_ALARMS_SHOWN = 5
+
+
+def conclusion(result: Monitoring) -> str:
+    kind = "demo round" if result.mode == "demo" else "round"
+    if not result.groups:
+        return f"There is no finished {kind} to judge."
+    if result.verdict == Verdict.PASS:
+        rounds = sum(group.tally.rounds for group in result.groups)
+        lines = [group.total for group in result.groups if group.total]
+        reach, cost = (
+            max(line.reach for line in lines),
+            max(line.share(line.tally.cost) for line in lines),
+        )
+        most = "up to " * (len(lines) > 1)
+        opening = f"These {rounds:,} {kind}s are within luck of theory."
+        if cost > 0:
+            opening = (
+                f"Players' decisions cost {most}{points(cost)} in these {rounds:,} {kind}s, and "
+                "the rest is within luck."
+            )
+        return f"{opening} A shortfall of about {points(reach)} could have gone unseen."
+    worst = [group for group in result.groups if group.verdict == result.verdict]
+    return " ".join(f"{group.game}: {findings(group, result.terms.splits)[0]}" for group in worst)
+
+
+def findings(group: Group, splits: Sequence[str]) -> list[str]:
+    """What stands between the group and a pass, the plainest first."""
+    found = []
+    if group.examples:
+        count = group.unsound_rounds
+        subject = "1 round does" if count == 1 else f"{count:,} rounds do"
+        found.append(f"{subject} not agree with the {'seeds and ' if group.play else ''}rules.")
+        for each in group.examples[:_ALARMS_SHOWN]:
+            found.append(f"Round {each.round_id}: {each.detail}" if each.round_id else each.detail)
+    for player in group.flagged_players[:_ALARMS_SHOWN]:
+        found.append(f"The player {player.player} is too lucky for the decisions made.")
+    lines = {"": group.total} | {
+        f" for {', '.join(part_names(group, splits, part))}": line
+        for part, line in group.parts.items()
+    }
+    outside = [(at, line) for at, line in lines.items() if line and line.verdict == Verdict.FAIL]
+    found += [_outside(group, where, line) for where, line in outside[:_ALARMS_SHOWN]]
+    for name in group.odd_frequencies:
+        assert group.play
+        odd = group.play.frequencies[name]
+        found.append(f'"{name}" came {odd.seen:,} times, against {odd.expected:,.1f} expected.')
+    found += [each for test in group.cards.readings for each in group.cards.findings(test)[:1]]
+    if group.tally.rounds < FEWEST_ROUNDS:
+        played = "1 round is" if group.tally.rounds == 1 else f"{group.tally.rounds:,} rounds are"
+        found.append(f"{played} too few; a pass needs {FEWEST_ROUNDS:,}.")
+    elif group.total and group.total.is_too_wide:
+        is_lumpy = group.tally.spread.concentration * FEWEST_ROUNDS > 1 and "stake" not in splits
+        remedy = (
+            "a few large bets dominate, so try --by stake" if is_lumpy else "it needs more rounds"
+        )
+        found.append(f"The band, {span(group.total.band)}, is too wide to judge by; {remedy}.")
+    return found
+
+
+def _outside(group: Group, where: str, line: Line) -> str:
+    is_low = line.actual < sum(line.band) / 2  # a rare jackpot puts the mean above the band
+    sentence = (
+        f"The RTP{where} is {rtp(line.actual).text}, {'below' if is_low else 'above'} its band"
+    )
+    cause = (
+        " This file cannot tell poor play from a faulty game." if is_low and not group.play else ""
+    )
+    return f"{sentence} of {span(line.band)}.{cause}"

@@ -1,0 +1,178 @@
+"""Actual against theoretical RTP, as a page."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from audit.monitor.batch import PREFIX_CARDS
+from audit.monitor.result import Group, Line, Monitoring, Play
+from audit.monitor.view.charts import course_chart, parts_chart
+from audit.monitor.view.figures import amount, confidence, part_names, rtp, span
+from audit.monitor.view.findings import conclusion, findings
+from audit.render.figures import number, p_value, percent, timestamp
+from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section, Table
+from audit.render.verdicts import VERDICT_TONES, banner, verdict_cell
+from audit.verdict import Verdict
+
+_MISTAKES_SHOWN = 8
+
+
+def monitor_document(result: Monitoring, with_charts: bool = False) -> Document:
+    terms, verdict = result.terms, result.verdict
+    period = [
+        f"{word} {timestamp(time)}"
+        for word, time in (("from", terms.since), ("before", terms.before))
+        if time is not None
+    ]
+    runs = f", shared among {terms.checks:,} checks" if terms.checks > 1 else ", for one check"
+    facts: list[tuple[str, Cell]] = [
+        ("Source", result.source),
+        ("Period", " and ".join(period) or "all of it"),
+        ("Confidence", f"{100 * terms.confidence:g}% for all tests together{runs}"),
+    ]
+    if result.mode:
+        left_out = ", ".join(f"{count:,} {why}" for why, count in result.left_out.items() if count)
+        facts += [("Rounds", f"{result.mode}, finished"), ("Left out", left_out or "none")]
+    outcome = Section("", [banner(verdict, conclusion(result))])
+    sections = [Section("", [Facts(facts), Bullets(result.notes)])]
+    for group in result.groups:
+        sections += _sections(group, terms.splits, with_charts)
+    return Document("RTP monitoring", [outcome, *sections] if with_charts else [*sections, outcome])
+
+
+def _sections(group: Group, splits: Sequence[str], with_charts: bool) -> Iterator[Section]:
+    title = f"{group.game} in {group.currency}" if group.currency else group.game
+    blocks: list[Block] = [_summary(group, group.total)] if group.total else []
+    if found := findings(group, splits):
+        blocks += [Marked("Findings", VERDICT_TONES[group.verdict]), Bullets(found)]
+    if with_charts and (course := group.course):
+        blocks.append(course_chart(course))
+    yield Section(title, [*blocks, Bullets(group.notes)])
+    if group.parts:
+        yield _parts(group, splits, with_charts)
+    if group.play and group.total:
+        yield from _mistakes(group, group.play)
+        yield _players(group, group.play)
+        yield _cards(group, group.play)
+
+
+def _summary(group: Group, line: Line) -> Facts:
+    tally = line.tally
+
+    def with_share(money: Fraction) -> str:
+        return f"{amount(group, money).text}, or {rtp(line.share(money)).text} of turnover"
+
+    decisions: list[tuple[str, Cell]] = [
+        ("Cost of decisions", with_share(tally.cost)),
+        ("Expected RTP", f"{rtp(line.expected).text}, for those decisions"),
+        ("Luck", with_share(tally.luck)),
+    ]
+    low, high = line.conventional_band
+    side = "inside" if low <= line.actual <= high else "outside"
+    return Facts(
+        [
+            *([("Rules digest", group.rules_digest)] if group.rules_digest else []),
+            ("Rounds", tally.rounds),
+            ("Turnover", amount(group, tally.turnover)),
+            ("Win", amount(group, tally.win)),
+            ("Actual RTP", rtp(line.actual)),
+            ("Theoretical RTP", f"{rtp(line.theoretical).text} of turnover"),
+            *(decisions if group.play else []),
+            (f"{confidence(line)} band", f"{span(line.band)}; p = {p_value(line.p_value).text}"),
+            ("Normal 95% band", f"{span((low, high))}; {side}, but not judged"),
+            ("Verdict", verdict_cell(group.verdict)),
+        ]
+    )
+
+
+def _parts(group: Group, splits: Sequence[str], with_charts: bool) -> Section:
+    """In two tables, since one would be wider than a page."""
+    parts = [(part_names(group, splits, part), line) for part, line in group.parts.items()]
+    headings = [*map(str.capitalize, splits)]
+    judged = Table(
+        [*headings, "Verdict", "Rounds", "Actual", "Expected", "Low", "High"],
+        [
+            [
+                *names,
+                verdict_cell(line.verdict),
+                line.tally.rounds,
+                *(percent(each, 2) for each in (line.actual, line.expected, *line.band)),
+            ]
+            for names, line in parts
+        ],
+    )
+    amounts = Table(
+        [*headings, "Turnover", "Win", "Normal low", "Normal high"],
+        [
+            [
+                *names,
+                *(amount(group, each) for each in (line.tally.turnover, line.tally.win)),
+                *(percent(each, 2) for each in line.conventional_band),
+            ]
+            for names, line in parts
+        ],
+    )
+    by_name = {", ".join(names): line for names, line in parts}
+    blocks: list[Block] = [
+        *([parts_chart(splits, by_name)] if with_charts else []),
+        judged,
+        f"Each of these bands is at {confidence(parts[0][1])}, to allow for their number. The "
+        "normal 95% bands, beside the amounts below, are not judged.",
+        amounts,
+    ]
+    return Section(f"By {' and '.join(splits)}", blocks)
+
+
+def _mistakes(group: Group, play: Play) -> Iterator[Section]:
+    dearest = sorted(play.mistakes.items(), key=lambda each: -each[1][1])[:_MISTAKES_SHOWN]
+    rows: list[list[Cell]] = [[name, times, amount(group, cost)] for name, (times, cost) in dearest]
+    count = sum(times for times, _cost in play.mistakes.values())
+    total: list[Cell] = [
+        "All decisions against the strategy",
+        count,
+        amount(group, group.tally.cost),
+    ]
+    blocks: list[Block] = [Table(["The dearest", "Times", "Cost"], rows, total)]
+    if play.inexact_rounds:
+        blocks.append(
+            f"In {play.inexact_rounds:,} rounds the cost is approximate: it arose on a split hand, "
+            "where resplitting is allowed."
+        )
+    if rows:
+        yield Section("What decisions cost", blocks)
+
+
+def _players(group: Group, play: Play) -> Section:
+    flagged = group.flagged_players
+    rows: list[list[Cell]] = [
+        [
+            each.player,
+            each.rounds,
+            amount(group, Fraction(each.luck)),
+            percent(each.luck / each.bets, 1, signed=True),
+            p_value(each.p_value),
+            verdict_cell(Verdict.FAIL if flagged else Verdict.PASS),
+        ]
+        for each in flagged or play.luckiest[:1]
+    ]
+    columns = ["Too lucky" if flagged else "Luckiest", "Rounds", "Luck", "Of bets", "p", "Verdict"]
+    note = f"The p-value allows for the number of players, {play.player_count:,}."
+    return Section("Players", [Table(columns, rows), note])
+
+
+def _cards(group: Group, play: Play) -> Section:
+    odd, cards = group.odd_frequencies, group.cards
+    rows: list[list[Cell]] = [
+        [name, each.seen, number(each.expected, 1), p_value(each.p_value), verdict_cell(verdict)]
+        for name, each in play.frequencies.items()
+        for verdict in [Verdict.FAIL if name in odd else Verdict.PASS]
+    ]
+    ran = [each for each in cards.readings if each.measurements]
+    short = sum(not (each.measurements or each.not_applicable) for each in cards.readings)
+    least = min((each.p_value for test in ran for each in test.measurements), default=1)
+    sentence = (
+        f"RNG tests on the first {PREFIX_CARDS} cards of each shoe: {cards.verdict}. {len(ran)} "
+        f"tests ran, and {short} lacked data. The least p-value was {p_value(least).text}, and "
+        f"had to exceed {cards.level:.3g}."
+    )
+    table = Table(["Outcome", "Seen", "Expected", "p", "Verdict"], rows)
+    return Section("Outcomes and cards", [table, sentence])

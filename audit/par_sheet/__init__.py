@@ -1,0 +1,1 @@
+"""A game's PAR sheet (its probability and accounting report), and its strategy sheet."""

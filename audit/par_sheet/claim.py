@@ -1,0 +1,60 @@
+"""A claimed RTP, judged at the precision to which it was stated."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from audit.render.figures import percent
+from audit.rtp.contract import GameMath
+from audit.verdict import Verdict
+from engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Claim:
+    rtp: Fraction
+    places: int  # of the percentage
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        match = re.fullmatch(r"([0-9]{1,12})(?:[.,]([0-9]{1,40}))?\s*(%?)", text.strip())
+        if not match:
+            raise InputError(f"--claimed takes a percentage such as 99.54, not {text!r}.")
+        whole, decimals, sign = match.groups(default="")
+        percentage = Fraction(f"{whole}.{decimals or 0}")
+        if percentage < 2 and not sign:
+            raise InputError(
+                f"--claimed takes a percentage; write {float(100 * percentage):g} "
+                f"or, if you do mean so little, {text}%."
+            )
+        return cls(percentage / 100, len(decimals))
+
+    @property
+    def text(self) -> str:
+        return percent(self.rtp, self.places).text
+
+    @property
+    def _last_digit(self) -> Fraction:
+        return Fraction(1, 100 * 10**self.places)
+
+    def matches(self, rtp: Fraction) -> bool:
+        return abs(rtp - self.rtp) <= self._last_digit / 2
+
+    def verdict(self, math: GameMath) -> Verdict:
+        return Verdict.PASS if self.matches(math.rtp) else Verdict.FAIL
+
+    def other_matches(self, math: GameMath) -> list[str]:
+        return [basis for basis, rtp in math.other_rtps().items() if self.matches(rtp)]
+
+    def conclusion(self, math: GameMath) -> str:
+        rounded = f"{percent(math.rtp, self.places).text} {math.basis}"
+        if self.matches(math.rtp):
+            rtp = percent(math.rtp, max(6, self.places)).text
+            return f"The claim of {self.text} holds: {rtp} {math.basis} rounds to it."
+        sentences = [f"The claim is {self.text}, but to that precision the RTP is {rounded}."]
+        if others := self.other_matches(math):
+            sentences.append(f"The claim does match the RTP {', and '.join(others)}.")
+        if 0 < math.rtp - self.rtp < self._last_digit:
+            sentences.append("It would match if the RTP were cut short instead of rounded.")
+        return " ".join(sentences)

@@ -1,0 +1,95 @@
+"""The slower parts of the PAR sheet, which `--full` adds."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Self
+
+from audit.par_sheet.risk import Risk
+from audit.render.figures import exact, number, percent
+from audit.render.model import Cell, Facts, Section, Table
+from audit.rtp.contract import Distribution, GameMath
+from audit.rtp.variant import Subject
+from audit.simulate.cross_check import CrossCheck, cross_check
+from audit.simulate.view import simulation_json, simulation_section
+from audit.workers import Workers
+
+SIMULATED_ROUNDS = 100_000
+# A game's seed is fixed, so at 99% one sound game in 100 would fail on every sheet.
+_CONFIDENCE = 0.9999
+
+
+class FullPart:
+    def __init__(
+        self, subject: Subject, math: GameMath, distribution: Distribution, check: CrossCheck
+    ) -> None:
+        self._subject, self._game, self._math, self.check = subject, subject.game, math, check
+        self.risk = Risk(subject.game, distribution, check)
+
+    @classmethod
+    def simulated(
+        cls, subject: Subject, math: GameMath, workers: Workers, advance: Callable[[int], None]
+    ) -> Self:
+        """The seed comes from the rules, so a sheet is the same each time it is made."""
+        distribution = math.distribution()
+        check = cross_check(
+            subject.game,
+            math,
+            distribution,
+            coins=subject.coins,
+            hands=1,
+            rounds=SIMULATED_ROUNDS,
+            seed=subject.game.math_digest,
+            workers=workers,
+            advance=advance,
+            confidence=_CONFIDENCE,
+        )
+        return cls(subject, math, distribution, check)
+
+    def other_readings_sections(self) -> list[Section]:
+        rows: list[list[Cell]] = [
+            [
+                each.other_reading or each.text,
+                percent(rtp),
+                number(100 * (rtp - self._math.rtp), signed=True),
+            ]
+            for each, rtp in self._subject.other_readings
+        ]
+        table = Table(["Other reading", "RTP", "Points"], rows)
+        return [Section("What the assumptions are worth", [table])] if rows else []
+
+    def sections(self) -> list[Section]:
+        made_by = Facts(
+            [
+                ("Made by", f"cutcard {version('cutcard')}"),
+                ("Rules semantics", f"{self._game.family.name} {self._game.family.semantics}"),
+                ("Math digest", self._game.math_digest.hex()),
+            ]
+        )
+        return [
+            *self.risk.sections(),
+            *self.other_readings_sections(),
+            *self._math.strategy_summary(),
+            simulation_section(self.check),
+            Section("Method", [self._math.method, made_by]),
+        ]
+
+    def json(self) -> dict[str, object]:
+        return {
+            "method": self._math.method,
+            "version": version("cutcard"),
+            **self.risk.json(),
+            "other_readings": other_readings_json(self._subject, self._math),
+            "simulation": simulation_json(self.check),
+        }
+
+
+def other_readings_json(subject: Subject, math: GameMath) -> list[dict[str, object]]:
+    return [
+        {
+            "reading": each.other_reading or each.text,
+            "rules": each.other_rules,
+            "rtp": exact(rtp),
+            "difference": exact(rtp - math.rtp),
+        }
+        for each, rtp in subject.other_readings
+    ]

@@ -1,0 +1,96 @@
+"""The PAR sheet of a game, around the part that its family supplies."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from audit.par_sheet.claim import Claim
+from audit.render.figures import decimal, exact, percent
+from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section
+from audit.render.verdicts import banner, warning_lines
+from audit.rtp.contract import GameMath
+from audit.rtp.variant import Subject
+from audit.verdict import Verdict, worst_of
+
+if TYPE_CHECKING:
+    from audit.par_sheet.full_part import FullPart
+
+
+@dataclass(frozen=True)
+class ParSheet:
+    subject: Subject
+    math: GameMath
+    base_rtp: Fraction | None = None  # of the game before any changes
+    claim: Claim | None = None
+    full: "FullPart | None" = None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None if nothing was checked."""
+        verdicts = [self.claim.verdict(self.math)] if self.claim else []
+        verdicts += [self.full.check.verdict] if self.full else []
+        return worst_of(verdicts) if verdicts else None
+
+    def document(self) -> Document:
+        game, math = self.subject.game, self.math
+        sections = [Section("", self.headline())]
+        if game.assumptions:
+            texts = [assumption.text for assumption in game.assumptions]
+            title = "Assumptions of the base game" if self.subject.base else "Assumptions"
+            sections.append(Section(title, [Bullets(texts)]))
+        sections += [*math.sections(), Section("Rules", [Bullets(game.rules.describe())])]
+        if self.full:
+            sections += self.full.sections()
+        if self.claim:
+            verdict = banner(self.claim.verdict(math), self.claim.conclusion(math))
+            sections.append(Section("The claim", [verdict]))
+        return Document(self.subject.title, sections)
+
+    def json(self) -> dict[str, object]:
+        game, math = self.subject.game, self.math
+        document: dict[str, object] = {
+            **self.subject.json(),
+            "strategy": math.strategy,
+            "assumptions": [assumption.text for assumption in game.assumptions],
+            "warnings": self._warnings(),
+            "rtp": exact(math.rtp),
+            "rtp_total_staked": exact(math.rtp_total_staked),
+            **math.json(),
+            **(self.full.json() if self.full else {}),
+        }
+        if self.base_rtp is not None:
+            document["base_rtp"] = exact(self.base_rtp)
+            document["difference"] = exact(math.rtp - self.base_rtp)
+        if self.claim:
+            document["conclusion"] = self.claim.conclusion(math)
+            document["claim"] = {
+                "verdict": self.claim.verdict(math),
+                "rtp": exact(self.claim.rtp),
+                "conclusion": document["conclusion"],
+                "also_matches": self.claim.other_matches(math),
+            }
+        return document | ({"verdict": self.verdict} if self.verdict else {})
+
+    def headline(self) -> list[Block]:
+        math = self.math
+        facts: list[tuple[str, Cell]] = [
+            ("RTP", Marked(f"{percent(math.rtp).text} {math.basis}", "strong")),
+            ("Exactly", exact(math.rtp)["fraction"]),
+        ]
+        if self.base_rtp is not None:
+            points = decimal(100 * (math.rtp - self.base_rtp), 6, signed=True)
+            base = percent(self.base_rtp).text
+            facts.append(("Difference", f"{points} points from the base game's {base}"))
+        facts.append(("Rules digest", self.subject.game.digest.hex()))
+        return [
+            Facts(facts),
+            f"Exact for the {math.strategy} strategy: {math.strategy_in_words}.",
+            *warning_lines(self._warnings()),
+        ]
+
+    def _warnings(self) -> list[str]:
+        warnings = [*self.subject.game.rules.warnings(), *self.math.warnings()]
+        rtps = {self.math.basis: self.math.rtp} | self.math.other_rtps()
+        if generous := [basis for basis, rtp in rtps.items() if rtp >= 1]:
+            warnings.append(f"The game returns 100% or more {generous[0]}: the house has no edge.")
+        return warnings

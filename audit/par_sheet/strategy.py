@@ -1,0 +1,40 @@
+"""A strategy, and the advice for one hand."""
+
+from audit.render.figures import exact, number
+from audit.render.model import Cell, Document, Marked, Section, Table, text_of
+from audit.rtp.contract import Advice, StrategySheet
+from audit.rtp.variant import Subject
+
+
+def strategy_json(subject: Subject, sheet: StrategySheet) -> dict[str, object]:
+    return {
+        **subject.json(),
+        "rtp": exact(sheet.rtp),
+        "columns": sheet.table.columns,
+        "rows": [
+            [cell if isinstance(cell, int) else text_of(cell) for cell in row]
+            for row in sheet.table.rows
+        ],
+    }
+
+
+def advice_document(subject: Subject, advice: Advice) -> Document:
+    best = max(advice.values.values())
+    rows: list[list[Cell]] = [
+        [Marked(action, "good") if value == best else action, number(value), number(best - value)]
+        for action, value in advice.values.items()
+    ]
+    table = Table(["Choice", "Value", "Cost"], rows)
+    return Document(subject.title, [Section(advice.situation, [f"{advice.measure}.", table])])
+
+
+def advice_json(subject: Subject, advice: Advice) -> dict[str, object]:
+    return {
+        **subject.json(),
+        "situation": advice.situation,
+        "measure": advice.measure,
+        "best": next(iter(advice.values)),
+        "choices": [
+            {"action": action, "value": exact(value)} for action, value in advice.values.items()
+        ],
+    }

@@ -1,0 +1,141 @@
+"""The terminal table."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from audit.play.answers import question, read_answer
+from audit.play.client import Client
+from audit.render.model import Bullets, Section
+from audit.render.model import Document as Page
+from audit.render.terminal import print_document
+from engine.catalog.game import Game
+from engine.dealer.requests import Reply
+from engine.errors import ConflictError, InputError
+from engine.games.contract import HIDDEN_CARD, Document, Turn
+from engine.games.events import Peeked, Settled
+from engine.ledger import records
+from engine.money import format_money
+
+_SUIT_SIGNS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
+_LEAVE = ("q", "quit", "exit")
+
+
+class _PlayerLeftError(Exception):
+    pass
+
+
+class TerminalTable:
+    def __init__(self, client: Client, console: Console, game: Game) -> None:
+        self._client, self._console, self._game = client, console, game
+
+    def play(self, bet: Document) -> Iterator[Reply]:
+        """Yield the last reply of each round that is finished, until the player leaves."""
+        rules = Section("", [Bullets(self._game.rules.describe())])
+        print_document(self._console, Page(self._game.name, [rules]))
+        try:
+            unfinished = self._client.resume()
+            for reply in unfinished:
+                self._console.print(f"\n{self._news_of(reply)}", style="yellow")
+                yield self._finish(reply)
+            if unfinished:
+                self._ask_for_another()
+            while True:
+                (reply,) = self._client.start(bet)
+                self._console.print(f"\nRound {reply.round_id}", style="dim")
+                yield self._finish(reply)
+                self._ask_for_another()
+        except _PlayerLeftError:
+            return
+
+    def _news_of(self, resumed: Reply) -> str:
+        if resumed.status == "void":
+            return f"Round {resumed.round_id} was never dealt, so it was voided and refunded"
+        if any(getattr(record, "by", "") == "timeout" for record in _records_in(resumed)):
+            return f"Round {resumed.round_id} passed its deadline, and the timeout finished it"
+        same_rules = resumed.rules_digest == self._game.digest.hex()
+        rules = "" if same_rules else ", under the other rules that it was opened with"
+        return f"Resuming round {resumed.round_id}{rules}"
+
+    def _finish(self, reply: Reply) -> Reply:
+        self._show(reply)
+        while reply.turn:
+            try:
+                action = self._ask_for_action(reply.turn)
+            except _PlayerLeftError:
+                self._console.print("The round stays open; play this game again to resume it.")
+                raise
+            try:
+                (reply,) = self._client.act([(reply, action)])
+            except ConflictError:
+                self._console.print("The round has moved on elsewhere, so that was not played.")
+                reply = self._client.look_again(reply.round_id)
+            self._console.print()
+            self._show(reply)
+        staked, paid = (format_money(each, reply.currency) for each in (reply.staked, reply.paid))
+        style = "bold green" if reply.paid > reply.staked else "bold"
+        self._console.print(f"Total bet {staked}, total win {paid}", style=style)
+        return reply
+
+    def _ask_for_action(self, turn: Turn) -> str:
+        while True:
+            try:
+                return read_answer(turn, self._ask(question(turn)))
+            except InputError as error:
+                self._console.print(f"{error} To leave, type q.", style="yellow")
+
+    def _ask_for_another(self) -> None:
+        while (answer := self._ask("Deal again?  [Enter] deal  [q] quit")) not in ("", "y", "deal"):
+            if answer in ("n", "no"):
+                raise _PlayerLeftError
+
+    def _ask(self, prompt: str) -> str:
+        try:
+            answer = self._console.input(Text(f"{prompt} > ", "bold")).strip().lower()
+        except (EOFError, KeyboardInterrupt):
+            self._console.print()
+            raise _PlayerLeftError from None
+        if answer in _LEAVE:
+            raise _PlayerLeftError
+        return answer
+
+    def _show(self, reply: Reply) -> None:
+        events = [event for each in _records_in(reply) for event in getattr(each, "shown", ())]
+        results = {event.on: event for event in events if isinstance(event, Settled)}
+        grid = Table.grid(padding=(0, 2))
+        for hand in reply.hands:
+            is_active = reply.turn is not None and reply.turn.place == hand.place
+            grid.add_row(
+                Text(f"{'>' if is_active else ' '} {hand.place}", "bold" if is_active else ""),
+                Text(" ").join(map(self._card, hand.cards)),
+                hand.reading,
+                Text(format_money(hand.stake, reply.currency) if hand.stake else "", "dim"),
+                self._result(results.get(hand.place), hand.reading, reply.currency),
+            )
+        if reply.turn and reply.turn.dealer_card is None:
+            grid.add_row("", " ".join(f" {at + 1}  " for at in range(len(reply.turn.cards))))
+        self._console.print(grid)
+        if Peeked(blackjack=False) in events:
+            self._console.print("  The dealer has checked: no blackjack.", style="dim")
+
+    def _card(self, name: str) -> Text:
+        if name == HIDDEN_CARD:
+            return Text(f" {name} ", "white on blue")
+        rank, suit = name[0], name[1]
+        sign = suit if self._console.options.ascii_only else _SUIT_SIGNS.get(suit, suit)
+        return Text(f" {rank}{sign} ", f"{'red' if suit in 'dh' else 'black'} on bright_white")
+
+    def _result(self, result: Settled | None, reading: str, currency: str) -> Text:
+        if result is None:
+            return Text()
+        outcome = result.outcome.replace("_", " ")
+        words = [] if outcome in reading else [outcome]
+        if result.paid:
+            words.append(f"pays {format_money(result.paid, currency)}")
+        return Text(", ".join(words), "green" if result.paid > result.staked else "")
+
+
+def _records_in(reply: Reply) -> list[records.Record]:
+    return [records.decode(entry.body) for entry in reply.entries]

@@ -1,0 +1,49 @@
+"""What a sitting at the table came to."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Self
+
+from msgspec import Struct, to_builtins
+
+from audit.render.figures import percent
+from engine.catalog.game import Game
+from engine.dealer.requests import Reply
+from engine.money import format_money
+
+
+class Played(Struct, frozen=True):
+    round_id: str
+    staked: int
+    paid: int
+    currency: str
+
+    @classmethod
+    def of(cls, reply: Reply) -> Self:
+        return cls(reply.round_id, reply.staked, reply.paid, reply.currency)
+
+
+def played_json(game: Game, played: Sequence[Played], resumed: Sequence[Played]) -> object:
+    return {
+        "game": game.id,
+        "rounds": to_builtins(played),
+        "resumed": to_builtins(resumed),
+    }
+
+
+def played_summary(game: Game, played: Sequence[Played], resumed: Sequence[Played]) -> str:
+    lines = [f"First finished {_rounds(len(resumed))} left open."] if resumed else []
+    for currency in dict.fromkeys(each.currency for each in played):
+        rounds = [each for each in played if each.currency == currency]
+        staked, paid = sum(each.staked for each in rounds), sum(each.paid for each in rounds)
+        lines.append(
+            f"Played {_rounds(len(rounds))} of {game.id}: staked {format_money(staked, currency)}, "
+            f"paid {format_money(paid, currency)} ({percent(Fraction(paid, staked), 2).text})."
+        )
+    if played:
+        lines.append(f"To check the last one: audit replay {played[-1].round_id}")
+    return "\n".join(lines) or "No round was finished."
+
+
+def _rounds(count: int) -> str:
+    return "1 round" if count == 1 else f"{count:,} rounds"

@@ -1,0 +1,56 @@
+"""Exact numbers in print. They are rounded once, from the fraction, and never pass as floats."""
+
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+from audit.render.model import Figure
+from engine.money import decimals_of, format_money
+
+_EXACT_DECIMALS = 20
+
+
+def decimal(value: Fraction, places: int, signed: bool = False) -> str:
+    """Halves are rounded away from zero."""
+    whole, fraction = divmod(int(abs(value) * 10**places + Fraction(1, 2)), 10**places)
+    sign = "-" if value < 0 else "+" if signed else ""
+    return f"{sign}{whole}.{fraction:0{places}}" if places else f"{sign}{whole}"
+
+
+def exact(value: Fraction) -> dict[str, str]:
+    """An exact number, as JSON output writes it."""
+    return {
+        "fraction": f"{value.numerator}/{value.denominator}",
+        "decimal": decimal(value, _EXACT_DECIMALS),
+    }
+
+
+def number(value: Fraction | float, places: int = 6, signed: bool = False) -> Figure:
+    return Figure(decimal(Fraction(value), places, signed), value)
+
+
+def percent(value: Fraction | float, places: int = 6, signed: bool = False) -> Figure:
+    return Figure(decimal(100 * Fraction(value), places, signed) + "%", value)
+
+
+def one_in(chance: Fraction) -> Figure | str:
+    if not chance:
+        return "never"
+    whole, fraction = decimal(1 / chance, 2).split(".")
+    return Figure(f"{int(whole):,}.{fraction}", 1 / chance)
+
+
+def p_value(value: float) -> Figure:
+    # Smaller ones underflow, and a printed 0 would claim too much.
+    return Figure(f"{value:.3g}" if value >= 1e-300 else "<1e-300", value)
+
+
+def money(amount: int, currency: str) -> Figure:
+    return Figure(format_money(amount, currency), Fraction(amount, 10 ** decimals_of(currency)))
+
+
+def moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
+
+
+def timestamp(milliseconds: int) -> str:
+    return moment(milliseconds).isoformat(timespec="milliseconds").replace("+00:00", "Z")

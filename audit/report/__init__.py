@@ -1,1 +1,0 @@
-"""Each result, laid out as a page for people and as JSON for programs."""

@@ -1,0 +1,106 @@
+"""What is to be analysed: a game, any changes to its rules, and how it is played."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+from audit.rtp.contract import GameMath
+from audit.rtp.families import game_math
+from engine.catalog.files import load_game, with_changes
+from engine.catalog.game import Assumption, Game
+from engine.errors import InputError
+from engine.schema import quoted
+
+
+@dataclass(frozen=True)
+class Subject:
+    game: Game
+    coins: int | None = None
+    chart: object | None = None
+    changes: Mapping[str, object] = field(default_factory=dict)
+    chart_file: str | None = None
+    base: Game | None = None  # the game before the changes, if there are any
+
+    @classmethod
+    def load(
+        cls,
+        game_name: str,
+        settings: Sequence[str] = (),
+        coins: int | None = None,
+        chart_file: str | None = None,
+        sheet: str | None = None,
+    ) -> Self:
+        """Each setting is written RULE=VALUE."""
+        game, chart = load_game(game_name), None
+        if chart_file is not None:
+            from audit.rtp.blackjack.chart_file import read_chart
+
+            chart = read_chart(chart_file, sheet)
+        if not settings:
+            return cls(game, coins, chart, chart_file=chart_file)
+        changes = dict(map(_read_setting, settings))
+        if len({key.rpartition(".")[2] for key in changes}) < len(settings):
+            raise InputError("--set changes the same rule twice; give each once.")
+        try:
+            return cls(with_changes(game, changes), coins, chart, changes, chart_file, base=game)
+        except InputError as error:
+            raise InputError(f"--set: {error}") from None
+
+    @property
+    def title(self) -> str:
+        pays = self.game.rules.sections().get("pays", ())
+        details = [
+            f"{key} = {quoted(value)}"
+            + (" a coin" if key.rpartition(".")[2] in pays and isinstance(value, int) else "")
+            for key, value in self.changes.items()
+        ]
+        details += [f"the chart {self.chart_file}"] if self.chart else []
+        return f"{self.game.name} ({self.game.id})" + (
+            f", with {', '.join(details)}" if details else ""
+        )
+
+    def analyse(self) -> GameMath:
+        return game_math(self.game.family.name, self.game.rules, self.coins, self.chart)
+
+    def analyse_base(self) -> GameMath | None:
+        return replace(self, game=self.base).analyse() if self.base else None
+
+    @cached_property
+    def other_readings(self) -> list[tuple[Assumption, Fraction]]:
+        """The RTP under the other reading of each assumption that a rule key can express."""
+        found = []
+        for assumption in filter(lambda each: each.other_rules, self.game.assumptions):
+            try:
+                other = replace(self, game=with_changes(self.game, assumption.other_rules))
+            except InputError:
+                continue  # --set has made this reading impossible
+            found.append((assumption, other.analyse().rtp))
+        return found
+
+    def json(self) -> dict[str, object]:
+        game = self.game
+        return {
+            "game": game.id,
+            "name": game.name,
+            "family": game.family.name,
+            "rules_digest": game.digest.hex(),
+            "math_digest": game.math_digest.hex(),
+            "changes": dict(self.changes),
+            "chart_file": self.chart_file,
+        }
+
+
+def _read_setting(setting: str) -> tuple[str, object]:
+    """A value is as in a game file, but words need no quotes and lists no brackets."""
+    key, equals, text = (part.strip() for part in setting.partition("="))
+    if not (key and equals and text):
+        raise InputError(f"--set takes RULE=VALUE, such as decks=6, not {quoted(setting)}.")
+    if "," in text and not text.startswith("["):
+        text = f"[{text}]"
+    try:
+        return key, tomllib.loads(f"value = {text.lower()}")["value"]
+    except (ValueError, RecursionError):
+        return key, text.lower()

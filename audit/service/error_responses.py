@@ -1,0 +1,62 @@
+"""Every refusal as a response: JSON for the API, a page for the console."""
+
+from functools import partial
+
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Match
+
+from audit.render.text import printable
+from audit.service.console.pages import refusal_page
+from audit.service.errors import status_and_code
+from audit.service.telemetry import log_event
+from engine.errors import CutcardError, UnavailableError
+
+_NOT_PAGES = ("/v1/", "/healthz", "/metrics", "/openapi.json")
+_CODES = {404: "not_found", 405: "method_not_allowed"}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "1"},
+}
+_PROBLEMS_SHOWN = 5
+
+
+async def refuse(request: Request, error: Exception) -> Response:
+    status, code, message = _explain(request, error)
+    if request.scope["path"].startswith(_NOT_PAGES):
+        response: Response = JSONResponse({"error": code, "message": printable(message)}, status)
+    else:
+        response = refusal_page(request, status, printable(message))
+    response.headers.update(getattr(error, "headers", None) or _HEADERS.get(status, {}))
+    if status == 405 and request.scope["path"].startswith(_NOT_PAGES):
+        # The router names only the methods of the first route with this path.
+        response.headers["Allow"] = ", ".join(filter(partial(_takes, request), ("GET", "POST")))
+    return response
+
+
+def _takes(request: Request, method: str) -> bool:
+    scope = {**request.scope, "method": method}
+    return any(route.matches(scope)[0] == Match.FULL for route in request.app.routes)
+
+
+def _explain(request: Request, error: Exception) -> tuple[int, str, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, _CODES.get(error.status_code, "bad_request"), f"{error.detail}."
+    if isinstance(error, RequestValidationError):
+        # Where and why, but never the value: it might be a seed.
+        problems = [
+            f"{'.'.join(str(part)[:40] for part in each['loc'])}: {each['msg']}"
+            for each in error.errors()[:_PROBLEMS_SHOWN]
+        ]
+        return 400, "bad_request", "; ".join(problems) + "."
+    if not isinstance(error, CutcardError):
+        return 500, "internal", "An internal error has been logged; it is safe to try again."
+    if isinstance(error, UnavailableError):
+        log_event("unavailable", level="error", message=str(error))
+        token = getattr(request.state, "token", None)
+        if token is None or token.role == "tester":  # the message may name files and hosts
+            return *status_and_code(error), "The service is unavailable; try again later."
+    return *status_and_code(error), str(error)

@@ -1,0 +1,73 @@
+"""Every outcome test, in the order of the report."""
+
+from typing import Any
+
+from audit.stats.base import OutcomeTest
+from audit.stats.draws import (
+    adjacency,
+    composition,
+    consecutive,
+    coupon,
+    drift,
+    duplicates,
+    frequency,
+    gap,
+    interplay,
+    kolmogorov_smirnov,
+    order_statistics,
+    overlaps,
+    poisson,
+    poker_hands,
+    previous_row,
+    runs,
+    serial,
+    shuffle_traces,
+    subsequences,
+    tuples,
+)
+
+TESTS: tuple[type[OutcomeTest[Any]], ...] = (
+    composition.Composition,
+    # Is each value as likely as it should be?
+    frequency.Frequency,
+    frequency.DigitFrequency,
+    frequency.ValueFrequency,
+    frequency.Position,
+    kolmogorov_smirnov.KolmogorovSmirnov,
+    order_statistics.OrderStatistics,
+    drift.Drift,
+    # Are the values of a row related?
+    adjacency.Adjacency,
+    adjacency.RemainderAdjacency,
+    adjacency.RankAdjacency,
+    adjacency.SuitAdjacency,
+    consecutive.AdjacentNumbers,
+    interplay.PlaceInterplay,
+    interplay.ValueInterplay,
+    runs.RunsWithinRows,
+    serial.SerialCorrelationWithinRows,
+    shuffle_traces.FixedPoints,
+    shuffle_traces.Parity,
+    shuffle_traces.RisingSequences,
+    shuffle_traces.Precedence,
+    poker_hands.PokerHands,
+    # Does anything depend on what came before?
+    runs.Runs,
+    serial.SerialCorrelation,
+    tuples.SerialPairs,
+    tuples.SerialTriples,
+    tuples.SerialLowBits,
+    tuples.Poker,
+    tuples.Permutation,
+    gap.Gap,
+    coupon.CouponCollector,
+    poisson.Poisson,
+    subsequences.Subsequences,
+    overlaps.Overlaps,
+    previous_row.PositionGivenPrevious,
+    previous_row.AdjacencyGivenPrevious,
+    previous_row.RisingSequencesGivenPrevious,
+    duplicates.Duplicates,
+    duplicates.DuplicateOpenings,
+    duplicates.DuplicateStretches,
+)

@@ -1,0 +1,147 @@
+"""All 15 tests, run together on batches of sequences.
+
+    tallies = reduce(add, map(tally_batch, batches))
+    readings = read(tallies)
+
+`tally_batch` may run in any process.
+"""
+
+from dataclasses import dataclass, replace
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from audit.stats.base import Measurement
+from audit.stats.battery import Reading
+from audit.stats.judgement import Judgement
+from audit.stats.nist.base import BitTest
+from audit.stats.nist.excursions import RandomExcursions, RandomExcursionsVariant
+from audit.stats.nist.frequency import BlockFrequency, CumulativeSums, Frequency
+from audit.stats.nist.linear_complexity import LinearComplexity
+from audit.stats.nist.measurements import far_tail, of_many_sequences, of_one_sequence
+from audit.stats.nist.patterns import ApproximateEntropy, Serial
+from audit.stats.nist.rank import Rank
+from audit.stats.nist.runs import LongestRun, Runs
+from audit.stats.nist.sequences import Bits, Sequences
+from audit.stats.nist.spectral import Spectral
+from audit.stats.nist.tally import Tally, tally
+from audit.stats.nist.templates import NonOverlappingTemplate, OverlappingTemplate
+from audit.stats.nist.universal import Universal
+
+# In the order of NIST's reports.
+TESTS: tuple[type[BitTest], ...] = (
+    Frequency,
+    BlockFrequency,
+    CumulativeSums,
+    Runs,
+    LongestRun,
+    Rank,
+    Spectral,
+    NonOverlappingTemplate,
+    OverlappingTemplate,
+    Universal,
+    ApproximateEntropy,
+    RandomExcursions,
+    RandomExcursionsVariant,
+    LinearComplexity,
+    Serial,
+)
+
+LEFTOVER = "leftover bits"
+_SUSPECT_LEFTOVER = 0.001
+_POWER = 0.9
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Consecutive sequences, packed so that they are cheap to send to a worker."""
+
+    packed: NDArray[np.uint8]
+    length: int
+    first_sequence: int
+    nist_compatible: bool
+
+    @classmethod
+    def of(cls, rows: Bits, first_sequence: int = 0, nist_compatible: bool = False) -> "Batch":
+        return cls(np.packbits(rows, axis=1), rows.shape[1], first_sequence, nist_compatible)
+
+
+@dataclass(frozen=True)
+class Tallies:
+    sequences: int
+    length: int
+    by_test: dict[BitTest, Tally]  # only the tests for which the sequences are long enough
+
+    def __add__(self, later: "Tallies") -> "Tallies":
+        by_test = {test: each + later.by_test[test] for test, each in self.by_test.items()}
+        return Tallies(self.sequences + later.sequences, self.length, by_test)
+
+
+def tally_batch(batch: Batch) -> Tallies:
+    sequences = Sequences(np.unpackbits(batch.packed, axis=1, count=batch.length))
+    tests = [
+        kind(batch.length, batch.nist_compatible)
+        for kind in TESTS
+        if batch.length >= kind.bits_needed
+    ]
+    by_test = {test: tally(test, sequences, batch.first_sequence) for test in tests}
+    return Tallies(len(batch.packed), batch.length, by_test)
+
+
+def read(tallies: Tallies, leftover: Tallies | None = None) -> list[Reading]:
+    """A reading for each test. Bits left over after the last sequence count only against it."""
+    readings = {
+        kind.name: Reading(
+            "bits", kind.name, tallies.length, kind.bits_needed, (), essential=kind.essential
+        )
+        for kind in TESTS
+    }
+    suspicions = _suspicions(leftover) if leftover else {}
+    for test, each in tallies.by_test.items():
+        measurements = _measure(test, each, tallies.sequences) + suspicions.get(test.name, ())
+        readings[test.name] = replace(
+            readings[test.name],
+            sample=max(each.scored, 1) * tallies.length,
+            measurements=measurements,
+            not_applicable=None if measurements else test.condition,
+        )
+    frequency = readings[Frequency.name]
+    if frequency.measurements:
+        sensitivity = _sensitivity(frequency.sample, Judgement(tuple(readings.values())))
+        readings[Frequency.name] = replace(frequency, sensitivity=sensitivity)
+    return list(readings.values())
+
+
+def _measure(test: BitTest, each: Tally, sequences: int) -> tuple[Measurement, ...]:
+    if each.worst is None:
+        return ()
+    if sequences == 1:
+        return tuple(of_one_sequence(test, each))
+    return tuple(of_many_sequences(test, each, each.worst))
+
+
+def _suspicions(leftover: Tallies) -> dict[str, tuple[Measurement]]:
+    """By the test's name, what looks wrong with the leftover bits as one shorter sequence."""
+    p_value_count = sum(len(test.labels) for test in leftover.by_test)
+    suspicions = {}
+    for test, each in leftover.by_test.items():
+        if not (worst := each.worst):
+            continue
+        p_value = far_tail(worst.p_value, p_value_count)
+        if p_value <= _SUSPECT_LEFTOVER:
+            finding = f"In the last {leftover.length:,} bits, {worst.finding}."
+            measurement = Measurement(
+                LEFTOVER, leftover.length, worst.p_value, "smallest p-value", None, p_value, finding
+            )
+            suspicions[test.name] = (measurement,)
+    return suspicions
+
+
+def _sensitivity(bits: int, judgement: Judgement) -> str:
+    deviations = float(special.ndtri(_POWER) - special.ndtri(judgement.level / 2))
+    return (
+        f"A share of ones {100 * deviations / (2 * sqrt(bits)):.2g} percentage points from 50% "
+        f"would have failed {_POWER:.0%} of the time, at {judgement.confidence:.0%} confidence."
+    )
