@@ -7,7 +7,7 @@ import click
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show
-from audit.render.text import printable
+from audit.render.model import printable
 
 
 @click.group()

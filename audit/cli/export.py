@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from audit.render.text import printable
+from audit.render.model import printable
 from engine.errors import InputError
 
 if TYPE_CHECKING:

@@ -38,7 +38,7 @@ def games(context: click.Context, as_json: bool) -> None:
 @options.game_argument
 def show_file(game_name: str) -> None:
     """Print a game's file, as a start for your own."""
-    from audit.render.text import printable
+    from audit.render.model import printable
     from engine.catalog.files import game_text
 
     for line in game_text(game_name).splitlines():

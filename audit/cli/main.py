@@ -24,7 +24,7 @@ from audit.cli import (
     tokens,
 )
 from audit.cli.output import ExitCode, discard_output, print_json
-from audit.render.text import printable
+from audit.render.model import printable
 from audit.verdict import Verdict
 from engine.errors import InputError, UnavailableError, UnsupportedError
 from rng.errors import GeneratorError

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from audit.render.text import printable
+from audit.render.model import printable
 from audit.verdict import Verdict
 
 if TYPE_CHECKING:

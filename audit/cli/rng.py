@@ -65,7 +65,7 @@ def check(
     as_json: bool,
 ) -> None:
     """Test our own shuffle of 1, 5 and 8 decks, with one verdict."""
-    from audit.randomness.own_shuffles import measure_shuffles
+    from audit.randomness.own_generator import measure_shuffles
     from audit.randomness.view import RngReport
     from audit.simulate.cluster import workers_for
     from audit.simulate.seeds import run_seed_from

@@ -60,7 +60,7 @@ def export(
     force: bool,
 ) -> None:
     """Write raw bits, numbers or decks from the production functions, to a file or a pipe."""
-    from audit.randomness.own_output import each_rounds_seeds, round_bytes, round_cards
+    from audit.randomness.own_generator import each_rounds_seeds, round_bytes, round_cards
     from audit.simulate.seeds import run_seed_from
 
     options.refuse_other_kinds(kind, _KINDS_BY_OPTION)
@@ -99,7 +99,7 @@ def export(
 def _number_row(
     numbers: range | None, length: int, no_replacement: bool
 ) -> Callable[["RoundSeeds"], bytes]:
-    from audit.randomness.own_output import round_numbers
+    from audit.randomness.own_generator import round_numbers
 
     if numbers is None:
         raise InputError("--kind numbers needs --range LOW-HIGH.")

@@ -10,7 +10,7 @@ import click
 from audit.cli import options
 from audit.cli.export import check_destination, new_file
 from audit.cli.value_types import WholeNumber
-from audit.render.text import printable
+from audit.render.model import printable
 from audit.service.settings import Settings
 from engine.errors import InputError
 

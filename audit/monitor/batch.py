@@ -11,11 +11,11 @@ import numpy as np
 from msgspec import Struct, msgpack
 
 from audit.collector import collector_paused
-from audit.monitor.analyses import appraiser_of
 from audit.monitor.frequencies import Frequency, frequencies_of
 from audit.monitor.parts import DAY_MS, Part, refuse_too_many, rows_by_part, stake_classes
 from audit.monitor.players import Players
 from audit.monitor.tally import Counted, Tally, exact_sum
+from audit.monitor.theory import appraiser_of
 from audit.rtp.appraisal import Played
 from audit.stats.battery import Battery, Tallies
 from audit.stats.shape import Shape

@@ -8,10 +8,10 @@ from itertools import islice
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
-from audit.monitor.analyses import appraiser_of, theory_of
 from audit.monitor.batch import Batch, Findings, examine_batch, prefix_battery
 from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, Play, Terms
 from audit.monitor.tally import Tally
+from audit.monitor.theory import appraiser_of, theory_of
 from audit.stats.battery import Tallies
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import logged_game

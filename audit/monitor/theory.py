@@ -1,18 +1,23 @@
-"""A game as a spreadsheet knows it: one hand a round, and no mistakes."""
+"""What theory expects of a game, and the analyses that say so."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from math import sqrt
 from typing import Self
 
 import numpy as np
 
 from audit.monitor.bands.spread import Spread
+from audit.rtp.appraisal import Appraiser
 from audit.rtp.contract import GameMath
+from audit.rtp.families import game_math
 from audit.rtp.variant import Subject
 from audit.stats.shape import Reals
+from audit.verify.trust import logged_game
 from engine.catalog.game import Game
+from engine.ledger.signing import Entry
 
 
 @dataclass(frozen=True)
@@ -76,3 +81,19 @@ class Theory:
         return Spread.of(
             np.outer(gathered.sizes, sizes).ravel(), np.outer(gathered.rates, chances).ravel()
         ).from_bets(bets, rounds)
+
+
+@lru_cache(maxsize=2)
+def appraiser_of(rules: Entry, digest: str) -> Appraiser:
+    return _math_of(rules, digest).appraiser()
+
+
+@lru_cache
+def theory_of(rules: Entry, digest: str) -> Theory:
+    return Theory.of(logged_game(rules, digest), _math_of(rules, digest))
+
+
+@lru_cache(maxsize=2)
+def _math_of(rules: Entry, digest: str) -> GameMath:
+    game = logged_game(rules, digest)
+    return game_math(game.family.name, game.rules)

@@ -7,8 +7,7 @@ from xml.etree import ElementTree
 
 from audit.randomness.pictures import p_value_chart, position_map
 from audit.render.figures import number, p_value
-from audit.render.model import Bullets, Cell, Document, Facts, Section, Table
-from audit.render.text import printable
+from audit.render.model import Bullets, Cell, Document, Facts, Section, Table, printable
 from audit.render.verdicts import banner, verdict_cell
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading

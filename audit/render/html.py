@@ -27,10 +27,10 @@ from audit.render.model import (
     Picture,
     Section,
     Table,
+    printable,
     text_of,
 )
 from audit.render.svg import picture_svg
-from audit.render.text import printable
 
 # A table with more characters than this to a row is printed in smaller type.
 _CROWDING = {"wider": 118, "wide": 88}

@@ -117,3 +117,10 @@ def text_of(cell: Cell) -> str:
 
 def is_numeric(table: Table, column: int) -> bool:
     return any(isinstance(row[column], int | Figure) for row in table.rows)
+
+
+def printable(text: str) -> str:
+    """Text from a user or a log, with control characters spelt out so no terminal obeys them."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

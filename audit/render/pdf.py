@@ -18,10 +18,10 @@ from audit.render.model import (
     Marked,
     Picture,
     Table,
+    printable,
     text_of,
 )
 from audit.render.svg import picture_svg
-from audit.render.text import printable
 
 _COLOURS = {
     "ink": palette.INK,

@@ -20,10 +20,10 @@ from audit.render.model import (
     Table,
     Tone,
     is_numeric,
+    printable,
     sections_in_words,
     text_of,
 )
-from audit.render.text import printable
 
 _STYLES: dict[Tone, str] = {
     "strong": "bold",

@@ -1,18 +1,24 @@
-"""Heavy analysis, one job at a time in a process of low priority, so that dealing never waits."""
+"""Heavy analysis, one job at a time in a process of low priority, so that dealing never waits.
+
+Each job does what a command does, and imports its modules only in the process that runs it.
+"""
 
 import asyncio
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import TypeVar, TypeVarTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
+from audit.render.model import Document, Section
 from audit.service.errors import RateLimitError
+from engine.catalog.game import Game
 from engine.errors import UnavailableError
+from engine.home import Home
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -67,3 +73,57 @@ def _step_back(lifeline: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     threading.Thread(target=exit_when_cut, daemon=True).start()
+
+
+class Analysis(NamedTuple):
+    document: Document
+    json: dict[str, object]
+
+
+class MonitorQuestion(NamedTuple):
+    game: str | None = None
+    mode: str | None = None
+    since: int | None = None
+    before: int | None = None
+    splits: tuple[str, ...] = ()
+    checks: int = 1
+
+
+def par_sheet(game: Game, full: bool) -> Analysis:
+    from audit.par_sheet.full_part import FullPart
+    from audit.par_sheet.sheet import ParSheet
+    from audit.rtp.variant import Subject
+    from audit.workers import local_workers
+
+    subject = Subject(game)
+    math = subject.analyse()
+    with local_workers(1) as workers:
+        full_part = FullPart.simulated(subject, math, workers, lambda _done: None) if full else None
+    sheet = ParSheet(subject, math, full=full_part)
+    return Analysis(sheet.document(), sheet.json())
+
+
+def strategy(game: Game) -> Sequence[Section]:
+    from audit.rtp.variant import Subject
+
+    return Subject(game).analyse().strategy_sheet().summary
+
+
+def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
+    from audit.monitor.from_log import monitor_log, select
+    from audit.monitor.result import Terms
+    from audit.monitor.view.as_json import monitor_json
+    from audit.monitor.view.page import monitor_document
+    from audit.workers import local_workers
+    from engine.store.database import Database
+
+    game, mode, since, before, splits, checks = question
+    terms = Terms(checks=checks, splits=tuple(dict.fromkeys(splits)), since=since, before=before)
+    with (
+        Database.for_reading(home) as database,
+        database.reading() as log,
+        local_workers(1) as pool,
+    ):
+        selection = select(log, terms, game, mode)
+        result = monitor_log(log, "this service's log", selection, terms, pool, lambda _done: None)
+    return Analysis(monitor_document(result, with_charts=True), monitor_json(result))

@@ -10,18 +10,16 @@ from audit.log_io.exports import newest_checkpoint
 from audit.log_io.files import trusted_root
 from audit.log_io.rounds import bundle_round, find_round, replay_round
 from audit.render.model import Section
-from audit.service import analyses
+from audit.service import analysis_pool
 from audit.service.admission import Admission
-from audit.service.analyses import Analysis, MonitorQuestion
-from audit.service.analysis_pool import Analyst
+from audit.service.analysis_pool import Analysis, Analyst, MonitorQuestion
 from audit.service.auth.rates import RateLimit
 from audit.service.auth.store import Access, Token
-from audit.service.batcher import Batcher
 from audit.service.build_watch import BuildWatch
 from audit.service.dealer_queue import Desk
-from audit.service.readers import Readers
 from audit.service.settings import Settings
 from audit.service.telemetry import Metrics
+from audit.service.threads import Batcher, Readers
 from audit.verify.replay import Replay
 from engine.catalog.files import load_game
 from engine.catalog.game import Game
@@ -147,13 +145,13 @@ class Service:
         return LogState(note, overdue, self.desk.self_tested_at, self.desk.trouble)
 
     async def par_sheet(self, game_id: str, full: bool = False) -> Analysis:
-        return await self._once(analyses.par_sheet, self.game(game_id), full)
+        return await self._once(analysis_pool.par_sheet, self.game(game_id), full)
 
     async def strategy(self, game_id: str) -> Sequence[Section]:
-        return await self._once(analyses.strategy, self.game(game_id))
+        return await self._once(analysis_pool.strategy, self.game(game_id))
 
     async def monitoring(self, question: MonitorQuestion) -> Analysis:
-        return await self._analyst.run(analyses.monitoring, self.home, question)
+        return await self._analyst.run(analysis_pool.monitoring, self.home, question)
 
     def _once(
         self, job: Callable[[Game, *Arguments], Result], game: Game, *arguments: *Arguments

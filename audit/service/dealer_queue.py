@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from audit.service.admission import Admission, Order
-from audit.service.batcher import Batcher
 from audit.service.build_watch import BuildWatch
-from audit.service.frozen import frozen_reply
 from audit.service.telemetry import log_event, log_fault
+from audit.service.threads import Batcher
 from engine.dealer.dealer import MAX_BATCH, Dealer
 from engine.dealer.requests import Reply, Request, Resume
 from engine.errors import ConflictError, CutcardError
+from engine.store.reading import Reader
 from rng.errors import GeneratorError
 
 _TICK_SECONDS = 0.8  # less than a busy dealer waits, or both would sign a checkpoint
@@ -115,3 +115,27 @@ class Desk:
             return answer
         with self.dealer.database.reading() as log:
             return frozen_reply(log, request.round_id) or answer
+
+
+def frozen_reply(log: Reader, round_id: str) -> Reply | None:
+    """The reply for a round that a restore froze, or None for any other round.
+
+    The dealer refuses to touch such a round, but a wallet that missed a reply still needs its
+    signed records, to know what was staked. The reply has no hands, as the seed is gone.
+    """
+    listed = log.summaries([round_id]).get(round_id)
+    if listed is None or listed.status != "frozen":
+        return None
+    entries = tuple(log.entries([round_id])[round_id])
+    return Reply(
+        round_id=round_id,
+        rules_digest=listed.rules_digest,
+        currency=listed.currency,
+        status="frozen",
+        entries=entries,
+        next_seq=len(entries),
+        hands=(),
+        turn=None,
+        staked=listed.staked,
+        paid=listed.paid,
+    )

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Match
 
-from audit.render.text import printable
+from audit.render.model import printable
 from audit.service.console.pages import refusal_page
 from audit.service.errors import status_and_code
 from audit.service.telemetry import log_event

@@ -21,7 +21,7 @@ from audit.cert.clauses.rows import judge
 from audit.cert.evidence import drill, exhaustion
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.signed_files import ReportKey, report_files
-from audit.randomness.own_shuffles import shoe_battery
+from audit.randomness.own_generator import shoe_battery
 from audit.rtp.contract import Distribution, Outcome
 from engine.catalog.files import load_game
 from engine.dealer.dealer import Dealer

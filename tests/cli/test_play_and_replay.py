@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from audit.play.answers import read_answer
 from audit.play.client import Client
 from audit.play.seat import Seat
+from audit.play.terminal import read_answer
 from engine.catalog.files import load_game
 from engine.catalog.game import Table
 from engine.dealer.dealer import Dealer

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from audit.randomness.own_shuffles import shoe_battery
+from audit.randomness.own_generator import shoe_battery
 from audit.randomness.pictures import p_value_chart
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading

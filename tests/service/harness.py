@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from audit.service import analyses
+from audit.service import analysis_pool
 from audit.service.analysis_pool import Analyst
 from rng.commitments import client_commitment
 from tests.support.dealing import Casino
@@ -25,7 +25,7 @@ BETS = {
     "mega-jack": {"coin": 100, "coins": 5, "hands": 5},
 }
 
-_par_sheet, _strategy = analyses.par_sheet, analyses.strategy
+_par_sheet, _strategy = analysis_pool.par_sheet, analysis_pool.strategy
 _GAMES = {}
 
 

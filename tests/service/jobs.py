@@ -3,7 +3,7 @@
 import os
 import time
 
-from audit.service.analyses import Analysis
+from audit.service.analysis_pool import Analysis
 
 
 def wait_for_release(home, _question):

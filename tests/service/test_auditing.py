@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from audit.render.figures import timestamp
-from audit.service import analyses, analysis_pool
+from audit.service import analysis_pool
 from audit.service.errors import RateLimitError
 from engine.errors import UnavailableError
 from engine.ledger.merkle import check_consistency, check_inclusion, leaf_hash
@@ -111,7 +111,7 @@ def test_the_api_says_what_the_commands_say(served, audit, monkeypatch):
 
 
 def test_dealing_goes_on_during_an_analysis(served, monkeypatch):
-    monkeypatch.setattr(analyses, "monitoring", jobs.wait_for_release)
+    monkeypatch.setattr(analysis_pool, "monitoring", jobs.wait_for_release)
     folder = served.casino.home.folder
     with ThreadPoolExecutor(1) as thread:
         asked = thread.submit(served.http("regulator").get, "/v1/monitor")
@@ -125,7 +125,7 @@ def test_dealing_goes_on_during_an_analysis(served, monkeypatch):
 
 
 def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
-    monkeypatch.setattr(analyses, "monitoring", jobs.wait_for_release)
+    monkeypatch.setattr(analysis_pool, "monitoring", jobs.wait_for_release)
     monkeypatch.setattr("audit.service.web_server._GRACE_SECONDS", 0.01)
     with ThreadPoolExecutor(1) as thread, serving(casino) as served:
         asked = thread.submit(served.http("regulator").get, "/v1/monitor")

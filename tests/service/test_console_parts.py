@@ -7,8 +7,8 @@ import pytest
 from audit.render.figures import timestamp
 from audit.service.console.faces import face_of
 from audit.service.console.forms import Form
-from audit.service.console.logged_hands import hands_after
 from audit.service.console.start import id_in
+from audit.service.console.story import hands_after
 from audit.service.console.zones import in_zone, zone_names
 from engine.cards import CARD_NAMES
 from tests.support.dealing import Casino

@@ -9,10 +9,9 @@ import pytest
 
 from audit.service import connections
 from audit.service.auth.rates import RateLimit
-from audit.service.batcher import Batcher
 from audit.service.errors import RateLimitError
-from audit.service.readers import Readers
 from audit.service.settings import MAX_BODY_BYTES, MAX_HEAD_BYTES, MAX_PAGE_SIZE
+from audit.service.threads import Batcher, Readers
 from engine.store.reading import Reader
 from tests.service.harness import PATIENCE_SECONDS, Player, refusal, shared_service
 from tests.support.serving import serving

@@ -7,7 +7,7 @@ from itertools import count, islice
 
 import pytest
 
-from audit.randomness.own_shuffles import shuffles
+from audit.randomness.own_generator import shuffles
 from audit.simulate.seeds import round_seeds
 from audit.workers import Workers, batches, local_workers
 from engine.errors import UnavailableError

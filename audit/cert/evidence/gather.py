@@ -9,8 +9,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from audit.cert.evidence.drill import Drill, run_drill, table_bet
 from audit.cert.evidence.exhaustion import biased_ranges, idle_seed_bits, small_deck_is_uniform
 from audit.cert.terms import RETEST_FACTOR, Terms
-from audit.randomness.own_bits import measure_bits
-from audit.randomness.own_shuffles import measure_shuffles
+from audit.randomness.own_generator import measure_bits, measure_shuffles
 from audit.render.model import Section
 from audit.rtp.contract import Distribution
 from audit.rtp.variant import Subject

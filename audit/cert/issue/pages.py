@@ -13,7 +13,7 @@ from audit.cert.issue.summary import QUICK, first_page
 from audit.cert.statement import ENVELOPE, Software
 from audit.cert.terms import RETEST_FACTOR
 from audit.par_sheet.sheet import ParSheet
-from audit.randomness.own_bits import BYTES_A_ROUND
+from audit.randomness.own_generator import BYTES_A_ROUND
 from audit.render.figures import money
 from audit.render.model import Bullets, Cell, Document, Facts, Marked, Section, Table, Tone
 from audit.simulate.view import simulation_section

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from audit.monitor.result import Group, Line, Monitoring, Play
-from audit.monitor.view.figures import part_names
-from audit.monitor.view.findings import conclusion, findings
+from audit.monitor.view.findings import conclusion, findings, part_names
 from audit.randomness.view import RngReport
 from audit.render.figures import exact, timestamp
 

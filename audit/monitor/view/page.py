@@ -6,8 +6,15 @@ from fractions import Fraction
 from audit.monitor.batch import PREFIX_CARDS
 from audit.monitor.result import Group, Line, Monitoring, Play
 from audit.monitor.view.charts import course_chart, parts_chart
-from audit.monitor.view.figures import amount, confidence, part_names, rtp, span
-from audit.monitor.view.findings import conclusion, findings
+from audit.monitor.view.findings import (
+    amount,
+    conclusion,
+    confidence,
+    findings,
+    part_names,
+    rtp,
+    span,
+)
 from audit.render.figures import number, p_value, percent, timestamp
 from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import VERDICT_TONES, banner, verdict_cell

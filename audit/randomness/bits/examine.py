@@ -11,7 +11,7 @@ import numpy as np
 from audit.randomness.bits.reader import read_bits
 from audit.randomness.examination import Examination
 from audit.stats.battery import Reading
-from audit.stats.nist.battery import LEFTOVER, Batch, Tallies, read, tally_batch
+from audit.stats.nist.battery import LEFTOVER, Batch, BitTallies, read, tally_batch
 from audit.stats.nist.measurements import FAILURE_ALLOWANCE, UNIFORMITY_BITS, UNIFORMITY_SEQUENCES
 from audit.stats.nist.sequences import Bits
 from audit.workers import Workers
@@ -91,7 +91,7 @@ class _Cutter:
         return batch
 
 
-def _method_notes(tallies: Tallies, nist_compatible: bool) -> Iterator[str]:
+def _method_notes(tallies: BitTallies, nist_compatible: bool) -> Iterator[str]:
     if nist_compatible:
         yield (
             "Each sequence's p-values follow NIST's program, known errors included, so fair bits "
@@ -112,7 +112,7 @@ def _method_notes(tallies: Tallies, nist_compatible: bool) -> Iterator[str]:
         )
 
 
-def _leftover_note(leftover: Tallies, readings: Sequence[Reading]) -> str:
+def _leftover_note(leftover: BitTallies, readings: Sequence[Reading]) -> str:
     opening = f"The last {leftover.length:,} bits do not fill a sequence"
     if not leftover.by_test:
         return f"{opening}, and are too few to test."

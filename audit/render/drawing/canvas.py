@@ -6,8 +6,8 @@ from html import escape
 from itertools import count
 from textwrap import wrap
 
+from audit.render.model import printable
 from audit.render.palette import INK, MUTED, PAPER, RULE
-from audit.render.text import printable
 
 WIDTH = 680
 PLOT_RIGHT = WIDTH - 34  # leaves room for half of a last label

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from audit.log_io.exports import inclusion_of, update_since
 from audit.log_io.views.replay import replay_json
-from audit.service.analyses import MonitorQuestion
+from audit.service.analysis_pool import MonitorQuestion
 from audit.service.api.models import Label, ListedRound, Moment, QueryTerms, milliseconds
 from audit.service.callers import Regulator, RegulatorOrTester, service_of
 from audit.service.core import CURSOR

@@ -7,7 +7,7 @@ from typing import get_args
 from fastapi import APIRouter, Request, Response
 
 from audit.render.figures import moment
-from audit.service.analyses import MonitorQuestion
+from audit.service.analysis_pool import MonitorQuestion
 from audit.service.callers import Regulator, service_of
 from audit.service.console.forms import Form
 from audit.service.console.pages import page

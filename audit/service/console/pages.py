@@ -1,6 +1,7 @@
-"""What every page shares: the templates, and who is looking."""
+"""What every page shares: the templates, the menu, and who is looking."""
 
 from http import HTTPStatus
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -8,13 +9,46 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from audit.render.html import sections_html
-from audit.render.text import printable
+from audit.render.model import printable
 from audit.render.verdicts import VERDICT_TONES
+from audit.service.auth.store import Role
 from audit.service.callers import COOKIE, csrf_token
 from audit.service.console.faces import face_of
-from audit.service.console.places import places_for
 from audit.service.console.zones import in_zone
 from engine.money import format_money
+
+
+class Place(NamedTuple):
+    path: str
+    name: str
+    purpose: str
+    roles: tuple[Role, ...]  # none: it is public
+
+
+_PLACES = (
+    Place("/rounds", "Rounds", "Find a round by player and local time.", ("regulator",)),
+    Place("/table", "Test table", "Play demo rounds by hand, and replay each.", ("tester",)),
+    Place(
+        "/games",
+        "Games",
+        "Each game's rules, assumptions, PAR sheet and strategy chart.",
+        ("regulator", "tester"),
+    ),
+    Place(
+        "/monitor", "Monitoring", "The actual return against the expected return.", ("regulator",)
+    ),
+    Place(
+        "/log",
+        "Log",
+        "The checkpoint, the keys, overdue rounds and the last self-test.",
+        ("regulator", "operator"),
+    ),
+    Place("/verifier", "Verifier", "Check a round's bundle in your own browser.", ()),
+)
+
+
+def places_for(role: Role | None) -> list[Place]:
+    return [place for place in _PLACES if not place.roles or role in place.roles]
 
 
 def _as_text(value: object) -> object:

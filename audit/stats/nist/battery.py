@@ -69,17 +69,17 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Tallies:
+class BitTallies:
     sequences: int
     length: int
     by_test: dict[BitTest, Tally]  # only the tests for which the sequences are long enough
 
-    def __add__(self, later: "Tallies") -> "Tallies":
+    def __add__(self, later: "BitTallies") -> "BitTallies":
         by_test = {test: each + later.by_test[test] for test, each in self.by_test.items()}
-        return Tallies(self.sequences + later.sequences, self.length, by_test)
+        return BitTallies(self.sequences + later.sequences, self.length, by_test)
 
 
-def tally_batch(batch: Batch) -> Tallies:
+def tally_batch(batch: Batch) -> BitTallies:
     sequences = Sequences(np.unpackbits(batch.packed, axis=1, count=batch.length))
     tests = [
         kind(batch.length, batch.nist_compatible)
@@ -87,10 +87,10 @@ def tally_batch(batch: Batch) -> Tallies:
         if batch.length >= kind.bits_needed
     ]
     by_test = {test: tally(test, sequences, batch.first_sequence) for test in tests}
-    return Tallies(len(batch.packed), batch.length, by_test)
+    return BitTallies(len(batch.packed), batch.length, by_test)
 
 
-def read(tallies: Tallies, leftover: Tallies | None = None) -> list[Reading]:
+def read(tallies: BitTallies, leftover: BitTallies | None = None) -> list[Reading]:
     """A reading for each test. Bits left over after the last sequence count only against it."""
     readings = {
         kind.name: Reading(
@@ -122,7 +122,7 @@ def _measure(test: BitTest, each: Tally, sequences: int) -> tuple[Measurement, .
     return tuple(of_many_sequences(test, each, each.worst))
 
 
-def _suspicions(leftover: Tallies) -> dict[str, tuple[Measurement]]:
+def _suspicions(leftover: BitTallies) -> dict[str, tuple[Measurement]]:
     """By the test's name, what looks wrong with the leftover bits as one shorter sequence."""
     p_value_count = sum(len(test.labels) for test in leftover.by_test)
     suspicions = {}

@@ -1,20 +1,24 @@
-"""Questions that arrive together are answered together, on one thread, in one transaction."""
+"""Database work, handed from the event loop to threads: in shared batches, or a read at a time."""
 
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Generic, TypeVar
 
+from audit.service.errors import RateLimitError
 from engine.errors import CutcardError, UnavailableError
+from engine.store.database import Database
+from engine.store.reading import Reader
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
-Result = TypeVar("Result")
 
 _MOST_WAITING = 10_000
 # The event loop stands aside for this long. SQLite gives up the interpreter's lock at every row,
 # so two busy threads would spend more time handing it over than they gain by overlapping.
 _TURN_SECONDS = 0.05
+
+Result = TypeVar("Result")
 
 
 class Batcher(Generic[Question, Answer]):
@@ -72,3 +76,25 @@ class Batcher(Generic[Question, Answer]):
                 return [error] * len(questions)
         # A fault that one question causes must not fail all those that came with it.
         return [answer for each in questions for answer in self._answers([each])]
+
+
+class Readers:
+    def __init__(self, database: Database, threads: int, most_waiting: int) -> None:
+        self._database, self._room = database, most_waiting
+        self._threads = ThreadPoolExecutor(threads)
+
+    async def ask(self, question: Callable[[Reader], Result]) -> Result:
+        def answer() -> Result:
+            with self._database.reading() as log:
+                return question(log)
+
+        if not self._room:
+            raise RateLimitError("Too many reads of the log are waiting; try again shortly.")
+        self._room -= 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, answer)
+        finally:
+            self._room += 1
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)

@@ -1,0 +1,126 @@
+"""Samples of the production generator: exported for other suites, or fed to our own tests."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import cache, partial, reduce
+from itertools import count, islice
+from operator import add
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.simulate.seeds import RoundSeeds, round_seeds
+from audit.stats.battery import Battery, Reading, Tallies
+from audit.stats.nist.battery import Batch, BitTallies, read, tally_batch
+from audit.stats.shape import Shape
+from audit.workers import Workers, batches
+from engine.cards import CARD_NAMES, names_of
+from rng.commitments import ROUND_ID_BYTES
+from rng.draws import below, words_of
+from rng.drbg import BLOCK_BYTES
+from rng.seeds import CLIENT_SEED_BYTES, new_server_seed, round_shoe, round_stream
+from rng.shoe import DECK_SIZE, unshuffled
+
+# A fraction of a second's work, so that progress is smooth and Ctrl-C is prompt.
+_CARDS_A_JOB = 200_000
+
+SEQUENCE_BITS = 10**6
+BYTES_A_ROUND = 1_000  # about what the largest shoe uses
+_ROUNDS_A_SEQUENCE = SEQUENCE_BITS // 8 // BYTES_A_ROUND
+_SEQUENCES_A_JOB = 5
+
+
+def each_rounds_seeds(run_seed: bytes | None) -> Iterator[RoundSeeds]:
+    """Without a run seed, each round is seeded from the operating system, as in live play."""
+    for index in count():
+        if run_seed is None:
+            yield RoundSeeds(
+                new_server_seed(), os.urandom(ROUND_ID_BYTES), os.urandom(CLIENT_SEED_BYTES)
+            )
+        else:
+            yield round_seeds(run_seed, "export", index)
+
+
+def round_bytes(seeds: RoundSeeds, size: int) -> bytes:
+    blocks = round_stream(seeds.server_seed, seeds.round_id, seeds.client_seed)
+    return b"".join(islice(blocks, -(-size // BLOCK_BYTES)))[:size]
+
+
+def round_numbers(seeds: RoundSeeds, values: range, length: int, replace: bool) -> bytes:
+    inputs = (seeds.server_seed, seeds.round_id, seeds.client_seed)
+    if replace:
+        words = words_of(round_stream(*inputs))
+        drawn = [below(len(values), words) for _ in range(length)]
+    else:
+        drawn = round_shoe(range(len(values)), *inputs).deal(length)
+    return " ".join([str(values[index]) for index in drawn]).encode() + b"\n"
+
+
+def round_cards(seeds: RoundSeeds, decks: int, length: int) -> bytes:
+    shoe = round_shoe(unshuffled(decks), seeds.server_seed, seeds.round_id, seeds.client_seed)
+    return " ".join(names_of(shoe.deal(length))).encode() + b"\n"
+
+
+def shuffles(run_seed: bytes, decks: int, indexes: range, jokers: int = 0) -> NDArray[np.uint8]:
+    """These shuffles of the run, one a row."""
+    cards, label = unshuffled(decks, jokers), f"shuffles/{decks}"
+    dealt = bytearray()
+    for index in indexes:
+        seeds = round_seeds(run_seed, label, index)
+        shoe = round_shoe(cards, seeds.server_seed, seeds.round_id, seeds.client_seed)
+        dealt.extend(shoe.deal(len(cards)))
+    return np.frombuffer(dealt, np.uint8).reshape(len(indexes), len(cards))
+
+
+@cache
+def shoe_battery(decks: int, jokers: int = 0) -> Battery:
+    symbols = DECK_SIZE + jokers
+    shape = Shape(symbols, copies=decks, length=symbols * decks, is_cards=not jokers)
+    name = ("1 deck" if decks == 1 else f"{decks} decks") + " and a joker" * jokers
+    return Battery.for_shape(name, shape, CARD_NAMES)
+
+
+def measure_shuffles(
+    run_seed: bytes,
+    decks: int,
+    count: int,
+    workers: Workers,
+    advance: Callable[[int], None],
+    jokers: int = 0,
+) -> list[Reading]:
+    """Run the battery on the run's first `count` shuffles, telling `advance` of those done."""
+    battery = shoe_battery(decks, jokers)
+    jobs = batches(count, _CARDS_A_JOB // battery.shape.length)
+
+    def tallies() -> Iterator[Tallies]:
+        for tally in workers.map(partial(_tally_shuffles, run_seed, decks, jokers), jobs):
+            advance(tally.sample)
+            yield tally
+
+    return battery.measure(tallies())
+
+
+def _tally_shuffles(run_seed: bytes, decks: int, jokers: int, indexes: range) -> Tallies:
+    return shoe_battery(decks, jokers).tally(shuffles(run_seed, decks, indexes, jokers))
+
+
+def measure_bits(
+    run_seed: bytes, sequences: int, workers: Workers, advance: Callable[[int], None]
+) -> list[Reading]:
+    def tallies() -> Iterator[BitTallies]:
+        for tally in workers.map(
+            partial(_tally_bits, run_seed), batches(sequences, _SEQUENCES_A_JOB)
+        ):
+            advance(tally.sequences)
+            yield tally
+
+    return read(reduce(add, tallies()))
+
+
+def _tally_bits(run_seed: bytes, sequences: range) -> BitTallies:
+    rounds = range(sequences.start * _ROUNDS_A_SEQUENCE, sequences.stop * _ROUNDS_A_SEQUENCE)
+    output = b"".join(
+        round_bytes(round_seeds(run_seed, "bits", at), BYTES_A_ROUND) for at in rounds
+    )
+    packed = np.frombuffer(output, np.uint8).reshape(len(sequences), -1)
+    return tally_batch(Batch(packed, SEQUENCE_BITS, sequences.start, nist_compatible=False))
