@@ -26,7 +26,7 @@ from audit.randomness.draws.examine import Declared, examine_outcomes
 from audit.randomness.draws.reader import Selection
 from audit.randomness.examination import Examination
 from audit.randomness.view import RngReport
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from audit.stats.judgement import Judgement
 from audit.verdict import Verdict
 from audit.verify.replay import replay
@@ -82,8 +82,8 @@ def par_sheet(
     game: _Path, *, changes: Mapping[str, object] | None = None, coins: int | None = None
 ) -> dict[str, Any]:
     """As `audit rtp --json`."""
-    subject = _subject(game, changes, coins)
-    return _plain(ParSheet(subject, subject.analyse()).json())
+    variant = _subject(game, changes, coins)
+    return _plain(ParSheet(variant, variant.analyse()).json())
 
 
 def judge_decks(
@@ -137,7 +137,7 @@ def replay_bundle(bundle: _Path, root_key_file: _Path) -> Result:
 
 def verify_archive(archive: _Path, root_key_file: _Path) -> Result:
     """As `audit log verify FILE --key FILE`."""
-    terms = verifying.Terms(files.read_root_key(Path(root_key_file)))
+    terms = verifying.VerifyOptions(files.read_root_key(Path(root_key_file)))
     with open_bulk(os.fspath(archive), lambda _done: None) as data:
         heading, items = files.read_archive(data.stream, data.name)
         result = verifying.verify_archive(heading, items, terms, _THIS_PROCESS)
@@ -150,9 +150,9 @@ def verify_report(folder: _Path, root_key_file: _Path) -> Result:
     return Result(checked.verdict, _plain(checked.json()))
 
 
-def _subject(game: _Path, changes: Mapping[str, object] | None, coins: int | None) -> Subject:
+def _subject(game: _Path, changes: Mapping[str, object] | None, coins: int | None) -> Variant:
     loaded = load_game(os.fspath(game))
-    return Subject(
+    return Variant(
         with_changes(loaded, changes) if changes else loaded, coins, changes=changes or {}
     )
 

@@ -21,7 +21,7 @@ from statistics import median
 
 from measure import AUDIT, run
 
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Act, DealRound, OpenRound
 from engine.home import Home
@@ -30,8 +30,8 @@ from rng.commitments import client_commitment
 
 PLAYERS = 250
 DEALT_A_SECOND, VERIFIED_A_SECOND, MOST_REPLAY_RATIO, MOST_MEGABYTES = 1_500, 8_000, 1.5, 500
-SUBJECT = Subject.load("blackjack-classic")
-CHOOSE = SUBJECT.analyse().player().choose
+VARIANT = Variant.load("blackjack-classic")
+CHOOSE = VARIANT.analyse().player().choose
 
 
 def player(rounds, digest, name):
@@ -47,7 +47,7 @@ def player(rounds, digest, name):
 
 def deal(home: Home, rounds: int) -> str:
     with Dealer(home) as dealer:
-        digest = dealer.offer(SUBJECT.game)
+        digest = dealer.offer(VARIANT.game)
         players = [player(rounds // PLAYERS, digest, f"p{number}") for number in range(PLAYERS)]
         waiting = {each: next(each) for each in players}
         while waiting:

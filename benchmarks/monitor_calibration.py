@@ -16,7 +16,7 @@ from scipy import stats
 
 from audit.monitor.bands.law import Law
 from audit.monitor.players import Players
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from tests.monitor.logs import Foresight
 from tests.monitor.players import always, chase_royals
 
@@ -118,8 +118,8 @@ def reader_pool(game, math, size):
 def players():
     generator, logs = random.Random(3), 1_000
     for name, choose in (("mega-jack", chase_royals), ("blackjack-6-deck", POOR_BLACKJACK)):
-        subject = Subject.load(name)
-        game, math = subject.game, subject.analyse()
+        variant = Variant.load(name)
+        game, math = variant.game, variant.analyse()
         pool = pool_of(game, math, choose, 1, 20_000, "players")
         for count in (1, 10):
             names = [str(number % count) for number in range(1_000)]

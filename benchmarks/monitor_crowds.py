@@ -11,7 +11,7 @@ from audit.monitor.bands.spread import Spread
 from audit.monitor.tally import Counted, spread_of
 from audit.monitor.theory import Theory
 from audit.rtp.appraisal import Played
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from audit.rtp.video_poker.deals import shapes
 from audit.simulate.seeds import round_seeds
 from rng.seeds import round_shoe
@@ -101,9 +101,9 @@ def variance_of(appraisal):
 
 def blackjack_crowd(name, choose, seats, size):
     """Resamples a pool, with its luck recentred on zero. That it was near zero is printed."""
-    subject = Subject.load(name)
-    math = subject.analyse()
-    pool = pool_of(subject.game, math, choose or math.player().choose, seats, size, name)
+    variant = Variant.load(name)
+    math = variant.analyse()
+    pool = pool_of(variant.game, math, choose or math.player().choose, seats, size, name)
     bet, luck = pool[0].bet, np.array([each.luck for each in pool])
     variances = np.array([variance_of(each.appraisal) for each in pool])
     gaps = luck**2 - variances
@@ -128,7 +128,7 @@ def blackjack_crowd(name, choose, seats, size):
     return Crowd(
         hands=seats,
         bet=bet,
-        deviation=Theory.of(subject.game, math).deviation,
+        deviation=Theory.of(variant.game, math).deviation,
         chances=np.array([*map(len, classes)]) / size,
         costs=np.array([np.mean([each[1] for each in members]) for members in classes]),
         luck=np.array([np.mean([each[0] for each in members]) for members in classes]),
@@ -150,8 +150,8 @@ def every_deal(game, choose):
 
 def poker_crowds(choose, hand_counts):
     """From every deal at its true weight, so that royal flushes come at their true rate."""
-    subject = Subject.load("mega-jack")
-    game, math = subject.game, subject.analyse()
+    variant = Variant.load("mega-jack")
+    game, math = variant.game, variant.analyse()
     rounds, weights = zip(*every_deal(game, choose or math.player().choose), strict=True)
     pays, deviation = np.array([*game.rules.pays_at(5), 0]), Theory.of(game, math).deviation
     for hands in hand_counts:

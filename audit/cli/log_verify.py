@@ -13,7 +13,7 @@ from engine.clock import wall_clock
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.log_io.verifying import Terms
+    from audit.log_io.verifying import VerifyOptions
     from audit.verify.log.result import LogResult
     from engine.home import Home
 
@@ -71,14 +71,14 @@ def verify(
 ) -> None:
     """Replay every round of the log, or of an exported FILE, and check the whole."""
     from audit.cert.verify.trusted import passed_versions
-    from audit.log_io.verifying import Terms
+    from audit.log_io.verifying import VerifyOptions
     from audit.log_io.views.log import log_document, log_json
     from engine.home import Home
 
     if isnan(max_void_rate):  # it is within every range, and no rate would exceed it
         raise InputError("--max-void-rate must be a number from 0 to 99.")
     home = Home.from_environment()
-    terms = Terms.read(home, key_file, checkpoints, receipt_files, for_archive=bool(file))
+    terms = VerifyOptions.read(home, key_file, checkpoints, receipt_files, for_archive=bool(file))
     terms = replace(terms, allowed_void_rate=max_void_rate / 100, receipt_signatures=not quick)
     if reports:
         reported = passed_versions(reports, home, report_key or key_file, warn)
@@ -93,7 +93,7 @@ def verify(
     exit_with(result.verdict)
 
 
-def _archive(file: str, terms: "Terms", workers: int | None) -> tuple[str, "LogResult"]:
+def _archive(file: str, terms: "VerifyOptions", workers: int | None) -> tuple[str, "LogResult"]:
     from audit.files.bulk import open_bulk, size_of
     from audit.log_io.files import read_archive
     from audit.log_io.verifying import verify_archive
@@ -109,7 +109,7 @@ def _archive(file: str, terms: "Terms", workers: int | None) -> tuple[str, "LogR
         return data.name, verify_archive(*read_archive(data.stream, data.name), terms, pool)
 
 
-def _database(home: "Home", terms: "Terms", workers: int | None) -> tuple[str, "LogResult"]:
+def _database(home: "Home", terms: "VerifyOptions", workers: int | None) -> tuple[str, "LogResult"]:
     from audit.log_io.verifying import verify_database
     from audit.workers import local_workers
     from engine.store.database import Database

@@ -14,7 +14,7 @@ from engine.clock import wall_clock
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.monitor.result import Monitoring, Terms
+    from audit.monitor.result import Monitoring, MonitorOptions
 
 _WORTH_SEVERAL_PROCESSES = 10_000  # rounds
 
@@ -68,7 +68,7 @@ def monitor(
 
     The gap is split into the cost of players' decisions and luck, and only luck is judged.
     """
-    from audit.monitor.result import Terms
+    from audit.monitor.result import MonitorOptions
     from audit.monitor.view.as_json import monitor_json
     from audit.monitor.view.page import monitor_document
 
@@ -77,7 +77,7 @@ def monitor(
         since, before = _window(window, since, before, in_whole_days=file is not None)
     if since is not None and before is not None and since >= before:
         raise InputError("--since must be earlier than --before.")
-    terms = Terms(confidence, checks, tuple(dict.fromkeys(splits)), since, before)
+    terms = MonitorOptions(confidence, checks, tuple(dict.fromkeys(splits)), since, before)
     if file is None:
         options.refuse_given(of_file, "is for a file; add --file FILE")
         result = _monitor_log(game_name, mode, terms, workers)
@@ -109,7 +109,7 @@ def _window(
 
 
 def _monitor_log(
-    game_name: str | None, mode: str | None, terms: "Terms", workers: int | None
+    game_name: str | None, mode: str | None, terms: "MonitorOptions", workers: int | None
 ) -> "Monitoring":
     from audit.monitor.from_log import monitor_log, select
     from audit.workers import local_workers

@@ -13,7 +13,7 @@ from audit.cli.value_types import Label, Quantity
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.monitor.result import Monitoring, Terms
+    from audit.monitor.result import Monitoring, MonitorOptions
 
 _WORTH_A_SECOND_PROCESS = 4 * 2**20  # bytes
 _OPTIONS = (
@@ -46,7 +46,7 @@ def file_options(command: options.Command) -> options.Command:
 def monitor_file(
     game_name: str,
     file: Path,
-    terms: "Terms",
+    terms: "MonitorOptions",
     column: tuple[str, ...],
     alias: str | None,
     several_hands: bool,

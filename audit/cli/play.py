@@ -10,8 +10,8 @@ from audit.cli.output import print_json, progress, terminal
 from audit.cli.value_types import Label, WholeNumber
 
 if TYPE_CHECKING:
-    from audit.play.client import Client
-    from audit.play.view import Played
+    from audit.play.client import PlayerClient
+    from audit.play.view import PlayedRound
     from engine.catalog.game import Game
     from engine.games.contract import Document
     from engine.ledger.records import Mode
@@ -57,10 +57,10 @@ def play(
     as_json: bool,
 ) -> None:
     """Play a game. Each round is logged, and an unfinished one is resumed first."""
-    from audit.play.client import Client, usual_amount
+    from audit.play.client import PlayerClient, usual_amount
     from audit.play.seat import Seat
     from audit.play.terminal import TerminalTable
-    from audit.play.view import Played, played_json, played_summary
+    from audit.play.view import PlayedRound, played_json, played_summary
     from engine.catalog.files import load_game
     from engine.dealer.dealer import Dealer
     from engine.home import Home
@@ -72,12 +72,12 @@ def play(
     home, console = Home.from_environment(), terminal(stderr=as_json)
     mode: Mode = "real" if real else "demo"
     with Dealer(home) as dealer, Seat(home, game.id, player, mode) as seat:
-        client = Client(dealer, seat, game, receipts)
+        client = PlayerClient(dealer, seat, game, receipts)
         if auto:
             resumed, played = _play_automatically(client, game, wager, coins, auto)
         else:
             replies = TerminalTable(client, console, game).play(wager)
-            resumed, played = [], [Played.of(reply) for reply in replies]
+            resumed, played = [], [PlayedRound.of(reply) for reply in replies]
         dealer.expire_overdue()
     for problem in client.problems:
         print(problem, file=sys.stderr)
@@ -88,19 +88,19 @@ def play(
 
 
 def _play_automatically(
-    client: "Client", game: "Game", wager: "Document", coins: int | None, rounds: int
-) -> tuple[list["Played"], list["Played"]]:
+    client: "PlayerClient", game: "Game", wager: "Document", coins: int | None, rounds: int
+) -> tuple[list["PlayedRound"], list["PlayedRound"]]:
     from audit.play.auto import finish, play_rounds
-    from audit.play.view import Played
+    from audit.play.view import PlayedRound
     from audit.rtp.families import game_math
 
     choose = game_math(game.family.name, game.rules, coins).player().choose
     # The strategy is for these rules, so a round left open under others waits for its player.
     left_open = [each for each in client.resume() if each.rules_digest == game.digest.hex()]
-    resumed = [Played.of(reply) for reply in finish(client, left_open, choose)]
-    played: list[Played] = []
+    resumed = [PlayedRound.of(reply) for reply in finish(client, left_open, choose)]
+    played: list[PlayedRound] = []
     with progress(f"Playing {game.id}", rounds) as advance:
         for batch in play_rounds(client, wager, rounds, choose):
-            played += map(Played.of, batch)
+            played += map(PlayedRound.of, batch)
             advance(len(batch))
     return resumed, played

@@ -33,12 +33,12 @@ def rtp(
     """Compute a game's exact return to player."""
     from audit.par_sheet.claim import Claim
     from audit.par_sheet.sheet import ParSheet
-    from audit.rtp.variant import Subject
+    from audit.rtp.variant import Variant
 
     check_destination(output, force)
     claim = None if claimed is None else Claim.read(claimed)
-    subject = Subject.load(game_name, settings, coins, chart_file, sheet)
-    math, base, full_part = subject.analyse(), subject.analyse_base(), None
+    variant = Variant.load(game_name, settings, coins, chart_file, sheet)
+    math, base, full_part = variant.analyse(), variant.analyse_base(), None
     if full:
         from audit.par_sheet.full_part import SIMULATED_ROUNDS, FullPart
         from audit.workers import local_workers
@@ -47,8 +47,8 @@ def rtp(
             local_workers() as workers,
             progress("Playing the engine", SIMULATED_ROUNDS) as advance,
         ):
-            full_part = FullPart.simulated(subject, math, workers, advance)
-    par = ParSheet(subject, math, base.rtp if base else None, claim, full_part)
+            full_part = FullPart.simulated(variant, math, workers, advance)
+    par = ParSheet(variant, math, base.rtp if base else None, claim, full_part)
 
     if output:
         export(output, par.document(), par.json)

@@ -32,18 +32,18 @@ def simulate(
 ) -> None:
     """Play the real engine on the production generator, and test it against the exact math."""
     from audit.render.model import Document
-    from audit.rtp.variant import Subject
+    from audit.rtp.variant import Variant
     from audit.simulate.cluster import workers_for
     from audit.simulate.cross_check import cross_check
     from audit.simulate.seeds import run_seed_from
     from audit.simulate.view import simulation_json, simulation_section
 
     run_seed = run_seed_from(seed)
-    subject = Subject.load(game_name, settings, coins, chart_file, sheet)
-    math = subject.analyse()
+    variant = Variant.load(game_name, settings, coins, chart_file, sheet)
+    math = variant.analyse()
     with workers_for(workers, cluster) as pool, progress("Playing", rounds) as advance:
         check = cross_check(
-            subject.game,
+            variant.game,
             math,
             math.distribution(),
             coins=coins,
@@ -54,7 +54,7 @@ def simulate(
             advance=advance,
         )
     if as_json:
-        print_json({**subject.json(), "strategy": math.strategy, **simulation_json(check)})
+        print_json({**variant.json(), "strategy": math.strategy, **simulation_json(check)})
     else:
-        show(Document(subject.title, [simulation_section(check)]))
+        show(Document(variant.title, [simulation_section(check)]))
     exit_with(check.verdict)

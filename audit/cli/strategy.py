@@ -30,16 +30,16 @@ def strategy(
     from audit.par_sheet.strategy import strategy_json
     from audit.render.model import Document
     from audit.render.spreadsheet import rows_of_table
-    from audit.rtp.variant import Subject
+    from audit.rtp.variant import Variant
 
     check_destination(output, force)
-    subject = Subject.load(game_name, settings, coins, chart_file, sheet)
-    plan = subject.analyse().strategy_sheet()
-    document = Document(subject.title, plan.summary)
+    variant = Variant.load(game_name, settings, coins, chart_file, sheet)
+    plan = variant.analyse().strategy_sheet()
+    document = Document(variant.title, plan.summary)
     if output:
-        export(output, document, lambda: strategy_json(subject, plan), rows_of_table(plan.table))
+        export(output, document, lambda: strategy_json(variant, plan), rows_of_table(plan.table))
     if as_json:
-        print_json(strategy_json(subject, plan))
+        print_json(strategy_json(variant, plan))
     else:
         show(document)
 
@@ -65,11 +65,11 @@ def advise(
     """
     from audit.files.cards import read_hand
     from audit.par_sheet.strategy import advice_document, advice_json
-    from audit.rtp.variant import Subject
+    from audit.rtp.variant import Variant
 
-    subject, hand = Subject.load(game_name, settings, coins), read_hand(" ".join(cards))
-    advice = subject.analyse().advise(hand)
+    variant, hand = Variant.load(game_name, settings, coins), read_hand(" ".join(cards))
+    advice = variant.analyse().advise(hand)
     if as_json:
-        print_json(advice_json(subject, advice))
+        print_json(advice_json(variant, advice))
     else:
-        show(advice_document(subject, advice))
+        show(advice_document(variant, advice))

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from audit.files.small_files import read_small_text
-from audit.verify.bundles import Evidence, evidence_in
+from audit.verify.bundles import RoundEvidence, evidence_in
 from engine.errors import InputError
 from engine.home import Home
 from engine.ledger import documents
@@ -88,7 +88,7 @@ def read_file(path: Path, kind: type[D], what: str) -> D:
         raise _refusal(str(path), what, error, text) from None
 
 
-def read_bundle(path: Path) -> Evidence:
+def read_bundle(path: Path) -> RoundEvidence:
     return evidence_in(read_file(path, Bundle, "a bundle"))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from audit.verify.bundles import Evidence, Proofs
+from audit.verify.bundles import Proofs, RoundEvidence
 from audit.verify.heading import heading_of
 from audit.verify.replay import Replay, replay
 from engine.errors import InputError, NotFoundError, UnavailableError
@@ -66,12 +66,12 @@ def bundle_round(log: Reader, id_or_prefix: str) -> Bundle:
     return Bundle("cutcard-bundle", documents.VERSION, checkpoint, tuple(context), steps)
 
 
-def _evidence(log: Reader, round_id: str) -> Evidence:
+def _evidence(log: Reader, round_id: str) -> RoundEvidence:
     entries, key_entries = log.entries([round_id]).get(round_id, []), log.key_entries()
     digest = (heading_of(entries[0].body).rules_digest if entries else None) or ""
     rules = {digest: entry} if (entry := log.rules(digest)) else {}
     proofs = _proofs(log, entries, [*key_entries, *rules.values()])
-    return Evidence(round_id, entries, key_entries, rules, proofs)
+    return RoundEvidence(round_id, entries, key_entries, rules, proofs)
 
 
 def _proofs(log: Reader, entries: Sequence[Entry], context: Sequence[Entry]) -> Proofs | None:
@@ -98,7 +98,7 @@ def _proofs(log: Reader, entries: Sequence[Entry], context: Sequence[Entry]) -> 
         return Proofs(note, [(entry, []) for entry in covered])
 
 
-def _keys_needed(evidence: Evidence, checkpoint: str) -> list[Entry]:
+def _keys_needed(evidence: RoundEvidence, checkpoint: str) -> list[Entry]:
     """Each genesis, and the records of the keys that signed the receipts and the checkpoint."""
     used = {entry.key_id for entry in evidence.entries}
 

@@ -13,7 +13,7 @@ from audit.verdict import Verdict
 from audit.verify.log import rounds
 from audit.verify.log.result import Finding, LogResult
 from audit.verify.log.scan import LogScan
-from audit.verify.log.tree import Claim, TreeCheck, claims_in
+from audit.verify.log.tree import TreeCheck, TreeClaim, claims_in
 from audit.workers import Workers
 from engine.home import Home
 from engine.ledger.documents import ArchiveHeading, Gap, Leaf
@@ -28,11 +28,11 @@ _MOST_LEVELS = 64
 
 
 @dataclass(frozen=True)
-class Terms:
+class VerifyOptions:
     """What the log is held to, all of it from outside."""
 
     root_key: PublicKey | None
-    checkpoints: Sequence[Claim] = ()
+    checkpoints: Sequence[TreeClaim] = ()
     receipts: Sequence[Entry] = ()
     allowed_void_rate: float = 0.02
     receipt_signatures: bool = True
@@ -62,7 +62,7 @@ class Terms:
 
 
 def verify_database(
-    log: Reader, terms: Terms, now: int, workers: Workers, advance: Callable[[int], None]
+    log: Reader, terms: VerifyOptions, now: int, workers: Workers, advance: Callable[[int], None]
 ) -> LogResult:
     result, size = LogResult(), log.tree.size()
     own = claims_in(map(str, log.tree.checkpoints()), "the database", is_outside=False)
@@ -102,7 +102,7 @@ def verify_database(
 
 
 def verify_archive(
-    heading: ArchiveHeading, items: Iterable[Leaf | Gap], terms: Terms, workers: Workers
+    heading: ArchiveHeading, items: Iterable[Leaf | Gap], terms: VerifyOptions, workers: Workers
 ) -> LogResult:
     result = LogResult()
     tree = TreeCheck(result, claims_in([heading.checkpoint], "the file", False), terms.checkpoints)
@@ -159,7 +159,7 @@ def verify_archive(
 def _replay_all(
     scan: LogScan,
     feeding: Iterator[None],
-    terms: Terms,
+    terms: VerifyOptions,
     log: Reader | None,
     now: Callable[[], int | None],
     workers: Workers,
@@ -173,7 +173,7 @@ def _replay_all(
         horizon = max(scan.closing_time, (now() or 0) if log else 0)
         signatures = terms.receipt_signatures
         return rounds.pack(
-            rounds.Batch(
+            rounds.ReplayBatch(
                 scan.register,
                 scan.rules,
                 batch,
@@ -202,7 +202,7 @@ def _finish(
     result: LogResult,
     scan: LogScan,
     tree: TreeCheck,
-    terms: Terms,
+    terms: VerifyOptions,
     complete_before: float,
     may_be_stale: bool,
 ) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct, msgpack
 
 from audit.collector import collector_paused
-from audit.monitor.frequencies import Frequency, frequencies_of
+from audit.monitor.frequencies import ObservedOutcome, frequencies_of
 from audit.monitor.parts import DAY_MS, Part, refuse_too_many, rows_by_part, stake_classes
 from audit.monitor.players import Players
 from audit.monitor.tally import Counted, Tally, exact_sum
@@ -19,7 +19,7 @@ from audit.monitor.theory import appraiser_of
 from audit.rtp.appraisal import Played
 from audit.stats.battery import Battery, Tallies
 from audit.stats.shape import Shape
-from audit.verify.bundles import Evidence
+from audit.verify.bundles import RoundEvidence
 from audit.verify.log.result import Finding
 from audit.verify.replay import Replay, replay_under
 from audit.verify.trust import logged_game
@@ -37,7 +37,7 @@ PREFIX_CARDS = 10
 _FINDINGS_KEPT = 20
 
 
-class Batch(Struct, frozen=True):
+class AppraisalBatch(Struct, frozen=True):
     register: Register
     digest: str
     rules: Entry
@@ -60,7 +60,7 @@ class Findings:
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     inexact_rounds: int = 0
     players: Players = field(default_factory=Players)
-    frequencies: dict[str, Frequency] = field(default_factory=dict)
+    frequencies: dict[str, ObservedOutcome] = field(default_factory=dict)
     unsound_rounds: int = 0  # that do not replay as logged
     examples: list[Finding] = field(default_factory=list)  # of those, failures first
 
@@ -75,7 +75,7 @@ class Findings:
         self.inexact_rounds += later.inexact_rounds
         self.players.add(later.players)
         for name, frequency in later.frequencies.items():
-            self.frequencies[name] = self.frequencies.get(name, Frequency()) + frequency
+            self.frequencies[name] = self.frequencies.get(name, ObservedOutcome()) + frequency
         self.unsound_rounds += later.unsound_rounds
         examples = sorted(self.examples + later.examples, key=lambda each: each.verdict != "fail")
         self.examples = examples[:_FINDINGS_KEPT]
@@ -90,11 +90,11 @@ class _Finished(NamedTuple):
 
 @collector_paused()
 def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
-    batch = msgpack.decode(packed, type=Batch)
+    batch = msgpack.decode(packed, type=AppraisalBatch)
     game, examples, finished = logged_game(batch.rules, batch.digest), [], []
     for listing, entries in batch.rounds:
         listed = RoundSummary(*listing)
-        evidence = Evidence(listed.round_id, entries, (), {batch.digest: batch.rules})
+        evidence = RoundEvidence(listed.round_id, entries, (), {batch.digest: batch.rules})
         result = replay_under(batch.register, evidence, receipt_signatures=False)
         result.check_listing(listed)
         if problems := result.problems():

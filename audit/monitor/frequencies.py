@@ -14,14 +14,14 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
-class Frequency:
+class ObservedOutcome:
     draws: int = 0
     seen: int = 0
     expected: float = 0
     variance: float = 0
 
-    def __add__(self, other: "Frequency") -> "Frequency":
-        return Frequency(
+    def __add__(self, other: "ObservedOutcome") -> "ObservedOutcome":
+        return ObservedOutcome(
             self.draws + other.draws,
             self.seen + other.seen,
             self.expected + other.expected,
@@ -44,7 +44,7 @@ class Frequency:
         )
 
 
-def frequencies_of(trials: Iterable[Trial]) -> dict[str, Frequency]:
+def frequencies_of(trials: Iterable[Trial]) -> dict[str, ObservedOutcome]:
     by_kind: defaultdict[tuple[str, ...], list[Trial]] = defaultdict(list)
     for trial in trials:
         by_kind[trial.names].append(trial)
@@ -55,5 +55,5 @@ def frequencies_of(trials: Iterable[Trial]) -> dict[str, Frequency]:
         seen = np.bincount([at for each in alike for at in each.seen], minlength=len(names))
         columns = (seen, draws @ chances, draws @ (chances * (1 - chances)))
         for name, *figures in zip(names, *(column.tolist() for column in columns), strict=True):
-            found[name] = Frequency(int(draws.sum()), *figures)
+            found[name] = ObservedOutcome(int(draws.sum()), *figures)
     return found

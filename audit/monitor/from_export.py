@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from audit.monitor.operator_export.model import Export, Takings
 from audit.monitor.parts import DAY_MS, rows_by_part, stake_classes
-from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, Terms
+from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, MonitorOptions
 from audit.monitor.tally import Tally
 from audit.monitor.theory import Theory
 from audit.verify.log.result import Finding
@@ -18,7 +18,9 @@ from engine.errors import InputError
 _EXAMPLES = 5
 
 
-def monitor_export(export: Export, source: str, theory: Theory, terms: Terms) -> Monitoring:
+def monitor_export(
+    export: Export, source: str, theory: Theory, terms: MonitorOptions
+) -> Monitoring:
     in_period = [(each, _rows_in_period(each, terms)) for each in export.by_currency]
     played = [(takings, rows) for takings, rows in in_period if takings.stakes[rows].any()]
     groups = []
@@ -53,7 +55,7 @@ def monitor_export(export: Export, source: str, theory: Theory, terms: Terms) ->
     return Monitoring(source, None, terms, groups, notes=export.notes)
 
 
-def _rows_in_period(takings: Takings, terms: Terms) -> NDArray[np.intp]:
+def _rows_in_period(takings: Takings, terms: MonitorOptions) -> NDArray[np.intp]:
     if takings.days is None:
         return np.arange(len(takings.stakes))
     since, before = terms.since, terms.before
@@ -111,7 +113,7 @@ def _finding(takings: Takings, row: int) -> Finding:
     )
 
 
-def _coverage(takings: Takings, rows: NDArray[np.intp], terms: Terms) -> list[str]:
+def _coverage(takings: Takings, rows: NDArray[np.intp], terms: MonitorOptions) -> list[str]:
     """A verdict on a period says nothing of the days that the file lacks."""
     if takings.days is None:
         return []

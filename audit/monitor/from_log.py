@@ -8,8 +8,8 @@ from itertools import islice
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
-from audit.monitor.batch import Batch, Findings, examine_batch, prefix_battery
-from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, Play, Terms
+from audit.monitor.batch import AppraisalBatch, Findings, examine_batch, prefix_battery
+from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, MonitorOptions, Play
 from audit.monitor.tally import Tally
 from audit.monitor.theory import appraiser_of, theory_of
 from audit.stats.battery import Tallies
@@ -41,7 +41,7 @@ class Selection:
         return sum(each.rounds for each in self.versions)
 
 
-def select(log: Reader, terms: Terms, game: str | None, mode: str | None) -> Selection:
+def select(log: Reader, terms: MonitorOptions, game: str | None, mode: str | None) -> Selection:
     """Real rounds, unless told otherwise or the whole log holds none, as on a test bench."""
     mode = mode or ("real" if any(log.search(RoundFilter(mode="real"), limit=1)) else "demo")
     wanted = RoundFilter(game, since=terms.since, before=terms.before)
@@ -58,7 +58,7 @@ def monitor_log(
     log: Reader,
     source: str,
     selection: Selection,
-    terms: Terms,
+    terms: MonitorOptions,
     workers: Workers,
     advance: Callable[[int], None],
 ) -> Monitoring:
@@ -75,7 +75,7 @@ def _group(
     log: Reader,
     selection: Selection,
     version: Census,
-    terms: Terms,
+    terms: MonitorOptions,
     workers: Workers,
     advance: Callable[[int], None],
 ) -> Group:
@@ -96,7 +96,7 @@ def _group(
         while listed := list(islice(listings, size)):
             entries = log.entries([each.round_id for each in listed])
             rounds = [(astuple(each), entries.get(each.round_id, [])) for each in listed]
-            yield msgpack.encode(Batch(register, digest, rules, terms.splits, rounds))
+            yield msgpack.encode(AppraisalBatch(register, digest, rules, terms.splits, rounds))
             advance(len(listed))
 
     def prefixes() -> Iterator[Tallies]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from math import sqrt
 
 from audit.monitor.bands.law import Law
-from audit.monitor.frequencies import Frequency
+from audit.monitor.frequencies import ObservedOutcome
 from audit.monitor.parts import Part
 from audit.monitor.players import PlayerLuck
 from audit.monitor.tally import Tally
@@ -28,7 +28,7 @@ _SHARES = {"bands": 1 / 2, "players": 1 / 6, "frequencies": 1 / 6, "cards": 1 / 
 
 
 @dataclass(frozen=True)
-class Terms:
+class MonitorOptions:
     confidence: float = 0.99
     checks: int = 1  # how many runs, such as one a day for a year, share that confidence
     splits: Sequence[str] = ()
@@ -110,7 +110,7 @@ class Play:
     inexact_rounds: int
     player_count: int
     luckiest: Sequence[PlayerLuck]
-    frequencies: Mapping[str, Frequency]
+    frequencies: Mapping[str, ObservedOutcome]
     cards: Sequence[Reading]
 
 
@@ -190,7 +190,7 @@ class Group:
 class Monitoring:
     source: str
     mode: str | None
-    terms: Terms
+    terms: MonitorOptions
     groups: Sequence[Group]
     left_out: Mapping[str, int] = field(default_factory=dict)  # rounds, by why
     notes: Sequence[str] = ()

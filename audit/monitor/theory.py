@@ -13,7 +13,7 @@ from audit.monitor.bands.spread import Spread
 from audit.rtp.appraisal import Appraiser
 from audit.rtp.contract import GameMath
 from audit.rtp.families import game_math
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from audit.stats.shape import Reals
 from audit.verify.trust import logged_game
 from engine.catalog.game import Game
@@ -50,14 +50,14 @@ class Theory:
 
     @classmethod
     def of_named_game(cls, name: str, coins: int | None, several_hands: bool) -> Self:
-        subject = Subject.load(name, coins=coins)
-        math = subject.analyse()
-        theory = cls.of(subject.game, math)
+        variant = Variant.load(name, coins=coins)
+        math = variant.analyse()
+        theory = cls.of(variant.game, math)
         notes = [
             f"Best play is assumed, which returns {100 * float(math.rtp):.4f}% {math.basis}. "
             "Players' mistakes lower that.",
             "Each round is taken as one hand or seat. For several, the true band is narrower.",
-            *(each.text for each in subject.game.assumptions),
+            *(each.text for each in variant.game.assumptions),
             *theory.notes,
         ]
         fixed_returns = None if several_hands else theory.fixed_returns

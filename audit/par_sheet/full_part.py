@@ -8,7 +8,7 @@ from audit.par_sheet.risk import Risk
 from audit.render.figures import exact, number, percent
 from audit.render.model import Cell, Facts, Section, Table
 from audit.rtp.contract import Distribution, GameMath
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from audit.simulate.cross_check import CrossCheck, cross_check
 from audit.simulate.view import simulation_json, simulation_section
 from audit.workers import Workers
@@ -20,30 +20,30 @@ _CONFIDENCE = 0.9999
 
 class FullPart:
     def __init__(
-        self, subject: Subject, math: GameMath, distribution: Distribution, check: CrossCheck
+        self, variant: Variant, math: GameMath, distribution: Distribution, check: CrossCheck
     ) -> None:
-        self._subject, self._game, self._math, self.check = subject, subject.game, math, check
-        self.risk = Risk(subject.game, distribution, check)
+        self._subject, self._game, self._math, self.check = variant, variant.game, math, check
+        self.risk = Risk(variant.game, distribution, check)
 
     @classmethod
     def simulated(
-        cls, subject: Subject, math: GameMath, workers: Workers, advance: Callable[[int], None]
+        cls, variant: Variant, math: GameMath, workers: Workers, advance: Callable[[int], None]
     ) -> Self:
         """The seed comes from the rules, so a sheet is the same each time it is made."""
         distribution = math.distribution()
         check = cross_check(
-            subject.game,
+            variant.game,
             math,
             distribution,
-            coins=subject.coins,
+            coins=variant.coins,
             hands=1,
             rounds=SIMULATED_ROUNDS,
-            seed=subject.game.math_digest,
+            seed=variant.game.math_digest,
             workers=workers,
             advance=advance,
             confidence=_CONFIDENCE,
         )
-        return cls(subject, math, distribution, check)
+        return cls(variant, math, distribution, check)
 
     def other_readings_sections(self) -> list[Section]:
         rows: list[list[Cell]] = [
@@ -83,7 +83,7 @@ class FullPart:
         }
 
 
-def other_readings_json(subject: Subject, math: GameMath) -> list[dict[str, object]]:
+def other_readings_json(variant: Variant, math: GameMath) -> list[dict[str, object]]:
     return [
         {
             "reading": each.other_reading or each.text,
@@ -91,5 +91,5 @@ def other_readings_json(subject: Subject, math: GameMath) -> list[dict[str, obje
             "rtp": exact(rtp),
             "difference": exact(rtp - math.rtp),
         }
-        for each, rtp in subject.other_readings
+        for each, rtp in variant.other_readings
     ]

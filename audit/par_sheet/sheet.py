@@ -9,7 +9,7 @@ from audit.render.figures import decimal, exact, percent
 from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section
 from audit.render.verdicts import banner, warning_lines
 from audit.rtp.contract import GameMath
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from audit.verdict import Verdict, worst_of
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ParSheet:
-    subject: Subject
+    variant: Variant
     math: GameMath
     base_rtp: Fraction | None = None  # of the game before any changes
     claim: Claim | None = None
@@ -32,11 +32,11 @@ class ParSheet:
         return worst_of(verdicts) if verdicts else None
 
     def document(self) -> Document:
-        game, math = self.subject.game, self.math
+        game, math = self.variant.game, self.math
         sections = [Section("", self.headline())]
         if game.assumptions:
             texts = [assumption.text for assumption in game.assumptions]
-            title = "Assumptions of the base game" if self.subject.base else "Assumptions"
+            title = "Assumptions of the base game" if self.variant.base else "Assumptions"
             sections.append(Section(title, [Bullets(texts)]))
         sections += [*math.sections(), Section("Rules", [Bullets(game.rules.describe())])]
         if self.full:
@@ -44,12 +44,12 @@ class ParSheet:
         if self.claim:
             verdict = banner(self.claim.verdict(math), self.claim.conclusion(math))
             sections.append(Section("The claim", [verdict]))
-        return Document(self.subject.title, sections)
+        return Document(self.variant.title, sections)
 
     def json(self) -> dict[str, object]:
-        game, math = self.subject.game, self.math
+        game, math = self.variant.game, self.math
         document: dict[str, object] = {
-            **self.subject.json(),
+            **self.variant.json(),
             "strategy": math.strategy,
             "assumptions": [assumption.text for assumption in game.assumptions],
             "warnings": self._warnings(),
@@ -81,7 +81,7 @@ class ParSheet:
             points = decimal(100 * (math.rtp - self.base_rtp), 6, signed=True)
             base = percent(self.base_rtp).text
             facts.append(("Difference", f"{points} points from the base game's {base}"))
-        facts.append(("Rules digest", self.subject.game.digest.hex()))
+        facts.append(("Rules digest", self.variant.game.digest.hex()))
         return [
             Facts(facts),
             f"Exact for the {math.strategy} strategy: {math.strategy_in_words}.",
@@ -89,7 +89,7 @@ class ParSheet:
         ]
 
     def _warnings(self) -> list[str]:
-        warnings = [*self.subject.game.rules.warnings(), *self.math.warnings()]
+        warnings = [*self.variant.game.rules.warnings(), *self.math.warnings()]
         rtps = {self.math.basis: self.math.rtp} | self.math.other_rtps()
         if generous := [basis for basis, rtp in rtps.items() if rtp >= 1]:
             warnings.append(f"The game returns 100% or more {generous[0]}: the house has no edge.")

@@ -3,12 +3,12 @@
 from audit.render.figures import exact, number
 from audit.render.model import Cell, Document, Marked, Section, Table, text_of
 from audit.rtp.contract import Advice, StrategySheet
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 
 
-def strategy_json(subject: Subject, sheet: StrategySheet) -> dict[str, object]:
+def strategy_json(variant: Variant, sheet: StrategySheet) -> dict[str, object]:
     return {
-        **subject.json(),
+        **variant.json(),
         "rtp": exact(sheet.rtp),
         "columns": sheet.table.columns,
         "rows": [
@@ -18,19 +18,19 @@ def strategy_json(subject: Subject, sheet: StrategySheet) -> dict[str, object]:
     }
 
 
-def advice_document(subject: Subject, advice: Advice) -> Document:
+def advice_document(variant: Variant, advice: Advice) -> Document:
     best = max(advice.values.values())
     rows: list[list[Cell]] = [
         [Marked(action, "good") if value == best else action, number(value), number(best - value)]
         for action, value in advice.values.items()
     ]
     table = Table(["Choice", "Value", "Cost"], rows)
-    return Document(subject.title, [Section(advice.situation, [f"{advice.measure}.", table])])
+    return Document(variant.title, [Section(advice.situation, [f"{advice.measure}.", table])])
 
 
-def advice_json(subject: Subject, advice: Advice) -> dict[str, object]:
+def advice_json(variant: Variant, advice: Advice) -> dict[str, object]:
     return {
-        **subject.json(),
+        **variant.json(),
         "situation": advice.situation,
         "measure": advice.measure,
         "best": next(iter(advice.values)),

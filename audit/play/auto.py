@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from audit.play.client import Client
+from audit.play.client import PlayerClient
 from engine.dealer.requests import Reply
 from engine.games.contract import Document, Turn
 
@@ -10,14 +10,16 @@ _ROUNDS_AT_ONCE = 100
 
 
 def play_rounds(
-    client: Client, bet: Document, rounds: int, choose: Callable[[Turn], str]
+    client: PlayerClient, bet: Document, rounds: int, choose: Callable[[Turn], str]
 ) -> Iterator[list[Reply]]:
     """The last reply of each round, in batches."""
     for played in range(0, rounds, _ROUNDS_AT_ONCE):
         yield finish(client, client.start(bet, min(_ROUNDS_AT_ONCE, rounds - played)), choose)
 
 
-def finish(client: Client, replies: list[Reply], choose: Callable[[Turn], str]) -> list[Reply]:
+def finish(
+    client: PlayerClient, replies: list[Reply], choose: Callable[[Turn], str]
+) -> list[Reply]:
     latest = {reply.round_id: reply for reply in replies}
     while choices := [(each, choose(each.turn)) for each in latest.values() if each.turn]:
         latest.update((reply.round_id, reply) for reply in client.act(choices))

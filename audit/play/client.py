@@ -30,7 +30,7 @@ def usual_amount(game: Game) -> int:
     return amount if amount >= table.min_bet else amount + unit
 
 
-class Client:
+class PlayerClient:
     def __init__(
         self, dealer: Dealer, seat: Seat, game: Game, receipts: TextIO | None = None
     ) -> None:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from audit.play.client import Client
+from audit.play.client import PlayerClient
 from audit.render.model import Bullets, Section
 from audit.render.model import Document as Page
 from audit.render.terminal import print_document
@@ -72,7 +72,7 @@ class _PlayerLeftError(Exception):
 
 
 class TerminalTable:
-    def __init__(self, client: Client, console: Console, game: Game) -> None:
+    def __init__(self, client: PlayerClient, console: Console, game: Game) -> None:
         self._client, self._console, self._game = client, console, game
 
     def play(self, bet: Document) -> Iterator[Reply]:

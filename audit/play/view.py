@@ -12,7 +12,7 @@ from engine.dealer.requests import Reply
 from engine.money import format_money
 
 
-class Played(Struct, frozen=True):
+class PlayedRound(Struct, frozen=True):
     round_id: str
     staked: int
     paid: int
@@ -23,7 +23,9 @@ class Played(Struct, frozen=True):
         return cls(reply.round_id, reply.staked, reply.paid, reply.currency)
 
 
-def played_json(game: Game, played: Sequence[Played], resumed: Sequence[Played]) -> object:
+def played_json(
+    game: Game, played: Sequence[PlayedRound], resumed: Sequence[PlayedRound]
+) -> object:
     return {
         "game": game.id,
         "rounds": to_builtins(played),
@@ -31,7 +33,9 @@ def played_json(game: Game, played: Sequence[Played], resumed: Sequence[Played])
     }
 
 
-def played_summary(game: Game, played: Sequence[Played], resumed: Sequence[Played]) -> str:
+def played_summary(
+    game: Game, played: Sequence[PlayedRound], resumed: Sequence[PlayedRound]
+) -> str:
     lines = [f"First finished {_rounds(len(resumed))} left open."] if resumed else []
     for currency in dict.fromkeys(each.currency for each in played):
         rounds = [each for each in played if each.currency == currency]

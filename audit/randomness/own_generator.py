@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from audit.simulate.seeds import RoundSeeds, round_seeds
 from audit.stats.battery import Battery, Reading, Tallies
-from audit.stats.nist.battery import Batch, BitTallies, read, tally_batch
+from audit.stats.nist.battery import BitTallies, SequenceBatch, read, tally_batch
 from audit.stats.shape import Shape
 from audit.workers import Workers, batches
 from engine.cards import CARD_NAMES, names_of
@@ -123,4 +123,4 @@ def _tally_bits(run_seed: bytes, sequences: range) -> BitTallies:
         round_bytes(round_seeds(run_seed, "bits", at), BYTES_A_ROUND) for at in rounds
     )
     packed = np.frombuffer(output, np.uint8).reshape(len(sequences), -1)
-    return tally_batch(Batch(packed, SEQUENCE_BITS, sequences.start, nist_compatible=False))
+    return tally_batch(SequenceBatch(packed, SEQUENCE_BITS, sequences.start, nist_compatible=False))

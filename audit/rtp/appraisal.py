@@ -23,14 +23,14 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Step:
+class LuckStep:
     """The amounts by which the next cards may move a round's worth, and their chances."""
 
     sizes: Sequence[float]
     chances: Sequence[float]
 
     @classmethod
-    def between(cls, worths: Sequence[float], chances: Sequence[float]) -> "Step":
+    def between(cls, worths: Sequence[float], chances: Sequence[float]) -> "LuckStep":
         mean = sum([worth * chance for worth, chance in zip(worths, chances, strict=True)])
         return cls([worth - mean for worth in worths], chances)
 
@@ -52,7 +52,7 @@ class Appraisal:
     theory: Fraction
     worst_luck: float  # a bound on bad luck that depends on the bet alone
     mistakes: list[tuple[str, Fraction]] = field(default_factory=list)  # each with its cost
-    steps: list[tuple[Step, int]] = field(default_factory=list)  # each with its multiplier
+    steps: list[tuple[LuckStep, int]] = field(default_factory=list)  # each with its multiplier
     trials: list[Trial] = field(default_factory=list)
     is_exact: bool = True  # whether the costs are
 

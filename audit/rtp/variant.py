@@ -16,7 +16,7 @@ from engine.schema import quoted
 
 
 @dataclass(frozen=True)
-class Subject:
+class Variant:
     game: Game
     coins: int | None = None
     chart: object | None = None

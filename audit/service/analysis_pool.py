@@ -27,7 +27,7 @@ _MOST_JOBS = 8
 _NICENESS = 15
 
 
-class Analyst:
+class AnalysisPool:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
         self._lifeline: tuple[Connection, ...] = ()
@@ -92,33 +92,35 @@ class MonitorQuestion(NamedTuple):
 def par_sheet(game: Game, full: bool) -> Analysis:
     from audit.par_sheet.full_part import FullPart
     from audit.par_sheet.sheet import ParSheet
-    from audit.rtp.variant import Subject
+    from audit.rtp.variant import Variant
     from audit.workers import local_workers
 
-    subject = Subject(game)
-    math = subject.analyse()
+    variant = Variant(game)
+    math = variant.analyse()
     with local_workers(1) as workers:
-        full_part = FullPart.simulated(subject, math, workers, lambda _done: None) if full else None
-    sheet = ParSheet(subject, math, full=full_part)
+        full_part = FullPart.simulated(variant, math, workers, lambda _done: None) if full else None
+    sheet = ParSheet(variant, math, full=full_part)
     return Analysis(sheet.document(), sheet.json())
 
 
 def strategy(game: Game) -> Sequence[Section]:
-    from audit.rtp.variant import Subject
+    from audit.rtp.variant import Variant
 
-    return Subject(game).analyse().strategy_sheet().summary
+    return Variant(game).analyse().strategy_sheet().summary
 
 
 def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     from audit.monitor.from_log import monitor_log, select
-    from audit.monitor.result import Terms
+    from audit.monitor.result import MonitorOptions
     from audit.monitor.view.as_json import monitor_json
     from audit.monitor.view.page import monitor_document
     from audit.workers import local_workers
     from engine.store.database import Database
 
     game, mode, since, before, splits, checks = question
-    terms = Terms(checks=checks, splits=tuple(dict.fromkeys(splits)), since=since, before=before)
+    terms = MonitorOptions(
+        checks=checks, splits=tuple(dict.fromkeys(splits)), since=since, before=before
+    )
     with (
         Database.for_reading(home) as database,
         database.reading() as log,

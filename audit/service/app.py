@@ -13,7 +13,7 @@ from audit.service.api.short_cut import ShortCut
 from audit.service.console.routes import add_console
 from audit.service.core import Service
 from audit.service.error_responses import refuse
-from audit.service.middleware import Guard
+from audit.service.middleware import RequestMiddleware
 from engine.errors import CutcardError
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -44,5 +44,5 @@ def create_app(service: Service) -> FastAPI:
     for kind in (CutcardError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, refuse)
     app.add_middleware(ShortCut, refuse)
-    app.add_middleware(Guard, service.metrics, refuse)
+    app.add_middleware(RequestMiddleware, service.metrics, refuse)
     return app

@@ -12,11 +12,11 @@ from audit.log_io.rounds import bundle_round, find_round, replay_round
 from audit.render.model import Section
 from audit.service import analysis_pool
 from audit.service.admission import Admission
-from audit.service.analysis_pool import Analysis, Analyst, MonitorQuestion
+from audit.service.analysis_pool import Analysis, AnalysisPool, MonitorQuestion
 from audit.service.auth.rates import RateLimit
 from audit.service.auth.store import Access, Token
 from audit.service.build_watch import BuildWatch
-from audit.service.dealer_queue import Desk
+from audit.service.dealer_queue import DealerQueue
 from audit.service.settings import Settings
 from audit.service.telemetry import Metrics
 from audit.service.threads import Batcher, Readers
@@ -73,10 +73,10 @@ class Service:
         offered = {dealer.offer(game) for game in self.games.values()}
         self.clock = dealer.clock
         build = BuildWatch(settings.examined_build) if settings.examined_build else None
-        self.desk = Desk(dealer, Admission(offered, settings.max_open_rounds), build)
+        self.dealer_queue = DealerQueue(dealer, Admission(offered, settings.max_open_rounds), build)
         self.access, self.rates, self.metrics = Access(home), RateLimit(), Metrics()
         # Readers have connections of their own, so that they cannot use up the dealer's.
-        self._log, self._analyst = Database.for_reading(home), Analyst()
+        self._log, self._analysis_pool = Database.for_reading(home), AnalysisPool()
         self._studying = Readers(self._log, threads=2, most_waiting=200)
         self._glancing = Readers(self._log, threads=2, most_waiting=2_000)
         self._holders = Batcher[Credential, Token | None](self._look_up, _LOOK_UPS_AT_ONCE)
@@ -84,14 +84,14 @@ class Service:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        chores = asyncio.create_task(self.desk.keep_house())
+        chores = asyncio.create_task(self.dealer_queue.keep_house())
         try:
             yield
         finally:
             chores.cancel()
-            await self.desk.close()
+            await self.dealer_queue.close()
             await self._holders.close()
-            self._analyst.close()
+            self._analysis_pool.close()
             self._studying.close()
             self._glancing.close()
             self.access.close()
@@ -142,7 +142,7 @@ class Service:
         note, overdue = await self.glance(
             lambda log: (newest_checkpoint(log), log.overdue(self.clock()))
         )
-        return LogState(note, overdue, self.desk.self_tested_at, self.desk.trouble)
+        return LogState(note, overdue, self.dealer_queue.self_tested_at, self.dealer_queue.trouble)
 
     async def par_sheet(self, game_id: str, full: bool = False) -> Analysis:
         return await self._once(analysis_pool.par_sheet, self.game(game_id), full)
@@ -151,7 +151,7 @@ class Service:
         return await self._once(analysis_pool.strategy, self.game(game_id))
 
     async def monitoring(self, question: MonitorQuestion) -> Analysis:
-        return await self._analyst.run(analysis_pool.monitoring, self.home, question)
+        return await self._analysis_pool.run(analysis_pool.monitoring, self.home, question)
 
     def _once(
         self, job: Callable[[Game, *Arguments], Result], game: Game, *arguments: *Arguments
@@ -159,7 +159,7 @@ class Service:
         task = self._analysed.get(key := (job, game.id, *arguments))
         if task is None or (task.done() and (task.cancelled() or task.exception())):
             task = self._analysed[key] = asyncio.create_task(
-                self._analyst.run(job, game, *arguments)
+                self._analysis_pool.run(job, game, *arguments)
             )
         return asyncio.shield(task)
 
@@ -186,7 +186,7 @@ class Service:
         for _ in range(_CHECKPOINTS_TRIED):
             if (made := await self.read(make_if_covered)) is not None:
                 return made
-            await self.desk.checkpoint()
+            await self.dealer_queue.checkpoint()
         return await self.read(lambda log: make(log, find(log)))
 
     def _look_up(self, shown: list[Credential]) -> list[Token | None]:

@@ -21,7 +21,7 @@ _SELF_TEST_TICKS = 75
 _STALLED_SECONDS = 30
 
 
-class Desk:
+class DealerQueue:
     def __init__(
         self, dealer: Dealer, admission: Admission, build: BuildWatch | None = None
     ) -> None:

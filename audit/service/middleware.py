@@ -25,7 +25,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class RequestMiddleware:
     def __init__(
         self,
         app: ASGIApp,

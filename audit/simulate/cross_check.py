@@ -9,7 +9,7 @@ from math import log, sqrt
 from scipy.special import ndtr, ndtri
 
 from audit.rtp.contract import Distribution, GameMath, Outcome
-from audit.simulate.rounds import Tally, play_rounds
+from audit.simulate.rounds import OutcomeTally, play_rounds
 from audit.stats.sums import sum_tail_bound
 from audit.stats.tails import binomial_tails
 from audit.verdict import Verdict
@@ -23,7 +23,7 @@ _AMOUNT = 100
 
 
 @dataclass(frozen=True)
-class Frequency:
+class SimulatedOutcome:
     outcome: Outcome
     chance: Fraction
     count: int
@@ -35,10 +35,10 @@ class CrossCheck:
     confidence: float
     seed: bytes
     hands: int
-    tally: Tally
+    tally: OutcomeTally
     exact_rtp: Fraction
     counts_by_net: Counter[Fraction]  # of the one hand tallied in each round
-    frequencies: list[Frequency]
+    frequencies: list[SimulatedOutcome]
     standard_error: float
     rtp_p_value: float
     rtp_method: str
@@ -95,7 +95,9 @@ def cross_check(
     chances = {**distribution.chances}
     chances |= {outcome: Fraction(0) for outcome in outcomes if outcome not in chances}
     frequencies = [
-        Frequency(outcome, chance, outcomes[outcome], _p_value(outcomes[outcome], rounds, chance))
+        SimulatedOutcome(
+            outcome, chance, outcomes[outcome], _p_value(outcomes[outcome], rounds, chance)
+        )
         for outcome, chance in chances.items()
     ]
     error = _standard_error(nets, math.rtp, distribution)

@@ -25,7 +25,7 @@ Settlement = tuple[tuple[str, int, int], ...]
 
 
 @dataclass
-class Tally:
+class OutcomeTally:
     rounds: int = 0
     staked: int = 0
     paid: int = 0
@@ -48,7 +48,7 @@ class Tally:
         for settlement in by_hand:
             self.untested[settlement] += 1
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "OutcomeTally") -> None:
         self.rounds += other.rounds
         self.staked += other.staked
         self.paid += other.paid
@@ -76,22 +76,22 @@ def play_rounds(
     run_seed: bytes,
     workers: Workers,
     advance: Callable[[int], None],
-) -> Tally:
+) -> OutcomeTally:
     pickled = pickle.dumps(player)
     jobs = (
         _Job(game.document, bet, hands, pickled, run_seed, numbers)
         for numbers in batches(rounds, _ROUNDS_A_JOB)
     )
-    total = Tally()
+    total = OutcomeTally()
     for tally in workers.map(_play, jobs):
         total.add(tally)
         advance(tally.rounds)
     return total
 
 
-def _play(job: _Job) -> Tally:
+def _play(job: _Job) -> OutcomeTally:
     game, choose = game_from_document(job.rules_document), _unpickled(job.player).choose
-    bet, tally = game.rules.read_bet(job.bet), Tally(rounds=len(job.rounds))
+    bet, tally = game.rules.read_bet(job.bet), OutcomeTally(rounds=len(job.rounds))
     for number in job.rounds:
         seeds = round_seeds(job.run_seed, "rounds", number)
         shoe = round_shoe(game.unshuffled, seeds.server_seed, seeds.round_id, seeds.client_seed)

@@ -21,7 +21,7 @@ class Proofs:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class RoundEvidence:
     """The bytes that a round is judged on."""
 
     round_id: str
@@ -32,13 +32,13 @@ class Evidence:
     may_be_stale: bool = False  # a copy, since which an open round may have gone on
 
 
-def evidence_in(bundle: Bundle) -> Evidence:
+def evidence_in(bundle: Bundle) -> RoundEvidence:
     entries, context = ([leaf.entry() for leaf in part] for part in (bundle.round, bundle.context))
     opening = heading_of(entries[0].body)
     # Anything else in the context must pass for a key, so nothing there goes unverified.
     rules = [each for each in context if heading_of(each.body).type == "rules"][:1]
     leaves = (*bundle.context, *bundle.round)
-    return Evidence(
+    return RoundEvidence(
         opening.round or "unknown",
         entries,
         key_entries=[entry for entry in context if entry not in rules],
@@ -51,7 +51,7 @@ def evidence_in(bundle: Bundle) -> Evidence:
     )
 
 
-def check_proofs(register: Register, evidence: Evidence, proofs: Proofs) -> Checkpoint:
+def check_proofs(register: Register, evidence: RoundEvidence, proofs: Proofs) -> Checkpoint:
     checkpoint = open_checkpoint(register, proofs.checkpoint)
     if len(read_note(proofs.checkpoint).signatures) > 1:
         raise MismatchError("The checkpoint carries a signature that nothing here verifies.")

@@ -7,7 +7,7 @@ from engine.ledger.records import Time
 ENDINGS = ("close", "void", "frozen")
 
 
-class Heading(msgspec.Struct, frozen=True):
+class RecordHeading(msgspec.Struct, frozen=True):
     type: str = ""
     time: Time = 0
     round: str | None = None
@@ -17,12 +17,12 @@ class Heading(msgspec.Struct, frozen=True):
     rules_digest: str | None = None
 
 
-_DECODER = msgspec.json.Decoder(Heading)
+_DECODER = msgspec.json.Decoder(RecordHeading)
 
 
-def heading_of(body: bytes) -> Heading:
+def heading_of(body: bytes) -> RecordHeading:
     """Empty if the bytes are too damaged to have one."""
     try:
         return _DECODER.decode(body)
     except (ValueError, RecursionError):
-        return Heading()
+        return RecordHeading()

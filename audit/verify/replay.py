@@ -10,11 +10,11 @@ from typing import ParamSpec, TypeVar
 
 from audit.verdict import Check, Verdict, worst_of
 from audit.verify import integrity
-from audit.verify.bundles import Evidence, check_proofs
+from audit.verify.bundles import RoundEvidence, check_proofs
 from audit.verify.heading import heading_of
 from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import check_players_receipts, check_receipts
-from audit.verify.rerun import Step, check_terms, compare, rerun
+from audit.verify.rerun import ReplayedStep, check_terms, compare, rerun
 from audit.verify.trust import NO_OUTSIDE_KEY, check_root, establish_trust, logged_game, read_record
 from engine.cards import names_of
 from engine.catalog.game import Game
@@ -68,7 +68,7 @@ class Replay:
     register: Register | None = None
     checkpoint: Checkpoint | None = None
     game: Game | None = None
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ReplayedStep] = field(default_factory=list)
     _checks: dict[str, Check] = field(default_factory=dict)
 
     @property
@@ -154,7 +154,7 @@ class Replay:
 
 
 def replay(
-    evidence: Evidence, root_key: PublicKey | None, receipts: Sequence[Entry] = ()
+    evidence: RoundEvidence, root_key: PublicKey | None, receipts: Sequence[Entry] = ()
 ) -> Replay:
     """`root_key` must come from outside the evidence. `receipts` may be those of many rounds."""
     result = Replay(evidence.round_id)
@@ -181,14 +181,14 @@ def replay(
     return result
 
 
-def replay_under(register: Register, evidence: Evidence, receipt_signatures: bool) -> Replay:
+def replay_under(register: Register, evidence: RoundEvidence, receipt_signatures: bool) -> Replay:
     """For a caller that has checked the keys, and checks the tree, itself."""
     result = Replay(evidence.round_id, register=register)
     _check_round(result, evidence, receipt_signatures)
     return result
 
 
-def _check_round(result: Replay, evidence: Evidence, receipt_signatures: bool) -> None:
+def _check_round(result: Replay, evidence: RoundEvidence, receipt_signatures: bool) -> None:
     register, entries = result.register, evidence.entries
     result.records = result.check("records", _read_round, evidence) or ()
     if register and entries:
@@ -202,7 +202,7 @@ def _check_round(result: Replay, evidence: Evidence, receipt_signatures: bool) -
         _check_play(result, opened)
 
 
-def _read_round(evidence: Evidence) -> list[RoundRecord]:
+def _read_round(evidence: RoundEvidence) -> list[RoundRecord]:
     if not evidence.entries:
         raise MismatchError("The round is listed, but its records are missing from the log.")
     steps = []
@@ -231,11 +231,11 @@ def _check_integrity(result: Replay, opened: Open, entries: Sequence[Entry]) -> 
 
 def _check_play(result: Replay, opened: Open) -> None:
     later = result.records[1:]
-    result.steps.append(Step(opened, ()))
+    result.steps.append(ReplayedStep(opened, ()))
     if result.game:
         result.check("terms", check_terms, result.game, opened, later)
     if result.status != "closed":
-        result.steps += [Step(record, getattr(record, "shown", ())) for record in later]
+        result.steps += [ReplayedStep(record, getattr(record, "shown", ())) for record in later]
     elif result.game and result.passed("client commitment", "server commitment"):
         # Seeds that broke their commitment would tell of cards that were never dealt.
         result.check("cards and money", _recompute, result, result.game, opened)

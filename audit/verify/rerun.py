@@ -20,7 +20,7 @@ _RULES_GIVE = "the rules give"
 _REPLAY_GIVES = "replay gives"
 
 
-class Step(Struct, frozen=True):
+class ReplayedStep(Struct, frozen=True):
     record: RoundRecord
     events: tuple[Event, ...]
     turn: Turn | None = None  # the choice that an action answered
@@ -51,12 +51,12 @@ def check_terms(game: Game, opened: Open, later: Sequence[RoundRecord]) -> None:
 
 def rerun(
     game: Game, opened: Open, deal: Deal, actions: Sequence[Action], close: Close
-) -> Iterator[Step]:
+) -> Iterator[ReplayedStep]:
     """Nothing but the seeds, the bet and the names of the actions is taken from the log."""
     seeds = map(bytes.fromhex, (close.server_seed, opened.round, deal.client_seed))
     shoe = round_shoe(game.unshuffled, *seeds)
     state = game.deal(_bet(game, opened), shoe)
-    yield Step(deal, state.events, state=state)
+    yield ReplayedStep(deal, state.events, state=state)
     for record in actions:
         before = state
         try:
@@ -65,16 +65,16 @@ def rerun(
             raise MismatchError(f"{step_name(record)} breaks the rules: {error}") from None
         if record.by == "timeout":
             require_equal(step_name(record), record.action, before.stand_pat(), "a timeout must")
-        yield Step(record, state.events, before.turn, state, state.staked - before.staked)
+        yield ReplayedStep(record, state.events, before.turn, state, state.staked - before.staked)
     if state.turn is not None:
         raise MismatchError(
             f"{step_name(close)}: the log ends the round, but {state.turn.place} still has to "
             f"choose from {', '.join(state.turn.actions[:5])}."
         )
-    yield Step(close, state.showdown, state=state)
+    yield ReplayedStep(close, state.showdown, state=state)
 
 
-def compare(step: Step, currency: str) -> None:
+def compare(step: ReplayedStep, currency: str) -> None:
     """Raise at the first thing in this step's record that is not as recomputed."""
     record = step.record
     assert isinstance(record, Deal | Action | Close)

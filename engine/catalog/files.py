@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from engine.catalog.game import Assumption, Game, GameId, Table
+from engine.catalog.game import Assumption, Game, GameId, TableTerms
 from engine.errors import InputError
 from engine.games.contract import Document
 from engine.games.families import FAMILIES
@@ -102,7 +102,7 @@ def read_game(file: Document) -> Game:
         heading.name,
         family,
         family.read_rules(file),
-        read_struct(Table, file.get("table", {}), "table"),
+        read_struct(TableTerms, file.get("table", {}), "table"),
         tuple(read_struct(Assumption, each, "assumptions") for each in assumptions),
     )
     _check_other_readings(game)

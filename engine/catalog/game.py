@@ -33,7 +33,7 @@ _Amount = Annotated[int, Meta(ge=1, le=MAX_BET)]
 _Seconds = Annotated[int, Meta(ge=1, le=366 * _DAY)]
 
 
-class Table(Struct, frozen=True):
+class TableTerms(Struct, frozen=True):
     """The terms of play. They do not touch the math."""
 
     currency: _Currency = "EUR"
@@ -63,7 +63,7 @@ class Game:
     name: str
     family: Family
     rules: Rules
-    table: Table
+    table: TableTerms
     assumptions: tuple[Assumption, ...] = ()
 
     @cached_property
@@ -136,7 +136,7 @@ def game_from_document(document: Document) -> Game:
         )
     refuse_unknown_keys(document, ("game", "family", "semantics", "table", *family.sections))
     game_id = str(document.get("game"))
-    table = read_struct(Table, document.get("table"), "table")
+    table = read_struct(TableTerms, document.get("table"), "table")
     game = Game(game_id, game_id, family, family.read_rules(document), table)
     if game.document != document:
         raise InputError("The rules document does not spell out every rule.")

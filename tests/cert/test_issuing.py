@@ -176,7 +176,7 @@ def interrupt(*_arguments):
 
 def test_an_interrupted_run_leaves_nothing(audit, good, tmp_path, monkeypatch):
     monkeypatch.setenv("CUTCARD_HOME", str(good.key.parent))
-    monkeypatch.setattr(gather.Subject, "analyse", interrupt)
+    monkeypatch.setattr(gather.Variant, "analyse", interrupt)
     run = audit("cert", "issue", "mega-jack", "-o", tmp_path / "a" / "b", "--workers", 1)
     assert (run.code, list(tmp_path.iterdir())) == (130, [])
 

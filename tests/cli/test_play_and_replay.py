@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from audit.play.client import Client
+from audit.play.client import PlayerClient
 from audit.play.seat import Seat
 from audit.play.terminal import read_answer
 from engine.catalog.files import load_game
-from engine.catalog.game import Table
+from engine.catalog.game import TableTerms
 from engine.dealer.dealer import Dealer
 from engine.errors import InputError, UnavailableError
 from engine.games.contract import Turn
@@ -63,12 +63,12 @@ def test_killed_at_the_prompt_the_round_resumes_on_the_same_cards(audit, monkeyp
 def test_a_round_left_between_open_and_deal_is_dealt_on_return(casino, monkeypatch):
     game = load_game("mega-jack")
     with Seat(casino.home, game.id, "p1", "demo") as seat:
-        killed = Client(casino.dealer, seat, game)
+        killed = PlayerClient(casino.dealer, seat, game)
         monkeypatch.setattr(killed, "_continue", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             killed.start({"coin": 1, "coins": 1, "hands": 1})
     with Seat(casino.home, game.id, "p1", "demo") as seat:
-        (reply,) = Client(casino.dealer, seat, game).resume()
+        (reply,) = PlayerClient(casino.dealer, seat, game).resume()
     assert len(reply.turn.cards) == 5
     assert list(casino.home.folder.rglob("*.seeds")) == []
 
@@ -76,19 +76,19 @@ def test_a_round_left_between_open_and_deal_is_dealt_on_return(casino, monkeypat
 def test_the_rounds_of_a_program_that_is_still_running_are_left_to_it(audit, home):
     game = load_game("mega-jack")
     with Dealer(Home(home)) as dealer, Seat(Home(home), game.id, "local", "demo") as seat:
-        Client(dealer, seat, game).start({"coin": 1, "coins": 1, "hands": 1})
+        PlayerClient(dealer, seat, game).start({"coin": 1, "coins": 1, "hands": 1})
         assert audit("play", game.id, "--auto", 1, "--json").json["resumed"] == []
     assert len(audit("play", game.id, "--auto", 1, "--json").json["resumed"]) == 1
 
 
 def test_the_player_is_told_of_a_timeout_in_the_rounds_own_currency(audit, home, monkeypatch):
     game = load_game("mega-jack")
-    in_yen = dataclasses.replace(game, table=Table(currency="JPY"))
+    in_yen = dataclasses.replace(game, table=TableTerms(currency="JPY"))
     with (
         Dealer(Home(home), lambda: 0) as dealer,
         Seat(Home(home), game.id, "local", "demo") as seat,
     ):
-        Client(dealer, seat, in_yen).start({"coin": 100, "coins": 5, "hands": 1})
+        PlayerClient(dealer, seat, in_yen).start({"coin": 100, "coins": 5, "hands": 1})
     monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
     text = audit("play", game.id).text
     assert "the timeout finished it" in text
@@ -107,7 +107,7 @@ def test_a_damaged_open_round_is_reported_and_blocks_no_other(audit, casino, mon
 def test_the_client_withholds_its_seed_from_a_dealer_whose_receipt_is_bad(casino):
     casino.dealer.register = Register(origins=casino.dealer.register.origins)
     with Seat(casino.home, casino.game.id, "p1", "demo") as seat:
-        client = Client(casino.dealer, seat, casino.game)
+        client = PlayerClient(casino.dealer, seat, casino.game)
         with pytest.raises(UnavailableError, match="does not verify"):
             client.start({"seats": [100]})
     assert casino.sql("SELECT type FROM records WHERE seq >= 0") == [("open",)]

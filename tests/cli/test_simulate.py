@@ -91,7 +91,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(audit, monkeypatch)
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
-        victim, add, killed = cluster.workers[0], rounds.Tally.add, threading.Event()
+        victim, add, killed = cluster.workers[0], rounds.OutcomeTally.add, threading.Event()
         lost = victim.worker_address
 
         def add_and_kill(total, tally):
@@ -100,7 +100,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(audit, monkeypatch)
                 killed.set()
                 os.kill(victim.pid, signal.SIGKILL)
 
-        monkeypatch.setattr(rounds.Tally, "add", add_and_kill)
+        monkeypatch.setattr(rounds.OutcomeTally, "add", add_and_kill)
         remote = audit(*arguments, "--cluster", cluster.scheduler_address)
         assert killed.is_set(), remote.err
         # Closing the cluster would race with the start of the worker's replacement.

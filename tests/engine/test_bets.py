@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from engine.catalog.game import Table
+from engine.catalog.game import TableTerms
 from engine.errors import InputError
 from engine.money import format_money
 from tests.support.games import game_with, play_stacked, poker_game
 
 
 def limited(game_id, low, high):
-    return replace(game_with(game_id), table=Table(min_bet=low, max_bet=high))
+    return replace(game_with(game_id), table=TableTerms(min_bet=low, max_bet=high))
 
 
 @pytest.mark.parametrize("seats", [[10], [100], [100, 100, 100], [0, 0, 10]])
@@ -90,7 +90,7 @@ def test_bad_poker_bets(change, complaint):
 
 
 def test_a_bet_whose_win_could_not_be_logged_is_refused():
-    game = replace(poker_game({"royal_flush": 10**6}), table=Table(max_bet=10**12))
+    game = replace(poker_game({"royal_flush": 10**6}), table=TableTerms(max_bet=10**12))
     with pytest.raises(InputError, match="bet less"):
         game.read_bet({"coin": 10**10, "coins": 1, "hands": 1})
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from audit.rtp.blackjack.chart import LEGEND, LINES, MOVES, PAIR_MOVES, UP_CARDS, Line
+from audit.rtp.blackjack.chart import LEGEND, LINES, MOVES, PAIR_MOVES, UP_CARDS, ChartLine
 from audit.rtp.blackjack.chart_file import read_chart
 from audit.rtp.blackjack.chart_labels import read_lines
 from audit.rtp.blackjack.hands import ACE, TEN
@@ -48,7 +48,7 @@ def printed(changes=None):
 
 
 def row_of(chart, kind, number):
-    return " ".join(chart.moves[Line(kind, number), up] for up in UP_CARDS)
+    return " ".join(chart.moves[ChartLine(kind, number), up] for up in UP_CARDS)
 
 
 # Arbitrary moves, so that a cell read into the wrong place shows.
@@ -126,7 +126,7 @@ def test_sections_give_bare_numbers_their_kind(saved):
     ],
 )
 def test_labels(label, kind, numbers):
-    assert read_lines(label, None) == [Line(kind, number) for number in numbers]
+    assert read_lines(label, None) == [ChartLine(kind, number) for number in numbers]
 
 
 def test_a_legend_settles_what_a_small_d_means(saved):

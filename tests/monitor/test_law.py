@@ -8,7 +8,7 @@ from scipy import stats
 
 from audit.monitor.bands.law import Law
 from audit.monitor.bands.spread import Spread
-from audit.monitor.frequencies import Frequency
+from audit.monitor.frequencies import ObservedOutcome
 
 # 9/6 Jacks or Better under best play.
 PAYS = np.array([0, 1, 2, 3, 4, 6, 9, 25, 50, 800])
@@ -141,12 +141,12 @@ def test_a_frequency_keeps_its_level_whatever_the_chances(chances, level):
         exact = np.convolve(exact, [1 - chance, chance])
     figures = sum(chances), sum(each * (1 - each) for each in chances)
     is_odd = [
-        Frequency(len(chances), seen, *figures).p_value <= level for seen in range(len(exact))
+        ObservedOutcome(len(chances), seen, *figures).p_value <= level for seen in range(len(exact))
     ]
     assert exact[is_odd].sum() <= level
     assert is_odd[int(figures[0] + 7 * sqrt(figures[1]) + 4) if figures[0] < 300 else -1]
 
 
 def test_an_outcome_that_was_certain_or_impossible_must_be_so():
-    assert Frequency(5, 5, 5, 0).p_value == 1
-    assert Frequency(5, 4, 5, 0).p_value == Frequency(5, 1, 0, 0).p_value == 0
+    assert ObservedOutcome(5, 5, 5, 0).p_value == 1
+    assert ObservedOutcome(5, 4, 5, 0).p_value == ObservedOutcome(5, 1, 0, 0).p_value == 0

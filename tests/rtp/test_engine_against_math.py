@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from audit.rtp.blackjack.analysis import analyse
-from audit.rtp.blackjack.chart import LINES, UP_CARDS, Chart
+from audit.rtp.blackjack.chart import LINES, UP_CARDS, StrategyChart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.video_poker.classify import pay_lines
 from audit.rtp.video_poker.deals import NO_SUIT, WILD, deck_size, rank_and_suit
@@ -34,7 +34,9 @@ def bold_move(line, up):
     return {11: "D", 13: "D", 16: "R"}.get(line.number, "H" if line.number < 17 else "S")
 
 
-BOLD = Chart({(line, up): bold_move(line, up) for line in LINES for up in UP_CARDS}).strategy()
+BOLD = StrategyChart(
+    {(line, up): bold_move(line, up) for line in LINES for up in UP_CARDS}
+).strategy()
 
 # Each case changes one rule from its base, on a shoe where that rule matters.
 CASES = [

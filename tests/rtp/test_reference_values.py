@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from audit.rtp.blackjack import analysis as blackjack
-from audit.rtp.blackjack.dealer import Dealer
+from audit.rtp.blackjack.dealer import DealerResults
 from audit.rtp.video_poker import analysis as poker
 from engine.games.blackjack import rules as blackjack_rules
 from engine.games.video_poker import rules as poker_rules
@@ -44,4 +44,4 @@ def test_every_poker_table(test_data):
 
 def test_a_shoe_too_large_for_64_bits_is_refused_rather_than_miscounted():
     with pytest.raises(OverflowError, match="too large"):
-        Dealer(up=2, hits_soft_17=True, fullest_shoe=[400] * 9 + [1600])
+        DealerResults(up=2, hits_soft_17=True, fullest_shoe=[400] * 9 + [1600])

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from audit.files.cards import read_hand
-from audit.rtp.blackjack.chart import LINES, UP_CARDS, Chart, Line
+from audit.rtp.blackjack.chart import LINES, UP_CARDS, ChartLine, StrategyChart
 from audit.rtp.blackjack.game_math import Math
 from audit.rtp.families import game_math
 from engine.cards import names_of
@@ -45,7 +45,7 @@ def reference_chart(reference, no_peek):
         moves |= {
             (line, up): move.replace("d", "Ds") for up, move in zip(UP_CARDS, row, strict=True)
         }
-    return Chart(moves)
+    return StrategyChart(moves)
 
 
 def test_the_reference_charts_values(reference):
@@ -71,9 +71,9 @@ def test_the_chart_follows_the_rules():
         table = math_of(rules).strategy_sheet().table
         return table.rows[LINES.index(line)][1 + UP_CARDS.index(up)].text
 
-    assert move(Line("hard", 11), 1) == "H"
-    assert move(Line("hard", 11), 1, dealer_hits_soft_17=True) == "D"
-    assert move(Line("hard", 16), 1, surrender="late") == "R"
+    assert move(ChartLine("hard", 11), 1) == "H"
+    assert move(ChartLine("hard", 11), 1, dealer_hits_soft_17=True) == "D"
+    assert move(ChartLine("hard", 16), 1, surrender="late") == "R"
 
 
 def test_the_reference_hands(reference):

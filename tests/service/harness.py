@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from audit.service import analysis_pool
-from audit.service.analysis_pool import Analyst
+from audit.service.analysis_pool import AnalysisPool
 from rng.commitments import client_commitment
 from tests.support.dealing import Casino
 from tests.support.serving import http_client, serving
@@ -69,14 +69,14 @@ def _analysed(job, digest):
 def quick_analyses():
     """In this process, once for each game, and without the full PAR sheet's simulation."""
 
-    async def run(_analyst, job, subject, *arguments):
+    async def run(_pool, job, about, *arguments):
         if job not in (_par_sheet, _strategy):
-            return job(subject, *arguments)
-        _GAMES[subject.digest] = subject
-        return _analysed(job, subject.digest)
+            return job(about, *arguments)
+        _GAMES[about.digest] = about
+        return _analysed(job, about.digest)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Analyst, "run", run)
+        patch.setattr(AnalysisPool, "run", run)
         yield
 
 

@@ -1,4 +1,4 @@
-"""A job for the analyst's process, which imports this file and so little else."""
+"""A job for the analysis pool's process, which imports this file and so little else."""
 
 import os
 import time

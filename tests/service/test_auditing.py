@@ -83,15 +83,15 @@ def test_proofs_verify_against_the_signed_checkpoint(served):
 
 
 def test_a_bundle_is_made_though_the_round_moves_on_after_its_checkpoint(served, monkeypatch):
-    casino, desk = served.casino, served.service.desk
+    casino, queue = served.casino, served.service.dealer_queue
     dealt = casino.awaiting("stand")
-    checkpoint = desk.checkpoint
+    checkpoint = queue.checkpoint
 
     async def checkpoint_then_play():
         await checkpoint()
         casino.act(dealt, "stand")
 
-    monkeypatch.setattr(desk, "checkpoint", checkpoint_then_play)
+    monkeypatch.setattr(queue, "checkpoint", checkpoint_then_play)
     assert served.http("regulator").get(f"/v1/rounds/{dealt.round_id}/bundle").status_code == 200
 
 
@@ -135,7 +135,7 @@ def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
 
 def test_the_analyst_limits_its_queue_and_outlives_a_crash(monkeypatch):
     monkeypatch.setattr(analysis_pool, "_MOST_JOBS", 1)
-    worker = analysis_pool.Analyst()
+    worker = analysis_pool.AnalysisPool()
 
     async def crash_then_work():
         crashing = worker.run(os._exit, 1), worker.run(abs, -1)

@@ -127,7 +127,7 @@ def test_a_games_id_follows_new_rules_and_a_digest_does_not(served, client, seed
     game = game_with(BLACKJACK, decks=2)
     new = served.casino.dealer.offer(game)
     monkeypatch.setitem(served.service.games, BLACKJACK, game)
-    monkeypatch.setattr(served.service.desk.admission, "offered", {new})
+    monkeypatch.setattr(served.service.dealer_queue.admission, "offered", {new})
     assert json.loads(open_round(client, seeds).records[0])["rules_digest"] == new != old
     with pytest.raises(RefusedError, match="on offer"):
         client.open(old, BETS[BLACKJACK], "p")

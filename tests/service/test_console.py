@@ -399,7 +399,9 @@ def test_the_log_names_overdue_rounds_to_regulators_only(visit, world, monkeypat
     assert world.served.root_key.strip() in text(regulator)
     late = world.rounds.open.round_id
     monkeypatch.setattr("engine.store.reading.Reader.overdue", lambda _log, _now: [late])
-    monkeypatch.setattr(world.served.service.desk.admission, "closed_because", "<b>Disk full.")
+    monkeypatch.setattr(
+        world.served.service.dealer_queue.admission, "closed_because", "<b>Disk full."
+    )
     for page in (regulator, operator):
         page.goto("/log")
         assert "Overdue rounds 1" in text(page)

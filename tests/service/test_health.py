@@ -89,7 +89,7 @@ def test_a_closed_service_opens_no_round_but_finishes_the_others(served):
     player = Player(served, "p")
     terms = player.terms()
     opened = player.post("", terms)
-    served.service.desk.admission.closed_because = "The build has changed."
+    served.service.dealer_queue.admission.closed_because = "The build has changed."
     assert served.http().get("/healthz").status_code == 503
     assert refusal(player.http.post("/v1/rounds", json=player.terms())) == (503, "unavailable")
     assert player.finish(player.deal(player.post("", terms)))["round_id"] == opened["round_id"]

@@ -8,7 +8,7 @@ import pytest
 
 from audit.service.auth.store import SIGN_IN_SECONDS
 from engine.cards import JOKER
-from engine.catalog.game import Table
+from engine.catalog.game import TableTerms
 from engine.dealer.requests import DealRound, OpenRound
 from engine.ledger.records import Action, Deal, Open
 from rng.commitments import client_commitment
@@ -344,7 +344,7 @@ class TestInterruptions:
     def test_a_round_is_shown_under_the_rules_that_it_was_opened_with(self, tester):
         tester.sit("mega-jack")
         old = game_with("mega-jack", full_house=7, hands=[2])
-        tester.game = replace(old, table=Table(currency="JPY"))
+        tester.game = replace(old, table=TableTerms(currency="JPY"))
         dealer, bet = tester.casino.dealer, {"coin": 33, "coins": 1, "hands": 2}
         tester.rig(bet)
         terms = (dealer.offer(tester.game), bet, f"tester-{tester.token.id}", "table", "demo")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from audit.service.console.table import chip_label, chip_values
 from engine.catalog.files import load_game
-from engine.catalog.game import MAX_BET, Table
+from engine.catalog.game import MAX_BET, TableTerms
 from tests.support.games import game_with
 from tests.support.serving import serving
 
@@ -25,7 +25,7 @@ def test_the_chips_of_a_shipped_game():
 def test_every_chip_is_a_legal_bet_and_the_limits_can_be_reached(odds, one, other):
     low, high = sorted((one, other))
     game = game_with("blackjack-classic", blackjack_pays=odds)
-    game = replace(game, table=Table(min_bet=low, max_bet=high))
+    game = replace(game, table=TableTerms(min_bet=low, max_bet=high))
     chips, unit = chip_values(game), game.rules.bet_unit
     assert len(chips) <= 9
     for chip in chips:

@@ -3,7 +3,7 @@
 import random
 
 from audit.log_io.files import trusted_root
-from audit.log_io.verifying import Terms, verify_database
+from audit.log_io.verifying import VerifyOptions, verify_database
 from audit.verify.log.tree import claims_in
 from audit.workers import local_workers
 from engine.dealer.dealer import MAX_BATCH
@@ -81,6 +81,6 @@ def broken_promises(casino, heard):
 
 def verified(casino):
     kept = claims_in([casino.home.checkpoint.read_text("utf-8")], "the home", is_outside=True)
-    terms = Terms(trusted_root(casino.home, None), kept)
+    terms = VerifyOptions(trusted_root(casino.home, None), kept)
     with casino.dealer.database.reading() as log, local_workers(1) as workers:
         return verify_database(log, terms, casino.now, workers, lambda _records: None)

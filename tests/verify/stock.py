@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from audit.log_io.rounds import bundle_round
-from audit.log_io.verifying import Terms, verify_archive
-from audit.verify.bundles import Evidence
+from audit.log_io.verifying import VerifyOptions, verify_archive
+from audit.verify.bundles import RoundEvidence
 from audit.verify.log.tree import claims_in
 from audit.verify.replay import replay
 from audit.workers import Workers
@@ -72,14 +72,16 @@ class Stock:
         note = note or self.note(entries)
         heading = ArchiveHeading("cutcard-archive", VERSION, note, first, len(items))
         claims = list(claims_in(outside, "a witness's file", is_outside=True))
-        terms = Terms(self.root.public_key, claims, **terms)
+        terms = VerifyOptions(self.root.public_key, claims, **terms)
         return verify_archive(heading, items, terms, Workers(None, 1))
 
     def replay(self, entries, receipts=()):
         """These records as a copy of one round, which may have gone on since."""
         *keys, rules = self.context
         opened = records.decode(entries[0].body)
-        evidence = Evidence(opened.round, entries, keys, {opened.rules_digest: rules}, None, True)
+        evidence = RoundEvidence(
+            opened.round, entries, keys, {opened.rules_digest: rules}, None, True
+        )
         return replay(evidence, self.root.public_key, receipts)
 
 

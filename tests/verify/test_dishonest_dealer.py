@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from audit.verify.bundles import Evidence
-from audit.verify.log.result import Group, LogResult, Totals
+from audit.verify.bundles import RoundEvidence
+from audit.verify.log.result import LogResult, RoundGroup, Totals
 from audit.verify.replay import replay
 from engine.catalog.files import with_changes
 from engine.dealer.keyring import Keyring
@@ -232,7 +232,7 @@ def test_an_honest_few_voids_pass(desk, casino):
 def test_voids_cannot_be_spread_over_games_or_diluted_by_them(groups, verdict):
     result = LogResult()
     for number, (mode, closed, void) in enumerate(groups):
-        result.totals[Group(f"game-{number}", mode, "EUR")] = Totals(closed, void)
+        result.totals[RoundGroup(f"game-{number}", mode, "EUR")] = Totals(closed, void)
     result.check_void_rates(0.02)
     assert result.verdict == verdict
 
@@ -280,7 +280,7 @@ def test_a_round_under_an_origin_that_the_root_key_never_saw(casino):
     made_up = round_id(genesis.origin, bytes.fromhex(opened.client_commitment)).hex()
     steps = [replace(opened, origin=genesis.origin, round=made_up)]
     entries = [entry for _record, entry in chained(steps, casino.signer("receipt"))]
-    evidence = Evidence(made_up, entries, [*context, Entry(records.encode(genesis))], {})
+    evidence = RoundEvidence(made_up, entries, [*context, Entry(records.encode(genesis))], {})
     details = {each.name: each.detail for each in replay(evidence, None).problems()}
     assert details["round ID"] == "The root key signed no key for the origin made-up."
 

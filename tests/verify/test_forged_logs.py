@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 from scipy.stats import binom
 
-from audit.log_io.verifying import Terms, verify_archive
-from audit.verify.log.result import Group, LogResult, Repeats, Totals
+from audit.log_io.verifying import VerifyOptions, verify_archive
+from audit.verify.log.result import LogResult, Repeats, RoundGroup, Totals
 from audit.verify.log.tree import claims_in
 from audit.workers import Workers
 from engine.dealer.keyring import Keyring
@@ -63,7 +63,7 @@ class Log:
         note = note or self.note(entries)
         heading = ArchiveHeading("cutcard-archive", VERSION, note, gap.stop, len(entries))
         claims = list(claims_in(outside, "a witness's file", is_outside=True))
-        terms = Terms(**{"root_key": self.root.public_key, "checkpoints": claims, **terms})
+        terms = VerifyOptions(**{"root_key": self.root.public_key, "checkpoints": claims, **terms})
         return verify_archive(heading, items, terms, Workers(None, 1))
 
     def found(self, entries, **options):
@@ -242,7 +242,7 @@ def test_repeats_finds_a_key_at_any_place_but_not_astride_two():
 def test_the_void_rate_fails_from_five_voids_and_one_chance_in_a_thousand():
     def verdict(rounds, voids):
         result = LogResult()
-        result.totals[Group("game", "real", "EUR")] = Totals(rounds - voids, voids)
+        result.totals[RoundGroup("game", "real", "EUR")] = Totals(rounds - voids, voids)
         result.check_void_rates(0.02)
         return result.verdict
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from audit.log_io.exports import archive_lines
 from audit.log_io.files import read_archive
 from audit.log_io.rounds import bundle_round
-from audit.log_io.verifying import Terms, verify_archive
+from audit.log_io.verifying import VerifyOptions, verify_archive
 from audit.verify.bundles import evidence_in
 from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import open_receipt
@@ -85,7 +85,7 @@ def read(archive):
 
 def verdict_on(log, heading, items):
     with local_workers(1) as workers:
-        return verify_archive(heading, items, Terms(log.register.root_key), workers).verdict
+        return verify_archive(heading, items, VerifyOptions(log.register.root_key), workers).verdict
 
 
 @quickly

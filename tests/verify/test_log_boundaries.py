@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from audit.verify.log.result import Group, Totals
+from audit.verify.log.result import RoundGroup, Totals
 from engine.ledger.signing import Entry
 from tests.support.dealing import START
 from tests.verify.stock import deal_stock, found, frozen
@@ -60,7 +60,9 @@ def test_only_closed_rounds_count_towards_the_money(stock):
 def test_totals_are_by_game_and_a_lost_round_adds_nothing_to_what_was_paid(stock):
     result = stock.verify(stock.signed(stock.lost))
     assert result.totals == {
-        Group("blackjack-classic", "real", "EUR"): Totals(closed=1, staked=stock.lost[-1].staked)
+        RoundGroup("blackjack-classic", "real", "EUR"): Totals(
+            closed=1, staked=stock.lost[-1].staked
+        )
     }
 
 

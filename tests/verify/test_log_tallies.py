@@ -7,13 +7,13 @@ from math import comb
 import pytest
 
 from audit.verdict import Verdict
-from audit.verify.log.result import Finding, Group, LogResult, Repeats, Totals
+from audit.verify.log.result import Finding, LogResult, Repeats, RoundGroup, Totals
 
 
 def void_findings(*groups, allowed=0.02):
     result = LogResult()
     for number, (mode, totals) in enumerate(groups):
-        result.totals[Group(f"game-{number}", mode, "EUR")] = totals
+        result.totals[RoundGroup(f"game-{number}", mode, "EUR")] = totals
     result.check_void_rates(allowed)
     return [finding.detail.partition(" were voided")[0] for finding in result.findings]
 

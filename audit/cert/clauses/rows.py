@@ -13,7 +13,7 @@ from audit.cert.evidence.gather import Evidence
 from audit.verdict import Verdict
 
 
-class Row(NamedTuple):
+class ClauseRow(NamedTuple):
     jurisdiction: str
     clause: Clause
     answers: Sequence[Answer]  # the test's, then any retest's
@@ -25,7 +25,7 @@ class Row(NamedTuple):
         return first.status if first.status == Status.FAIL and not is_excused else last.status
 
 
-def judge(evidence: Evidence) -> list[Row]:
+def judge(evidence: Evidence) -> list[ClauseRow]:
     for run, checks in ((evidence.run_rng, OF_THE_RNG), (evidence.run_engine, OF_THE_ENGINE)):
         run()
         if any(row.status == Status.FAIL for row in _rows(evidence, [*checks])):
@@ -33,11 +33,11 @@ def judge(evidence: Evidence) -> list[Row]:
     return _rows(evidence, [*EXACT, *OF_THE_RNG, *OF_THE_ENGINE])
 
 
-def exact_rows(evidence: Evidence) -> list[Row]:
+def exact_rows(evidence: Evidence) -> list[ClauseRow]:
     return _rows(evidence, [*EXACT])
 
 
-def verdict_of(rows: Sequence[Row]) -> Verdict:
+def verdict_of(rows: Sequence[ClauseRow]) -> Verdict:
     """Deviations and untested clauses are for the lab to weigh, but our own rows must all pass."""
     if any(row.status == Status.FAIL for row in rows):
         return Verdict.FAIL
@@ -45,9 +45,9 @@ def verdict_of(rows: Sequence[Row]) -> Verdict:
     return Verdict.PASS if our_own == {Status.PASS} else Verdict.INSUFFICIENT
 
 
-def _rows(evidence: Evidence, checks: Sequence[str]) -> list[Row]:
+def _rows(evidence: Evidence, checks: Sequence[str]) -> list[ClauseRow]:
     return [
-        Row(name, clause, _answers(evidence, clause))
+        ClauseRow(name, clause, _answers(evidence, clause))
         for name in (OUR_OWN, *evidence.terms.jurisdictions)
         for clause in requirements().jurisdictions[name].clauses
         if clause.check in checks

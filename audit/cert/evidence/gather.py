@@ -12,7 +12,7 @@ from audit.cert.terms import RETEST_FACTOR, Terms
 from audit.randomness.own_generator import measure_bits, measure_shuffles
 from audit.render.model import Section
 from audit.rtp.contract import Distribution
-from audit.rtp.variant import Subject
+from audit.rtp.variant import Variant
 from audit.simulate.cross_check import CrossCheck, cross_check
 from audit.stats.battery import Reading
 from audit.workers import Workers
@@ -39,10 +39,10 @@ class Evidence:
     """Each part is computed when it is first asked for, and only once."""
 
     def __init__(self, game: Game, terms: Terms, workers: Workers, progress: Progress) -> None:
-        self.game, self.terms, self.subject = game, terms, Subject(game)
+        self.game, self.terms, self.variant = game, terms, Variant(game)
         self._workers, self._progress = workers, progress
         table_bet(game, self.hands)  # refused now, and not after minutes of work
-        self.math = self.subject.analyse()
+        self.math = self.variant.analyse()
         self.rng_runs: list[Run[list[Reading]]] = []
         self.engine_runs: list[Run[CrossCheck]] = []
 

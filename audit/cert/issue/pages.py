@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from audit.cert.clauses.answers import BEYOND_CHANCE, Status
 from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.rows import Row
+from audit.cert.clauses.rows import ClauseRow
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.results import full_part, rng_report
 from audit.cert.issue.summary import QUICK, first_page
@@ -37,7 +37,7 @@ _DESIGN = [
 ]
 
 
-def report_document(evidence: Evidence, rows: Sequence[Row], software: Software) -> Document:
+def report_document(evidence: Evidence, rows: Sequence[ClauseRow], software: Software) -> Document:
     game, terms = evidence.game, evidence.terms
     parts = {
         "Requirements": _clauses(rows),
@@ -57,7 +57,7 @@ def report_document(evidence: Evidence, rows: Sequence[Row], software: Software)
 
 
 def par_document(evidence: Evidence) -> Document:
-    document, full = ParSheet(evidence.subject, evidence.math).document(), full_part(evidence)
+    document, full = ParSheet(evidence.variant, evidence.math).document(), full_part(evidence)
     quick = [QUICK] if evidence.terms.is_quick else []
     sections = [
         Section("", [f"Part of report {evidence.terms.report_id}.", *quick]),
@@ -74,7 +74,7 @@ def par_document(evidence: Evidence) -> Document:
     return replace(document, sections=sections)
 
 
-def _clauses(rows: Sequence[Row]) -> Iterator[Section]:
+def _clauses(rows: Sequence[ClauseRow]) -> Iterator[Section]:
     known = requirements()
     yield Section(
         "",
@@ -107,7 +107,7 @@ def _clauses(rows: Sequence[Row]) -> Iterator[Section]:
     yield Section("What no report of this kind can show", [Bullets(known.limits)])
 
 
-def _evidence_for(row: Row) -> str:
+def _evidence_for(row: ClauseRow) -> str:
     if len(row.answers) == 1:
         return row.answers[0].evidence
     runs = zip(("First test", "Retest"), row.answers, strict=True)
@@ -131,7 +131,7 @@ def _rules(evidence: Evidence) -> Iterator[Section]:
 
 
 def _par_sheet(evidence: Evidence) -> Iterator[Section]:
-    yield Section("", [*ParSheet(evidence.subject, evidence.math).headline(), evidence.math.method])
+    yield Section("", [*ParSheet(evidence.variant, evidence.math).headline(), evidence.math.method])
     yield from evidence.math.sections()
     yield from full_part(evidence).risk.sections()
 

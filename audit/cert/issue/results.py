@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.rows import Row, exact_rows, verdict_of
+from audit.cert.clauses.rows import ClauseRow, exact_rows, verdict_of
 from audit.cert.evidence.gather import Evidence, Run
 from audit.par_sheet.full_part import FullPart, other_readings_json
 from audit.par_sheet.sheet import ParSheet
@@ -20,18 +20,18 @@ def exact_results(evidence: Evidence) -> dict[str, object]:
     """Those that need no sample."""
     math, chances = evidence.math, evidence.distribution.chances
     return {
-        **ParSheet(evidence.subject, math).json(),
+        **ParSheet(evidence.variant, math).json(),
         "wagers": [{"name": name, "rtp": exact(rtp)} for name, rtp in math.wagers().items()],
         "distribution": [
             {"name": outcome.name, "probability": exact(chance)}
             for outcome, chance in chances.items()
         ],
-        "other_readings": other_readings_json(evidence.subject, math),
+        "other_readings": other_readings_json(evidence.variant, math),
         "clauses": list(map(row_json, exact_rows(evidence))),
     }
 
 
-def results(evidence: Evidence, rows: Sequence[Row]) -> object:
+def results(evidence: Evidence, rows: Sequence[ClauseRow]) -> object:
     figures = {
         "report_id": evidence.terms.report_id,
         "verdict": verdict_of(rows),
@@ -47,7 +47,7 @@ def results(evidence: Evidence, rows: Sequence[Row]) -> object:
 
 def full_part(evidence: Evidence) -> FullPart:
     check = evidence.engine_runs[-1].result
-    return FullPart(evidence.subject, evidence.math, evidence.distribution, check)
+    return FullPart(evidence.variant, evidence.math, evidence.distribution, check)
 
 
 def rng_report(run: Run[list[Reading]]) -> RngReport:
@@ -55,7 +55,7 @@ def rng_report(run: Run[list[Reading]]) -> RngReport:
     return RngReport(run.name, scope, "shuffles or bits", Judgement(tuple(run.result)))
 
 
-def row_json(row: Row) -> dict[str, object]:
+def row_json(row: ClauseRow) -> dict[str, object]:
     return {
         "jurisdiction": row.jurisdiction,
         "clause": row.clause.clause,

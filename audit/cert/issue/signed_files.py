@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from audit.cert import folder
 from audit.cert.clauses.requirements import choose_jurisdictions
-from audit.cert.clauses.rows import Row, verdict_of
+from audit.cert.clauses.rows import ClauseRow, verdict_of
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.pages import par_document, report_document
 from audit.cert.issue.results import results
@@ -87,7 +87,7 @@ class Draft:
         folder.check_free(destination)  # again, as the keys may just have been made there
         return cls(destination, game, game_file, examined, terms, key)
 
-    def sign_and_write(self, evidence: Evidence, rows: Sequence[Row]) -> None:
+    def sign_and_write(self, evidence: Evidence, rows: Sequence[ClauseRow]) -> None:
         files = report_files(evidence, rows, self.game_file, self.manifest, self.key)
         if running.manifest() != self.manifest:
             raise UnavailableError(
@@ -97,7 +97,7 @@ class Draft:
 
 
 def report_files(
-    evidence: Evidence, rows: Sequence[Row], game_file: str, manifest: bytes, key: ReportKey
+    evidence: Evidence, rows: Sequence[ClauseRow], game_file: str, manifest: bytes, key: ReportKey
 ) -> dict[str, bytes]:
     software = Software.running()
     figures = json.dumps(results(evidence, rows), indent=1, allow_nan=False)
@@ -111,7 +111,9 @@ def report_files(
     return files | {ENVELOPE: sign_statement(key.signer, files, predicate)}
 
 
-def page_files(evidence: Evidence, rows: Sequence[Row], software: Software) -> dict[str, bytes]:
+def page_files(
+    evidence: Evidence, rows: Sequence[ClauseRow], software: Software
+) -> dict[str, bytes]:
     document, workbook = report_document(evidence, rows, software), io.BytesIO()
     write_xlsx(rows_of_document(par_document(evidence)), workbook)
     return {
@@ -122,7 +124,7 @@ def page_files(evidence: Evidence, rows: Sequence[Row], software: Software) -> d
 
 
 def predicate_of(
-    evidence: Evidence, rows: Sequence[Row], software: Software, key: str
+    evidence: Evidence, rows: Sequence[ClauseRow], software: Software, key: str
 ) -> Predicate:
     return Predicate(
         report_id=evidence.terms.report_id,

@@ -9,7 +9,7 @@ from msgspec import to_builtins
 
 from audit.cert.clauses.answers import Status
 from audit.cert.clauses.requirements import OUR_OWN, requirements
-from audit.cert.clauses.rows import Row, verdict_of
+from audit.cert.clauses.rows import ClauseRow, verdict_of
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.results import row_json
 from audit.cert.terms import Terms
@@ -28,11 +28,11 @@ QUICK = "Quick report: its samples are small, and it is not meant for submission
 _MOST_QUOTED = 200  # characters of an assumption, on the first page
 
 
-def summary_document(evidence: Evidence, rows: Sequence[Row]) -> Document:
+def summary_document(evidence: Evidence, rows: Sequence[ClauseRow]) -> Document:
     return Document(f"Report {evidence.terms.report_id}", first_page(evidence, rows))
 
 
-def summary_json(terms: Terms, rows: Sequence[Row], folder: Path) -> dict[str, object]:
+def summary_json(terms: Terms, rows: Sequence[ClauseRow], folder: Path) -> dict[str, object]:
     return {
         "verdict": verdict_of(rows),
         "conclusion": conclusion(rows),
@@ -43,7 +43,7 @@ def summary_json(terms: Terms, rows: Sequence[Row], folder: Path) -> dict[str, o
     }
 
 
-def conclusion(rows: Sequence[Row]) -> str:
+def conclusion(rows: Sequence[ClauseRow]) -> str:
     counts = Counter(row.status for row in rows)
     if failed := [row for row in rows if row.status == Status.FAIL]:
         name_of = requirements().name_of
@@ -57,18 +57,18 @@ def conclusion(rows: Sequence[Row]) -> str:
     )
 
 
-def first_page(evidence: Evidence, rows: Sequence[Row]) -> list[Section]:
+def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
     terms, math, verdict = evidence.terms, evidence.math, verdict_of(rows)
     opening: list[Block] = [banner(verdict, conclusion(rows))]
     opening += [Marked(QUICK, "doubt")] if terms.is_quick else []
     opening += [Marked(_assumed(evidence.game), "doubt")] if evidence.game.assumptions else []
-    headline = ParSheet(evidence.subject, math).headline()
+    headline = ParSheet(evidence.variant, math).headline()
     opening += [each for each in headline if isinstance(each, Marked)][:1]  # its first warning
     rng, engine = evidence.rng_runs[0].sizes, evidence.engine_runs[0].sizes
     times_run = {"the generator": len(evidence.rng_runs), "the engine": len(evidence.engine_runs)}
     retested = " and ".join(name for name, times in times_run.items() if times > 1)
     scope: list[tuple[str, Cell]] = [
-        ("Game", evidence.subject.title),
+        ("Game", evidence.variant.title),
         ("Issued", f"{timestamp(terms.issued_at)[:16].replace('T', ' ')} UTC"),
         ("RTP", f"{percent(math.rtp).text} {math.basis}, exact for the {math.strategy} strategy"),
         (

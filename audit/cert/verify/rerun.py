@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from audit.cert import folder
 from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.rows import Row, judge
+from audit.cert.clauses.rows import ClauseRow, judge
 from audit.cert.evidence.gather import Evidence, Progress
 from audit.cert.issue.results import exact_results, results
 from audit.cert.issue.signed_files import page_files, predicate_of
@@ -98,7 +98,9 @@ def _figures(name: str, stated: object, computed: object, is_same: bool) -> Chec
     )
 
 
-def _differing_pages(report: folder.Report, evidence: Evidence, rows: Sequence[Row]) -> list[str]:
+def _differing_pages(
+    report: folder.Report, evidence: Evidence, rows: Sequence[ClauseRow]
+) -> list[str]:
     pages = page_files(evidence, rows, report.predicate.software)
     agree = {name: page == report.files[name] for name, page in pages.items()}
     agree[folder.XLSX] = workbooks_agree(report.files[folder.XLSX], pages[folder.XLSX])

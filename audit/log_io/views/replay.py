@@ -8,7 +8,7 @@ from audit.render.verdicts import banner, checks_table
 from audit.verdict import Verdict
 from audit.verify.narration import tell
 from audit.verify.replay import Replay
-from audit.verify.rerun import Step
+from audit.verify.rerun import ReplayedStep
 from engine.games.events import Settled
 from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
 from engine.ledger.records import Action, Close, Deal, Open, Void, type_of
@@ -101,13 +101,13 @@ def _story(replay: Replay, opened: Open) -> Section:
         time = f"{moment(step.record.time):%H:%M:%S}"
         rows.append([step.record.seq, time, Marked(heading, "strong")])
         rows += [["", "", f"  {line}"] for line in lines]
-    blocks: list[Block] = [Table(["Step", "UTC", "What happened"], rows)]
+    blocks: list[Block] = [Table(["ReplayedStep", "UTC", "What happened"], rows)]
     if replay.status == "closed":
         return Section("The round, recomputed from its seeds", blocks)
     return Section("The round as the player saw it", blocks)
 
 
-def tell_step(step: Step, currency: str) -> list[str]:
+def tell_step(step: ReplayedStep, currency: str) -> list[str]:
     """A heading, then a line for each thing that was shown."""
     record = step.record
     match record:

@@ -11,7 +11,7 @@ import numpy as np
 from audit.randomness.bits.reader import read_bits
 from audit.randomness.examination import Examination
 from audit.stats.battery import Reading
-from audit.stats.nist.battery import LEFTOVER, Batch, BitTallies, read, tally_batch
+from audit.stats.nist.battery import LEFTOVER, BitTallies, SequenceBatch, read, tally_batch
 from audit.stats.nist.measurements import FAILURE_ALLOWANCE, UNIFORMITY_BITS, UNIFORMITY_SEQUENCES
 from audit.stats.nist.sequences import Bits
 from audit.workers import Workers
@@ -44,7 +44,9 @@ def examine_bits(
     tallies = reduce(add, workers.map(tally_batch, cutter.batches(source.chunks)))
     if tallies.length == 0:
         raise InputError(f"{name} holds no digits; to test its bytes, give --format binary.")
-    leftover = tally_batch(Batch.of(cutter.leftover[None])) if cutter.leftover.size else None
+    leftover = (
+        tally_batch(SequenceBatch.of(cutter.leftover[None])) if cutter.leftover.size else None
+    )
     readings = read(tallies, leftover)
 
     notes = [*source.notes, *_method_notes(tallies, nist_compatible)]
@@ -66,7 +68,7 @@ class _Cutter:
     sequences: int = 0
     leftover: Bits = field(default_factory=lambda: np.empty(0, np.uint8))
 
-    def batches(self, chunks: Iterator[Bits]) -> Iterator[Batch]:
+    def batches(self, chunks: Iterator[Bits]) -> Iterator[SequenceBatch]:
         batch_bits = max(_BATCH_BITS // self.length, 1) * self.length
         held, held_bits = [self.leftover], 0
         for chunk in chunks:
@@ -85,8 +87,8 @@ class _Cutter:
         if whole.size:
             yield self._batch(whole.reshape(-1, self.length))
 
-    def _batch(self, rows: Bits) -> Batch:
-        batch = Batch.of(rows, self.sequences, self.nist_compatible)
+    def _batch(self, rows: Bits) -> SequenceBatch:
+        batch = SequenceBatch.of(rows, self.sequences, self.nist_compatible)
         self.sequences += len(rows)
         return batch
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from audit.rtp.appraisal import Step
+from audit.rtp.appraisal import LuckStep
 from audit.rtp.blackjack.hands import BLACKJACK, ONE
 from audit.rtp.blackjack.positions import Positions
 from audit.rtp.blackjack.splits import most_hands
@@ -28,7 +28,7 @@ class Against:
         for hand, worth in self.after_peek.items():
             goes_on = odds.no_blackjack(hand, 2) / odds.scale[2] if odds.peeks else 1
             worths.append(goes_on * worth - (1 - goes_on) * (hand != BLACKJACK))
-        self.opening = Step.between(worths, chances)
+        self.opening = LuckStep.between(worths, chances)
         self.worth = worths[0] - self.opening.sizes[0]
         self.natural = dict(zip(self.after_peek, chances, strict=True)).get(BLACKJACK, 0)
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
-from audit.rtp.appraisal import Appraisal, Played, Step, Trial
+from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
 from audit.rtp.blackjack.against import Against
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import card_label
@@ -45,7 +45,7 @@ class BlackjackAppraiser:
     def __init__(self, rules: BlackjackRules, analysis: BlackjackAnalysis) -> None:
         self._rules, self._net = rules, analysis.net
         self._against = {up: Against(up_card) for up, up_card in analysis.up_cards.items()}
-        self._up_card = Step.between(
+        self._up_card = LuckStep.between(
             [each.worth for each in self._against.values()],
             [float(analysis.up_card_chances[up]) for up in self._against],
         )
@@ -62,7 +62,7 @@ class BlackjackAppraiser:
             showdowns = [table.showdown for table in waiting if table.showdown]
             all_chances = ending_chances(self._against[up].odds, showdowns)
             for table, showdown, chances in zip(waiting, showdowns, all_chances, strict=True):
-                table.appraisal.steps.append((Step.between(showdown.net_wins(), chances), 1))
+                table.appraisal.steps.append((LuckStep.between(showdown.net_wins(), chances), 1))
                 if showdown.live:
                     trial = Trial(ENDING_NAMES, chances, 1, [ending_of(table.dealer)])
                     table.appraisal.trials.append(trial)
@@ -128,7 +128,7 @@ class _Table:
         chance, worths = float(self._hole_makes_blackjack()), self._against.after_peek
         goes_on = sum([bet * worths[self._openings[seat]] for seat, bet in self._bets.items()])
         found = INSURANCE_ODDS * self._insured - self._original_bets_at_risk()
-        step = Step.between([goes_on - self._insured, found], [1 - chance, chance])
+        step = LuckStep.between([goes_on - self._insured, found], [1 - chance, chance])
         self.appraisal.steps.append((step, 1))
 
     def _original_bets_at_risk(self) -> int:

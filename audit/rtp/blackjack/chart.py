@@ -29,7 +29,7 @@ LEGEND = (
 UP_CARDS = (*range(2, TEN + 1), ACE)
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     kind: Literal["hard", "soft", "pair"]
     number: int  # the total, or the points of one card of the pair
 
@@ -38,9 +38,9 @@ class Line(NamedTuple):
 
 
 LINES = (
-    *(Line("hard", total) for total in range(4, 22)),
-    *(Line("soft", total) for total in range(12, 22)),
-    *(Line("pair", points) for points in UP_CARDS),
+    *(ChartLine("hard", total) for total in range(4, 22)),
+    *(ChartLine("soft", total) for total in range(12, 22)),
+    *(ChartLine("pair", points) for points in UP_CARDS),
 )
 
 
@@ -48,14 +48,14 @@ def card_label(points: int) -> str:
     return {ACE: "A", TEN: "T"}.get(points, str(points))
 
 
-def total_line(hand: Cards) -> Line:
+def total_line(hand: Cards) -> ChartLine:
     facts = HANDS[hand]
-    return Line("soft" if facts.soft else "hard", facts.total)
+    return ChartLine("soft" if facts.soft else "hard", facts.total)
 
 
 @dataclass(frozen=True)
-class Chart:
-    moves: Mapping[tuple[Line, int], str]  # for every one of LINES and UP_CARDS
+class StrategyChart:
+    moves: Mapping[tuple[ChartLine, int], str]  # for every one of LINES and UP_CARDS
 
     def digest(self) -> str:
         """The same for the same moves, however their file was laid out."""
@@ -70,7 +70,9 @@ class Chart:
             return MOVES[self.moves[total_line(hand), up]]
 
         def as_pair(hand: Cards) -> tuple[str, ...]:
-            return PAIR_MOVES[self.moves[Line("pair", PAIRS[hand]), up]] if hand in PAIRS else ()
+            return (
+                PAIR_MOVES[self.moves[ChartLine("pair", PAIRS[hand]), up]] if hand in PAIRS else ()
+            )
 
         return Plays(
             hits={hand for hand in HANDS if HANDS[hand].size > 2 and HIT in by_total(hand)},

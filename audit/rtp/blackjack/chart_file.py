@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from audit.files.rows import Row
 from audit.files.tables import read_small_table
-from audit.rtp.blackjack.chart import LINES, MOVES, PAIR_MOVES, UP_CARDS, Chart, Line, card_label
+from audit.rtp.blackjack.chart import (
+    LINES,
+    MOVES,
+    PAIR_MOVES,
+    UP_CARDS,
+    ChartLine,
+    StrategyChart,
+    card_label,
+)
 from audit.rtp.blackjack.chart_labels import read_lines, read_section, read_up_card
 from audit.rtp.blackjack.chart_moves import Notation, read_move
 from engine.errors import InputError
@@ -15,10 +23,10 @@ from engine.schema import quoted
 
 # Printed charts leave these out, and nobody doubts how they are played.
 _OBVIOUS = {
-    Line("hard", 4): "H",
-    Line("hard", 21): "S",
-    Line("soft", 12): "H",
-    Line("soft", 21): "S",
+    ChartLine("hard", 4): "H",
+    ChartLine("hard", 21): "S",
+    ChartLine("soft", 12): "H",
+    ChartLine("soft", 21): "S",
 }
 _HEADER = ",".join(["hand", *map(card_label, UP_CARDS)])
 _MOST_OF_A_ROW = len(UP_CARDS) // 2 + 1
@@ -34,7 +42,7 @@ class _Header(NamedTuple):
 
 class _Entry(NamedTuple):
     row: Row
-    line: Line
+    line: ChartLine
     up: int
     cell: str
 
@@ -43,7 +51,7 @@ class _Entry(NamedTuple):
         return f"{self.line} against {card_label(self.up)}"
 
 
-def read_chart(path: Path | str, sheet: str | None = None) -> Chart:
+def read_chart(path: Path | str, sheet: str | None = None) -> StrategyChart:
     entries, notes = _entries_and_notes(read_small_table(Path(path), sheet))
     if not entries:
         raise InputError(
@@ -51,8 +59,8 @@ def read_chart(path: Path | str, sheet: str | None = None) -> Chart:
             "hand, as `audit strategy` exports."
         )
     notation = Notation((entry.cell for entry in entries), notes)
-    moves: dict[tuple[Line, int], str] = {}
-    first_rows: dict[Line, Row] = {}
+    moves: dict[tuple[ChartLine, int], str] = {}
+    first_rows: dict[ChartLine, Row] = {}
     for entry in entries:
         move, first_row = _move(entry, notation), first_rows.setdefault(entry.line, entry.row)
         if (earlier := moves.setdefault((entry.line, entry.up), move)) != move:
@@ -64,7 +72,7 @@ def read_chart(path: Path | str, sheet: str | None = None) -> Chart:
     if missing := [str(line) for line in LINES if line not in first_rows and line not in _OBVIOUS]:
         raise InputError(f"{path} has no row for {', '.join(missing)}; add what is missing.")
     obvious = {(line, up): _OBVIOUS[line] for line, up in product(_OBVIOUS, UP_CARDS)}
-    return Chart(obvious | moves)
+    return StrategyChart(obvious | moves)
 
 
 def _entries_and_notes(rows: Iterable[Row]) -> tuple[list[_Entry], list[Row]]:
@@ -96,7 +104,7 @@ def _read_header(row: Row) -> _Header | None:
     return _Header(up_cards, named or list(range(min(up_cards))))
 
 
-def _row_entries(row: Row, header: _Header, lines: list[Line]) -> Iterator[_Entry]:
+def _row_entries(row: Row, header: _Header, lines: list[ChartLine]) -> Iterator[_Entry]:
     # A blank may be a move, so a row that is cut short or shifted must not pass for a whole one.
     width = max(header.up_cards) + 1
     if len(row.cells) < width or (row.cell(width) and read_move(row.cell(width))):

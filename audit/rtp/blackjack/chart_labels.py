@@ -2,7 +2,7 @@
 
 import re
 
-from audit.rtp.blackjack.chart import LINES, Line
+from audit.rtp.blackjack.chart import LINES, ChartLine
 from audit.rtp.blackjack.hands import ACE, TEN
 
 _POINTS = {
@@ -36,7 +36,7 @@ def read_section(label: str) -> str | None:
     return _KINDS.get(text) if len(text) > 1 else None
 
 
-def read_lines(label: str, section: str | None) -> list[Line]:
+def read_lines(label: str, section: str | None) -> list[ChartLine]:
     """The lines that a label names, if any. A bare number is of its section's kind."""
     text = _plain(label)
     kind = section
@@ -44,11 +44,11 @@ def read_lines(label: str, section: str | None) -> list[Line]:
         kind, text = _KINDS[stated[0]], text[stated.end() :]
 
     if pair := re.fullmatch(rf"({_CARD})[,/-]?\1", text):
-        return [Line("pair", _POINTS[pair[1]])] if kind == "pair" or not stated else []
+        return [ChartLine("pair", _POINTS[pair[1]])] if kind == "pair" or not stated else []
     if re.match(_WITH_ACE, text) and (kind == "soft" or not stated):
         kind, text = "soft", re.sub(_WITH_ACE, _soft_total, text)
     elif kind == "pair" and re.fullmatch(_CARD, text):
-        return [Line("pair", _POINTS[text])]
+        return [ChartLine("pair", _POINTS[text])]
     elif kind == "pair" and not re.fullmatch(r"[2-9]-(10|[2-9])", text):
         return []  # an open range of pairs might or might not take in the aces
     return [line for line in LINES if line.kind == kind and line.number in _span(text)]

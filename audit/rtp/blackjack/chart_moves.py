@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from audit.files.rows import Row
-from audit.rtp.blackjack.chart import AS_TOTAL, LEGEND, PAIR_MOVES, Line
+from audit.rtp.blackjack.chart import AS_TOTAL, LEGEND, PAIR_MOVES, ChartLine
 
 _SYNONYMS = {
     "H": ("hit",),
@@ -66,7 +66,7 @@ class Notation:
         if fallback:
             self._legend[code].add(code.upper() + ("s" if fallback[1].lower() == "stand" else ""))
 
-    def meanings(self, cell: str, line: Line) -> set[str]:
+    def meanings(self, cell: str, line: ChartLine) -> set[str]:
         """One move; none if the cell is unknown, and two if the chart leaves it open."""
         if cell in self._legend:
             return self._legend[cell]
@@ -75,7 +75,7 @@ class Notation:
         move = read_move(cell)
         return {move} if move else set()
 
-    def _small_letter_meanings(self, letter: str, line: Line) -> set[str]:
+    def _small_letter_meanings(self, letter: str, line: ChartLine) -> set[str]:
         else_hit, else_stand = letter.upper(), letter.upper() + "s"
         is_spelt_out = else_stand in map(read_move, self._spellings)
         would_stand = line.number >= _STANDS_FROM[line.kind]

@@ -10,7 +10,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from audit.rtp.blackjack.analysis import BlackjackAnalysis, analyse
-from audit.rtp.blackjack.chart import AS_TOTAL, LINES, MOVES, PAIR_MOVES, Chart, Line, total_line
+from audit.rtp.blackjack.chart import (
+    AS_TOTAL,
+    LINES,
+    MOVES,
+    PAIR_MOVES,
+    ChartLine,
+    StrategyChart,
+    total_line,
+)
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, ONE, PAIRS, Cards
 from audit.rtp.blackjack.odds import Value
 from audit.rtp.blackjack.up_card import UpCard
@@ -24,7 +32,7 @@ _ARISING = 10**30
 
 def derive_chart(
     rules: BlackjackRules, composition: BlackjackAnalysis
-) -> tuple[Chart, BlackjackAnalysis]:
+) -> tuple[StrategyChart, BlackjackAnalysis]:
     chart = _improved(composition)
     analysis = analyse(rules, chart.strategy())
     while (candidate := _improved(analysis)) != chart:
@@ -35,8 +43,8 @@ def derive_chart(
     return chart, analysis
 
 
-def _improved(analysis: BlackjackAnalysis) -> Chart:
-    return Chart(
+def _improved(analysis: BlackjackAnalysis) -> StrategyChart:
+    return StrategyChart(
         {
             (line, up): move
             for up, up_card in analysis.up_cards.items()
@@ -45,8 +53,8 @@ def _improved(analysis: BlackjackAnalysis) -> Chart:
     )
 
 
-def _column(up_card: UpCard) -> dict[Line, str]:
-    worth: dict[Line, dict[str, int | Fraction]] = {
+def _column(up_card: UpCard) -> dict[ChartLine, str]:
+    worth: dict[ChartLine, dict[str, int | Fraction]] = {
         line: dict.fromkeys(_PLAINEST_FIRST, 0) for line in LINES if line.kind != "pair"
     }
     ways = _ways_to_hold(up_card)
@@ -61,7 +69,7 @@ def _column(up_card: UpCard) -> dict[Line, str]:
     for points in PAIRS.values():
         hand = 2 * ONE[points]
         values, as_total = up_card.values(hand), MOVES[column[total_line(hand)]]
-        column[Line("pair", points)] = max(
+        column[ChartLine("pair", points)] = max(
             (AS_TOTAL, "P", *_PLAINEST_FIRST),
             key=lambda move: _net(PAIR_MOVES[move] + as_total, values),
         )

@@ -17,7 +17,7 @@ DEALER_BLACKJACK = 22
 RESULTS = (17, 18, 19, 20, 21, DEALER_BLACKJACK)
 
 
-class Dealer:
+class DealerResults:
     def __init__(self, up: int, hits_soft_17: bool, fullest_shoe: Sequence[int]) -> None:
         self._up = up
         self._hits_soft_17 = hits_soft_17

@@ -11,7 +11,7 @@ from audit.rtp.blackjack import sheet
 from audit.rtp.blackjack.advice import advise
 from audit.rtp.blackjack.analysis import analyse
 from audit.rtp.blackjack.appraiser import BlackjackAppraiser
-from audit.rtp.blackjack.chart import Chart
+from audit.rtp.blackjack.chart import StrategyChart
 from audit.rtp.blackjack.charting import derive_chart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.strategy import BlackjackStrategy
@@ -36,7 +36,9 @@ class Math:
         "shoe. Further seats do not change a seat's figures."
     )
 
-    def __init__(self, rules: BlackjackRules, coins: int | None, chart: Chart | None) -> None:
+    def __init__(
+        self, rules: BlackjackRules, coins: int | None, chart: StrategyChart | None
+    ) -> None:
         if coins is not None:
             raise InputError("Blackjack has no coin levels; leave out --coins.")
         self._rules, self._chart = rules, chart

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.rtp.blackjack.dealer import RESULTS, Dealer
+from audit.rtp.blackjack.dealer import RESULTS, DealerResults
 from audit.rtp.blackjack.hands import ACE, ALL_POINTS, HANDS, TEN, Cards, count_in, counts_in
 from engine.games.blackjack.rules import PEEKS_UNDER, BlackjackRules
 
@@ -38,7 +38,7 @@ class Odds:
         self.rules = rules
         self.up = up
         self.left = {points: shoe[points - 1] - (points == up) for points in ALL_POINTS}
-        self.dealer = Dealer(up, rules.dealer_hits_soft_17, list(self.left.values()))
+        self.dealer = DealerResults(up, rules.dealer_hits_soft_17, list(self.left.values()))
         self.scale = self.scales(_DEEPEST_PLAYER)
         self.peeks = up in PEEKS_UNDER[rules.peek]
         # Whether a dealer blackjack costs exactly the original bet, however the hand is played.

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from operator import mul
 
-from audit.rtp.appraisal import Step
+from audit.rtp.appraisal import LuckStep
 from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, Cards, count_in
 from audit.rtp.blackjack.odds import one_card_more
 from audit.rtp.blackjack.strategy import drawing_actions
@@ -69,19 +69,19 @@ class Positions:
         returns, stake = (self._played, 1) if action == HIT else (self._standing, 2)
         return self._wager(one_card_more(hand, self._left, returns), stake, hand, size)
 
-    def _draw(self, hand: Cards, action: str) -> tuple[Step, float]:
+    def _draw(self, hand: Cards, action: str) -> tuple[LuckStep, float]:
         """The step that a hit or a double takes, and the chance that it busts."""
         returns, stake = (self._standing, 2) if action == DOUBLE else (self._played, 1)
         chances, size = self._next_hands(hand), HANDS[hand].size + 1
         worths = [float(self._wager(returns.get(each, 0), stake, each, size)) for each in chances]
         busts = sum(chance for bigger, chance in chances.items() if bigger not in HANDS)
-        return Step.between(worths, [*map(float, chances.values())]), float(busts)
+        return LuckStep.between(worths, [*map(float, chances.values())]), float(busts)
 
-    def _second_card(self) -> tuple[Fraction, Step]:
+    def _second_card(self) -> tuple[Fraction, LuckStep]:
         """The worth of a split hand that has one card, and the step that the next one takes."""
         chances = self._next_hands(ONE[self._pair])
         worths = [self.value(hand, self.choice(hand, self.actions(hand))) for hand in chances]
-        step = Step.between([*map(float, worths)], [*map(float, chances.values())])
+        step = LuckStep.between([*map(float, worths)], [*map(float, chances.values())])
         return sum(map(mul, worths, chances.values()), Fraction(0)), step
 
     def _next_hands(self, hand: Cards) -> dict[Cards, Fraction]:

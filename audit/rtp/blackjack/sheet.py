@@ -7,7 +7,7 @@ from itertools import groupby
 from audit.render.figures import number, one_in, percent
 from audit.render.model import Cell, Facts, Marked, Section, Table, Tone
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
-from audit.rtp.blackjack.chart import LEGEND, LINES, UP_CARDS, Chart, Line, card_label
+from audit.rtp.blackjack.chart import LEGEND, LINES, UP_CARDS, ChartLine, StrategyChart, card_label
 
 _TONES: dict[str, Tone] = {"H": "bad", "S": "doubt", "D": "blue", "P": "good", "R": "violet"}
 
@@ -41,15 +41,15 @@ def starts(analysis: BlackjackAnalysis) -> Section:
     return Section("Outcomes, by how a seat starts", [table])
 
 
-def chart_table(chart: Chart) -> Table:
+def chart_table(chart: StrategyChart) -> Table:
     """Every line, as `--strategy` reads it."""
     return _table(chart, [(str(line), line) for line in LINES])
 
 
-def chart_section(chart: Chart, title: str, caption: str) -> Section:
+def chart_section(chart: StrategyChart, title: str, caption: str) -> Section:
     """Neighbouring totals with the same moves share a row."""
 
-    def moves(line: Line) -> object:
+    def moves(line: ChartLine) -> object:
         return (
             line if line.kind == "pair" else (line.kind, [chart.moves[line, up] for up in UP_CARDS])
         )
@@ -61,7 +61,7 @@ def chart_section(chart: Chart, title: str, caption: str) -> Section:
     return Section(title, [caption, _table(chart, rows), Marked(LEGEND, "faint")])
 
 
-def _table(chart: Chart, rows: Sequence[tuple[str, Line]]) -> Table:
+def _table(chart: StrategyChart, rows: Sequence[tuple[str, ChartLine]]) -> Table:
     def cell(move: str) -> Cell:
         return Marked(move, _TONES.get(move[0], "faint"))
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from audit.rtp.video_poker.deals import HELD, HOLDS, Integers, Shape, SuitPattern, flush_suits
+from audit.rtp.video_poker.deals import HELD, HOLDS, DealShape, Integers, SuitPattern, flush_suits
 from audit.rtp.video_poker.draws import DrawTables, exclude_discards
 from engine.games.video_poker.rules import HAND_SIZE, PokerRules
 
@@ -24,7 +24,7 @@ _SIZE_BITS = 3
 class BestHolds:
     """For one pattern of suits and each choice of ranks."""
 
-    shape: Shape
+    shape: DealShape
     pattern: SuitPattern
     holds: Integers
     values: Integers  # coins paid over all of a deal's combinations
@@ -105,7 +105,7 @@ class _Chooser:
         self._weights = np.where(allowed, weights, 0)[:, None]
         self._tie_breaks = np.where(allowed, sizes << _HOLD_BITS | np.array(HOLDS), -1)[:, None]
 
-    def best_holds(self, shape: Shape, subsets: Integers) -> list[BestHolds]:
+    def best_holds(self, shape: DealShape, subsets: Integers) -> list[BestHolds]:
         mixed_pay, flush_pay = (table[subsets] for table in self._pays)
         best = []
         for pattern in shape.patterns:

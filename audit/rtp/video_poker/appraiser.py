@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from audit.rtp.appraisal import Appraisal, Played, Step, Trial
+from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
 from audit.rtp.video_poker.analysis import PokerAnalysis
 from audit.rtp.video_poker.deals import rank_and_suit
 from audit.rtp.video_poker.draws import DrawTables
@@ -58,7 +58,10 @@ class PokerAppraiser:
         bet: PokerBet = played.bet
         level = self._level(bet.coins)
         appraisal = Appraisal(bet.hands, level.net * bet.total, level.rtp * bet.total)
-        appraisal.steps = [(level.deal, bet.total), *[(Step(sizes, chances), bet.coin)] * bet.hands]
+        appraisal.steps = [
+            (level.deal, bet.total),
+            *[(LuckStep(sizes, chances), bet.coin)] * bet.hands,
+        ]
         results = [each for each in played.final.showdown if isinstance(each, Settled)]
         seen = [self._line_of[result.outcome] for result in results]
         appraisal.trials = [Trial(self._names, chances, bet.hands, seen)]
@@ -73,7 +76,7 @@ class _Level:
         self.pays = analysis.pays
         self.rtp, self.net = float(analysis.rtp), analysis.rtp - 1
         deals, total = analysis.deals_by_value, analysis.deals_by_value.total()
-        self.deal = Step.between(
+        self.deal = LuckStep.between(
             [value / analysis.value_of_a_bet for value in deals],
             [count / total for count in deals.values()],
         )

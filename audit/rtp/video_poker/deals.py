@@ -36,7 +36,7 @@ class SuitPattern:
 
 
 @dataclass(frozen=True)
-class Shape:
+class DealShape:
     ranks: Integers  # a row for each choice of ranks
     patterns: tuple[SuitPattern, ...]
 
@@ -55,9 +55,9 @@ def rank_and_suit(card: Card, wild: str) -> tuple[int, int]:
 
 
 @cache
-def shapes(wild: str) -> tuple[Shape, ...]:
+def shapes(wild: str) -> tuple[DealShape, ...]:
     return tuple(
-        Shape(
+        DealShape(
             np.array([ranks + (WILD,) * wilds for ranks in _ranks(sizes, natural_ranks(wild))]),
             _suit_patterns(sizes, wilds, comb(WILD_CARDS[wild], wilds)),
         )

@@ -86,6 +86,6 @@ async def open_rounds(
 
 
 async def _ask(request: Request, token: Token, asked: requests.Request) -> Step:
-    reply = await service_of(request).desk.ask(asked, token.only_player)
+    reply = await service_of(request).dealer_queue.ask(asked, token.only_player)
     request.state.round_id = reply.round_id
     return Step.of(reply)

@@ -30,7 +30,7 @@ class BuildCheck(BaseModel):
 @router.get("/healthz")
 async def healthz(request: Request) -> Health:
     """A 503 unless new rounds can be played. An idle dealer tries its log every ten seconds."""
-    if trouble := service_of(request).desk.trouble:
+    if trouble := service_of(request).dealer_queue.trouble:
         raise UnavailableError(trouble)
     return Health(status="ok")
 
@@ -38,16 +38,16 @@ async def healthz(request: Request) -> Health:
 @router.post("/v1/build/verify")
 async def verify_build(_: OperatorOrRegulator, request: Request) -> BuildCheck:
     """Check the running files against the examined build now, as is done every minute."""
-    desk = service_of(request).desk
-    if desk.build is None:
+    queue = service_of(request).dealer_queue
+    if queue.build is None:
         conclusion = "The service was started without --build, so it has nothing to check against."
         return BuildCheck(verdict=Verdict.INSUFFICIENT, conclusion=conclusion, build=build_digest())
-    await desk.self_test()
+    await queue.self_test()
     return BuildCheck(
-        verdict=Verdict.FAIL if desk.build.mismatch else Verdict.PASS,
-        conclusion=desk.build.mismatch or "This is the examined build.",
+        verdict=Verdict.FAIL if queue.build.mismatch else Verdict.PASS,
+        conclusion=queue.build.mismatch or "This is the examined build.",
         build=build_digest(),
-        **desk.build.found,
+        **queue.build.found,
     )
 
 

@@ -43,8 +43,8 @@ async def log_state(token: OperatorOrRegulator, request: Request) -> Response:
         root_key=verifier_key(ROOT_KEY_NAME, register.root_key) if register else None,
         overdue=len(overdue),
         overdue_ids=sorted(overdue)[:_OVERDUE_SHOWN] if token.role == "regulator" else [],
-        trouble=service.desk.trouble,
-        self_tested_at=service.desk.self_tested_at,
+        trouble=service.dealer_queue.trouble,
+        self_tested_at=service.dealer_queue.self_tested_at,
         now=now,
         zone=ZoneInfo(browsers_zone(request)),
     )

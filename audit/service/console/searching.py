@@ -22,7 +22,7 @@ _PAGE_SIZE = 50
 _FIELDS = ("player", "since", "before", "game", "mode", "status", "channel", "after")
 
 
-class Row(NamedTuple):
+class FoundRound(NamedTuple):
     listed: RoundSummary
     opened: Shown | None = None  # None if the listing is damaged
     staked: str = ""
@@ -78,12 +78,12 @@ def _wanted(form: Form, zone: ZoneInfo, games: list[str]) -> RoundFilter:
     )
 
 
-def _row(listed: RoundSummary, zone: ZoneInfo) -> Row:
+def _row(listed: RoundSummary, zone: ZoneInfo) -> FoundRound:
     """SQLite's columns hold whatever was put there, and one such row must not hide the rest."""
     try:
         staked, paid = (
             format_money(each, listed.currency) for each in (listed.staked, listed.paid)
         )
-        return Row(listed, in_zone(listed.opened_at, zone), staked, paid)
+        return FoundRound(listed, in_zone(listed.opened_at, zone), staked, paid)
     except (TypeError, ValueError, OverflowError):
-        return Row(listed)
+        return FoundRound(listed)

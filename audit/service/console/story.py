@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from audit.log_io.views.replay import tell_step
 from audit.verify.narration import tell
 from audit.verify.replay import Replay
-from audit.verify.rerun import Step
+from audit.verify.rerun import ReplayedStep
 from engine.cards import names_of
 from engine.games.contract import HIDDEN_CARD, HandView
 from engine.games.events import Dealt, Event, FaceDown, Revealed, Settled, Split, Staked
 from engine.ledger.records import Action, Close, Deal, RoundRecord
 
 
-class Line(NamedTuple):
+class Caption(NamedTuple):
     words: str
     cards: Sequence[str] = ()  # drawn after the words
 
@@ -24,18 +24,18 @@ class Line(NamedTuple):
 class Scene(NamedTuple):
     record: RoundRecord
     heading: str
-    lines: list[Line]
+    lines: list[Caption]
     hands: Sequence[HandView]
     acting: str | None  # the place whose choice this was
     held: list[int]  # positions in that hand, from 1
     settled: list[Settled]
     is_recomputed: bool
-    logged_instead: list[Line] | None  # if the log contradicts the replay
+    logged_instead: list[Caption] | None  # if the log contradicts the replay
 
 
 def scenes_of(replay: Replay, currency: str) -> list[Scene]:
     """Where recomputing stopped, the rest is told as it was logged."""
-    rest = [Step(each, _shown(each)) for each in replay.records[len(replay.steps) :]]
+    rest = [ReplayedStep(each, _shown(each)) for each in replay.records[len(replay.steps) :]]
     scenes, logged = [], list[Event]()
     for step in (*replay.steps, *rest):
         shown, held = _shown(step.record), _held(step)
@@ -57,7 +57,7 @@ def scenes_of(replay: Replay, currency: str) -> list[Scene]:
     return scenes
 
 
-def _heading(step: Step, held: list[int] | None, currency: str) -> str:
+def _heading(step: ReplayedStep, held: list[int] | None, currency: str) -> str:
     heading = tell_step(step, currency)[0]
     if held is None:
         return heading
@@ -69,22 +69,22 @@ def _shown(record: RoundRecord) -> tuple[Event, ...]:
     return record.shown if isinstance(record, Deal | Action | Close) else ()
 
 
-def _lines(events: Iterable[Event], currency: str) -> list[Line]:
+def _lines(events: Iterable[Event], currency: str) -> list[Caption]:
     return [
-        Line(tell(replace(event, cards=""), currency), event.cards.split())
+        Caption(tell(replace(event, cards=""), currency), event.cards.split())
         if isinstance(event, Dealt | Revealed)
-        else Line(tell(event, currency))
+        else Caption(tell(event, currency))
         for event in events
     ]
 
 
-def _held(step: Step) -> list[int] | None:
+def _held(step: ReplayedStep) -> list[int] | None:
     """None unless the choice was of cards by their positions."""
     chosen = re.fullmatch(r"hold:(?:([1-9]+)|none)", getattr(step.record, "action", ""))
     return [*map(int, chosen[1] or "")] if chosen else None
 
 
-def _hands(step: Step, logged: Sequence[Event], is_hold: bool) -> Sequence[HandView]:
+def _hands(step: ReplayedStep, logged: Sequence[Event], is_hold: bool) -> Sequence[HandView]:
     if step.state is None:
         # A draw's events leave out the cards that were held, so they do not make up a hand.
         return hands_after(logged) if _moves_cards(step) and not is_hold else ()
@@ -95,7 +95,7 @@ def _hands(step: Step, logged: Sequence[Event], is_hold: bool) -> Sequence[HandV
     return ()  # the view is already that of the showdown, which comes next
 
 
-def _moves_cards(step: Step) -> bool:
+def _moves_cards(step: ReplayedStep) -> bool:
     return isinstance(step.record, Deal | Action) or any(
         isinstance(event, Dealt | Revealed) for event in step.events
     )

@@ -18,7 +18,7 @@ from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
 from audit.stats.nist.base import BitTest
 from audit.stats.nist.excursions import RandomExcursions, RandomExcursionsVariant
-from audit.stats.nist.frequency import BlockFrequency, CumulativeSums, Frequency
+from audit.stats.nist.frequency import BlockFrequency, CumulativeSums, Monobit
 from audit.stats.nist.linear_complexity import LinearComplexity
 from audit.stats.nist.measurements import far_tail, of_many_sequences, of_one_sequence
 from audit.stats.nist.patterns import ApproximateEntropy, Serial
@@ -26,13 +26,13 @@ from audit.stats.nist.rank import Rank
 from audit.stats.nist.runs import LongestRun, Runs
 from audit.stats.nist.sequences import Bits, Sequences
 from audit.stats.nist.spectral import Spectral
-from audit.stats.nist.tally import Tally, tally
+from audit.stats.nist.tally import ScoreTally, tally
 from audit.stats.nist.templates import NonOverlappingTemplate, OverlappingTemplate
 from audit.stats.nist.universal import Universal
 
 # In the order of NIST's reports.
 TESTS: tuple[type[BitTest], ...] = (
-    Frequency,
+    Monobit,
     BlockFrequency,
     CumulativeSums,
     Runs,
@@ -55,7 +55,7 @@ _POWER = 0.9
 
 
 @dataclass(frozen=True)
-class Batch:
+class SequenceBatch:
     """Consecutive sequences, packed so that they are cheap to send to a worker."""
 
     packed: NDArray[np.uint8]
@@ -64,7 +64,9 @@ class Batch:
     nist_compatible: bool
 
     @classmethod
-    def of(cls, rows: Bits, first_sequence: int = 0, nist_compatible: bool = False) -> "Batch":
+    def of(
+        cls, rows: Bits, first_sequence: int = 0, nist_compatible: bool = False
+    ) -> "SequenceBatch":
         return cls(np.packbits(rows, axis=1), rows.shape[1], first_sequence, nist_compatible)
 
 
@@ -72,14 +74,14 @@ class Batch:
 class BitTallies:
     sequences: int
     length: int
-    by_test: dict[BitTest, Tally]  # only the tests for which the sequences are long enough
+    by_test: dict[BitTest, ScoreTally]  # only the tests for which the sequences are long enough
 
     def __add__(self, later: "BitTallies") -> "BitTallies":
         by_test = {test: each + later.by_test[test] for test, each in self.by_test.items()}
         return BitTallies(self.sequences + later.sequences, self.length, by_test)
 
 
-def tally_batch(batch: Batch) -> BitTallies:
+def tally_batch(batch: SequenceBatch) -> BitTallies:
     sequences = Sequences(np.unpackbits(batch.packed, axis=1, count=batch.length))
     tests = [
         kind(batch.length, batch.nist_compatible)
@@ -107,14 +109,14 @@ def read(tallies: BitTallies, leftover: BitTallies | None = None) -> list[Readin
             measurements=measurements,
             not_applicable=None if measurements else test.condition,
         )
-    frequency = readings[Frequency.name]
+    frequency = readings[Monobit.name]
     if frequency.measurements:
         sensitivity = _sensitivity(frequency.sample, Judgement(tuple(readings.values())))
-        readings[Frequency.name] = replace(frequency, sensitivity=sensitivity)
+        readings[Monobit.name] = replace(frequency, sensitivity=sensitivity)
     return list(readings.values())
 
 
-def _measure(test: BitTest, each: Tally, sequences: int) -> tuple[Measurement, ...]:
+def _measure(test: BitTest, each: ScoreTally, sequences: int) -> tuple[Measurement, ...]:
     if each.worst is None:
         return ()
     if sequences == 1:

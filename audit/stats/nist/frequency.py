@@ -13,7 +13,7 @@ _LEAST_REACH = 0.1
 _REFLECTIONS = np.arange(50)
 
 
-class Frequency(BitTest):
+class Monobit(BitTest):
     """Section 2.1. A row holds the ones and the bits."""
 
     name = "Frequency"

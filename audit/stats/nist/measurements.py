@@ -15,7 +15,7 @@ from scipy import special
 from audit.stats.base import Measurement
 from audit.stats.nist.base import BitTest, Observed
 from audit.stats.nist.tails import TAIL, binomial_at_least, likelihood_ratio, pearson
-from audit.stats.nist.tally import BINS, Tally, Worst
+from audit.stats.nist.tally import BINS, ScoreTally, Worst
 
 FAILURE_ALLOWANCE = 0.015  # the most that a fair sequence's chance of p < 0.01 is taken to be
 UNIFORMITY_SEQUENCES = 55  # section 4.2.2
@@ -36,12 +36,12 @@ def far_tail(p_value: float, chances_taken: int) -> float:
     return min(1.0, chances_taken * float(p_value**_FAR_TAIL_POWER))
 
 
-def of_one_sequence(test: BitTest, tally: Tally) -> Iterator[Measurement]:
+def of_one_sequence(test: BitTest, tally: ScoreTally) -> Iterator[Measurement]:
     for measurement in _first_level(test, tally.pooled, test.length):
         yield replace(measurement, finding=_sentence(measurement.finding))
 
 
-def of_many_sequences(test: BitTest, tally: Tally, worst: Worst) -> Iterator[Measurement]:
+def of_many_sequences(test: BitTest, tally: ScoreTally, worst: Worst) -> Iterator[Measurement]:
     for column in range(len(test.labels)):
         yield _proportion(test, tally, column)
         if tally.scored >= UNIFORMITY_SEQUENCES and test.length >= UNIFORMITY_BITS:
@@ -69,7 +69,7 @@ def _first_level(test: BitTest, row: Observed, bits: int) -> Iterator[Measuremen
         )
 
 
-def _proportion(test: BitTest, tally: Tally, column: int) -> Measurement:
+def _proportion(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
     label, failures = test.labels[column], int(tally.failures[column])
     return Measurement(
         f"{label}: proportion",
@@ -83,7 +83,7 @@ def _proportion(test: BitTest, tally: Tally, column: int) -> Measurement:
     )
 
 
-def _uniformity(test: BitTest, tally: Tally, column: int) -> Measurement:
+def _uniformity(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
     label, bins, expected = test.labels[column], tally.bins[column], tally.scored / BINS
     statistic = float(pearson(bins, expected))
     careful = min(statistic, float(likelihood_ratio(bins, expected)))
@@ -101,7 +101,7 @@ def _uniformity(test: BitTest, tally: Tally, column: int) -> Measurement:
     )
 
 
-def _worst_sequence(test: BitTest, tally: Tally, worst: Worst) -> Measurement:
+def _worst_sequence(test: BitTest, tally: ScoreTally, worst: Worst) -> Measurement:
     start = worst.sequence * test.length
     return Measurement(
         "worst sequence",

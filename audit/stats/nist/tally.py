@@ -22,15 +22,15 @@ class Worst:
 
 
 @dataclass(frozen=True)
-class Tally:
+class ScoreTally:
     pooled: Observed  # the sum of every sequence's row
     scored: int  # the sequences that the test applied to
     failures: NDArray[np.int64]  # for each label, the p-values below 0.01
     bins: NDArray[np.int64]  # for each label, the p-values in each tenth
     worst: Worst | None
 
-    def __add__(self, later: "Tally") -> "Tally":
-        return Tally(
+    def __add__(self, later: "ScoreTally") -> "ScoreTally":
+        return ScoreTally(
             self.pooled + later.pooled,
             self.scored + later.scored,
             self.failures + later.failures,
@@ -39,13 +39,13 @@ class Tally:
         )
 
 
-def tally(test: BitTest, sequences: Sequences, first_sequence: int) -> Tally:
+def tally(test: BitTest, sequences: Sequences, first_sequence: int) -> ScoreTally:
     observed = test.observe(sequences)
     pooled = observed.sum(axis=0)
     applicable = np.flatnonzero(test.applies(observed)).tolist()
     if not applicable:
         no_bins = np.zeros((len(test.labels), BINS), np.int64)
-        return Tally(pooled, 0, no_bins[:, 0], no_bins, None)
+        return ScoreTally(pooled, 0, no_bins[:, 0], no_bins, None)
 
     observed = observed[applicable]
     p_values = test.score(observed).p_values
@@ -57,4 +57,4 @@ def tally(test: BitTest, sequences: Sequences, first_sequence: int) -> Tally:
     row, column = divmod(int(np.argmin(p_values)), len(test.labels))
     finding = test.finding(observed[row], column)
     worst = Worst(float(p_values[row, column]), first_sequence + applicable[row], finding)
-    return Tally(pooled, len(applicable), failures, bins, worst)
+    return ScoreTally(pooled, len(applicable), failures, bins, worst)

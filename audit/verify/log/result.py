@@ -22,7 +22,7 @@ class Finding(Struct, frozen=True):
     verdict: Verdict = Verdict.FAIL
 
 
-class Group(Struct, frozen=True, order=True):
+class RoundGroup(Struct, frozen=True, order=True):
     game: str
     mode: str
     currency: str
@@ -84,7 +84,7 @@ class LogResult:
     last_time: int = 0
     is_whole: bool = True  # False for a file that holds only a period
     receipts_checked: bool = True
-    totals: defaultdict[Group, Totals] = field(default_factory=lambda: defaultdict(Totals))
+    totals: defaultdict[RoundGroup, Totals] = field(default_factory=lambda: defaultdict(Totals))
     findings: list[Finding] = field(default_factory=list)
     finding_count: int = 0
     notes: list[str] = field(default_factory=list)

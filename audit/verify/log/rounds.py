@@ -7,8 +7,8 @@ from msgspec import Struct, msgpack
 
 from audit.collector import collector_paused
 from audit.verdict import Verdict
-from audit.verify.bundles import Evidence
-from audit.verify.log.result import SEED_MARK_BYTES, Finding, Group, Totals
+from audit.verify.bundles import RoundEvidence
+from audit.verify.log.result import SEED_MARK_BYTES, Finding, RoundGroup, Totals
 from audit.verify.replay import UNREVEALED, Replay, replay_under
 from engine.catalog.game import Game
 from engine.ledger.keys import Register
@@ -24,7 +24,7 @@ _GRACE_MS = 60_000
 Reported: TypeAlias = frozenset[tuple[str, str]]
 
 
-class Batch(Struct, frozen=True):
+class ReplayBatch(Struct, frozen=True):
     register: Register
     rules: dict[str, Entry]
     rounds: list[tuple[str, list[Entry]]]
@@ -38,14 +38,14 @@ class Batch(Struct, frozen=True):
 
 class BatchResult(Struct, frozen=True):
     findings: list[Finding]
-    totals: list[tuple[Group, Totals]]
+    totals: list[tuple[RoundGroup, Totals]]
     seeds: list[bytes]  # each a seed's mark, then its round's ID
 
 
-_BATCH, _RESULT = msgpack.Decoder(Batch), msgpack.Decoder(BatchResult)
+_BATCH, _RESULT = msgpack.Decoder(ReplayBatch), msgpack.Decoder(BatchResult)
 
 
-def pack(batch: Batch) -> bytes:
+def pack(batch: ReplayBatch) -> bytes:
     return msgpack.encode(batch)
 
 
@@ -57,10 +57,10 @@ def unpack(result: bytes) -> BatchResult:
 def check_batch(packed: bytes) -> bytes:
     batch = _BATCH.decode(packed)
     findings: list[Finding] = []
-    totals: defaultdict[Group, Totals] = defaultdict(Totals)
+    totals: defaultdict[RoundGroup, Totals] = defaultdict(Totals)
     seeds = []
     for round_id, entries in batch.rounds:
-        evidence = Evidence(round_id, entries, (), batch.rules)
+        evidence = RoundEvidence(round_id, entries, (), batch.rules)
         result = replay_under(batch.register, evidence, batch.receipt_signatures)
         if batch.listings is not None:
             listed = batch.listings.get(round_id)
@@ -70,7 +70,7 @@ def check_batch(packed: bytes) -> bytes:
                 findings.append(Finding(check.name, round_id, check.detail, check.verdict))
         if opened := result.opened:
             game = result.game.id if result.game else "unknown"
-            _add(totals[Group(game, opened.mode, opened.currency)], result)
+            _add(totals[RoundGroup(game, opened.mode, opened.currency)], result)
             if result.game and (detail := _unreported(result.game, opened, batch.reported)):
                 findings.append(Finding("reports", round_id, detail))
             if seed := result.server_seed:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from audit.verdict import Verdict
-from audit.verify.heading import ENDINGS, Heading, heading_of
+from audit.verify.heading import ENDINGS, RecordHeading, heading_of
 from audit.verify.log.receipts import ReceiptSearch
 from audit.verify.log.result import SEED_MARK_BYTES, Finding, LogResult, Repeats
 from audit.verify.log.rounds import BatchResult
@@ -130,7 +130,7 @@ class LogScan:
             count = len(self._begun_earlier)
             result.notes.append(f"{count:,} rounds began before this file, and were not replayed.")
 
-    def _add_step(self, round_id: str, entry: Entry, heading: Heading) -> None:
+    def _add_step(self, round_id: str, entry: Entry, heading: RecordHeading) -> None:
         result, steps = self._result, self.unfinished.get(round_id)
         self._receipts.add(round_id, entry)
         if steps is None:
@@ -164,7 +164,7 @@ class LogScan:
         elif heading.type in ENDINGS:
             self.finished.append((round_id, self.unfinished.pop(round_id)))
 
-    def _add_context(self, entry: Entry, heading: Heading, filing: Filing | None) -> None:
+    def _add_context(self, entry: Entry, heading: RecordHeading, filing: Filing | None) -> None:
         with self._reporting("rules" if heading.type == "rules" else "keys"):
             record = read_record(entry, f"Record {entry.index}")
             if filing and filing != filing_of(record):

@@ -13,28 +13,28 @@ from engine.ledger.merkle import Frontier
 from engine.ledger.notes import NoteError, read_note
 
 
-class Claim(NamedTuple):
+class TreeClaim(NamedTuple):
     size: int
     source: str  # as in "the checkpoint of 12 records in ..."
     note: str
     is_outside: bool
 
 
-def claims_in(notes: Iterable[str], source: str, is_outside: bool) -> Iterable[Claim]:
+def claims_in(notes: Iterable[str], source: str, is_outside: bool) -> Iterable[TreeClaim]:
     for note in notes:
         try:
             size = read_note(note).checkpoint.size
         except NoteError:
             size = 0  # it is judged, and refused, at once
-        yield Claim(size, source, note, is_outside)
+        yield TreeClaim(size, source, note, is_outside)
 
 
 class TreeCheck:
     def __init__(
         self,
         result: LogResult,
-        own: Iterable[Claim],
-        outside: Iterable[Claim],
+        own: Iterable[TreeClaim],
+        outside: Iterable[TreeClaim],
         on_node: Callable[[int, int, bytes], None] | None = None,
     ) -> None:
         """`own` must come in order of size. `on_node` is told each node's level, start and hash."""
@@ -73,9 +73,9 @@ class TreeCheck:
             remedy = "get a whole copy" if may_be_stale else "`audit log checkpoint` signs one"
             self._doubt(f"No checkpoint covers this log; {remedy}.")
         else:  # a later record may have retired its key
-            self._open(register, Claim(0, "the log", self.newest_own, False))
+            self._open(register, TreeClaim(0, "the log", self.newest_own, False))
 
-    def _judge(self, register: Register, claim: Claim) -> None:
+    def _judge(self, register: Register, claim: TreeClaim) -> None:
         name = f"The checkpoint of {claim.size:,} records in {claim.source}"
         if (root := self._open(register, claim)) is None:
             return
@@ -94,7 +94,7 @@ class TreeCheck:
                 + _after_a_restore(register, claim)
             )
 
-    def _open(self, register: Register, claim: Claim) -> bytes | None:
+    def _open(self, register: Register, claim: TreeClaim) -> bytes | None:
         try:
             return open_checkpoint(register, claim.note).root
         except MismatchError as mismatch:
@@ -108,7 +108,7 @@ class TreeCheck:
         self._result.report(Finding("checkpoint", None, detail, Verdict.INSUFFICIENT))
 
 
-def _after_a_restore(register: Register, claim: Claim) -> str:
+def _after_a_restore(register: Register, claim: TreeClaim) -> str:
     """The likely cause, if the checkpoint is of an origin that the log has left behind."""
     is_earlier = claim.note.partition("\n")[0] in register.origins[:-1]
     return " The log has been restored since." if claim.is_outside and is_earlier else ""

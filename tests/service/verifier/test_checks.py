@@ -26,7 +26,7 @@ from tests.service.verifier.bundles import Forger, bundle_of, key_of
 from tests.support.dealing import START
 from tests.support.forgery import chained, cover_up, forge_step
 from tests.support.games import game_with
-from tests.verify.desk import MALFORMED_FILES, changed_values
+from tests.verify.dealer_queue import MALFORMED_FILES, changed_values
 
 DAY = 86_400_000
 STRANGER = Signer(bytes(32))

@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 from audit.stats.judgement import Judgement
-from audit.stats.nist.battery import Batch, read, tally_batch
+from audit.stats.nist.battery import SequenceBatch, read, tally_batch
 from audit.stats.nist.excursions import RandomExcursions
-from audit.stats.nist.frequency import Frequency
+from audit.stats.nist.frequency import Monobit
 from audit.stats.nist.linear_complexity import LinearComplexity
 from audit.stats.nist.measurements import FAILURE_ALLOWANCE, unevenness_allowance
 from audit.stats.nist.rank import Rank
@@ -73,7 +73,7 @@ def test_excursions_have_a_valid_far_tail_where_nists_do_not():
 @pytest.mark.parametrize("length", [100, 101, 1_000, 10_000])
 def test_frequency_is_exactly_valid_in_the_tail(length):
     ones = np.arange(length + 1)
-    found = Frequency(length).score(np.column_stack([ones, np.full_like(ones, length)])).p_values
+    found = Monobit(length).score(np.column_stack([ones, np.full_like(ones, length)])).p_values
     for level in (0.003, FAR_LEVEL, 1e-9):
         assert stats.binom.pmf(ones[found[:, 0] <= level], length, 0.5).sum() <= level
 
@@ -99,14 +99,14 @@ def test_a_chance_surplus_of_ones_does_not_give_the_runs_test_a_p_value_of_zero(
 
 def test_the_coarse_p_values_of_a_vast_fair_file_do_not_fail():
     """Ten million sequences, with the frequency test's p-values in their exact proportions."""
-    length, sequences, test = 10_000, 10**7, Frequency(10_000)
+    length, sequences, test = 10_000, 10**7, Monobit(10_000)
     ones = np.arange(length + 1)
     found = test.score(np.column_stack([ones, np.full_like(ones, length)])).p_values[:, 0]
     counts = np.round(sequences * stats.binom.pmf(ones, length, 0.5)).astype(int)
     bins = np.histogram(found, 10, (0, 1), weights=counts)[0]
     assert stats.chisquare(bins).pvalue < 1e-100  # which is what the standard would report
 
-    tallies = tally_batch(Batch.of(fair_bits(length)[None]))
+    tallies = tally_batch(SequenceBatch.of(fair_bits(length)[None]))
     vast = replace(
         tallies.by_test[test],
         scored=sequences,
