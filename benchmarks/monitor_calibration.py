@@ -17,8 +17,8 @@ from scipy import stats
 from audit.monitor.bands.law import Law
 from audit.monitor.players import Players
 from audit.rtp.variant import Variant
-from tests.monitor.logs import Foresight
-from tests.monitor.players import always, chase_royals
+from tests.support.monitored_logs import Foresight
+from tests.support.poor_players import always, chase_royals
 
 LEVELS = np.array([0.05, 0.01, 0.001])
 STAKES = {"equal": {1: 1}, "mixed": {1: 0.89, 10: 0.1, 100: 0.01}}

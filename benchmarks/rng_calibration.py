@@ -14,8 +14,8 @@ import sys
 import numpy as np
 
 from audit.stats.shape import Shape
-from tests.stats.false_alarms import checks_on_fair_data, fewest_rows
-from tests.stats.shufflers import DECK, LOTTERY, ROULETTE, WORDS
+from tests.support.false_alarms import checks_on_fair_data, fewest_rows
+from tests.support.shufflers import DECK, LOTTERY, ROULETTE, WORDS
 
 # Each with the rows of a large sample.
 SHAPES = {

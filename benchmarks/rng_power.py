@@ -13,8 +13,8 @@ from functools import partial
 import numpy as np
 
 from audit.stats.judgement import Judgement
-from tests.stats import shufflers
-from tests.stats.shufflers import DECK, battery_for
+from tests.support import shufflers
+from tests.support.shufflers import DECK, battery_for
 
 TESTS_NAMED = 3
 

@@ -52,6 +52,18 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture
+def saved(tmp_path):
+    """Save text or bytes exactly as given."""
+
+    def save(content, name="table.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
 @dataclass
 class Run:
     code: int

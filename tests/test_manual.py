@@ -1,9 +1,8 @@
 """The README's output is real, and the manual's links lead somewhere."""
 
 import re
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.support.checkout import ROOT
 
 
 def anchors(page):

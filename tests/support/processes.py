@@ -1,10 +1,13 @@
-"""Forked processes, which start in a moment because everything is imported already."""
+"""Other processes: the `audit` command, and forks, which start in a moment with all imported."""
 
 import multiprocessing
 import os
+import sys
 from contextlib import suppress
 
 import pytest
+
+AUDIT = [sys.executable, "-u", "-c", "from audit.cli.main import main; main()"]
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 

@@ -98,9 +98,14 @@ def _seed_hypothesis(patch):
     settings.load_profile("seeded")
 
 
+def _name_of(node):
+    """Without its file, so that moving a test does not change its cards."""
+    return node.nodeid.partition("::")[2]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
-    with _streams.named(item.nodeid):
+    with _streams.named(_name_of(item)):
         return (yield)
 
 
@@ -109,7 +114,7 @@ def pytest_fixture_setup(fixturedef, request):
     """A shared fixture must not depend on, or draw from, whichever test needs it first."""
     if request.scope == "function":
         return (yield)
-    with _streams.named(f"{request.node.nodeid}/{fixturedef.argname}/{request.param_index}"):
+    with _streams.named(f"{_name_of(request.node)}/{fixturedef.argname}/{request.param_index}"):
         return (yield)
 
 

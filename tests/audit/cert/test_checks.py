@@ -1,0 +1,254 @@
+"""Every check, against a fault planted in what it examines."""
+
+import json
+from dataclasses import replace
+from fractions import Fraction
+from types import SimpleNamespace
+
+import pytest
+from msgspec import structs
+
+from audit.cert.clauses.answers import (
+    EXACT,
+    OF_THE_ENGINE,
+    OF_THE_RNG,
+    all_tests,
+    engine,
+    named_tests,
+)
+from audit.cert.clauses.requirements import requirements
+from audit.cert.clauses.rows import judge
+from audit.cert.evidence import drill, exhaustion
+from audit.cert.evidence.gather import Evidence
+from audit.cert.issue.signed_files import ReportKey, report_files
+from audit.randomness.own_generator import shoe_battery
+from audit.rtp.contract import Distribution, Outcome
+from engine.catalog.files import load_game
+from engine.dealer.dealer import Dealer
+from engine.dealer.requests import Resume
+from engine.errors import ConflictError, IllegalActionError, UnavailableError
+from engine.games.video_poker.play import PokerRound
+from rng import seeds, selftest, shoe
+from tests.audit.cert.reports import CLAUSES, ONE_PROCESS, answer, clause, forgetting, no_progress
+
+
+def test_every_clause_names_what_exists(good):
+    known = requirements()
+    assert {each.check for each in CLAUSES} == {*EXACT, *OF_THE_RNG, *OF_THE_ENGINE}
+    assert {each.source for each in CLAUSES} == known.sources.keys()
+    assert {name for each in CLAUSES for name in each.tests} == known.tests.keys()
+    ours = {reading.test for reading in good.evidence.rng_runs[0].result}
+    ours |= {test.name for test in shoe_battery(1, jokers=1).tests}
+    assert {name for names in known.tests.values() for name in names} <= ours
+    # Left at its default of 0, a threshold would pass or fail everything.
+    needs = {"rtp_floor": "floor", "top_award": "one_in", "not_tested": "why", "deviation": "why"}
+    needs |= dict.fromkeys(OF_THE_RNG, "confidence")
+    assert all(getattr(each, needs[each.check]) for each in CLAUSES if each.check in needs)
+
+
+def drawing(place):
+    """A shoe's `draw`, with the choice of card replaced."""
+
+    def draw(self):
+        cards, top = self._cards, self._dealt
+        chosen = place(top, len(cards), self._words)
+        cards[top], cards[chosen] = cards[chosen], cards[top]
+        self._dealt += 1
+        return cards[top]
+
+    return draw
+
+
+def never_in_place(top, size, words):
+    return top + 1 + shoe.below(size - top - 1, words) if top < size - 1 else top
+
+
+@pytest.fixture
+def found(good):
+    """With a shoe of six cards, since every word is tried in every range."""
+    again = forgetting(good.evidence, "biased_ranges", "small_deck_is_uniform", "idle_seed_bits")
+    again.game = SimpleNamespace(unshuffled=bytes(6))
+    return again
+
+
+def test_modulo_bias_in_the_scaling(found, monkeypatch):
+    monkeypatch.setattr(exhaustion, "below", lambda n, words: next(words) % n)
+    assert answer(found, "unbiased").status == "fail"
+    assert found.biased_ranges == [3, 5, 6]
+
+
+def test_modulo_bias_in_a_shoe_that_goes_round_the_scaling(found, monkeypatch):
+    monkeypatch.setattr(shoe, "below", lambda n, words: next(words) % n)
+    assert answer(found, "unbiased").status == "fail"
+    assert found.biased_ranges == [3, 5, 6]
+
+
+def test_a_shuffle_that_misses_orders(found, monkeypatch):
+    monkeypatch.setattr(shoe.Shoe, "draw", drawing(never_in_place))
+    found.biased_ranges = []
+    assert answer(found, "unbiased").status == answer(found, "outcomes_available").status == "fail"
+
+
+def test_a_generator_that_drops_part_of_its_seed(found, monkeypatch):
+    stream = seeds.round_stream
+    monkeypatch.setattr(seeds, "round_stream", lambda seed, *more: stream(seed[:32] * 2, *more))
+    status, evidence, _ = answer(found, "outcomes_available")
+    assert (status, evidence[:8]) == ("fail", "256 bits")
+
+
+def test_a_biased_shuffle_fails_the_statistical_rows(good, monkeypatch):
+    monkeypatch.setattr(shoe.Shoe, "draw", drawing(never_in_place))
+    found = forgetting(good.evidence)
+    found.rng_runs = []
+    found.run_rng()
+    for check in (all_tests, named_tests):
+        result = check(found.rng_runs[0].result, clause(check.__name__))
+        assert (result.status, result.is_beyond_chance) == ("fail", True)
+
+
+def test_a_stuck_generator_still_gets_its_failed_report(good, monkeypatch):
+    monkeypatch.setattr(seeds.HmacDrbg, "stream", lambda **_: iter([bytes(64)] * 1024))
+    monkeypatch.setattr("audit.cert.evidence.gather.RETEST_FACTOR", 1)
+    monkeypatch.setattr("audit.cert.issue.signed_files.document_pdf", lambda _document: b"")
+    found = forgetting(good.evidence, "self_test_failure")
+    found.rng_runs, found.engine_runs = [], []
+    found.terms = structs.replace(
+        found.terms, samples=structs.replace(found.terms.samples, shuffles=600)
+    )
+    files = report_files(found, judge(found), "", b"", ReportKey.of(good.home))
+    results = json.loads(files["results.json"])
+    assert [row["status"] for row in results["clauses"][:3]] == ["fail"] * 3
+    assert results["verdict"] == "fail"
+
+
+def test_a_named_test_that_did_not_run_is_no_pass(good):
+    readings = [
+        replace(each, measurements=()) if each.test == "overlaps" else each
+        for each in good.evidence.rng_runs[0].result
+    ]
+    assert named_tests(readings, clause("named_tests"))[:2] == (
+        "not tested",
+        "These did not run: overlaps.",
+    )
+    assert "Too little data for: " in all_tests(readings, clause("all_tests")).evidence
+    assert all_tests([], clause("all_tests")).status == "not tested"
+
+
+def test_an_engine_that_underpays(good, monkeypatch):
+    settle = PokerRound._settle
+
+    def short(self, place, hand):
+        result = settle(self, place, hand)
+        return (
+            structs.replace(result, paid=result.paid * 5 // 6)
+            if result.outcome == "flush"
+            else result
+        )
+
+    monkeypatch.setattr(PokerRound, "_settle", short)
+    found = forgetting(good.evidence)
+    found.engine_runs = []
+    found.run_engine()
+    result = engine(found.engine_runs[0].result, clause("engine"))
+    assert (result.status, result.is_beyond_chance) == ("fail", True)
+    assert "which the rules never give" in result.evidence
+
+
+def test_an_engine_that_breaks_down_is_not_blamed_on_the_user(good, monkeypatch):
+    def refuse(*_arguments):
+        raise IllegalActionError("No.")
+
+    monkeypatch.setattr(PokerRound, "act", refuse)
+    with pytest.raises(UnavailableError, match="The engine broke down"):
+        forgetting(good.evidence).run_engine()
+
+
+def test_a_broken_self_test(good, monkeypatch):
+    monkeypatch.setattr(selftest, "_EIGHT_DECKS_SHA256", "00")
+    found = forgetting(good.evidence, "self_test_failure", "drill")
+    assert answer(found, "self_test").status == "fail"
+    assert answer(found, "replayed").status == "not tested"
+
+
+@pytest.mark.parametrize(("rtp", "status"), [("3/4", "pass"), ("0.749999999999", "fail")])
+def test_the_floor_is_exact_and_binds_the_worst_wager(rtp, status):
+    wagers = {"at 1 coin": Fraction(rtp), "at 5 coins": Fraction(11, 10)}
+    found = SimpleNamespace(math=SimpleNamespace(wagers=lambda: wagers))
+    assert answer(found, "rtp_floor").status == status
+
+
+@pytest.mark.parametrize(("one_in", "status"), [(10**8, "pass"), (10**8 + 1, "deviation")])
+def test_a_rare_top_award(good, one_in, status):
+    found, chance = forgetting(good.evidence), Fraction(1, one_in)
+    found.distribution = Distribution(
+        {Outcome("top", Fraction(799)): chance, Outcome("nothing", Fraction(-1)): 1 - chance}
+    )
+    assert answer(found, "top_award").status == status
+    found.distribution = Distribution({Outcome("any split", None): Fraction(1)})
+    assert answer(found, "top_award").status == "not tested"
+
+
+def forget_the_turn(patch):
+    ask = Dealer.ask
+
+    def asked(self, request):
+        reply = ask(self, request)
+        return structs.replace(reply, hands=()) if isinstance(request, Resume) else reply
+
+    patch.setattr(Dealer, "ask", asked)
+
+
+def pay_by_the_newest_rules(patch):
+    offer, act = Dealer.offer, PokerRound.act
+    newest = []
+
+    def offered(self, game):
+        newest.append(game.rules)
+        return offer(self, game)
+
+    def replayed(*given, replay=drill.replay_round):
+        patch.setattr(PokerRound, "act", act)
+        return replay(*given)
+
+    patch.setattr(drill, "ROUNDS", 20)  # enough for a hand that the two paytables name differently
+    patch.setattr(Dealer, "offer", offered)
+    patch.setattr(drill, "replay_round", replayed)
+    patch.setattr(
+        PokerRound, "act", lambda it, *more: act(structs.replace(it, rules=newest[-1]), *more)
+    )
+
+
+def export_a_round_twice(patch):
+    rows = drill.round_rows
+    patch.setattr(drill, "round_rows", lambda *given: [*(found := list(rows(*given))), found[-1]])
+
+
+def lose_every_round(patch):
+    def lost(*_arguments):
+        raise ConflictError("It is gone.")
+
+    patch.setattr(drill, "_finish", lost)
+
+
+@pytest.mark.parametrize(
+    ("plant", "failing"),
+    [
+        (forget_the_turn, {"resumed"}),
+        (pay_by_the_newest_rules, {"kept_rules", "replayed"}),
+        (export_a_round_twice, {"exported"}),
+        (lose_every_round, set(drill.Drill._fields)),
+    ],
+)
+def test_a_dealer_with_a_fault_fails_the_drill(good, monkeypatch, plant, failing):
+    monkeypatch.setattr(drill, "ROUNDS", 2)
+    plant(monkeypatch)
+    found = forgetting(good.evidence, "drill")
+    assert {name for name in drill.Drill._fields if answer(found, name).status == "fail"} == failing
+
+
+def test_blackjack_with_resplits_is_drilled_and_judged(good, monkeypatch):
+    monkeypatch.setattr(drill, "ROUNDS", 4)
+    found = Evidence(load_game("blackjack-6-deck"), good.evidence.terms, ONE_PROCESS, no_progress)
+    assert (found.hands, found.drill) == (3, (True,) * 4)
+    assert "insurance" in answer(found, "rtp_floor").evidence
+    assert answer(found, "outcomes_available").status == "deviation"

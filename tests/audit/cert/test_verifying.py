@@ -1,0 +1,146 @@
+"""`audit cert verify` without a rerun: the signature, the files, and the report against itself."""
+
+import os
+import shutil
+
+import pytest
+
+from audit.cert.folder import FILES
+from audit.cert.statement import ENVELOPE, open_statement
+from audit.log_io.files import read_root_key
+from audit.verify.mismatch import MismatchError
+from engine.dealer.custody import active_signer, read_register
+from engine.dealer.keyring import Keyring
+from engine.store.database import Database
+from tests.audit.cert.reports import forging
+
+
+def test_a_report_verifies_with_no_home(verify, home):
+    run = verify("--require-pass")
+    assert (run.code, run.json["verdict"], run.json["report"]["verdict"]) == (0, "pass", "pass")
+    assert not home.exists()
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_changed_linked_or_missing_file_is_named(verify, folder, good, name):
+    (folder / name).write_bytes((good.folder / name).read_bytes() + b"\n")
+    assert ((run := verify()).code, run.json["changed"]) == (1, [name])
+    (folder / name).unlink()
+    assert ((run := verify()).code, run.json["missing"]) == (1, [name])
+    (folder / name).symlink_to(good.folder / name)
+    assert ((run := verify()).code, run.json["changed"]) == (1, [name])
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        (".DS_Store", lambda path: path.touch()),
+        ("more", lambda path: path.mkdir()),
+        ("link", lambda path: path.symlink_to("nowhere")),
+        ("pipe", lambda path: os.mkfifo(path)),
+        ("a\x1b[2J\nPASS", lambda path: path.touch()),
+    ],
+)
+def test_anything_extra_is_named(verify, folder, name, make):
+    make(folder / name)
+    assert ((run := verify()).code, run.json["extra"]) == (1, [name])
+
+
+def test_a_missing_or_lengthened_envelope_fails(verify, folder):
+    (folder / ENVELOPE).write_bytes((folder / ENVELOPE).read_bytes() + b" ")
+    assert verify().code == 1
+    (folder / ENVELOPE).unlink()
+    assert verify().code == 1
+
+
+def test_no_byte_of_the_envelope_can_change(good):
+    envelope, root = (good.folder / ENVELOPE).read_bytes(), read_root_key(good.key)
+    size = len(envelope)
+    for at in {*range(80), *range(0, size, 7), *range(size - 160, size)}:
+        changed = bytearray(envelope)
+        changed[at] ^= 1 << at % 8
+        with pytest.raises(MismatchError):
+            open_statement(bytes(changed), root)
+
+
+def test_another_root_key_fails(verify, mean):
+    run = verify(key=mean.key)
+    assert run.code == 1
+    assert "did not sign" in run.json["conclusion"]
+
+
+def test_no_key_is_taken_from_the_folder(audit, verify, folder, good, tmp_path):
+    inside = shutil.copy(good.key, folder / "root.pub")
+    (tmp_path / "link").symlink_to(inside)
+    for run in (verify(key=inside), verify(key=tmp_path / "link"), audit("cert", "verify", folder)):
+        assert run.code == 2
+        assert "cannot vouch for itself" in run.err
+
+
+@pytest.mark.parametrize("names_its_own_record", [True, False])
+def test_a_receipt_key_cannot_sign_a_report(verify, folder, good, names_its_own_record):
+    with Database.for_reading(good.home) as database, database.reading() as log:
+        signer = active_signer(read_register(log), Keyring(good.home), "receipt")
+        records = [entry.body.decode() for entry in log.key_entries()]
+    with forging(folder, good, signer) as (signed, _results):
+        if names_its_own_record:
+            (signed["predicate"]["key"],) = (each for each in records if '"receipt"' in each)
+    run = verify()
+    assert run.code == 1
+    assert ("report key" if names_its_own_record else "does not verify") in run.json["conclusion"]
+
+
+def test_a_newer_version_cannot_be_judged(verify, folder, good):
+    with forging(folder, good) as (signed, _results):
+        signed["predicateType"] = "urn:cutcard:evidence-report:v2"
+        del signed["predicate"]["terms"]
+    run = verify()
+    assert run.code == 3
+    assert "upgrade" in run.err
+
+
+@pytest.mark.parametrize(("version", "code"), [(1, 1), (2, 3)])
+def test_only_a_newer_report_may_have_a_newer_key(verify, folder, good, version, code):
+    with forging(folder, good) as (signed, _results):
+        signed["predicateType"] = f"urn:cutcard:evidence-report:v{version}"
+        signed["predicate"]["key"] = signed["predicate"]["key"].replace('"v":1', '"v":2')
+    assert verify().code == code
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        lambda signed, _results: signed.update(_type="other"),
+        lambda signed, _results: signed["predicate"]["terms"].update(is_quick=False),
+        lambda signed, _results: signed["predicate"]["rtp"].update(fraction="1/1"),
+        lambda signed, _results: signed["predicate"]["clauses"].pop(),
+        lambda _signed, results: results.update(verdict="fail"),
+        lambda _signed, results: results.clear(),
+    ],
+)
+def test_a_signed_report_that_contradicts_itself_fails(verify, folder, good, lie):
+    with forging(folder, good):
+        pass
+    assert verify().code == 0
+    with forging(folder, good) as parts:
+        lie(*parts)
+    assert verify().code == 1
+
+
+def test_the_manifest_must_be_the_named_builds(verify, folder, good):
+    with forging(folder, good):
+        (folder / "build.sha256").write_text(f"{'0' * 64}  rng/shoe.py\n")
+    assert "not the manifest" in verify().json["conclusion"]
+
+
+@pytest.mark.parametrize("clears_the_rows", [False, True])
+def test_a_failure_cannot_be_signed_as_a_pass(audit, mean, tmp_path, clears_the_rows):
+    folder = shutil.copytree(mean.folder, tmp_path / "copy")
+    with forging(folder, mean) as (signed, results):
+        for part in (signed["predicate"], results):
+            part["verdict"] = "pass"
+            for row in part["clauses"] * clears_the_rows:
+                row["status"] = row["status"].replace("fail", "pass")
+    run = audit("cert", "verify", folder, "--key", mean.key)
+    assert run.code == 1
+    assert "contradicts itself" in run.text

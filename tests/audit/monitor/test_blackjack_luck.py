@@ -1,0 +1,190 @@
+"""Luck, steps and trials against every sequence of cards that a small shoe can deal."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from audit.rtp.appraisal import Played
+from audit.rtp.blackjack.analysis import analyse
+from audit.rtp.blackjack.appraiser import BlackjackAppraiser
+from audit.rtp.blackjack.distribution import net_win_chances
+from audit.rtp.blackjack.strategy import POINTS
+from engine.catalog.files import load_game
+from tests.audit.rtp.exhaustion import _ChosenCards, _OutOfChosenCardsError, shoe_of
+from tests.support.cards import StackedCards
+from tests.support.games import game_with
+from tests.support.poor_players import always, at_random, mimic
+
+SHOE = shoe_of(A=2, _5=1, _6=1, _8=2, T=9)
+PAIRS_SHOE = shoe_of(A=2, _8=6, T=9)
+SEATS_SHOE = shoe_of(A=2, _8=6, T=8)
+DEEP_SHOE = shoe_of(_7=156, T=156)  # as many cards as in six decks
+
+
+def every_play(game, bet, choose, shoe):
+    """Each way in which the round can go, with its chance."""
+    left = list(shoe)
+
+    def explore(state, decisions, chosen, chance):
+        action = choose(state.turn) if state else None
+        try:
+            cards = _ChosenCards(chosen)
+            after = state.act(action, cards) if state else game.deal(bet, cards)
+        except _OutOfChosenCardsError:
+            remaining = sum(left)
+            assert remaining, "the shoe is too small for this round"
+            for rank, count in enumerate(left):
+                if count:
+                    left[rank] -= 1
+                    share = chance * Fraction(count, remaining)
+                    yield from explore(state, decisions, (*chosen, 4 * rank), share)
+                    left[rank] += 1
+            return
+        decisions = [*decisions, (state.turn, action)] if state else []
+        if after.turn:
+            yield from explore(after, decisions, (), chance)
+        else:
+            yield Played(bet, decisions, after), chance
+
+    return explore(None, [], (), Fraction(1))
+
+
+@dataclass
+class Means:
+    """Of a round, in initial bets."""
+
+    luck: Fraction = Fraction(0)
+    cost: Fraction = Fraction(0)
+    variance: float = 0
+    variance_of_steps: float = 0
+    worst_trial: float = 0  # the largest gap between an outcome's frequency and its chance
+    is_exact: bool = True
+
+
+def means(changes, choose=None, shoe=SHOE, seats=(2,)):
+    game = game_with("blackjack-classic", **{"peek": "ace-and-ten", "charlie": 0, **changes})
+    analysis, bet = analyse(game.rules, None, shoe), game.read_bet({"seats": list(seats)})
+    plays, chances = zip(
+        *every_play(game, bet, choose or analysis.strategy.choose, shoe), strict=True
+    )
+    appraisals = BlackjackAppraiser(game.rules, analysis).appraise(plays)
+    found, gaps = Means(), Counter()
+    for played, chance, each in zip(plays, chances, appraisals, strict=True):
+        cost = sum(cost for _name, cost in each.mistakes)
+        luck = played.final.paid - played.final.staked - each.theory + cost
+        assert luck >= -each.worst_luck
+        found.luck += chance * luck / bet.total
+        found.cost += chance * cost / bet.total
+        found.is_exact &= each.is_exact
+        chance = float(chance)
+        found.variance += chance * float(luck / bet.total) ** 2
+        for step, times in each.steps:
+            assert sum(step.chances) == pytest.approx(1)
+            squares = sum(p * size**2 for size, p in zip(step.sizes, step.chances, strict=True))
+            found.variance_of_steps += chance * squares * (times / bet.total) ** 2
+        for trial in each.trials:
+            for at, name in enumerate(trial.names):
+                gaps[name] += chance * (trial.seen.count(at) - trial.draws * trial.chances[at])
+    found.worst_trial = max(map(abs, gaps.values()))
+    return found
+
+
+RULES = {
+    "peek": {},
+    "peek under a ten, H17": {"peek": "ten", "dealer_hits_soft_17": True},
+    "peek under an ace, original bet": {"peek": "ace", "blackjack_takes": "original-bet"},
+    "no hole card, no DAS": {"peek": "none", "double_after_split": False},
+    "original bet, Charlie": {"peek": "none", "blackjack_takes": "original-bet", "charlie": 3},
+    "surrender, 6:5": {"surrender": "late", "blackjack_pays": "6:5"},
+    "hit split aces, stand on 21": {"hit_split_aces": True, "stand_on_21": True, "charlie": 4},
+}
+PLAYERS = {
+    "mimic": mimic,
+    "double": always("double"),
+    "split, surrender, insure": always("split", "surrender", "insure"),
+    "split, double": always("split", "double"),
+    "random": at_random,
+}
+
+
+@pytest.mark.parametrize(("rules", "player"), [*product(RULES, PLAYERS)][::2])
+def test_poor_play_has_no_luck_on_average(rules, player):
+    shoe = PAIRS_SHOE if "split" in player else SHOE
+    found = means(RULES[rules], PLAYERS[player], shoe, seats=(10,))
+    assert (found.luck, found.is_exact) == (0, True)
+    assert abs(found.cost) > 0.01
+    assert found.worst_trial < 1e-12
+    if player in ("mimic", "double"):
+        assert found.variance_of_steps == pytest.approx(found.variance, rel=1e-12)
+    else:
+        # The steps leave out what a hand's cards do to another's, or to insurance.
+        assert found.variance_of_steps == pytest.approx(found.variance, rel=0.1)
+
+
+@pytest.mark.parametrize("changes", [{}, {"max_split_hands": 3, "resplit_aces": True}])
+def test_best_play_costs_nothing(changes):
+    found = means(changes, shoe=PAIRS_SHOE)
+    assert (found.luck, found.cost, found.is_exact) == (0, 0, True)
+
+
+@pytest.mark.parametrize("changes", [{"surrender": "late"}, RULES["original bet, Charlie"]])
+def test_two_seats_with_unequal_bets_have_no_luck_on_average(changes):
+    found = means(changes, always("insure", "surrender", "double"), SEATS_SHOE, seats=(2, 0, 6))
+    assert found.luck == 0
+    assert found.worst_trial < 1e-12
+    assert found.variance_of_steps == pytest.approx(found.variance, rel=0.1)
+
+
+def test_unlike_tens_that_may_not_be_split_are_valued_apart():
+    shoe = shoe_of(_9=2, T=5, K=6)
+    assert means({"split_tens": "same-rank"}, always("split"), shoe).luck == 0
+
+
+def split_only_once(turn):
+    """Only an unsplit hand may surrender."""
+    return always("split")(turn) if "surrender" in turn.actions else mimic(turn)
+
+
+@pytest.mark.parametrize("choose", [always("split"), split_only_once])
+def test_resplits_leave_almost_no_luck_even_where_half_of_all_hands_are_pairs(choose):
+    found = means({"max_split_hands": 4, "surrender": "late"}, choose, DEEP_SHOE)
+    assert not found.is_exact
+    assert found.cost > 0.1
+    assert abs(found.luck) < 0.001
+
+
+def test_a_player_who_resplits_tens_is_charged_for_it_once():
+    def split_tens(turn):
+        return (always("split") if POINTS[turn.cards[0]] == 10 else mimic)(turn)
+
+    assert abs(means({"max_split_hands": 4}, split_tens, shoe_of(_9=216, T=96)).luck) < 2e-5
+
+
+def appraised(game, stack, actions):
+    bet, cards = game.read_bet({"seats": [100]}), StackedCards(stack)
+    state, decisions = game.deal(bet, cards), []
+    for action in actions.split():
+        decisions.append((state.turn, action))
+        state = state.act(action, cards)
+    appraiser = BlackjackAppraiser(game.rules, analyse(game.rules))
+    return appraiser.appraise([Played(bet, decisions, state)])[0]
+
+
+def test_mistakes_are_named_and_cost_what_the_advice_says(audit):
+    game = game_with("blackjack-classic", max_split_hands=1)
+    found = appraised(game, "T A 2 6 9", "insure double")
+    advice = audit("advise", "blackjack-classic", "T", "2", "vs", "A", "--json").json
+    values = {each["action"]: Fraction(each["value"]["fraction"]) for each in advice["choices"]}
+    assert found.mistakes == [
+        ("took insurance", 50 * (1 - 3 * Fraction(127, 413))),
+        ("hard 12 against A: double, not hit", 100 * (values["hit"] - values["double"])),
+    ]
+
+
+def test_the_quick_distribution_is_the_exact_one():
+    analysis = analyse(load_game("blackjack-classic").rules, None, SHOE)
+    exact, quick = (net_win_chances(analysis, True, exactly) for exactly in (True, False))
+    assert max(abs(exact.get(net, 0) - quick.get(net, 0)) for net in exact | quick) < 1e-12

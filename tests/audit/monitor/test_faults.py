@@ -1,0 +1,146 @@
+"""Honest logs pass, and each planted fault is found by the check that is meant for it."""
+
+import random
+from fractions import Fraction
+
+import pytest
+from msgspec.structs import replace
+
+from engine.cards import rank_of
+from engine.games.blackjack import settlement
+from engine.games.blackjack.hands import count
+from rng import shoe
+from tests.support.games import game_with
+from tests.support.monitored_logs import deal_rounds
+from tests.support.poor_players import always, chase_royals, mimic
+
+
+def alarms(audit):
+    """The one group's JSON, and the checks that it fails."""
+    run = audit("monitor", "--json")
+    [group] = run.json["groups"]
+    failed = {
+        "replay": group["unsound_rounds"],
+        "band": group["band"]["verdict"] == "fail",
+        "players": group["flagged_players"],
+        "frequencies": any(each["verdict"] == "fail" for each in group["frequencies"]),
+        "cards": group["rng"]["verdict"] == "fail",
+    }
+    names = {name for name, did in failed.items() if did}
+    assert (run.code == 1) == bool(names) == (run.json["verdict"] == "fail")
+    return group, names
+
+
+def fraction(figure):
+    return Fraction(figure["fraction"])
+
+
+def test_poor_blackjack_passes_and_shows_its_cost(audit, casino):
+    casino.game = game_with("blackjack-6-deck", charlie=4)
+    casino.dealer.offer(casino.game)
+    deal_rounds(casino, 1000, always("split", "insure", "double"))
+    group, failed = alarms(audit)
+    assert (group["verdict"], failed) == ("pass", set())
+    assert fraction(group["actual_rtp"]) < group["normal_band"]["low"]
+    assert group["band"]["low"] < fraction(group["actual_rtp"]) < group["band"]["high"]
+    gap = (fraction(group["actual_rtp"]) - fraction(group["theoretical_rtp"])) * group["turnover"]
+    assert gap == fraction(group["luck"]) - fraction(group["decision_cost"])
+    assert [(group["turnover"], group["win"])] == casino.sql(
+        "SELECT sum(staked), sum(paid) FROM rounds"
+    )
+    costs = [each["cost"] for each in group["mistakes"]]
+    assert sum(costs) == pytest.approx(fraction(group["decision_cost"]))
+    assert group["rounds_with_approximate_cost"] > 0
+
+
+def test_a_royal_chaser_passes_and_shows_the_cost(audit, poker):
+    deal_rounds(poker, 1000, chase_royals)
+    run = audit("monitor")
+    assert run.code == 0
+    assert "points in these 1,000 rounds, and the rest is within luck" in run.text
+    assert "Theoretical RTP 99.544% of turnover" in run.text
+    assert 40 < float(run.text.split("Expected RTP ")[1].split("%")[0]) < 56
+
+
+def test_a_poker_player_who_reads_the_seed_is_flagged(audit, poker):
+    deal_rounds(poker, 300, chase_royals, players=50)
+    deal_rounds(poker, 100, None, player="reader")
+    group, failed = alarms(audit)
+    assert [each["player"] for each in group["flagged_players"]] == ["reader"]
+    assert group["players"] == 51
+    assert not failed & {"replay", "cards"}
+
+
+def test_a_blackjack_player_who_reads_the_seed_is_flagged(audit, blackjack):
+    deal_rounds(blackjack, 100, mimic, players=50)
+    deal_rounds(blackjack, 250, None, player="reader")
+    group, failed = alarms(audit)
+    assert [each["player"] for each in group["flagged_players"]] == ["reader"]
+    assert not failed & {"replay", "cards"}
+
+
+def test_many_small_honest_bets_do_not_hide_a_reader(audit, poker):
+    deal_rounds(poker, 600, chase_royals, player="reader", amount=5)
+    deal_rounds(poker, 100, None, player="reader", amount=5000)
+    deal_rounds(poker, 50, chase_royals)
+    assert [each["player"] for each in alarms(audit)[0]["flagged_players"]] == ["reader"]
+
+
+def test_a_dealer_that_underpays_fails_at_once(audit, blackjack, monkeypatch):
+    honest = settlement._outcome
+
+    def six_to_five(rules, hand, dealer):
+        return honest(replace(rules, blackjack_pays="6:5"), hand, dealer)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(settlement, "_outcome", six_to_five)
+        deal_rounds(blackjack, 100, mimic)
+    group, failed = alarms(audit)
+    assert "replay" in failed
+    assert "paid 2.20 EUR" in group["findings"][1]
+    assert [(group["unsound_rounds"],)] == blackjack.sql(
+        "SELECT count(*) FROM rounds WHERE paid = 220"
+    )
+
+
+def test_a_biased_shuffle_that_replays_fails_the_card_tests(audit, blackjack, monkeypatch):
+    fair = shoe.below
+
+    def never_the_last_suit(limit, words):
+        """The suits change nothing in blackjack, so no other test can see this."""
+        while (chosen := fair(limit, words)) % 4 == (limit - 1) % 4:
+            pass
+        return chosen
+
+    monkeypatch.setattr(shoe, "below", never_the_last_suit)
+    deal_rounds(blackjack, 600, mimic)
+    assert alarms(audit)[1] == {"cards"}
+
+
+def test_seeds_ground_against_a_first_ace_fail_the_card_tests(audit, poker):
+    deal_rounds(poker, 600, chase_royals, keep=lambda each: rank_of(each.shoe().draw()) < 11)
+    assert alarms(audit)[1] == {"cards"}
+
+
+def test_a_dealer_that_never_ends_on_19_fails_the_frequencies(audit, blackjack):
+    deal_rounds(
+        blackjack, 300, mimic, keep=lambda each: count(each.after([], mimic).dealer)[0] != 19
+    )
+    group, failed = alarms(audit)
+    assert failed == {"frequencies"}
+    assert '"dealer 19" came 0 times' in group["findings"][0]
+
+
+@pytest.mark.parametrize(("sign", "side"), [(1, "below"), (-1, "above")])
+def test_too_low_and_too_high_an_rtp_leave_the_band(audit, blackjack, sign, side):
+    coin = random.Random(1)
+
+    def keep(future):
+        final = future.after([], mimic)
+        return sign * (final.paid - final.staked) <= 0 or coin.random() < 0.5
+
+    deal_rounds(blackjack, 300, mimic, keep, players=300)
+    group, failed = alarms(audit)
+    assert "band" in failed
+    assert not failed & {"replay", "players"}
+    assert f"{side} its band" in group["findings"][0]

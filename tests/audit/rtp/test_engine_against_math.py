@@ -1,0 +1,141 @@
+"""The analysed game is the dealt game: both give the same fractions."""
+
+from collections import Counter
+from itertools import combinations, product
+from math import comb
+
+import numpy as np
+import pytest
+
+from audit.rtp.blackjack.analysis import analyse
+from audit.rtp.blackjack.chart import LINES, UP_CARDS, StrategyChart
+from audit.rtp.blackjack.distribution import net_win_chances
+from audit.rtp.video_poker.classify import pay_lines
+from audit.rtp.video_poker.deals import NO_SUIT, WILD, deck_size, rank_and_suit
+from engine.catalog.files import load_game, shipped_ids
+from engine.games.blackjack import settlement
+from engine.games.blackjack.rules import BlackjackRules
+from engine.games.video_poker.evaluator import pay_line
+from tests.audit.rtp.exhaustion import every_round, shoe_of
+from tests.support.games import game_with, poker_game
+
+SHOE = shoe_of(A=2, _5=1, _6=1, _8=2, T=8)
+PAIRS_SHOE = shoe_of(A=3, _9=3, T=9)
+TENS_SHOE = shoe_of(_9=2, T=5, K=6)
+BASE = {"peek": "ace-and-ten", "charlie": 0}
+
+
+def bold_move(line, up):
+    """A poor strategy that reaches what the best one avoids: split tens, doubles that bust."""
+    if line.kind == "pair":
+        return "P"
+    if line.kind == "soft":
+        return {19: "Ds", 20: "S"}.get(line.number, "H")
+    return {11: "D", 13: "D", 16: "R"}.get(line.number, "H" if line.number < 17 else "S")
+
+
+BOLD = StrategyChart(
+    {(line, up): bold_move(line, up) for line in LINES for up in UP_CARDS}
+).strategy()
+
+# Each case changes one rule from its base, on a shoe where that rule matters.
+CASES = [
+    ({}, {"dealer_hits_soft_17": True}, SHOE),
+    ({}, {"peek": "ace"}, SHOE),
+    ({}, {"peek": "ten"}, SHOE),
+    ({}, {"peek": "none"}, SHOE),
+    ({"peek": "none"}, {"blackjack_takes": "original-bet"}, SHOE),
+    ({"peek": "ten", "charlie": 3}, {"blackjack_takes": "original-bet"}, SHOE),
+    ({}, {"blackjack_pays": "6:5"}, SHOE),
+    ({}, {"double_on": "10-11"}, SHOE),
+    ({"double_on": "10-11"}, {"double_on": "9-11"}, shoe_of(A=1, _4=2, _5=3, T=10)),
+    ({}, {"double_after_split": False}, SHOE),
+    ({}, {"max_split_hands": 1}, SHOE),
+    ({}, {"max_split_hands": 3}, PAIRS_SHOE),
+    ({"max_split_hands": 3}, {"max_split_hands": 4}, shoe_of(A=1, _8=6, T=9)),
+    ({"max_split_hands": 4}, {"resplit_aces": True}, shoe_of(A=6, T=12)),
+    ({}, {"hit_split_aces": True}, SHOE),
+    ({"max_split_hands": 3, "resplit_aces": True}, {"hit_split_aces": True}, PAIRS_SHOE),
+    ({}, {"split_tens": "same-rank"}, TENS_SHOE),
+    ({"max_split_hands": 4}, {"split_tens": "same-rank"}, TENS_SHOE),
+    ({}, {"surrender": "late"}, SHOE),
+    ({}, {"charlie": 4}, SHOE),
+    ({"peek": "none"}, {"charlie": 3}, SHOE),
+    ({"charlie": 4}, {"stand_on_21": True}, SHOE),
+]
+
+
+def assert_engine_agrees(game, shoe, strategy, seats=1):
+    analysis = analyse(game.rules, strategy, shoe)
+    for chances in every_round(game, seats, analysis.strategy.choose, shoe):
+        assert sum(chances.values()) == 1
+        assert sum(net * chance for (net, _), chance in chances.items()) == analysis.net
+        assert sum(staked * chance for (_, staked), chance in chances.items()) == analysis.staked
+        if game.rules.max_split_hands <= 2:
+            by_net = Counter()
+            for (net, _), chance in chances.items():
+                by_net[net] += chance
+            assert by_net == net_win_chances(analysis, with_splits=True)
+    return analysis.net
+
+
+@pytest.mark.parametrize(("base", "change", "shoe"), CASES, ids=lambda case: str(case)[:60])
+def test_every_card_sequence_gives_the_analysers_fraction(base, change, shoe):
+    before = game_with("blackjack-classic", **(BASE | base))
+    game = game_with("blackjack-classic", **(BASE | base | change))
+    nets = [assert_engine_agrees(game, shoe, strategy) for strategy in (None, BOLD)]
+    assert nets != [analyse(before.rules, strategy, shoe).net for strategy in (None, BOLD)]
+
+
+def test_the_cases_cover_every_rule_key():
+    changed = {key for _base, change, _shoe in CASES for key in change}
+    assert changed | {"decks"} == set(BlackjackRules.__struct_fields__)
+
+
+@pytest.mark.parametrize("game", ["blackjack-classic", "blackjack-3-hand"])
+def test_each_of_two_seats_gets_the_fraction_of_one(game):
+    assert_engine_agrees(load_game(game), shoe_of(A=2, _6=1, _8=2, T=12), None, seats=2)
+
+
+def test_the_proof_catches_a_fault_in_the_engine(monkeypatch):
+    monkeypatch.setattr(settlement, "_refund", lambda _rules, _hand: 0)
+    game = game_with("blackjack-3-hand", blackjack_takes="original-bet")
+    with pytest.raises(AssertionError):
+        assert_engine_agrees(game, PAIRS_SHOE, BOLD)
+
+
+ODD_PAYS = {
+    **dict.fromkeys(["four_j_to_a_with_2_to_4", "four_aces", "four_3_to_5", "wild_royal_flush"], 9),
+    **dict.fromkeys(["straight", "two_pair", "eights_or_better", "kings_or_better"], 1),
+}
+POKER_GAMES = [
+    *(game for game in map(load_game, shipped_ids()) if game.family.name == "video-poker"),
+    poker_game(ODD_PAYS | {"four_deuces_with_a": 50}, wild="deuces"),
+    poker_game(ODD_PAYS | {"flush": 2}, wild="joker"),
+]
+
+
+@pytest.mark.parametrize("game", POKER_GAMES, ids=lambda game: game.id)
+def test_the_two_poker_evaluators_agree_on_every_hand(game):
+    """An odd table is tried only on hands whose second card is the last deuce."""
+    wild = game.rules.draw.wild
+    size = deck_size(wild)
+    ranks, suits = np.array([rank_and_suit(card, wild) for card in range(size)], dtype=np.int8).T
+    triples = np.array([*combinations(range(size), 3)])
+    # The analyser sees only ranks, so it is asked once about each sequence of them.
+    sequences = np.indices([WILD + 1] * 5, dtype=np.int8)
+    lines = pay_lines(game.rules.categories, sequences.reshape(5, -1).T)
+    if_mixed, if_suited = (each.reshape(sequences.shape[1:]) for each in lines)
+    hands = 0
+    for first, second in product(range(size), repeat=2):
+        if first < second < size - 3 and (game.id in shipped_ids() or second == 3):
+            rest = triples[triples[:, 0] > second].T
+            cards = np.array(np.broadcast_arrays(first, second, *rest))  # a column for each hand
+            suit = suits[cards]
+            suited = ((suit == suit.max(axis=0)) | (suit == NO_SUIT)).all(axis=0)
+            at = tuple(ranks[cards])
+            expected = np.where(suited, if_suited[at], if_mixed[at]).tolist()
+            dealt = zip(*cards.tolist(), strict=True)
+            assert [pay_line(game.rules, hand) for hand in dealt] == expected
+            hands += len(expected)
+    assert hands == (comb(size, 5) if game.id in shipped_ids() else 3 * comb(size - 4, 3))
