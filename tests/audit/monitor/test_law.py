@@ -9,7 +9,6 @@ from scipy import stats
 from audit.monitor.bands.law import Law
 from audit.monitor.bands.spread import Spread
 from audit.monitor.frequencies import ObservedOutcome
-
 from tests.support.jacks_or_better import CHANCES, PAYS
 
 

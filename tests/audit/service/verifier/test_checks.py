@@ -24,9 +24,9 @@ from rng.commitments import round_id, rules_digest, server_commitment
 from rng.seeds import round_shoe
 from tests.audit.service.verifier.bundles import Forger, bundle_of, key_of
 from tests.support.dealing import START
+from tests.support.desk import MALFORMED_FILES, changed_values
 from tests.support.forgery import chained, cover_up, forge_step
 from tests.support.games import game_with
-from tests.support.desk import MALFORMED_FILES, changed_values
 
 DAY = 86_400_000
 STRANGER = Signer(bytes(32))
