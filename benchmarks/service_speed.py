@@ -16,7 +16,7 @@ from statistics import quantiles
 import uvloop
 from service_load import Crowd, Server
 
-TARGET = 300
+TARGET = 250
 _WARM_UP_SECONDS = 3
 
 

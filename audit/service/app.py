@@ -9,7 +9,6 @@ from starlette.exceptions import HTTPException
 
 from audit.service.api import auditing, dealing, health, public
 from audit.service.api.models import Refusal
-from audit.service.api.short_cut import ShortCut
 from audit.service.console.routes import add_console
 from audit.service.core import Service
 from audit.service.error_responses import refuse
@@ -43,6 +42,5 @@ def create_app(service: Service) -> FastAPI:
     add_console(app)
     for kind in (CutcardError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, refuse)
-    app.add_middleware(ShortCut, refuse)
     app.add_middleware(RequestMiddleware, service.metrics, refuse)
     return app

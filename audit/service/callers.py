@@ -88,11 +88,9 @@ def _asked(request: Request) -> str:
     return f"{request.method} {target.decode('ascii', 'replace')}"
 
 
-may_deal = Allow("operator", "tester")
-
 Anyone = Depends(anyone)
 AnyRole = Annotated[Token, Depends(Allow(*get_args(Role)))]
-OperatorOrTester = Annotated[Token, Depends(may_deal)]
+OperatorOrTester = Annotated[Token, Depends(Allow("operator", "tester"))]
 OperatorOrRegulator = Annotated[Token, Depends(Allow("operator", "regulator"))]
 RegulatorOrTester = Annotated[Token, Depends(Allow("regulator", "tester"))]
 Regulator = Annotated[Token, Depends(Allow("regulator"))]

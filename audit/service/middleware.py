@@ -82,7 +82,7 @@ class RequestMiddleware:
 
 
 async def _with_whole_body(receive: Receive) -> Receive | None:
-    """None if the caller has gone."""
+    """A `receive` that gives the body in one piece, or None if the caller has gone."""
     body = b""
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
@@ -92,11 +92,6 @@ async def _with_whole_body(receive: Receive) -> Receive | None:
             break
     else:
         return None
-    return with_body(body, receive)
-
-
-def with_body(body: bytes, receive: Receive) -> Receive:
-    """Hands on a body that has been read already."""
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def receive_again() -> Message:

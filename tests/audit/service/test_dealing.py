@@ -81,19 +81,20 @@ def test_a_further_stake_is_taken_at_its_own_step(served, action, further):
     assert totals(player.resume(last)["money"]) == (logged.staked, logged.paid)
 
 
-def test_the_short_cut_and_the_long_way_give_the_same_replies(served):
+def test_a_charset_in_the_content_type_changes_no_reply(served):
     player = Player(served, "either way")
     dealt = player.awaiting("stand")
-    path, long_way = f"/v1/rounds/{dealt['round_id']}", "application/json; charset=utf-8"
+    path, with_charset = f"/v1/rounds/{dealt['round_id']}", "application/json; charset=utf-8"
     for url, body, status in [
         ("/v1/rounds", player.terms(), 200),
         (f"{path}/actions", {"seq": 2, "action": "fold"}, 409),
         (f"{path}/actions", {"seq": 2, "action": "stand"}, 200),
         (f"{path}/deal", {"client_seed": "0" * 64}, 400),
     ]:
-        short = player.http.post(url, json=body)
-        long = player.http.post(url, json=body, headers={"Content-Type": long_way})
-        assert (short.status_code, short.json()) == (status, long.json())
+        plain = player.http.post(url, json=body)
+        again = player.http.post(url, json=body, headers={"Content-Type": with_charset})
+        assert (plain.status_code, plain.json()) == (status, again.json())
+        assert (again.status_code, again.headers["content-type"]) == (status, "application/json")
 
 
 @on_both_databases
