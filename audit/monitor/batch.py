@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct, msgpack
 
-from audit.collector import collector_paused
 from audit.monitor.frequencies import ObservedOutcome, frequencies_of
 from audit.monitor.parts import DAY_MS, Part, refuse_too_many, rows_by_part, stake_classes
 from audit.monitor.players import Players
@@ -88,7 +87,6 @@ class _Finished(NamedTuple):
     prefix: list[int]
 
 
-@collector_paused()
 def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
     batch = msgpack.decode(packed, type=AppraisalBatch)
     game, examples, finished = logged_game(batch.rules, batch.digest), [], []

@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct, msgpack
 
-from audit.collector import collector_paused
 from audit.verdict import Verdict
 from audit.verify.bundles import RoundEvidence
 from audit.verify.log.result import SEED_MARK_BYTES, Finding, RoundGroup, Totals
@@ -53,7 +52,6 @@ def unpack(result: bytes) -> BatchResult:
     return _RESULT.decode(result)
 
 
-@collector_paused()
 def check_batch(packed: bytes) -> bytes:
     batch = _BATCH.decode(packed)
     findings: list[Finding] = []
