@@ -42,5 +42,5 @@ def create_app(service: Service) -> FastAPI:
     add_console(app)
     for kind in (CutcardError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, refuse)
-    app.add_middleware(RequestMiddleware, service.metrics, refuse)
+    app.add_middleware(RequestMiddleware, metrics=service.metrics, refuse=refuse)
     return app
