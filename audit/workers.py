@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
 from engine.errors import UnavailableError
@@ -22,11 +23,16 @@ _JOBS_A_WORKER = 2
 
 @dataclass(frozen=True)
 class Workers:
+    """A pool of `count` workers: local processes, a cluster, or just this process."""
+
     executor: Executor | None  # None runs the jobs in this process
     count: int
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """Like the built-in. `Executor.map` would submit every job before giving one result."""
+        """The result of each job, in order, with only a few jobs submitted at a time.
+
+        `Executor.map` would submit every job before giving one result.
+        """
         if self.executor is None:
             yield from map(work, jobs)
             return
@@ -52,14 +58,14 @@ class Workers:
 def local_workers(count: int | None = None, *, is_small: bool = False) -> Iterator[Workers]:
     """Processes on this machine: by default one a core, or only this one for a small task.
 
-    Leaving waits only for jobs begun.
+    On exit it cancels the jobs that are waiting, and waits for those that have begun.
     """
     count = count or (1 if is_small else available_cores())
     if count == 1:
         yield Workers(None, 1)
         return
     # Forking is unsafe here: a progress bar's thread may hold a lock at that moment.
-    executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
+    executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), prepare_worker)
     try:
         yield Workers(executor, count)
     finally:
@@ -67,6 +73,7 @@ def local_workers(count: int | None = None, *, is_small: bool = False) -> Iterat
 
 
 def available_cores() -> int:
+    """The number of cores that this process may run on."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -77,9 +84,27 @@ def batches(total: int, size: int) -> Iterator[range]:
     return (range(start, min(start + size, total)) for start in range(0, total, size))
 
 
+def prepare_worker(*lifelines: Connection) -> None:
+    """Makes a pool's process leave Ctrl-C to its parent, and exit with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    exit_with_parent(*lifelines)
+
+
+def exit_with_parent(*lifelines: Connection) -> None:
+    """Sends this child process SIGTERM when its parent dies, or closes one of the `lifelines`."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        wait([parent.sentinel, *lifelines])
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """Submitting may start a worker, which inherits this and so is not interrupted as it loads."""
+    """Holds back Ctrl-C. A worker started meanwhile inherits that, and so loads undisturbed."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -88,15 +113,3 @@ def _ctrl_c_deferred() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
-
-
-def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -6,16 +6,14 @@ Each job does what a command does, and imports its modules only in the process t
 import asyncio
 import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from audit.render.model import Document, Section
 from audit.service.errors import RateLimitError
+from audit.workers import local_workers, prepare_worker
 from engine.catalog.game import Game
 from engine.errors import UnavailableError
 from engine.home import Home
@@ -48,7 +46,7 @@ class AnalysisPool:
             self._jobs -= 1
 
     def close(self) -> None:
-        """Does not wait for a job, which could take minutes."""
+        """Ends the process without waiting for its job, which could take minutes."""
         for end in self._lifeline:
             end.close()
         if self._executor:
@@ -58,21 +56,14 @@ class AnalysisPool:
     def _start(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context("spawn")
         self._lifeline = context.Pipe(duplex=False)
-        return ProcessPoolExecutor(1, context, _step_back, self._lifeline[:1])
+        return ProcessPoolExecutor(1, context, _run_in_background, self._lifeline[:1])
 
 
-def _step_back(lifeline: Connection) -> None:
-    """The process ends when the lifeline is closed, or the service dies."""
-
-    def exit_when_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _run_in_background(lifeline: Connection) -> None:
+    """Lowers this process's priority, and ends it when the service dies or closes the lifeline."""
+    prepare_worker(lifeline)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    threading.Thread(target=exit_when_cut, daemon=True).start()
 
 
 class Analysis(NamedTuple):
@@ -93,7 +84,6 @@ def par_sheet(game: Game, full: bool) -> Analysis:
     from audit.par_sheet.full_part import FullPart
     from audit.par_sheet.sheet import ParSheet
     from audit.rtp.variant import Variant
-    from audit.workers import local_workers
 
     variant = Variant(game)
     math = variant.analyse()
@@ -114,7 +104,6 @@ def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     from audit.monitor.result import MonitorOptions
     from audit.monitor.view.as_json import monitor_json
     from audit.monitor.view.page import monitor_document
-    from audit.workers import local_workers
     from engine.store.database import Database
 
     game, mode, since, before, splits, checks = question

@@ -5,10 +5,13 @@ import logging
 import os
 import sys
 import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
 
 from audit.render.figures import timestamp
 from engine.clock import wall_clock
@@ -43,7 +46,15 @@ class ServerLog(logging.Handler):
             log_fault(record.exc_info[1])
 
 
+def log_as_json() -> None:
+    """Sends the warnings of this process, the web server's among them, through `ServerLog`."""
+    logging.basicConfig(handlers=[ServerLog()], force=True)
+    logging.captureWarnings(True)
+
+
 class Metrics:
+    """The number and duration of requests, by route."""
+
     def __init__(self) -> None:
         registry = self._registry = CollectorRegistry()
         self._requests = Counter(
@@ -61,13 +72,22 @@ class Metrics:
         self._requests.labels(route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
-    def text(self, gauges: dict[str, tuple[str, float]]) -> bytes:
-        """Of all the workers, with gauges read just now: each by name, with its meaning."""
-        registry = self._registry
+    def text(self, gauges: Iterable[Metric]) -> bytes:
+        """The counts of all workers, and then `gauges`, in Prometheus's text format."""
+        registry = CollectorRegistry()
         if SHARED_METRICS in os.environ:
-            MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
-        lines = (
-            f"# HELP {name} {meaning}\n# TYPE {name} gauge\n{name} {value}\n"
-            for name, (meaning, value) in gauges.items()
-        )
-        return generate_latest(registry) + "".join(lines).encode()
+            MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+        else:
+            registry.register(self._registry)
+        registry.register(_Readings(gauges))
+        return generate_latest(registry)
+
+
+@dataclass(eq=False)
+class _Readings(Collector):
+    """Metrics that were read for one scrape, and so are not shared between workers."""
+
+    families: Iterable[Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.families

@@ -1,39 +1,35 @@
 """Starting and stopping the web server, in one process or several."""
 
-import gc
-import logging
-import multiprocessing
 import os
 import signal
 import socket
-import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
+from functools import partial
 
 import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors.multiprocess import SIGNALS, Multiprocess
 
-from audit.service.app import create_app
 from audit.service.auth.store import Access, Role
 from audit.service.connections import LimitedConnection
-from audit.service.core import Service, load_games
+from audit.service.core import load_games
 from audit.service.settings import Settings
-from audit.service.telemetry import SHARED_METRICS, ServerLog, log_event
+from audit.service.telemetry import SHARED_METRICS, log_as_json, log_event
+from audit.service.worker import start_app, start_app_in_child
 from engine.clock import wall_clock
 from engine.dealer.dealer import Dealer
-from engine.errors import CutcardError, UnavailableError
+from engine.errors import UnavailableError
 from engine.home import Home
-from rng.errors import GeneratorError
 
 _FIRST_ROLES: tuple[Role, ...] = ("regulator", "tester")
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _GRACE_SECONDS = 10
 _IDLE_SECONDS = 75  # more than a proxy's usual 60, or it could reuse a connection as that closes
 _BACKLOG = 2048
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_HUNG_SECONDS = 20  # a worker that ignores uvicorn's health check for this long is replaced
 
 
 def serve(
@@ -43,7 +39,7 @@ def serve(
     workers: int,
     announce: Callable[[int, dict[Role, str]], None],
 ) -> None:
-    """Until SIGINT or SIGTERM; then it answers the requests under way, and signs a checkpoint.
+    """Serves until SIGINT or SIGTERM, then answers the requests under way and signs a checkpoint.
 
     `announce` is told the port, which is listening by then, and the first tokens if they are new.
     """
@@ -52,27 +48,29 @@ def serve(
         signal.signal(each, signal.default_int_handler)
     with suppress(KeyboardInterrupt), _listen(*address) as listener:
         announce(listener.getsockname()[1], _first_tokens(home))
+        log_as_json()
         if workers == 1:
-            _work(home, settings, listener)
+            _serve_in_this_process(start_app(home, settings), listener)
         else:
-            with tempfile.TemporaryDirectory(prefix="cutcard-metrics-") as folder:
-                os.environ[SHARED_METRICS] = folder
-                _supervise(workers, home, settings, listener)
+            _serve_in_workers(partial(start_app_in_child, home, settings), listener, workers)
 
 
-def web_server(service: Service) -> uvicorn.Server:
-    config = uvicorn.Config(
-        create_app(service),
+def server_config(make_app: Callable[[], ASGIApp], workers: int = 1) -> uvicorn.Config:
+    """uvicorn's settings, with the service's limits. Each worker calls `make_app` once."""
+    return uvicorn.Config(
+        make_app,
+        factory=True,
+        workers=workers,
         http=LimitedConnection,
         ws="none",
         backlog=_BACKLOG,
         timeout_keep_alive=_IDLE_SECONDS,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+        timeout_worker_healthcheck=_HUNG_SECONDS,
         log_config=None,
         access_log=False,
         server_header=False,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    return uvicorn.Server(config)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -93,58 +91,36 @@ def _first_tokens(home: Home) -> dict[Role, str]:
         return {role: access.create(role, f"first-{role}", wall_clock())[1] for role in roles}
 
 
-def _work(home: Home, settings: Settings, listener: socket.socket) -> None:
-    logging.basicConfig(handlers=[ServerLog()], force=True)
-    logging.captureWarnings(True)
-    server = web_server(Service(home, settings))
+def _serve_in_this_process(app: ASGIApp, listener: socket.socket) -> None:
+    server = uvicorn.Server(server_config(lambda: app))
     for each in _STOP_SIGNALS:  # once it has stopped, uvicorn raises the signal again
         signal.signal(each, server.handle_exit)
-    # Requests in flight would set off collections that walk everything loaded so far.
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    log_event("started", pid=os.getpid())
     with suppress(SystemExit):
         server.run([listener])
     if not server.started:
         raise UnavailableError("The server could not start; its log says why.")
 
 
-def _supervise(count: int, home: Home, settings: Settings, listener: socket.socket) -> None:
-    """A worker that is stopped or killed is replaced. One that fails stops them all."""
-    context = multiprocessing.get_context("spawn")
-    workers: list[BaseProcess] = []
-    try:
-        while True:
-            while len(workers) < count:
-                worker = context.Process(target=_work_for_parent, args=(home, settings, listener))
-                worker.start()
-                workers.append(worker)
-            ended = wait([each.sentinel for each in workers])
-            for gone in [each for each in workers if each.sentinel in ended]:
-                gone.join()
-                workers.remove(gone)
-                log_event("worker-ended", level="error", pid=gone.pid, code=gone.exitcode)
-                if (gone.exitcode or 0) > 0:
-                    raise UnavailableError("A worker could not run; the log says why.")
-    finally:
-        for stop in _STOP_SIGNALS:
-            signal.signal(stop, signal.SIG_IGN)
-        listener.close()
-        for each in workers:
-            each.terminate()
-        for each in workers:
-            each.join()
+def _serve_in_workers(make_app: Callable[[], ASGIApp], listener: socket.socket, count: int) -> None:
+    """uvicorn replaces a worker that dies, and stops them all if one cannot start."""
+    # uvicorn would take these over too, and so outlive its terminal (SIGHUP) or add workers.
+    handlers = {each: signal.getsignal(each) for each in SIGNALS if each not in _STOP_SIGNALS}
+    workers = _LoggedWorkers(server_config(make_app, count), [listener])
+    for each, handler in handlers.items():
+        signal.signal(each, handler)
+    with tempfile.TemporaryDirectory(prefix="cutcard-metrics-") as folder:
+        os.environ[SHARED_METRICS] = folder
+        workers.run()
+    if any(each.exitcode == STARTUP_FAILURE for each in workers.processes):
+        raise UnavailableError("A worker could not run; the log says why.")
 
 
-def _work_for_parent(home: Home, settings: Settings, listener: socket.socket) -> None:
-    def stop_with(parent: BaseProcess) -> None:
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+class _LoggedWorkers(Multiprocess):
+    """uvicorn's workers, with a line in the log for each one that ends unasked."""
 
-    threading.Thread(target=stop_with, args=[multiprocessing.parent_process()], daemon=True).start()
-    try:
-        with suppress(KeyboardInterrupt):
-            _work(home, settings, listener)
-    except (CutcardError, GeneratorError) as error:
-        log_event("trouble", level="error", chore="start", message=str(error))
-        sys.exit(1)
+    def keep_subprocess_alive(self) -> None:
+        before = list(self.processes)
+        super().keep_subprocess_alive()
+        for each in before:
+            if each not in self.processes or each.exitcode == STARTUP_FAILURE:
+                log_event("worker-ended", level="error", pid=each.pid, code=each.exitcode)

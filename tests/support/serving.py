@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import httpx
+import uvicorn
 
+from audit.service.app import create_app
 from audit.service.core import Service
 from audit.service.settings import Settings
-from audit.service.web_server import web_server
+from audit.service.web_server import server_config
 
 ROLES = ("operator", "regulator", "tester")
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # or each client loads every certificate
@@ -45,7 +47,7 @@ class Served:
 def serving(casino, **settings):
     service = Service(casino.home, Settings(**{"reading_rate": 10**6, **settings}), casino.dealer)
     tokens = {role: service.access.create(role, None, casino.now)[1] for role in ROLES}
-    server = web_server(service)
+    server = uvicorn.Server(server_config(lambda: create_app(service)))
     # Listening already, so that a request can be sent before the server has started.
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -4,6 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
+from prometheus_client.core import GaugeMetricFamily
 from pydantic import BaseModel
 
 from audit.service.callers import OperatorOrRegulator, service_of
@@ -55,13 +56,20 @@ async def verify_build(_: OperatorOrRegulator, request: Request) -> BuildCheck:
 async def metrics(_: OperatorOrRegulator, request: Request) -> Response:
     service = service_of(request)
     state = await service.log_state()
-    gauges: dict[str, tuple[str, float]] = {
-        "cutcard_dealing": ("1 if new rounds can be played", int(state.trouble is None)),
-        "cutcard_checkpoint_records": (
+    gauges = [
+        GaugeMetricFamily(
+            "cutcard_dealing", "1 if new rounds can be played", int(state.trouble is None)
+        ),
+        GaugeMetricFamily(
+            "cutcard_checkpoint_records",
             "Records under the checkpoint",
             state.checkpoint.checkpoint.size,
         ),
-        "cutcard_overdue_rounds": ("Open rounds past their deadline", len(state.overdue)),
-        "cutcard_self_test_timestamp_seconds": ("The last self-test", state.self_tested_at / 1000),
-    }
+        GaugeMetricFamily(
+            "cutcard_overdue_rounds", "Open rounds past their deadline", len(state.overdue)
+        ),
+        GaugeMetricFamily(
+            "cutcard_self_test_timestamp_seconds", "The last self-test", state.self_tested_at / 1000
+        ),
+    ]
     return Response(service.metrics.text(gauges), media_type=CONTENT_TYPE_LATEST)

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.resources import files
 
 import pytest
 
@@ -23,6 +24,8 @@ pytestmark = [
     pytest.mark.skipif(os.name != "posix", reason="needs signals and process groups"),
     pytest.mark.usefixtures("real_clock"),
 ]
+
+_WORKER_FAILED = "A worker could not run; the log says why."
 
 
 class Server:
@@ -43,8 +46,11 @@ class Server:
         self.url = re.search(r"http://[\d.:]+", self._output.decode())[0]
         return self
 
+    def errors(self):
+        return self._log.read_text().split("\n")[:-1]
+
     def events(self, name):
-        lines = self._log.read_text().split("\n")[:-1]
+        lines = [each for each in self.errors() if _WORKER_FAILED not in each]
         return [each for each in map(json.loads, lines) if each["event"] == name]
 
     def ended(self):
@@ -128,6 +134,37 @@ def test_what_stops_it_from_starting_is_said_in_words(audit, home, monkeypatch):
     assert (run.code, "CUTCARD_HOME" in run.err) == (4, True)
 
 
+@pytest.mark.parametrize(
+    ("send", "stop", "code"),
+    [
+        (os.kill, signal.SIGTERM, 0),
+        (os.killpg, signal.SIGINT, 0),  # as a terminal sends Ctrl-C
+        (os.kill, signal.SIGHUP, -signal.SIGHUP),
+    ],
+)
+def test_a_signal_stops_every_worker_cleanly(start, audit, send, stop, code):
+    token = audit("tokens", "create", "--role", "operator").out.strip()
+    server = start("--workers", "2", "--game", "mega-jack")
+    wait_for(lambda: len(server.events("started")) == 2)
+    play(server.url, token)
+    send(server.process.pid, stop)
+    assert server.ended()[0] == code
+    assert_all_is_under_a_checkpoint()
+    assert {json.loads(line)["level"] for line in server.errors()} == {"info"}
+
+
+def test_a_worker_that_cannot_start_stops_the_service(start, tmp_path):
+    game = tmp_path / "game.toml"
+    game.write_bytes((files("paytables") / "mega-jack.toml").read_bytes())
+    server = start("--workers", "2", "--game", str(game))
+    wait_for(lambda: len(server.events("started")) == 2)
+    game.unlink()
+    os.kill(server.events("started")[0]["pid"], signal.SIGKILL)
+    assert server.ended()[0] == 4
+    assert "game.toml" in server.events("trouble")[0]["message"]
+    assert server.errors()[-1].endswith(_WORKER_FAILED)
+
+
 @on_postgresql
 def test_workers_share_all_are_replaced_and_end_with_their_parent(start, audit, database_url):
     token = audit("tokens", "create", "--role", "operator").out.strip()
@@ -138,6 +175,8 @@ def test_workers_share_all_are_replaced_and_end_with_their_parent(start, audit, 
     for each in server.events("started"):
         os.kill(each["pid"], signal.SIGKILL)
     wait_for(lambda: len(server.events("started")) == 4)
+    killed = {(each["pid"], -signal.SIGKILL) for each in server.events("started")[:2]}
+    assert {(each["pid"], each["code"]) for each in server.events("worker-ended")} == killed
 
     other = http_client(server.url, {"Cookie": f"cutcard={http.cookies['cutcard']}"})
     assert 'requests_total{route="POST /v1/rounds",status="200"} 1.0' in other.get("/metrics").text
