@@ -1,25 +1,28 @@
 """`audit build`: the fingerprint of the code that deals."""
 
 from pathlib import Path
+from typing import Annotated
 
-import click
+from typer import Typer, echo
 
 from audit.cli import options
 from audit.cli.export import check_destination, new_file
 from audit.cli.output import exit_with, print_json, say
 from audit.verdict import Verdict, announcement
 
+app = Typer(
+    name="build",
+    no_args_is_help=True,
+    help="Fingerprint rng/, engine/ and paytables/, and check them.",
+)
 
-@click.group()
-def build() -> None:
-    """Fingerprint rng/, engine/ and paytables/, and check them."""
 
-
-@build.command()
-@options.file_option()
-@options.force_flag
-@options.json_flag
-def manifest(output: Path | None, force: bool, as_json: bool) -> None:
+@app.command()
+def manifest(
+    output: options.OptionalOutput = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
     """List each file's SHA-256, for `sha256sum -c` in the folder that holds the packages."""
     from engine import build as running
 
@@ -34,14 +37,15 @@ def manifest(output: Path | None, force: bool, as_json: bool) -> None:
             {"build": running.build_digest(), "folder": folder, "files": running.fingerprints()}
         )
     elif not output:
-        click.echo(written, nl=False)
+        echo(written, nl=False)
 
 
-@build.command()
-@click.argument("source", metavar="MANIFEST|REPORT", type=click.Path(path_type=Path))
-@options.key_option
-@options.json_flag
-def verify(source: Path, key_file: Path | None, as_json: bool) -> None:
+@app.command()
+def verify(
+    source: Annotated[Path, options.argument("MANIFEST|REPORT")],
+    key_file: options.Key = None,
+    as_json: options.Json = False,
+) -> None:
     """Name each file that is changed, missing or extra, against a manifest or a report's folder."""
     from audit.cert.manifest import differences, in_words
     from audit.cert.verify.trusted import examined_build

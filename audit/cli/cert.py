@@ -2,42 +2,41 @@
 
 import sys
 from pathlib import Path
+from typing import Annotated
 
-import click
+from typer import Option, Typer
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show
 from audit.render.model import printable
 
-
-@click.group()
-def cert() -> None:
-    """Issue and check signed evidence reports. Only an accredited lab certifies."""
-
-
-@cert.command()
-@options.game_argument
-@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FOLDER", required=True)
-@click.option(
-    "--jurisdiction",
-    "jurisdictions",
-    metavar="NAME",
-    multiple=True,
-    help="gli-19, uk, pennsylvania, new-jersey or malta. May be repeated.  [default: all]",
+app = Typer(
+    name="cert",
+    no_args_is_help=True,
+    help="Issue and check signed evidence reports. Only an accredited lab certifies.",
 )
-@click.option("--seed", metavar="HEX", help="The lab's own.  [default: from the build and rules]")
-@click.option("--quick", is_flag=True, help="Small samples, and marked so.")
-@options.workers_options
-@options.json_flag
+
+
+@app.command()
 def issue(
-    game_name: str,
-    output: Path,
-    jurisdictions: tuple[str, ...],
-    seed: str | None,
-    quick: bool,
-    workers: int | None,
-    cluster: str | None,
-    as_json: bool,
+    game_name: options.Game,
+    output: Annotated[Path, Option("-o", "--output", metavar="FOLDER")],
+    jurisdictions: Annotated[
+        list[str] | None,
+        Option(
+            "--jurisdiction",
+            metavar="NAME",
+            help="gli-19, uk, pennsylvania, new-jersey or malta. May be repeated.  [default: all]",
+        ),
+    ] = None,
+    seed: Annotated[
+        str | None,
+        Option(metavar="HEX", help="The lab's own.  [default: from the build and rules]"),
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Small samples, and marked so.")] = False,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
 ) -> None:
     """Examine a game and the generator, and write a signed report. It takes some minutes."""
     from audit.cert.clauses.rows import judge, verdict_of
@@ -47,7 +46,8 @@ def issue(
     from audit.simulate.cluster import workers_for
     from engine.home import Home
 
-    draft = Draft.begin(Home.from_environment(), game_name, output, jurisdictions, seed, quick)
+    home = Home.from_environment()
+    draft = Draft.begin(home, game_name, output, jurisdictions or (), seed, quick)
     with workers_for(workers, cluster) as pool:
         evidence = Evidence(draft.game, draft.terms, pool, progress)
         rows = judge(evidence)
@@ -63,25 +63,22 @@ def issue(
     exit_with(verdict_of(rows))
 
 
-@cert.command()
-@click.argument("folder", type=click.Path(path_type=Path))
-@options.key_option
-@click.option(
-    "--rerun", is_flag=True, help="Compute every figure again. It takes as long as issuing."
-)
-@click.option("--rerun-exact", is_flag=True, help="Compute only the exact figures again.")
-@click.option("--require-pass", is_flag=True, help="Pass only if the report's own verdict is pass.")
-@options.workers_options
-@options.json_flag
+@app.command()
 def verify(
-    folder: Path,
-    key_file: Path | None,
-    rerun: bool,
-    rerun_exact: bool,
-    require_pass: bool,
-    workers: int | None,
-    cluster: str | None,
-    as_json: bool,
+    folder: Annotated[Path, options.argument("FOLDER")],
+    key_file: options.Key = None,
+    rerun: Annotated[
+        bool, Option("--rerun", help="Compute every figure again. It takes as long as issuing.")
+    ] = False,
+    rerun_exact: Annotated[
+        bool, Option("--rerun-exact", help="Compute only the exact figures again.")
+    ] = False,
+    require_pass: Annotated[
+        bool, Option("--require-pass", help="Pass only if the report's own verdict is pass.")
+    ] = False,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
 ) -> None:
     """Check that a report is as it was signed. No network or database is needed."""
     from audit.cert.verify.result import check_report

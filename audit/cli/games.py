@@ -1,21 +1,20 @@
 """`audit games`: the shipped games and their files, and game files made from users' paytables."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
-import click
+from typer import Context, Option, Typer
 
 from audit.cli import options
 from audit.cli.export import check_destination, new_file
 from audit.cli.output import print_json, show, terminal
-from audit.cli.value_types import WholeNumber
 from engine.errors import InputError
 
+app = Typer(name="games", subcommand_metavar="[COMMAND] [ARGS]...")
 
-@click.group(invoke_without_command=True)
-@options.json_flag
-@click.pass_context
-def games(context: click.Context, as_json: bool) -> None:
+
+@app.callback(invoke_without_command=True)
+def games(context: Context, as_json: options.Json = False) -> None:
     """List the shipped games."""
     if context.invoked_subcommand:
         return
@@ -34,9 +33,8 @@ def games(context: click.Context, as_json: bool) -> None:
         show(Document("Shipped games", [Section("", [Table(["Id", "Name", "Family"], rows)])]))
 
 
-@games.command("show")
-@options.game_argument
-def show_file(game_name: str) -> None:
+@app.command("show")
+def show_file(game_name: options.Game) -> None:
     """Print a game's file, as a start for your own."""
     from audit.render.model import printable
     from engine.catalog.files import game_text
@@ -45,45 +43,47 @@ def show_file(game_name: str) -> None:
         print("\t".join(map(printable, line.split("\t"))))
 
 
-@games.command("import")
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="GAME.toml",
-    help="Write the game file here.  [default: standard output]",
-)
-@options.force_flag
-@click.option("--id", "game_id", metavar="ID", help="The game's id.  [default: from FILE's name]")
-@click.option("--name", help="The game's title.  [default: FILE's name]")
-@click.option("--sheet", metavar="NAME", help="The sheet to read, if several hold data.")
-@click.option(
-    "--wild",
-    type=click.Choice(["none", "deuces", "joker"], case_sensitive=False),
-    help="Which cards are wild, if the table leaves that open.",
-)
-@click.option(
-    "--pays",
-    "basis",
-    type=click.Choice(["per-coin", "total"], case_sensitive=False),
-    help="Whether a number is paid for each coin bet or for the whole bet.",
-)
-@click.option(
-    "--coins",
-    type=WholeNumber(1, 1000),
-    help="The top bet, for a table with one column of pays.",
-)
-@click.option(
-    "--skip",
-    metavar="LINE",
-    type=WholeNumber(1, 10**7),
-    multiple=True,
-    help="Leave out this line or row. May be repeated.",
-)
-@options.json_flag
+@app.command("import")
 def import_file(
-    file: Path, output: Path | None, force: bool, as_json: bool, **choices: Any
+    file: Annotated[Path, options.argument("FILE")],
+    output: Annotated[
+        Path | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="GAME.toml",
+            help="Write the game file here.  [default: standard output]",
+        ),
+    ] = None,
+    force: options.Force = False,
+    game_id: Annotated[
+        str | None, Option("--id", metavar="ID", help="The game's id.  [default: from FILE's name]")
+    ] = None,
+    name: Annotated[
+        str | None, Option(metavar="TEXT", help="The game's title.  [default: FILE's name]")
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet to read, if several hold data.")
+    ] = None,
+    wild: Annotated[
+        Literal["none", "deuces", "joker"] | None,
+        Option(case_sensitive=False, help="Which cards are wild, if the table leaves that open."),
+    ] = None,
+    pays: Annotated[
+        Literal["per-coin", "total"] | None,
+        Option(
+            case_sensitive=False,
+            help="Whether a number is paid for each coin bet or for the whole bet.",
+        ),
+    ] = None,
+    coins: Annotated[
+        int | None, options.number(1, 1000, "The top bet, for a table with one column of pays.")
+    ] = None,
+    skip: Annotated[
+        list[int] | None,
+        options.number(1, 10**7, "Leave out this line or row. May be repeated.", metavar="LINE"),
+    ] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Turn a video poker paytable (CSV or a workbook) into a game file."""
     from audit.game_import.paytable.importer import Choices, import_paytable
@@ -94,7 +94,7 @@ def import_file(
     check_destination(output, force, formats=())
     if output and output.resolve() == file.resolve():
         raise InputError(f"{output} is the paytable itself; give -o another name.")
-    imported = import_paytable(file, Choices(**choices))
+    imported = import_paytable(file, Choices(game_id, name, sheet, wild, pays, coins, skip or ()))
     rtp = game_math(imported.game.family.name, imported.game.rules).rtp
     if output:
         with new_file(output) as written:

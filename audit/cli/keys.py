@@ -1,26 +1,18 @@
 """`audit keys`: the log's keys."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated, Literal
 
-import click
+from typer import Typer
 
 from audit.cli import options
 from audit.cli.output import print_json, say, show
 from engine.clock import wall_clock
 
-if TYPE_CHECKING:
-    from engine.ledger.records import Purpose
+app = Typer(name="keys", no_args_is_help=True, help="Show and manage the log's keys.")
 
 
-@click.group()
-def keys() -> None:
-    """Show and manage the log's keys."""
-
-
-@keys.command()
-@options.json_flag
-def root(as_json: bool) -> None:
+@app.command()
+def root(as_json: options.Json = False) -> None:
     """Print the root public key, in the form that --key reads."""
     from audit.log_io.files import read_root_key
     from audit.log_io.first_use import ensure_log
@@ -33,9 +25,8 @@ def root(as_json: bool) -> None:
     say(key, {"root_key": key}, as_json)
 
 
-@keys.command("list")
-@options.json_flag
-def list_keys(as_json: bool) -> None:
+@app.command("list")
+def list_keys(as_json: options.Json = False) -> None:
     """List the working keys that the root key has signed."""
     from audit.render.model import Document, Section, Table
     from engine.dealer.custody import read_register
@@ -64,11 +55,15 @@ def list_keys(as_json: bool) -> None:
         show(Document("Keys", [Section("", [Table(["Id", "Purpose", "State"], rows)])]))
 
 
-@keys.command()
-@click.argument("purpose", type=click.Choice(["receipt", "checkpoint", "report"]))
-@options.root_key_option
-@options.json_flag
-def rotate(purpose: "Purpose", root_key_file: Path | None, as_json: bool) -> None:
+@app.command()
+def rotate(
+    purpose: Annotated[
+        Literal["receipt", "checkpoint", "report"],
+        options.argument("receipt|checkpoint|report"),
+    ],
+    root_key_file: options.RootKey = None,
+    as_json: options.Json = False,
+) -> None:
     """Retire a working key and log a new one. Running dealers change over by themselves."""
     from engine.dealer.custody import rotate_key
     from engine.dealer.keyring import Keyring

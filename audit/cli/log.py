@@ -1,49 +1,147 @@
-"""`audit log`: witnessing a log, and taking evidence out of it."""
+"""`audit log`: verifying and witnessing the log, taking evidence out of it, and its upkeep."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated
 
-import click
+from typer import Option, Typer, echo
 
 from audit.cli import options
 from audit.cli.export import check_destination, new_file
-from audit.cli.log_upkeep import (
-    backup,
-    checkpoint,
-    expire,
-    reading_current_log,
-    restore,
-    write_archive,
+from audit.cli.output import exit_with, print_json, progress, say, show, warn
+from audit.cli.value_types import (
+    percentage,
 )
-from audit.cli.log_verify import verify
-from audit.cli.output import exit_with, say
 from audit.verdict import announcement
-from engine.errors import InputError
+from engine.clock import wall_clock
+from engine.errors import InputError, UnavailableError
 
+if TYPE_CHECKING:
+    from audit.log_io.verifying import VerifyOptions
+    from audit.verify.log.result import LogResult
+    from engine.home import Home
+    from engine.store.reading import Reader, RoundFilter
 
-@click.group(commands=[verify, checkpoint, expire, backup, restore])
-def log() -> None:
-    """Verify, witness, export, back up and restore the log."""
+_WORTH_SEVERAL_PROCESSES = 20_000  # records
+_BYTES_A_RECORD = 200  # even when compressed
 
-
-@log.command()
-@click.argument("update_file", metavar="[FILE]", type=click.Path(path_type=Path), required=False)
-@options.key_option
-@click.option(
-    "--state",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Where the last checkpoint seen is kept.  [default: `witnessed` in the home]",
+app = Typer(
+    name="log", no_args_is_help=True, help="Verify, witness, export, back up and restore the log."
 )
-@options.server_options
-@options.json_flag
+
+
+@app.command()
+def verify(
+    file: Annotated[str | None, options.argument("FILE")] = None,
+    key_file: options.Key = None,
+    checkpoints: Annotated[
+        list[Path] | None,
+        options.file(
+            "An earlier checkpoint that the log must still hold, such as a witness's.",
+            "--checkpoint",
+        ),
+    ] = None,
+    receipt_files: options.Receipts = None,
+    max_void_rate: Annotated[
+        float,
+        Option(
+            parser=percentage,
+            metavar="PERCENT",
+            help="The share of rounds that may be voided, from 0 to 99.",
+        ),
+    ] = 2,
+    reports: Annotated[
+        list[Path] | None,
+        Option(
+            "--report",
+            metavar="FOLDER",
+            help="Require every round to be under the rules and the build of one of these reports.",
+        ),
+    ] = None,
+    report_key: Annotated[
+        Path | None, options.file("The root key of the reports' issuer.  [default: the log's]")
+    ] = None,
+    quick: Annotated[
+        bool, Option("--quick", help="Leave out the signatures of stored receipts.")
+    ] = False,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Replay every round of the log, or of an exported FILE, and check the whole."""
+    from audit.cert.verify.trusted import passed_versions
+    from audit.log_io.verifying import VerifyOptions
+    from audit.log_io.views.log import log_document, log_json
+    from engine.home import Home
+
+    home = Home.from_environment()
+    terms = VerifyOptions.read(
+        home, key_file, checkpoints or (), receipt_files or (), for_archive=bool(file)
+    )
+    terms = replace(terms, allowed_void_rate=max_void_rate / 100, receipt_signatures=not quick)
+    if reports:
+        reported = passed_versions(reports, home, report_key or key_file, warn)
+        terms = replace(terms, reported=reported)
+    elif report_key:
+        raise InputError("--report-key is for reports; add --report FOLDER.")
+    if file:
+        source, result = _verify_archive(file, terms, workers)
+    else:
+        source, result = _verify_database(home, terms, workers)
+    if as_json:
+        print_json(log_json(result))
+    else:
+        show(log_document(source, result))
+    exit_with(result.verdict)
+
+
+def _verify_archive(
+    file: str, terms: "VerifyOptions", workers: int | None
+) -> tuple[str, "LogResult"]:
+    from audit.files.bulk import open_bulk, size_of
+    from audit.log_io.files import read_archive
+    from audit.log_io.verifying import verify_archive
+    from audit.workers import local_workers
+
+    size = size_of(file)
+    is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES * _BYTES_A_RECORD
+    with (
+        local_workers(workers, is_small=is_small) as pool,
+        progress("Verifying", size) as advance,
+        open_bulk(file, advance) as data,
+    ):
+        return data.name, verify_archive(*read_archive(data.stream, data.name), terms, pool)
+
+
+def _verify_database(
+    home: "Home", terms: "VerifyOptions", workers: int | None
+) -> tuple[str, "LogResult"]:
+    from audit.log_io.verifying import verify_database
+    from audit.workers import local_workers
+    from engine.store.database import Database
+
+    now = wall_clock()
+    with Database.for_reading(home) as database, database.reading() as log:
+        size = log.tree.size()
+        with (
+            local_workers(workers, is_small=size < _WORTH_SEVERAL_PROCESSES) as pool,
+            progress("Verifying", size) as advance,
+        ):
+            return database.name, verify_database(log, terms, now, pool, advance)
+
+
+@app.command()
 def witness(
-    update_file: Path | None,
-    key_file: Path | None,
-    state: Path | None,
-    server: str | None,
-    token: str | None,
-    as_json: bool,
+    update_file: Annotated[Path | None, options.argument("FILE")] = None,
+    key_file: options.Key = None,
+    state: Annotated[
+        Path | None,
+        options.file("Where the last checkpoint seen is kept.  [default: `witnessed` in the home]"),
+    ] = None,
+    server: options.Server = None,
+    token: options.Token = None,
+    as_json: options.Json = False,
 ) -> None:
     """Accept the log's newest checkpoint only if it provably extends the last one seen.
 
@@ -63,14 +161,15 @@ def witness(
     exit_with(sighting.verdict)
 
 
-@log.command()
-@click.argument("round_id", required=False)
-@options.file_option(required=True)
-@options.since_option
-@options.before_option
-@options.force_flag
-@options.json_flag
-def export(round_id: str | None, output: Path, force: bool, as_json: bool, **period: Any) -> None:
+@app.command()
+def export(
+    output: options.Output,
+    round_id: Annotated[str | None, options.argument("ROUND_ID")] = None,
+    since: options.Since = None,
+    before: options.Before = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
     """Write one round's bundle, or a period of the log.
 
     \b
@@ -84,14 +183,14 @@ def export(round_id: str | None, output: Path, force: bool, as_json: bool, **per
     from engine.ledger.documents import write_document
     from engine.store.reading import RoundFilter
 
-    wanted = RoundFilter(**period)
+    wanted = RoundFilter(since=since, before=before)
     write_rows = {".csv": write_csv, ".xlsx": write_xlsx}.get(output.suffix.lower())
     if round_id and (write_rows or wanted != RoundFilter()):
         raise InputError("A round's bundle is one JSON file; leave out the period, or the ID.")
     if output.suffix.lower() in (".htm", ".html", ".ods", ".pdf", ".xls"):
         raise InputError(f"The log cannot be written as {output.suffix}; see --help for what can.")
     check_destination(output, force, formats=())
-    with reading_current_log() as stored:
+    with _reading_current_log() as stored:
         if round_id or write_rows:
             with new_file(output) as file:
                 if write_rows:
@@ -99,5 +198,146 @@ def export(round_id: str | None, output: Path, force: bool, as_json: bool, **per
                 else:
                     file.write(write_document(bundle_round(stored, round_id or "")))
         else:
-            write_archive(stored, None if wanted == RoundFilter() else wanted, output)
+            _write_archive(stored, None if wanted == RoundFilter() else wanted, output)
     say(f"Wrote {output}", {"output": str(output)}, as_json)
+
+
+@app.command()
+def checkpoint(
+    since: Annotated[
+        int | None,
+        options.number(
+            0,
+            2**53 - 1,
+            "Give an update for a witness that has seen so many records: 0 for a new one.",
+        ),
+    ] = None,
+    witnessed: Annotated[
+        Path | None,
+        options.file(
+            "Keep a witness's checkpoint, and never deal from a database that is behind it."
+        ),
+    ] = None,
+    output: options.OptionalOutput = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Sign the tree of all records so far, and print the checkpoint."""
+    from audit.log_io.exports import update_since
+    from audit.log_io.files import read_checkpoint
+    from engine.dealer.sequencer import keep_witnessed, publish_checkpoint
+    from engine.home import Home
+    from engine.ledger.documents import write_document
+    from engine.ledger.notes import read_note
+    from engine.store.database import Database
+
+    check_destination(output, force, formats=())
+    home = Home.from_environment()
+    with Database.for_reading(home) as database:
+        if witnessed:
+            with database.reading() as log:
+                keep_witnessed(log, home, read_checkpoint(witnessed))
+        if home.holds_signing_keys:
+            with Database.for_writing(home) as writable:
+                publish_checkpoint(writable, home)
+        with database.reading() as log:
+            update = update_since(log, since or 0)
+    content = update.checkpoint.encode() if since is None else write_document(update)
+    if output:
+        with new_file(output) as file:
+            file.write(content)
+    if as_json:
+        signed = read_note(update.checkpoint).checkpoint
+        facts = {"origin": signed.origin, "size": signed.size, "root": signed.root.hex()}
+        print_json({**facts, "checkpoint": update.checkpoint})
+    elif not output:
+        echo(content, nl=False)
+
+
+@app.command()
+def expire(as_json: options.Json = False) -> None:
+    """Void or finish every round that is past its deadline."""
+    from engine.dealer.dealer import Dealer
+    from engine.home import Home
+    from engine.store.database import Database
+
+    home = Home.from_environment()
+    Database.for_reading(home).close()
+    with Dealer(home) as dealer:
+        count = dealer.expire_overdue()
+    say(f"Ended {count:,} overdue rounds.", {"expired": count}, as_json)
+
+
+@app.command()
+def backup(
+    output: options.Output, force: options.Force = False, as_json: options.Json = False
+) -> None:
+    """Write the whole log to a file, while play goes on. It holds no secret, and so no keys."""
+    check_destination(output, force, formats=())
+    with _reading_current_log() as log:
+        _write_archive(log, None, output)
+    say(f"Wrote {output}. Back up the root key apart.", {"output": str(output)}, as_json)
+
+
+@app.command()
+def restore(
+    file: Annotated[str | None, options.argument("FILE")] = None,
+    root_key_file: options.RootKey = None,
+    in_place: Annotated[
+        bool, Option("--in-place", help="Go on from the database as it is, with no FILE.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Load a backup into an empty database, freeze its open rounds, and start a new origin.
+
+    Use --in-place after the database or the whole home has been put back by other means.
+    """
+    from audit.files.bulk import open_bulk, size_of
+    from audit.log_io.backups import read_backup
+    from engine.dealer import restoring
+    from engine.dealer.keyring import Keyring
+    from engine.home import Home
+
+    if in_place == bool(file):
+        raise InputError("Give either a backup FILE or --in-place.")
+    home = Home.from_environment()
+    root = Keyring(home).root(root_key_file)
+    if file:
+        with progress("Restoring", size_of(file)) as advance, open_bulk(file, advance) as data:
+            done = restoring.restore(home, root, wall_clock(), read_backup(data.stream, data.name))
+    else:
+        done = restoring.restore(home, root, wall_clock(), None)
+    known = done.newest_known.checkpoint.size if done.newest_known else None
+    message = f"Restored {done.records:,} records; the log goes on as {done.origin}."
+    if known:
+        message += f" Records were lost: the log had reached at least {known:,}."
+    if done.frozen:
+        message += f" {len(done.frozen):,} rounds were frozen; see `audit rounds --status frozen`."
+    facts = {"origin": done.origin, "records": done.records, "frozen": done.frozen}
+    say(message, {**facts, "newest_known_size": known}, as_json)
+
+
+@contextmanager
+def _reading_current_log() -> Iterator["Reader"]:
+    """Open the log for reading, after signing a fresh checkpoint if this user may."""
+    from engine.dealer.sequencer import publish_checkpoint
+    from engine.home import Home
+    from engine.store.database import Database
+
+    home = Home.from_environment()
+    with Database.for_reading(home) as database:
+        if home.holds_signing_keys:
+            try:
+                with Database.for_writing(home) as writable:
+                    publish_checkpoint(writable, home)
+            except UnavailableError as error:
+                warn(f"The newest stored checkpoint is used, as no new one was signed. {error}")
+        with database.reading() as log:
+            yield log
+
+
+def _write_archive(log: "Reader", period: "RoundFilter | None", path: Path) -> None:
+    from audit.log_io.exports import archive_lines
+
+    with new_file(path) as file:
+        file.writelines(archive_lines(log, period))

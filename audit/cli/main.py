@@ -2,9 +2,9 @@
 
 import os
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
-import click
+import typer
 
 from audit.cli import (
     build,
@@ -29,49 +29,71 @@ from audit.verdict import Verdict
 from engine.errors import InputError, UnavailableError, UnsupportedError
 from rng.errors import GeneratorError
 
-app = click.Group(
-    "audit",
-    [
-        games.games,
-        rtp.rtp,
-        strategy.strategy,
-        strategy.advise,
-        simulate.simulate,
-        play.play,
-        rounds.rounds,
-        replay.replay,
-        log.log,
-        monitor.monitor,
-        keys.keys,
-        rng.rng,
-        cert.cert,
-        build.build,
-        serve.serve,
-        tokens.tokens,
-        serve.verifier,
-    ],
-    help="""Exact game math, replayable rounds and RNG audits.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # plain help, in which "[default: all]" is text and not a style
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in (
+    games,
+    rtp,
+    strategy,
+    simulate,
+    play,
+    rounds,
+    replay,
+    log,
+    monitor,
+    keys,
+    rng,
+    cert,
+    build,
+    serve,
+    tokens,
+):
+    app.add_typer(group.app)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"cutcard {version('cutcard')}")
+        raise typer.Exit
+
+
+@app.callback()
+def audit(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+        ),
+    ] = False,
+) -> None:
+    """Exact game math, replayable rounds and RNG audits.
 
     GAME is the id of a shipped game, or the path of a game file.
-    """,
-    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
-)
+    """
 
-click.version_option(package_name="cutcard", message="cutcard %(version)s")(app)
+
+command = typer.main.get_command(app)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run `audit` with these arguments, or else the process's own, and exit."""
     # Idle BLAS threads can cost more CPU time than a whole analysis.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         _run(arguments)
-    except click.exceptions.Exit as stop:
+    except typer.Exit as stop:
         sys.exit(stop.exit_code)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(ExitCode.BAD_INPUT)
-    except click.UsageError as error:
+    except typer.TyperException as error:
+        if error.message.startswith("Usage:"):  # a group was given no command, so this is its help
+            print(error.message, file=sys.stderr)
+            sys.exit(ExitCode.BAD_INPUT)
         _stop(ExitCode.BAD_INPUT, _usage_sentence(error))
     except KeyboardInterrupt:
         sys.exit(ExitCode.INTERRUPTED)
@@ -98,19 +120,25 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    # Calling `app` would exit with 1 on a closed pipe, which here means a failed check.
     try:
-        with app.make_context("audit", arguments) as context:
-            app.invoke(context)
+        with command.make_context("audit", list(arguments)) as context:
+            command.invoke(context)
     finally:
         sys.stdout.flush()
 
 
-def _usage_sentence(error: click.UsageError) -> str:
-    if isinstance(error, click.BadParameter) and error.param and error.message.startswith("must"):
+def _usage_sentence(error: typer.TyperException) -> str:
+    """Return one line for a mistake in the arguments. Typer exports few of their classes."""
+    if isinstance(error, typer.BadParameter) and error.param and error.message.startswith("must"):
         return f"{error.param.opts[-1]} {error.message}."
-    message = error.format_message().rstrip(".")
-    hint = f"`{error.ctx.command_path if error.ctx else 'audit'} --help`"
-    return message if message.endswith(("?", "?)")) else f"{message}; see {hint}."
+    if close_names := getattr(error, "possibilities", None):
+        return f"{error.message}. Did you mean {' or '.join(sorted(close_names))}?"
+    # Typer lists choices one to a line, and passes on pydantic's name for a kind of error.
+    message = error.format_message().replace("\n\t", " ").replace("Value error, ", "").rstrip(".")
+    context = getattr(error, "ctx", None)
+    hint = f"`{context.command_path if context else 'audit'} --help`"
+    return message if message.endswith("?") else f"{message}; see {hint}."
 
 
 def _stop(code: ExitCode, message: str) -> NoReturn:

@@ -1,73 +1,125 @@
 """`audit monitor`: actual against theoretical RTP."""
 
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Literal
 
-import click
+from typer import Context, Option, Typer
 
 from audit.cli import options
 from audit.cli.export import check_destination, export
-from audit.cli.monitor_file import file_options, monitor_file
 from audit.cli.output import exit_with, print_json, progress, show
-from audit.cli.value_types import Confidence, Duration, WholeNumber
+from audit.cli.value_types import (
+    confidence_level,
+    duration,
+    label,
+    quantity,
+)
 from engine.clock import wall_clock
 from engine.errors import InputError
 
 if TYPE_CHECKING:
+    from audit.monitor.operator_export.model import Hints
     from audit.monitor.result import Monitoring, MonitorOptions
+    from audit.monitor.theory import Theory
 
 _WORTH_SEVERAL_PROCESSES = 10_000  # rounds
+_WORTH_A_SECOND_PROCESS = 4 * 2**20  # bytes
+_ONLY_FOR_THE_LOG = ("mode", "workers")
+_ONLY_FOR_A_GAME = ("coins", "several_hands")
+_ONLY_FOR_A_FILE = (
+    "column",
+    "sheet",
+    "decimal_mark",
+    "date_order",
+    "alias",
+    "rtp",
+    "sd",
+    *_ONLY_FOR_A_GAME,
+)
+
+app = Typer()
 
 
-@click.command()
-@click.argument("game_name", metavar="[GAME]", required=False)
-@click.option(
-    "--by",
-    "splits",
-    type=click.Choice(["stake", "channel", "day"]),
-    multiple=True,
-    help="Also judge each part. May be repeated.",
-)
-@options.since_option
-@options.before_option
-@click.option("--window", type=Duration(), help="The last 30d or 24h, up to now or --before.")
-@click.option(
-    "--mode",
-    type=click.Choice(["real", "demo"]),
-    help="[default: real, or demo if the log holds nothing else]",
-)
-@click.option("--confidence", type=Confidence(), default="99", help="For all the tests together.")
-@click.option(
-    "--checks",
-    type=WholeNumber(1, 10_000),
-    default=1,
-    help="Share that confidence among so many runs: 365 for a daily job over a year.",
-)
-@options.processes_option()
-@click.option("--file", type=click.Path(path_type=Path), help="Another operator's CSV or XLSX.")
-@file_options
-@options.output_options
-@options.json_flag
+@app.command()
 def monitor(
-    game_name: str | None,
-    splits: tuple[str, ...],
-    since: int | None,
-    before: int | None,
-    window: int | None,
-    mode: str | None,
-    confidence: float,
-    checks: int,
-    workers: int | None,
-    file: Path | None,
-    output: Path | None,
-    force: bool,
-    as_json: bool,
-    **of_file: Any,
+    context: Context,
+    game_name: Annotated[str | None, options.argument("GAME")] = None,
+    by: Annotated[
+        list[Literal["stake", "channel", "day"]] | None,
+        Option(metavar="<stake|channel|day>", help="Also judge each part. May be repeated."),
+    ] = None,
+    since: options.Since = None,
+    before: options.Before = None,
+    window: Annotated[
+        int | None,
+        Option(
+            parser=duration, metavar="LENGTH", help="The last 30d or 24h, up to now or --before."
+        ),
+    ] = None,
+    mode: Annotated[
+        Literal["real", "demo"] | None,
+        Option(help="[default: real, or demo if the log holds nothing else]"),
+    ] = None,
+    confidence: Annotated[
+        float,
+        Option(parser=confidence_level, metavar="PERCENT", help="For all the tests together."),
+    ] = 99,
+    checks: Annotated[
+        int,
+        options.number(
+            1, 10_000, "Share that confidence among so many runs: 365 for a daily job over a year."
+        ),
+    ] = 1,
+    workers: options.Workers = None,
+    file: Annotated[Path | None, options.file("Another operator's CSV or XLSX.")] = None,
+    column: Annotated[
+        list[str] | None, Option(metavar="ROLE=HEADING", help="File: as in stake=Wagered.")
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="File: the sheet, if there are several.")
+    ] = None,
+    decimal_mark: Annotated[
+        Literal[".", ","] | None, Option(help="File: if it is in doubt.")
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, Option(help="File: if it is in doubt.")
+    ] = None,
+    alias: Annotated[
+        str | None,
+        Option("--game-name", parser=label, metavar="TEXT", help="File: what it calls the game."),
+    ] = None,
+    several_hands: Annotated[
+        bool, Option("--several-hands", help="File: a row may be several poker hands.")
+    ] = False,
+    coins: options.Coins = None,
+    rtp: Annotated[
+        Fraction | None,
+        Option(
+            parser=quantity(10, 200),
+            metavar="NUMBER",
+            help="File: the RTP in percent of any other game.",
+        ),
+    ] = None,
+    sd: Annotated[
+        Fraction | None,
+        Option(
+            parser=quantity(0.01, 10_000),
+            metavar="NUMBER",
+            help="File: its standard deviation, in bets.",
+        ),
+    ] = None,
+    output: options.Export = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Compare the RTP of logged rounds, or of a file, with theory.
 
     The gap is split into the cost of players' decisions and luck, and only luck is judged.
     """
+    from audit.monitor.operator_export.model import Hints
     from audit.monitor.result import MonitorOptions
     from audit.monitor.view.as_json import monitor_json
     from audit.monitor.view.page import monitor_document
@@ -77,15 +129,26 @@ def monitor(
         since, before = _window(window, since, before, in_whole_days=file is not None)
     if since is not None and before is not None and since >= before:
         raise InputError("--since must be earlier than --before.")
-    terms = MonitorOptions(confidence, checks, tuple(dict.fromkeys(splits)), since, before)
+    terms = MonitorOptions(confidence, checks, tuple(dict.fromkeys(by or ())), since, before)
     if file is None:
-        options.refuse_given(of_file, "is for a file; add --file FILE")
+        options.refuse_given(context, _ONLY_FOR_A_FILE, "is for a file; add --file FILE")
         result = _monitor_log(game_name, mode, terms, workers)
     elif game_name is None:
         raise InputError("Name the game that the file is of: audit monitor GAME --file FILE.")
     else:
-        options.refuse_given({"mode": mode, "workers": workers}, "is for the log, not for a file")
-        result = monitor_file(game_name, file, terms, **of_file)
+        options.refuse_given(context, _ONLY_FOR_THE_LOG, "is for the log, not for a file")
+        if rtp and sd:
+            options.refuse_given(context, _ONLY_FOR_A_GAME, "does not go with --rtp")
+        names, analyse = _theory(game_name, coins, several_hands, rtp, sd)
+        hints = Hints(
+            columns=_headings_by_role(column or ()),
+            sheet=sheet,
+            decimal_mark=decimal_mark,
+            date_order=date_order,
+            needs_dates="day" in terms.splits or (since, before) != (None, None),
+            game_names=[alias] if alias else names,
+        )
+        result = _monitor_file(file, hints, terms, analyse, is_stated=bool(rtp))
     if output:
         export(output, monitor_document(result, with_charts=True), lambda: monitor_json(result))
     if as_json:
@@ -127,3 +190,52 @@ def _monitor_log(
             progress("Replaying", selection.rounds) as advance,
         ):
             return monitor_log(log, database.name, selection, terms, pool, advance)
+
+
+def _theory(
+    game_name: str,
+    coins: int | None,
+    several_hands: bool,
+    rtp: Fraction | None,
+    sd: Fraction | None,
+) -> tuple[list[str], Callable[[], "Theory"]]:
+    """Return the names that a file may give the game, and a function that works out its theory."""
+    from audit.monitor.theory import Theory
+    from engine.catalog.files import load_game
+
+    if rtp and sd:
+        return [game_name], partial(Theory.stated, game_name, rtp / 100, float(sd))
+    if rtp or sd:
+        raise InputError("--rtp and --sd stand in for a game together; give both.")
+    game = load_game(game_name)
+    return [game.id, game.name], partial(Theory.of_named_game, game_name, coins, several_hands)
+
+
+def _monitor_file(
+    file: Path,
+    hints: "Hints",
+    terms: "MonitorOptions",
+    analyse: Callable[[], "Theory"],
+    is_stated: bool,
+) -> "Monitoring":
+    from audit.collector import collector_paused
+    from audit.monitor.from_export import monitor_export
+    from audit.monitor.operator_export.reader import read_export
+    from audit.workers import local_workers
+
+    is_long = not is_stated and file.is_file() and file.stat().st_size > _WORTH_A_SECOND_PROCESS
+    with local_workers(is_small=not is_long) as pool:
+        # A long file is read while the game is analysed.
+        analysing = pool.executor and pool.executor.submit(analyse)
+        with collector_paused():
+            found = read_export(file, hints)
+        theory = analysing.result() if analysing else analyse()
+    return monitor_export(found, str(file), theory, terms)
+
+
+def _headings_by_role(given: Sequence[str]) -> dict[str, str]:
+    pairs = (each.partition("=") for each in given)
+    headings = {role.strip().lower(): heading for role, _, heading in pairs}
+    if not all(headings.values()) or len(headings) < len(given):
+        raise InputError("--column takes ROLE=HEADING, such as stake=Wagered, once for each role.")
+    return headings

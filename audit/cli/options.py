@@ -1,140 +1,111 @@
-"""Arguments and options that several commands take."""
+"""Arguments and options that several commands take.
 
-from collections.abc import Callable, Mapping
+An option that is given no name here is named after the command's parameter.
+"""
+
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any
 
-import click
+from typer import Argument, Context, Option
 
-from audit.cli.value_types import Span, Time, WholeNumber
+from audit.cli.value_types import instant, whole_number
 from engine.errors import InputError
 
-Command = TypeVar("Command", bound=Callable[..., None])
+
+def argument(metavar: str, parser: Callable[[str], Any] | None = None) -> Any:
+    """Return an argument that only the usage line shows, not a table of Python's types."""
+    return Argument(metavar=metavar, parser=parser, hidden=True)
 
 
-game_argument = click.argument("game_name", metavar="GAME")
-json_flag = click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
-)
-coins_option = click.option(
-    "--coins",
-    type=WholeNumber(1, 1000),
-    help="Video poker: coins bet on each hand.  [default: the most]",
-)
-seed_option = click.option(
-    "--seed", metavar="HEX", help="Repeat the run with this seed.  [default: a fresh one]"
-)
-hands_option = click.option(
-    "--hands",
-    type=WholeNumber(1, 1000),
-    default=1,
-    help="Seats in blackjack, or hands in video poker.",
-)
-set_option = click.option(
-    "--set",
-    "settings",
-    metavar="RULE=VALUE",
-    multiple=True,
-    help="Change a rule, as in decks=6 or pays.flush=5. May be repeated.",
-)
-since_option = click.option(
-    "--since", type=Time(), help="From this date or time on: UTC, unless it has an offset."
-)
-before_option = click.option("--before", type=Time(), help="Up to, not including, this time.")
-key_option = click.option(
-    "--key",
-    "key_file",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="The root public key that you trust.  [default: this home's]",
-)
-receipts_option = click.option(
-    "--receipt",
-    "--receipts",
-    "receipt_files",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    multiple=True,
-    help="A player's receipts, to be held against the log.",
-)
-root_key_option = click.option(
-    "--root-key",
-    "root_key_file",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="The private root key, if it is kept outside the home.",
-)
-range_option = click.option(
-    "--range", "numbers", type=Span(), help="Every value that can be drawn, as in 1-39."
-)
-no_replacement_flag = click.option(
-    "--no-replacement", is_flag=True, help="A number cannot come twice in one draw."
-)
-decks_option = click.option(
-    "--decks", type=WholeNumber(1, 16), help="Decks in the shoe.  [default: 1]"
-)
-force_flag = click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def number(least: int, most: int, help_text: str, metavar: str = "N") -> Any:
+    """Return an option that takes a whole number from `least` to `most`."""
+    return Option(parser=whole_number(least, most), metavar=metavar, help=help_text)
 
 
-def processes_option(
-    help_text: str = "Processes to use.  [default: one a core]",
-) -> Callable[[Command], Command]:
-    return click.option("--workers", type=WholeNumber(1, 1024), help=help_text)
+def file(help_text: str, *names: str) -> Any:
+    """Return an option that takes a file's path."""
+    return Option(*names, metavar="FILE", help=help_text)
 
 
-def file_option(required: bool = False) -> Callable[[Command], Command]:
-    """For a command whose product is one file."""
-    path = click.Path(path_type=Path)
-    return click.option("-o", "--output", type=path, metavar="FILE", required=required)
+Game = Annotated[str, argument("GAME")]
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="RULE=VALUE",
+        help="Change a rule, as in decks=6 or pays.flush=5. May be repeated.",
+    ),
+]
+Coins = Annotated[
+    int | None, number(1, 1000, "Video poker: coins bet on each hand.  [default: the most]")
+]
+Hands = Annotated[int, number(1, 1000, "Seats in blackjack, or hands in video poker.")]
+Chart = Annotated[str | None, file("Blackjack: play by this CSV or XLSX chart.", "--strategy")]
+ChartSheet = Annotated[
+    str | None, Option(metavar="NAME", help="The chart's sheet, if there are several.")
+]
 
+Seed = Annotated[
+    str | None, Option(metavar="HEX", help="Repeat the run with this seed.  [default: a fresh one]")
+]
+Workers = Annotated[int | None, number(1, 1024, "Processes to use.  [default: one a core]")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler instead.")]
 
-def output_options(command: Command) -> Command:
-    return click.option(
-        "-o",
-        "--output",
-        type=click.Path(path_type=Path),
-        metavar="FILE",
-        help="Also write an .html, .pdf, .csv, .xlsx or .json file.",
-    )(force_flag(command))
+Since = Annotated[
+    int | None,
+    Option(
+        parser=instant,
+        metavar="TIME",
+        help="From this date or time on: UTC, unless it has an offset.",
+    ),
+]
+Before = Annotated[
+    int | None, Option(parser=instant, metavar="TIME", help="Up to, not including, this time.")
+]
 
-
-def workers_options(command: Command) -> Command:
-    cluster = click.option("--cluster", metavar="ADDRESS", help="Use this Dask scheduler instead.")
-    return processes_option()(cluster(command))
-
-
-def server_options(command: Command) -> Command:
-    server = click.option("--server", metavar="URL", help="Fetch the evidence from this service.")
-    token = click.option(
-        "--token",
+Key = Annotated[
+    Path | None, file("The root public key that you trust.  [default: this home's]", "--key")
+]
+RootKey = Annotated[
+    Path | None, file("The private root key, if it is kept outside the home.", "--root-key")
+]
+Receipts = Annotated[
+    list[Path] | None,
+    file("A player's receipts, to be held against the log.", "--receipt", "--receipts"),
+]
+Server = Annotated[str | None, Option(metavar="URL", help="Fetch the evidence from this service.")]
+Token = Annotated[
+    str | None,
+    Option(
         metavar="TOKEN",
         envvar="CUTCARD_TOKEN",
+        show_envvar=False,
         help="For --server. Other users can see options, so prefer to set CUTCARD_TOKEN.",
-    )
-    return server(token(command))
+    ),
+]
+
+Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+Export = Annotated[
+    Path | None, file("Also write an .html, .pdf, .csv, .xlsx or .json file.", "-o", "--output")
+]
+# For a command whose product is one file.
+Output = Annotated[Path, file("", "-o", "--output")]
+OptionalOutput = Annotated[Path | None, file("", "-o", "--output")]
 
 
-def strategy_options(command: Command) -> Command:
-    chart = click.option(
-        "--strategy",
-        "chart_file",
-        metavar="FILE",
-        help="Blackjack: play by this CSV or XLSX chart.",
-    )
-    sheet = click.option("--sheet", metavar="NAME", help="The chart's sheet, if there are several.")
-    return chart(sheet(command))
-
-
-def refuse_other_kinds(kind: str, kinds_by_option: Mapping[str, tuple[str, ...]]) -> None:
-    """An option that would have no effect is a misunderstanding, so it is not passed over."""
-    context = click.get_current_context()
+def refuse_other_kinds(
+    context: Context, kind: str, kinds_by_parameter: Mapping[str, tuple[str, ...]]
+) -> None:
+    """Refuse an option that has no effect with this --kind, since it shows a misunderstanding."""
     for option in context.command.params:
-        name = option.name or ""
-        if context.params.get(name) and kind not in kinds_by_option.get(name, (kind,)):
-            raise click.UsageError(f"{option.opts[-1]} is not for --kind {kind}", context)
+        if context.params[option.name] and kind not in kinds_by_parameter.get(option.name, (kind,)):
+            context.fail(f"{option.opts[-1]} is not for --kind {kind}")
 
 
-def refuse_given(values_by_option: Mapping[str, object], why: str) -> None:
-    for option in click.get_current_context().command.params:
-        if values_by_option.get(option.name or ""):
+def refuse_given(context: Context, parameters: Collection[str], why: str) -> None:
+    """Refuse the first of these parameters that the user gave, by its option's name."""
+    for option in context.command.params:
+        if option.name in parameters and context.params[option.name]:
             raise InputError(f"{option.opts[0]} {why}.")

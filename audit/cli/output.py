@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import TYPE_CHECKING, NoReturn
 
-import click
+import typer
 
 from audit.render.model import printable
 from audit.verdict import Verdict
@@ -22,6 +22,8 @@ _PIPED_WIDTH = 120
 
 
 class ExitCode(IntEnum):
+    """What the command tells its caller. Only a check that found a fault exits with 1."""
+
     DONE = 0
     CHECK_FAILED = 1
     BAD_INPUT = 2
@@ -39,11 +41,12 @@ _EXIT_CODES = {
 
 
 def exit_with(verdict: Verdict) -> NoReturn:
-    raise click.exceptions.Exit(_EXIT_CODES[verdict])
+    """End the command with the verdict's exit code."""
+    raise typer.Exit(_EXIT_CODES[verdict])
 
 
 def discard_output() -> None:
-    """Once a pipe has closed, whatever is still buffered must go nowhere."""
+    """Send standard output nowhere, so that flushing it into a closed pipe cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -52,6 +55,7 @@ def print_json(document: object) -> None:
 
 
 def say(sentence: str, document: object, as_json: bool) -> None:
+    """Print a result: the document for --json, and otherwise the sentence."""
     if as_json:
         print_json(document)
     else:
@@ -59,11 +63,12 @@ def say(sentence: str, document: object, as_json: bool) -> None:
 
 
 def warn(sentence: str) -> None:
-    click.echo(printable(sentence), err=True)
+    """Print a sentence on standard error."""
+    typer.echo(printable(sentence), err=True)
 
 
 def terminal(stderr: bool = False) -> "Console":
-    """Markup is off, so that users' text is never read as styling."""
+    """Return a console with markup off, so that users' text is never read as styling."""
     from rich.console import Console
 
     class Terminal(Console):
@@ -75,6 +80,7 @@ def terminal(stderr: bool = False) -> "Console":
 
 
 def show(document: "Document") -> None:
+    """Print a document on standard output."""
     from audit.render.terminal import print_document
 
     print_document(terminal(), document)

@@ -1,13 +1,15 @@
 """`audit play`: deal logged rounds, by hand or by the analyser's strategy."""
 
 import sys
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Annotated
 
-import click
+from typer import FileTextWrite, Option, Typer
 
 from audit.cli import options
 from audit.cli.output import print_json, progress, terminal
-from audit.cli.value_types import Label, WholeNumber
+from audit.cli.value_types import (
+    label,
+)
 
 if TYPE_CHECKING:
     from audit.play.client import PlayerClient
@@ -16,45 +18,37 @@ if TYPE_CHECKING:
     from engine.games.contract import Document
     from engine.ledger.records import Mode
 
+app = Typer()
 
-@click.command()
-@options.game_argument
-@click.option(
-    "--auto", type=WholeNumber(1, 10**7), help="Play N rounds by the analyser's strategy."
-)
-@options.hands_option
-@click.option(
-    "--bet",
-    type=WholeNumber(1, 10**12),
-    metavar="AMOUNT",
-    help="A seat's bet or one coin's value, in minor units: 250 is 2.50.  [default: 100]",
-)
-@options.coins_option
-@click.option(
-    "--player",
-    type=Label(),
-    metavar="REF",
-    default="local",
-    help="Who is logged as playing.",
-)
-@click.option("--real", is_flag=True, help="Log the rounds as played for money, not as a demo.")
-@click.option(
-    "--receipts",
-    type=click.File("a", lazy=False),
-    metavar="FILE",
-    help="Add the dealer's signed receipts to this file.",
-)
-@options.json_flag
+
+@app.command()
 def play(
-    game_name: str,
-    auto: int | None,
-    hands: int,
-    bet: int | None,
-    coins: int | None,
-    player: str,
-    real: bool,
-    receipts: TextIO | None,
-    as_json: bool,
+    game_name: options.Game,
+    auto: Annotated[
+        int | None, options.number(1, 10**7, "Play N rounds by the analyser's strategy.")
+    ] = None,
+    hands: options.Hands = 1,
+    bet: Annotated[
+        int | None,
+        options.number(
+            1,
+            10**12,
+            "A seat's bet or one coin's value, in minor units: 250 is 2.50.  [default: 100]",
+            metavar="AMOUNT",
+        ),
+    ] = None,
+    coins: options.Coins = None,
+    player: Annotated[
+        str, Option(parser=label, metavar="REF", help="Who is logged as playing.")
+    ] = "local",
+    real: Annotated[
+        bool, Option("--real", help="Log the rounds as played for money, not as a demo.")
+    ] = False,
+    receipts: Annotated[
+        FileTextWrite | None,
+        Option(mode="a", metavar="FILE", help="Add the dealer's signed receipts to this file."),
+    ] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Play a game. Each round is logged, and an unfinished one is resumed first."""
     from audit.play.client import PlayerClient, usual_amount

@@ -2,26 +2,24 @@
 
 import re
 from pathlib import Path
+from typing import Annotated
 
-import click
+from typer import Typer
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, show
 
+app = Typer()
 
-@click.command()
-@click.argument("round_id", metavar="ROUND_ID|BUNDLE")
-@options.key_option
-@options.receipts_option
-@options.server_options
-@options.json_flag
+
+@app.command()
 def replay(
-    round_id: str,
-    key_file: Path | None,
-    receipt_files: tuple[Path, ...],
-    server: str | None,
-    token: str | None,
-    as_json: bool,
+    round_id: Annotated[str, options.argument("ROUND_ID|BUNDLE")],
+    key_file: options.Key = None,
+    receipt_files: options.Receipts = None,
+    server: options.Server = None,
+    token: options.Token = None,
+    as_json: options.Json = False,
 ) -> None:
     """Recompute a round from its seeds, and compare it with the log or with a bundle.
 
@@ -31,7 +29,8 @@ def replay(
     from audit.log_io.views.replay import BUNDLE_LIMITS, replay_document, replay_json
     from engine.home import Home
 
-    home, receipts, limits = Home.from_environment(), files.read_receipts(receipt_files), None
+    home, limits = Home.from_environment(), None
+    receipts = files.read_receipts(receipt_files or ())
     if server is not None:
         from audit.service.remote import Remote
 

@@ -1,24 +1,37 @@
-"""`audit rng`: statistical tests of our generator and of anyone's."""
+"""`audit rng`: statistical tests of our generator and of anyone's, and our generator's output."""
 
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
-import click
+from typer import Context, Option, Typer
 
-from audit.cli import options, rng_export
+from audit.cli import options
 from audit.cli.export import check_destination, export, new_file
-from audit.cli.output import exit_with, print_json, progress, show
-from audit.cli.value_types import Confidence, Positions, WholeNumber
+from audit.cli.output import discard_output, exit_with, print_json, progress, show
+from audit.cli.value_types import (
+    confidence_level,
+    positions,
+    span,
+)
+from engine.errors import InputError
+from rng.draws import WORD_VALUES
+from rng.drbg import MAX_REQUEST_BYTES
+from rng.shoe import DECK_SIZE
 
 if TYPE_CHECKING:
-    from audit.files.bulk import BulkFile
-    from audit.randomness.examination import Examination
     from audit.randomness.view import RngReport
+    from audit.simulate.seeds import RoundSeeds
 
 DECKS_CHECKED = (1, 5, 8)
 DEFAULT_SHUFFLES = 25_000
 _WORTH_SEVERAL_PROCESSES = 4 * 2**20
-_KINDS_BY_OPTION = {
+_MOST_IN_A_SHOE = 256
+_KINDS_BY_PARAMETER = {
     **dict.fromkeys(
         ("form", "word_bits", "sequence_bits", "nist_compatible", "workers"), ("bits",)
     ),
@@ -27,42 +40,41 @@ _KINDS_BY_OPTION = {
     "decks": ("decks",),
 }
 
-_confidence_option = click.option(
-    "--confidence", type=Confidence(), default="99", help="Of the whole verdict."
-)
-_junit_option = click.option(
-    "--junit", type=click.Path(path_type=Path), metavar="FILE", help="Also write JUnit XML."
-)
+Kind = Annotated[Literal["numbers", "decks", "bits"], Option()]
+Range = Annotated[
+    range | None,
+    Option(
+        "--range",
+        parser=span,
+        metavar="LOW-HIGH",
+        help="Every value that can be drawn, as in 1-39.",
+    ),
+]
+NoReplacement = Annotated[
+    bool, Option("--no-replacement", help="A number cannot come twice in one draw.")
+]
+Decks = Annotated[int | None, options.number(1, 16, "Decks in the shoe.  [default: 1]")]
+Confidence = Annotated[
+    float, Option(parser=confidence_level, metavar="PERCENT", help="Of the whole verdict.")
+]
+Junit = Annotated[Path | None, options.file("Also write JUnit XML.")]
+
+app = Typer(name="rng", no_args_is_help=True, help="Test a random number generator.")
 
 
-@click.group(commands=[rng_export.export])
-def rng() -> None:
-    """Test a random number generator."""
-
-
-@rng.command()
-@options.seed_option
-@click.option(
-    "--shuffles",
-    type=WholeNumber(1, 10**9),
-    default=DEFAULT_SHUFFLES,
-    help="How many times to shuffle each size of shoe.",
-)
-@options.workers_options
-@_confidence_option
-@_junit_option
-@options.output_options
-@options.json_flag
+@app.command()
 def check(
-    seed: str | None,
-    shuffles: int,
-    workers: int | None,
-    cluster: str | None,
-    confidence: float,
-    junit: Path | None,
-    output: Path | None,
-    force: bool,
-    as_json: bool,
+    seed: options.Seed = None,
+    shuffles: Annotated[
+        int, options.number(1, 10**9, "How many times to shuffle each size of shoe.")
+    ] = DEFAULT_SHUFFLES,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    confidence: Confidence = 99,
+    junit: Junit = None,
+    output: options.Export = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Test our own shuffle of 1, 5 and 8 decks, with one verdict."""
     from audit.randomness.own_generator import measure_shuffles
@@ -86,97 +98,97 @@ def check(
     _report(report, junit, output, as_json)
 
 
-@rng.command()
-@click.argument("file")
-@click.option("--kind", type=click.Choice(["numbers", "decks", "bits"]), required=True)
-@options.range_option
-@options.no_replacement_flag
-@click.option(
-    "--sorted", "is_sorted", is_flag=True, help="The order within a row was lost, so is not tested."
-)
-@options.decks_option
-@click.option(
-    "--column", "columns", metavar="NAME", multiple=True, help="A heading, or a number from 1."
-)
-@click.option("--take", type=Positions(), help="Only these of a row's values, as in 1-5.")
-@click.option("--flatten", is_flag=True, help="Every number is a draw of its own.")
-@click.option("--sheet", metavar="NAME", help="The workbook's sheet, if there are several.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["binary", "ascii", "hex", "decimal"]),
-    help="How bits are written.  [default: detected]",
-)
-@click.option("--word-bits", type=WholeNumber(1, 64), help="Bits in each written word.")
-@click.option(
-    "--sequence-bits",
-    type=WholeNumber(1, 10**12),
-    help="Bits in each sequence.  [default: 1000000]",
-)
-@click.option("--nist-compatible", is_flag=True, help="Use the constants of NIST's own program.")
-@options.processes_option("Processes to use for bits.")
-@_confidence_option
-@_junit_option
-@options.output_options
-@options.json_flag
-def test(
-    file: str,
-    kind: str,
-    confidence: float,
-    junit: Path | None,
-    output: Path | None,
-    force: bool,
-    as_json: bool,
-    **given: Any,
+@app.command("test")
+def examine_sample(
+    context: Context,
+    file: Annotated[str, options.argument("FILE")],
+    kind: Kind,
+    numbers: Range = None,
+    no_replacement: NoReplacement = False,
+    is_sorted: Annotated[
+        bool, Option("--sorted", help="The order within a row was lost, so is not tested.")
+    ] = False,
+    decks: Decks = None,
+    columns: Annotated[
+        list[str] | None, Option("--column", metavar="NAME", help="A heading, or a number from 1.")
+    ] = None,
+    take: Annotated[
+        Sequence[int] | None,
+        Option(
+            parser=positions, metavar="POSITIONS", help="Only these of a row's values, as in 1-5."
+        ),
+    ] = None,
+    flatten: Annotated[
+        bool, Option("--flatten", help="Every number is a draw of its own.")
+    ] = False,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The workbook's sheet, if there are several.")
+    ] = None,
+    form: Annotated[
+        Literal["binary", "ascii", "hex", "decimal"] | None,
+        Option("--format", help="How bits are written.  [default: detected]"),
+    ] = None,
+    word_bits: Annotated[int | None, options.number(1, 64, "Bits in each written word.")] = None,
+    sequence_bits: Annotated[
+        int | None, options.number(1, 10**12, "Bits in each sequence.  [default: 1000000]")
+    ] = None,
+    nist_compatible: Annotated[
+        bool, Option("--nist-compatible", help="Use the constants of NIST's own program.")
+    ] = False,
+    workers: Annotated[int | None, options.number(1, 1024, "Processes to use for bits.")] = None,
+    confidence: Confidence = 99,
+    junit: Junit = None,
+    output: options.Export = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Test a file of numbers, decks or bits. FILE may be - for standard input."""
     from audit.files.bulk import open_bulk, size_of
     from audit.randomness.view import RngReport
     from audit.stats.judgement import Judgement
 
-    options.refuse_other_kinds(kind, _KINDS_BY_OPTION)
+    options.refuse_other_kinds(context, kind, _KINDS_BY_PARAMETER)
     _clear(junit)
     check_destination(output, force)
     size = size_of(file)
     with progress("Testing", size) as advance, open_bulk(file, advance) as data:
         if kind == "bits":
-            examination = _examine_bits(data, size, given)
+            from audit.randomness.bits.examine import examine_bits
+            from audit.workers import local_workers
+
+            if data.is_workbook:
+                context.fail("Bits are not read from a workbook; save them as text")
+            is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
+            with local_workers(workers, is_small=is_small) as pool:
+                examination = examine_bits(
+                    data.stream,
+                    data.name,
+                    form=form,
+                    word_bits=word_bits,
+                    sequence_bits=sequence_bits,
+                    nist_compatible=nist_compatible,
+                    workers=pool,
+                )
         else:
-            examination = _examine_outcomes(data, kind, given)
+            from audit.randomness.draws.examine import Declared, examine_outcomes
+            from audit.randomness.draws.reader import Selection
+
+            if flatten and (no_replacement or is_sorted):
+                context.fail("--flatten is for numbers that are each drawn afresh, in order")
+            shoe = (decks or 1) if kind == "decks" else None
+            declared = Declared(numbers, shoe, no_replacement, is_sorted)
+            selection = Selection(
+                tuple(columns or ()), tuple(take) if take else None, flatten, sheet
+            )
+            examination = examine_outcomes(data.stream, data.name, declared, selection)
     scope = {"file": data.name, "sha256": data.sha256(), "data": examination.description}
     judgement = Judgement(tuple(examination.readings), confidence)
     report = RngReport(f"RNG test of {kind}", scope, examination.unit, judgement, examination.notes)
     _report(report, junit, output, as_json)
 
 
-def _examine_bits(data: "BulkFile", size: int | None, given: dict[str, Any]) -> "Examination":
-    from audit.randomness.bits.examine import examine_bits
-    from audit.workers import local_workers
-
-    if data.is_workbook:
-        raise click.UsageError("Bits are not read from a workbook; save them as text")
-    is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
-    settings = {
-        key: given[key] for key in ("form", "word_bits", "sequence_bits", "nist_compatible")
-    }
-    with local_workers(given["workers"], is_small=is_small) as workers:
-        return examine_bits(data.stream, data.name, workers=workers, **settings)
-
-
-def _examine_outcomes(data: "BulkFile", kind: str, given: dict[str, Any]) -> "Examination":
-    from audit.randomness.draws.examine import Declared, examine_outcomes
-    from audit.randomness.draws.reader import Selection
-
-    if given["flatten"] and (given["no_replacement"] or given["is_sorted"]):
-        raise click.UsageError("--flatten is for numbers that are each drawn afresh, in order")
-    decks = (given["decks"] or 1) if kind == "decks" else None
-    declared = Declared(given["numbers"], decks, given["no_replacement"], given["is_sorted"])
-    selection = Selection(given["columns"], given["take"], given["flatten"], given["sheet"])
-    return examine_outcomes(data.stream, data.name, declared, selection)
-
-
 def _clear(junit: Path | None) -> None:
-    """An earlier, green report must not outlive a run that stops."""
+    """Delete an earlier JUnit file, which must not stay green after a run that stops."""
     check_destination(junit, force=True, formats=[".xml"])
     if junit:
         junit.unlink(missing_ok=True)
@@ -195,3 +207,92 @@ def _report(
     else:
         show(report.document())
     exit_with(report.judgement.verdict)
+
+
+@app.command("export")
+def export_sample(
+    context: Context,
+    kind: Kind,
+    count: Annotated[
+        int | None, options.number(1, 10**18, "Rows, or bits.  [default: until the pipe is closed]")
+    ] = None,
+    per_round: Annotated[
+        int | None,
+        options.number(
+            1,
+            8 * MAX_REQUEST_BYTES,
+            "Numbers, cards or bits from each generator.  [default: 1 number, or all there are]",
+        ),
+    ] = None,
+    numbers: Range = None,
+    no_replacement: NoReplacement = False,
+    decks: Decks = None,
+    seed: Annotated[
+        str | None,
+        Option(metavar="HEX", help="Repeatable output.  [default: seed as in live play]"),
+    ] = None,
+    output: options.OptionalOutput = None,
+    force: options.Force = False,
+) -> None:
+    """Write raw bits, numbers or decks from the production functions, to a file or a pipe."""
+    from audit.randomness.own_generator import each_rounds_seeds, round_bytes, round_cards
+    from audit.simulate.seeds import run_seed_from
+
+    options.refuse_other_kinds(context, kind, _KINDS_BY_PARAMETER | {"numbers": ("numbers",)})
+    check_destination(output, force, formats=())
+    if count is None and (output or sys.stdout.isatty()):
+        raise InputError("Give --count, unless the output goes into a pipe.")
+    rounds = each_rounds_seeds(None if seed is None else run_seed_from(seed))
+
+    if kind == "bits":
+        if (count or 0) % 8 or (per_round or 0) % 8 or (not output and sys.stdout.isatty()):
+            raise InputError("Bits go to a file or a pipe, in multiples of 8.")
+        size = per_round // 8 if per_round else MAX_REQUEST_BYTES
+        pieces = _first_bytes(map(partial(round_bytes, size=size), rounds), count and count // 8)
+    elif kind == "decks":
+        cards = DECK_SIZE * (decks or 1)
+        _require_at_most(per_round or 1, cards, "--per-round")
+        row = partial(round_cards, decks=decks or 1, length=per_round or cards)
+        pieces = islice(map(row, rounds), count)
+    else:
+        pieces = islice(map(_number_row(numbers, per_round or 1, no_replacement), rounds), count)
+
+    with (
+        new_file(output) if output else nullcontext(sys.stdout.buffer) as file,
+        progress("Exporting", count) as advance,
+    ):
+        try:
+            for piece in pieces:
+                file.write(piece)
+                advance(8 * len(piece) if kind == "bits" else 1)
+        except BrokenPipeError:
+            if count is not None:
+                raise
+            discard_output()  # the reader has had enough, which is how an endless export ends
+
+
+def _number_row(
+    numbers: range | None, length: int, no_replacement: bool
+) -> Callable[["RoundSeeds"], bytes]:
+    from audit.randomness.own_generator import round_numbers
+
+    if numbers is None:
+        raise InputError("--kind numbers needs --range LOW-HIGH.")
+    size = numbers.stop - numbers.start
+    _require_at_most(
+        size, _MOST_IN_A_SHOE if no_replacement else WORD_VALUES, "The size of --range"
+    )
+    _require_at_most(length, size if no_replacement else 10_000, "--per-round")
+    return partial(round_numbers, values=numbers, length=length, replace=not no_replacement)
+
+
+def _require_at_most(value: int, most: int, what: str) -> None:
+    if value > most:
+        raise InputError(f"{what} may be at most {most:,} here, not {value:,}.")
+
+
+def _first_bytes(pieces: Iterator[bytes], size: int | None) -> Iterator[bytes]:
+    for piece in pieces:
+        yield piece[:size]
+        if size is not None and (size := size - len(piece)) <= 0:
+            return

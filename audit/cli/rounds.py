@@ -1,38 +1,41 @@
 """`audit rounds`: search the log."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
-import click
+from typer import Option, Typer
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, show
-from audit.cli.value_types import Label, WholeNumber
+from audit.cli.value_types import (
+    label,
+)
 from audit.verdict import Verdict, worst_of
 
 if TYPE_CHECKING:
     from engine.store.reading import RoundFilter
 
+app = Typer()
 
-@click.command()
-@click.option("--game", type=Label(), metavar="ID", help="Only this game.")
-@click.option("--player", type=Label(), metavar="REF", help="Only this player.")
-@click.option("--channel", type=Label(), metavar="NAME", help="Only this channel.")
-@click.option("--mode", type=click.Choice(["real", "demo"]))
-@click.option("--status", type=click.Choice(["open", "closed", "void", "frozen"]))
-@options.since_option
-@options.before_option
-@click.option("--limit", type=WholeNumber(1, 10**6), default=20, help="At most so many.")
-@options.server_options
-@options.key_option
-@options.json_flag
+
+@app.command()
 def rounds(
-    limit: int,
-    server: str | None,
-    token: str | None,
-    key_file: Path | None,
-    as_json: bool,
-    **filters: Any,
+    game: Annotated[str | None, Option(parser=label, metavar="ID", help="Only this game.")] = None,
+    player: Annotated[
+        str | None, Option(parser=label, metavar="REF", help="Only this player.")
+    ] = None,
+    channel: Annotated[
+        str | None, Option(parser=label, metavar="NAME", help="Only this channel.")
+    ] = None,
+    mode: Literal["real", "demo"] | None = None,
+    status: Literal["open", "closed", "void", "frozen"] | None = None,
+    since: options.Since = None,
+    before: options.Before = None,
+    limit: Annotated[int, options.number(1, 10**6, "At most so many.")] = 20,
+    server: options.Server = None,
+    token: options.Token = None,
+    key_file: options.Key = None,
+    as_json: options.Json = False,
 ) -> None:
     """List logged rounds, the newest first. Each that a server lists is replayed here."""
     from audit.log_io.views.rounds import rounds_document, rounds_json
@@ -40,7 +43,7 @@ def rounds(
     from engine.store.database import Database, NoLogError
     from engine.store.reading import RoundFilter
 
-    wanted = RoundFilter(**filters)
+    wanted = RoundFilter(game, player, channel, mode, status, since, before)
     if server is not None:
         _list_remote(server, token, wanted, limit, key_file, as_json)
     try:

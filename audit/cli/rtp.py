@@ -1,34 +1,32 @@
 """`audit rtp`: a game's exact return, and its PAR sheet."""
 
-from pathlib import Path
+from typing import Annotated
 
-import click
+from typer import Option, Typer
 
 from audit.cli import options
 from audit.cli.export import check_destination, export
 from audit.cli.output import exit_with, print_json, progress, show
 
+app = Typer()
 
-@click.command()
-@options.game_argument
-@options.set_option
-@options.coins_option
-@options.strategy_options
-@click.option("--claimed", metavar="PERCENT", help="Pass or fail this claim, such as 99.54.")
-@click.option("--full", is_flag=True, help="The whole PAR sheet. It takes some seconds.")
-@options.output_options
-@options.json_flag
+
+@app.command()
 def rtp(
-    game_name: str,
-    settings: tuple[str, ...],
-    coins: int | None,
-    chart_file: str | None,
-    sheet: str | None,
-    claimed: str | None,
-    full: bool,
-    output: Path | None,
-    force: bool,
-    as_json: bool,
+    game_name: options.Game,
+    settings: options.Settings = None,
+    coins: options.Coins = None,
+    chart_file: options.Chart = None,
+    sheet: options.ChartSheet = None,
+    claimed: Annotated[
+        str | None, Option(metavar="PERCENT", help="Pass or fail this claim, such as 99.54.")
+    ] = None,
+    full: Annotated[
+        bool, Option("--full", help="The whole PAR sheet. It takes some seconds.")
+    ] = False,
+    output: options.Export = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Compute a game's exact return to player."""
     from audit.par_sheet.claim import Claim
@@ -37,7 +35,7 @@ def rtp(
 
     check_destination(output, force)
     claim = None if claimed is None else Claim.read(claimed)
-    variant = Variant.load(game_name, settings, coins, chart_file, sheet)
+    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet)
     math, base, full_part = variant.analyse(), variant.analyse_base(), None
     if full:
         from audit.par_sheet.full_part import SIMULATED_ROUNDS, FullPart

@@ -3,13 +3,12 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
-import click
+from typer import Option, Typer
 
 from audit.cli import options
 from audit.cli.export import check_destination, new_file
-from audit.cli.value_types import WholeNumber
 from audit.render.model import printable
 from audit.service.settings import Settings
 from engine.errors import InputError
@@ -18,57 +17,50 @@ if TYPE_CHECKING:
     from audit.service.auth.store import Role
 
 _DEFAULTS = Settings()
-_RATE = WholeNumber(1, 10**6)
+
+app = Typer()
 
 
-@click.command()
-@click.option("--host", default="127.0.0.1", help="Put TLS in front of any other address.")
-@click.option("--port", type=WholeNumber(0, 65_535), default=8000, help="0 takes a free one.")
-@click.option(
-    "--game",
-    "games",
-    metavar="GAME",
-    multiple=True,
-    default=_DEFAULTS.games,
-    help="A game to offer. May be repeated.",
-)
-@click.option(
-    "--workers",
-    type=WholeNumber(1, 64),
-    help="Processes.  [default: 1 with SQLite; one a core, up to 8, with PostgreSQL]",
-)
-@click.option(
-    "--max-open-rounds",
-    type=WholeNumber(1, 500),
-    default=_DEFAULTS.max_open_rounds,
-    help="For one player.",
-)
-@click.option(
-    "--dealing-rate",
-    type=_RATE,
-    default=_DEFAULTS.dealing_rate,
-    help="Requests a second for an operator's or tester's token.",
-)
-@click.option(
-    "--reading-rate",
-    type=_RATE,
-    default=_DEFAULTS.reading_rate,
-    help="Requests a second for a regulator's token, or for an address with none.",
-)
-@click.option(
-    "--build",
-    type=click.Path(path_type=Path),
-    metavar="MANIFEST|REPORT",
-    help="Open no new round unless the running files are this build's.",
-)
-@options.key_option
+@app.command()
 def serve(
-    host: str,
-    port: int,
-    workers: int | None,
-    build: Path | None,
-    key_file: Path | None,
-    **limits: Any,
+    host: Annotated[
+        str, Option(metavar="TEXT", help="Put TLS in front of any other address.")
+    ] = "127.0.0.1",
+    port: Annotated[int, options.number(0, 65_535, "0 takes a free one.")] = 8000,
+    games: Annotated[
+        list[str] | None,
+        Option(
+            "--game",
+            metavar="GAME",
+            help=f"A game to offer. May be repeated.  [default: {', '.join(_DEFAULTS.games)}]",
+        ),
+    ] = None,
+    workers: Annotated[
+        int | None,
+        options.number(
+            1, 64, "Processes.  [default: 1 with SQLite; one a core, up to 8, with PostgreSQL]"
+        ),
+    ] = None,
+    max_open_rounds: Annotated[
+        int, options.number(1, 500, "For one player.")
+    ] = _DEFAULTS.max_open_rounds,
+    dealing_rate: Annotated[
+        int, options.number(1, 10**6, "Requests a second for an operator's or tester's token.")
+    ] = _DEFAULTS.dealing_rate,
+    reading_rate: Annotated[
+        int,
+        options.number(
+            1, 10**6, "Requests a second for a regulator's token, or for an address with none."
+        ),
+    ] = _DEFAULTS.reading_rate,
+    build: Annotated[
+        Path | None,
+        Option(
+            metavar="MANIFEST|REPORT",
+            help="Open no new round unless the running files are this build's.",
+        ),
+    ] = None,
+    key_file: options.Key = None,
 ) -> None:
     """Serve the HTTP API, the console and the test table, until stopped."""
     from audit.cert.verify.trusted import examined_build, refusing_if_false
@@ -87,7 +79,13 @@ def serve(
         watch = BuildWatch(examined)
         watch.check()
         problem = watch.mismatch
-    settings = Settings(**limits, examined_build=examined)
+    settings = Settings(
+        games=tuple(games or _DEFAULTS.games),
+        max_open_rounds=max_open_rounds,
+        dealing_rate=dealing_rate,
+        reading_rate=reading_rate,
+        examined_build=examined,
+    )
     usual = min(available_cores(), 8) if home.uses_postgresql else 1
     web_server.serve(
         home, settings, (host, port), workers or usual, partial(_announce, host, problem)
@@ -108,10 +106,8 @@ def _announce(
     sys.stdout.flush()
 
 
-@click.command()
-@options.file_option(required=True)
-@options.force_flag
-def verifier(output: Path, force: bool) -> None:
+@app.command()
+def verifier(output: options.Output, force: options.Force = False) -> None:
     """Write the page that checks a bundle in a browser, offline."""
     from audit.service.verifier.page import verifier_page
 

@@ -1,34 +1,28 @@
 """`audit simulate`: the real engine against the exact math."""
 
-import click
+from typing import Annotated
+
+from typer import Typer
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show
-from audit.cli.value_types import WholeNumber
+
+app = Typer()
 
 
-@click.command()
-@options.game_argument
-@click.option("--rounds", type=WholeNumber(1, 10**12), default=200_000, help="How many to play.")
-@options.hands_option
-@options.set_option
-@options.coins_option
-@options.strategy_options
-@options.seed_option
-@options.workers_options
-@options.json_flag
+@app.command()
 def simulate(
-    game_name: str,
-    rounds: int,
-    hands: int,
-    settings: tuple[str, ...],
-    coins: int | None,
-    chart_file: str | None,
-    sheet: str | None,
-    seed: str | None,
-    workers: int | None,
-    cluster: str | None,
-    as_json: bool,
+    game_name: options.Game,
+    rounds: Annotated[int, options.number(1, 10**12, "How many to play.")] = 200_000,
+    hands: options.Hands = 1,
+    settings: options.Settings = None,
+    coins: options.Coins = None,
+    chart_file: options.Chart = None,
+    sheet: options.ChartSheet = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
 ) -> None:
     """Play the real engine on the production generator, and test it against the exact math."""
     from audit.render.model import Document
@@ -39,7 +33,7 @@ def simulate(
     from audit.simulate.view import simulation_json, simulation_section
 
     run_seed = run_seed_from(seed)
-    variant = Variant.load(game_name, settings, coins, chart_file, sheet)
+    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet)
     math = variant.analyse()
     with workers_for(workers, cluster) as pool, progress("Playing", rounds) as advance:
         check = cross_check(

@@ -1,30 +1,26 @@
 """`audit strategy` and `audit advise`: how to play, in general and with one hand."""
 
-from pathlib import Path
+from typing import Annotated
 
-import click
+from typer import Typer
 
 from audit.cli import options
 from audit.cli.export import check_destination, export
 from audit.cli.output import print_json, show
 
+app = Typer()
 
-@click.command()
-@options.game_argument
-@options.set_option
-@options.coins_option
-@options.strategy_options
-@options.output_options
-@options.json_flag
+
+@app.command()
 def strategy(
-    game_name: str,
-    settings: tuple[str, ...],
-    coins: int | None,
-    chart_file: str | None,
-    sheet: str | None,
-    output: Path | None,
-    force: bool,
-    as_json: bool,
+    game_name: options.Game,
+    settings: options.Settings = None,
+    coins: options.Coins = None,
+    chart_file: options.Chart = None,
+    sheet: options.ChartSheet = None,
+    output: options.Export = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
     """Derive a blackjack chart, or the best poker holds, with its exact RTP."""
     from audit.par_sheet.strategy import strategy_json
@@ -33,7 +29,7 @@ def strategy(
     from audit.rtp.variant import Variant
 
     check_destination(output, force)
-    variant = Variant.load(game_name, settings, coins, chart_file, sheet)
+    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet)
     plan = variant.analyse().strategy_sheet()
     document = Document(variant.title, plan.summary)
     if output:
@@ -44,18 +40,13 @@ def strategy(
         show(document)
 
 
-@click.command()
-@options.game_argument
-@click.argument("cards", nargs=-1, required=True)
-@options.set_option
-@options.coins_option
-@options.json_flag
+@app.command()
 def advise(
-    game_name: str,
-    cards: tuple[str, ...],
-    settings: tuple[str, ...],
-    coins: int | None,
-    as_json: bool,
+    game_name: options.Game,
+    cards: Annotated[list[str], options.argument("CARDS")],
+    settings: options.Settings = None,
+    coins: options.Coins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Give the exact value of each action or hold for one hand.
 
@@ -67,7 +58,7 @@ def advise(
     from audit.par_sheet.strategy import advice_document, advice_json
     from audit.rtp.variant import Variant
 
-    variant, hand = Variant.load(game_name, settings, coins), read_hand(" ".join(cards))
+    variant, hand = Variant.load(game_name, settings or (), coins), read_hand(" ".join(cards))
     advice = variant.analyse().advise(hand)
     if as_json:
         print_json(advice_json(variant, advice))

@@ -1,40 +1,42 @@
 """`audit tokens`: who may use the service."""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Literal
 
-import click
+from typer import Context, Option, Typer
 
 from audit.cli import options
 from audit.cli.output import print_json, say, show
-from audit.cli.value_types import Label, WholeNumber
+from audit.cli.value_types import (
+    label,
+)
 from engine.clock import wall_clock
 
 if TYPE_CHECKING:
-    from audit.service.auth.store import Access, Role, Token
+    from audit.service.auth.store import Access, Token
+
+app = Typer(name="tokens", subcommand_metavar="[COMMAND] [ARGS]...")
 
 
-@click.group(invoke_without_command=True)
-@options.json_flag
-@click.pass_context
-def tokens(context: click.Context, as_json: bool) -> None:
+@app.callback(invoke_without_command=True)
+def tokens(context: Context, as_json: options.Json = False) -> None:
     """Create, list and revoke the service's tokens."""
     if not context.invoked_subcommand:
-        context.invoke(list_tokens, as_json=as_json)
+        list_tokens(as_json)
 
 
-@tokens.command()
-@click.option(
-    "--role",
-    type=click.Choice(["operator", "regulator", "tester"]),
-    required=True,
-    help="An operator deals, a regulator reads, and a tester plays demo rounds.",
-)
-@click.option("--name", type=Label(), help="Who or what it is for.")
-@options.json_flag
-def create(role: "Role", name: str | None, as_json: bool) -> None:
+@app.command()
+def create(
+    role: Annotated[
+        Literal["operator", "regulator", "tester"],
+        Option(help="An operator deals, a regulator reads, and a tester plays demo rounds."),
+    ],
+    name: Annotated[
+        str | None, Option(parser=label, metavar="TEXT", help="Who or what it is for.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
     """Print a new token. Only its hash is kept."""
-
     with _access() as access:
         token, secret = access.create(role, name, wall_clock())
     say(secret, _json(token) | {"token": secret}, as_json)
@@ -42,29 +44,29 @@ def create(role: "Role", name: str | None, as_json: bool) -> None:
         print(f"This is the {role} token {token.id}. It is not shown again.", file=sys.stderr)
 
 
-@tokens.command("list")
-@options.json_flag
-def list_tokens(as_json: bool) -> None:
+@app.command("list")
+def list_tokens(as_json: options.Json = False) -> None:
     """List the tokens, revoked ones too."""
     with _access() as access:
         _show_list("tokens", [*map(_json, access.tokens())], as_json)
 
 
-@tokens.command()
-@click.argument("id_or_name", metavar="ID|NAME", type=Label())
-@options.json_flag
-def revoke(id_or_name: str, as_json: bool) -> None:
+@app.command()
+def revoke(
+    id_or_name: Annotated[str, options.argument("ID|NAME", label)],
+    as_json: options.Json = False,
+) -> None:
     """Stop a token from working, and end its sign-ins."""
-
     with _access() as access:
         token = access.revoke(id_or_name, wall_clock())
     say(f"Revoked the {token.role} token {token.id}.", _json(token), as_json)
 
 
-@tokens.command()
-@click.option("--limit", type=WholeNumber(1, 10**6), default=50, help="At most so many.")
-@options.json_flag
-def reads(limit: int, as_json: bool) -> None:
+@app.command()
+def reads(
+    limit: Annotated[int, options.number(1, 10**6, "At most so many.")] = 50,
+    as_json: options.Json = False,
+) -> None:
     """List what regulators have asked for, the newest first."""
     from audit.render.figures import timestamp
 

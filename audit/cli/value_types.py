@@ -1,110 +1,98 @@
-"""The kinds of value that options take. A refusal's message follows the option's name."""
+"""Parsers of the values that options take. A refusal's message follows the option's name.
+
+Typer gives a parser the option's default too, so a value may not be a string.
+"""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from fractions import Fraction
 
-import click
+from typer import BadParameter
 
 
-class WholeNumber(click.ParamType):  # type: ignore[type-arg]
-    name = "N"
+def whole_number(least: int, most: int) -> Callable[[object], int]:
+    """Return a parser of whole numbers from `least` to `most`, both included."""
 
-    def __init__(self, least: int, most: int) -> None:
-        self._least, self._most = least, most
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> int:
+    def parse(value: object) -> int:
         text = str(value).strip()
-        is_number = re.fullmatch(r"[0-9]{1,30}", text)
-        if not (is_number and self._least <= int(text) <= self._most):
-            limits = f"from {self._least} to {self._most}"
-            self.fail(f"must be a whole number {limits}, not {value!r}", param)
+        if not (re.fullmatch(r"[0-9]{1,30}", text) and least <= int(text) <= most):
+            raise BadParameter(f"must be a whole number from {least} to {most}, not {value!r}")
         return int(text)
 
-
-class Time(click.ParamType):  # type: ignore[type-arg]
-    """ISO 8601 to milliseconds since 1970. A time with no offset is UTC."""
-
-    name = "TIME"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> int:
-        try:
-            time = datetime.fromisoformat(str(value))
-        except ValueError:
-            self.fail(f"must be like 2026-03-01 or 2026-03-01T14:30+01:00, not {value!r}", param)
-        return round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)
+    return parse
 
 
-class Label(click.ParamType):  # type: ignore[type-arg]
-    name = "TEXT"
+def quantity(least: float, most: float) -> Callable[[str], Fraction]:
+    """Return a parser of exact decimals, which may have a decimal comma or a percent sign."""
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> str:
-        if not re.fullmatch("[^\x00-\x1f\x7f\ud800-\udfff]{1,128}", str(value)):
-            self.fail("must be 1 to 128 printable characters", param)
-        return str(value)
-
-
-class Span(click.ParamType):  # type: ignore[type-arg]
-    name = "LOW-HIGH"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> range:
-        match = re.fullmatch(r"(-?[0-9]{1,18}) ?(?:-|\.\.|:|\u2013) ?(-?[0-9]{1,18})", str(value))
-        if not match or int(match[1]) >= int(match[2]):
-            self.fail(f"must run from low to high, as in 1-39, not {value!r}", param)
-        return range(int(match[1]), int(match[2]) + 1)
-
-
-class Positions(click.ParamType):  # type: ignore[type-arg]
-    """ "1-3,6" to (0, 1, 2, 5)."""
-
-    name = "POSITIONS"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> tuple[int, ...]:
-        parts = [
-            re.fullmatch(r"([1-9]\d{0,3})(?:-(\d{1,5}))?", each) for each in str(value).split(",")
-        ]
-        spans = [range(int(each[1]) - 1, int(each[2] or each[1])) for each in parts if each]
-        positions = tuple(position for span in spans for position in span)
-        if not (all(parts) and all(spans) and len(set(positions)) == len(positions)):
-            self.fail(f"must list positions from 1, as in 1-5 or 1,3, not {value!r}", param)
-        return positions
-
-
-class Confidence(click.ParamType):  # type: ignore[type-arg]
-    """A percentage, or the same as a fraction of 1."""
-
-    name = "PERCENT"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> float:
-        text = str(value).replace(",", ".").removesuffix("%")
-        number = float(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else 0
-        confidence = round(number / 100, 12) if number > 1 else number
-        if not 0.9 <= confidence <= 0.9999:
-            self.fail(f"must be from 90 to 99.99, not {value!r}", param)
-        return confidence
-
-
-class Quantity(click.ParamType):  # type: ignore[type-arg]
-    name = "NUMBER"
-
-    def __init__(self, least: float, most: float) -> None:
-        self._least, self._most = least, most
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> Fraction:
-        text = str(value).replace(",", ".").removesuffix("%")
+    def parse(value: str) -> Fraction:
+        text = value.replace(",", ".").removesuffix("%")
         is_number = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?", text)
-        if not (is_number and self._least <= float(text) <= self._most):
-            self.fail(f"must be from {self._least} to {self._most}, not {value!r}", param)
+        if not (is_number and least <= float(text) <= most):
+            raise BadParameter(f"must be from {least} to {most}, not {value!r}")
         return Fraction(text)
 
+    return parse
 
-class Duration(click.ParamType):  # type: ignore[type-arg]
-    """Days or hours, to milliseconds. A bare number is days."""
 
-    name = "LENGTH"
+def percentage(value: str | float) -> float:
+    """Return a number from 0 to 99, still in percent."""
+    with suppress(ValueError):
+        if 0 <= float(value) <= 99:  # false for NaN, a limit that no rate would exceed
+            return float(value)
+    raise BadParameter("must be a number from 0 to 99")
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> int:
-        match = re.fullmatch(r"([1-9][0-9]{0,3}) ?(d|h|days?|hours?)?", str(value).lower())
-        if not match:
-            self.fail(f"must be like 30d or 24h, not {value!r}", param)
-        return int(match[1]) * 3_600_000 * (1 if (match[2] or "d").startswith("h") else 24)
+
+def confidence_level(value: object) -> float:
+    """Return a confidence as a fraction of 1. It may be given so, or as a percentage."""
+    text = str(value).replace(",", ".").removesuffix("%")
+    number = float(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else 0
+    confidence = round(number / 100, 12) if number > 1 else number
+    if not 0.9 <= confidence <= 0.9999:
+        raise BadParameter(f"must be from 90 to 99.99, not {value!r}")
+    return confidence
+
+
+def instant(value: str) -> int:
+    """Return an ISO 8601 time in milliseconds since 1970. A time with no offset is UTC."""
+    try:
+        time = datetime.fromisoformat(value)
+    except ValueError:
+        examples = "2026-03-01 or 2026-03-01T14:30+01:00"
+        raise BadParameter(f"must be like {examples}, not {value!r}") from None
+    return round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)
+
+
+def duration(value: str) -> int:
+    """Return a number of days or hours in milliseconds. A bare number is days."""
+    match = re.fullmatch(r"([1-9][0-9]{0,3}) ?(d|h|days?|hours?)?", value.lower())
+    if not match:
+        raise BadParameter(f"must be like 30d or 24h, not {value!r}")
+    return int(match[1]) * 3_600_000 * (1 if (match[2] or "d").startswith("h") else 24)
+
+
+def label(value: str) -> str:
+    """Return a name unchanged, if it is short and holds no control character."""
+    if not re.fullmatch("[^\x00-\x1f\x7f\ud800-\udfff]{1,128}", value):
+        raise BadParameter("must be 1 to 128 printable characters")
+    return value
+
+
+def span(value: str) -> range:
+    """Return the numbers from LOW to HIGH, both included: "1-39" gives range(1, 40)."""
+    match = re.fullmatch(r"(-?[0-9]{1,18}) ?(?:-|\.\.|:|\u2013) ?(-?[0-9]{1,18})", value)
+    if not match or int(match[1]) >= int(match[2]):
+        raise BadParameter(f"must run from low to high, as in 1-39, not {value!r}")
+    return range(int(match[1]), int(match[2]) + 1)
+
+
+def positions(value: str) -> tuple[int, ...]:
+    """Return the indexes of positions that count from 1: "1-3,6" gives (0, 1, 2, 5)."""
+    parts = [re.fullmatch(r"([1-9]\d{0,3})(?:-(\d{1,5}))?", each) for each in value.split(",")]
+    runs = [range(int(each[1]) - 1, int(each[2] or each[1])) for each in parts if each]
+    indexes = tuple(index for run in runs for index in run)
+    if not (all(parts) and all(runs) and len(set(indexes)) == len(indexes)):
+        raise BadParameter(f"must list positions from 1, as in 1-5 or 1,3, not {value!r}")
+    return indexes

@@ -3,22 +3,24 @@
 import inspect
 import re
 
-import click
+from typer.core import TyperArgument, TyperOption
 
 from audit import api
-from audit.cli.main import app
+from audit.cli import main
 from audit.service import client
 
 
-def command_lines(command=app, path="audit"):
+def command_lines(command=main.command, path="audit"):
     yield path
-    arguments = [each for each in command.params if isinstance(each, click.Argument)]
+    arguments = [each for each in command.params if isinstance(each, TyperArgument)]
     yield from (f"{path} argument {number}" for number in range(1, len(arguments) + 1))
     for option in command.params:
-        if isinstance(option, click.Option):
+        if isinstance(option, TyperOption):
             for name in (*option.opts, *option.secondary_opts):
                 yield f"{path} {name}{'' if option.is_flag else ' VALUE'}"
-                yield from (f"{path} {name} {each}" for each in getattr(option.type, "choices", ()))
+                yield from (
+                    f"{path} {name} {each}" for each in option.type_descriptor.choices or ()
+                )
     for name, subcommand in getattr(command, "commands", {}).items():
         yield from command_lines(subcommand, f"{path} {name}")
 

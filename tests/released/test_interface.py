@@ -1,8 +1,9 @@
 """Every command, option, route, field, metric and Python name of release 0.1.0 is still there."""
 
 from pathlib import Path
+from typing import Annotated
 
-import click
+import typer
 
 from tests.released.interface import command_lines, metric_lines, python_lines, route_lines
 from tests.support.serving import serving
@@ -19,8 +20,12 @@ def test_nothing_released_is_gone(casino):
 
 
 def test_an_option_that_starts_to_need_a_value_is_caught():
-    flag, valued = (
-        {*command_lines(click.Command("", params=[click.Option(["--full"], is_flag=is_flag)]))}
-        for is_flag in (True, False)
-    )
-    assert flag - valued == {"audit --full"}
+    def lines_with(kind, default):
+        app = typer.Typer(add_completion=False)
+
+        @app.command()
+        def rtp(full: Annotated[kind, typer.Option("--full")] = default): ...
+
+        return {*command_lines(typer.main.get_command(app))}
+
+    assert lines_with(bool, False) - lines_with(str, "") == {"audit --full"}

@@ -8,7 +8,11 @@ import pytest
         (["rtp", "nowhere/game.toml"], "Cannot read nowhere/game.toml"),
         (["rtp", "mega-jack", "--coins", 6], "1 to 5 coins"),
         (["rtp", "blackjack-classic", "--coins", 1], "no coin levels"),
-        (["rtp"], "Missing argument"),
+        (["rtp"], "Missing argument 'GAME'; see `audit rtp --help`."),
+        (["rpt"], "Did you mean 'rtp'"),
+        (["rtp", "mega-jack", "--ful"], "No such option: --ful. Did you mean --full?"),
+        (["rng", "test", "-"], "Choose from: numbers, decks, bits;"),
+        (["rounds", "--mode", "fun"], "'--mode': 'fun' is not one of 'real', 'demo';"),
         (["play", "blackjack-classic", "--bet", 101], "multiple of 2"),
         (["play", "blackjack-classic", "--bet", -2], "--bet"),
         (["play", "blackjack-classic", "--bet", 10**9], "limits"),
@@ -25,6 +29,20 @@ def test_one_sentence_exit_2_and_no_state(audit, home, arguments, message):
     assert (run.code, run.out, run.err.count("\n")) == (2, "", 1)
     assert message in run.err
     assert not home.exists()
+
+
+@pytest.mark.parametrize("group", [[], ["log"], ["rng"]])
+def test_a_group_with_no_command_shows_its_help_as_an_error(audit, group):
+    run = audit(*group)
+    assert (run.code, run.out, run.err) == (2, "", audit(*group, "--help").out)
+    assert "\nCommands:\n" in run.err
+
+
+def test_help_keeps_its_brackets_and_hides_the_token(audit, monkeypatch):
+    monkeypatch.setenv("CUTCARD_TOKEN", "not-for-the-screen")
+    run = audit("replay", "-h")
+    assert "[default: this home's]" in run.text
+    assert "not-for-the-screen" not in run.out
 
 
 @pytest.mark.parametrize(("given", "message"), [("abc", "No round in"), ("x%", "not a round ID")])

@@ -140,7 +140,7 @@ def test_analysing_beside_the_reading_changes_nothing(audit, tmp_path, monkeypat
     (tmp_path / "days.csv").write_text("date,rounds,turnover,win\n2027-01-01,5000,5000,4900")
     command = ("monitor", "mega-jack", "--file", tmp_path / "days.csv", "--json")
     alone = audit(*command).json
-    monkeypatch.setattr("audit.cli.monitor_file._WORTH_A_SECOND_PROCESS", 0)
+    monkeypatch.setattr("audit.cli.monitor._WORTH_A_SECOND_PROCESS", 0)
     assert audit(*command).json == alone
 
 
