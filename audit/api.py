@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
 from audit.cert.verify.result import check_report
-from audit.files.bulk import open_bulk
-from audit.files.source import HEAD_BYTES
+from audit.files.bulk import HEAD_BYTES, open_bulk
 from audit.log_io import files, verifying
 from audit.log_io.views.log import log_json
 from audit.log_io.views.replay import BUNDLE_LIMITS, replay_json

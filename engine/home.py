@@ -9,6 +9,7 @@ from typing import Self
 from platformdirs import user_data_path
 
 from engine.errors import UnavailableError
+from engine.files import draft_of, sync_folder
 
 
 @dataclass(frozen=True)
@@ -72,32 +73,13 @@ class Home:
 
 
 def write_durably(path: Path, content: bytes) -> None:
-    """A private file that is whole or absent after a crash."""
+    """Writes a private file that is whole or absent after a crash."""
     try:
-        _replace_whole(path, content)
+        with draft_of(path) as draft:
+            draft.touch(mode=0o600)
+            draft.write_bytes(content)
         sync_folder(path.parent)
     except OSError as error:
         raise UnavailableError(
             f"Cannot write {path} ({error.strerror}); once that is mended, it is safe to try again."
         ) from None
-
-
-def _replace_whole(path: Path, content: bytes) -> None:
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-
-
-def sync_folder(path: Path) -> None:
-    if os.name == "posix":
-        folder = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
@@ -14,7 +13,7 @@ from audit.cert.manifest import differences, in_words, read_manifest
 from audit.cert.statement import ENVELOPE, Predicate, open_statement
 from audit.verify.mismatch import MismatchError
 from engine.errors import InputError
-from engine.home import sync_folder
+from engine.files import draft_of, read_small_file, sync_folder
 from engine.ledger.signing import PublicKey
 
 GAME, BUILD, RESULTS = "game.toml", "build.sha256", "results.json"
@@ -59,18 +58,13 @@ def check_free(folder: Path) -> None:
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".draft-") as scratch:
-        (draft := Path(scratch, "report")).mkdir()
+    with draft_of(folder) as draft:
+        draft.mkdir()
         for name, content in files.items():
-            with (draft / name).open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        sync_folder(draft)
+            (draft / name).write_bytes(content)
         check_free(folder)
         if folder.exists():
             folder.rmdir()
-        draft.rename(folder)  # refuses a folder that has been filled meanwhile
     sync_folder(folder.parent)
 
 
@@ -115,6 +109,6 @@ def refuse_key_inside(folder: Path, key_file: Path) -> None:
 
 def _read(path: Path) -> bytes | None:
     """None for a link, a folder, a pipe, or a file larger than any report's."""
-    if path.is_symlink() or not path.is_file() or path.stat().st_size > _MAX_FILE_BYTES:
+    if path.is_symlink() or not path.is_file():
         return None
-    return path.read_bytes()
+    return read_small_file(path, _MAX_FILE_BYTES)

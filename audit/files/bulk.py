@@ -16,9 +16,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from audit.files.source import HEAD_BYTES, MEGABYTE, Watched, open_bytes
 from engine.errors import InputError
 
+MEGABYTE = 2**20
+HEAD_BYTES = 4096  # what `peek` shows of a new stream, unless the file is shorter
 STANDARD_INPUT = "-"
 # Random data hardly compresses, even as text. The first few megabytes are free of the limit.
 MAX_EXPANSION = 100
@@ -42,20 +43,39 @@ _DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZi
 
 @dataclass(frozen=True)
 class BulkFile:
+    """An open file, whose stream gives its unpacked content."""
+
     name: str
     stream: io.BufferedReader
     is_workbook: bool
     sha256: Callable[[], str]  # of the file as it was given; ask once the stream has been read
 
 
+class Watched(io.RawIOBase):
+    """Counts bytes as they pass, and shows each chunk to `watcher`, which may raise."""
+
+    def __init__(self, file: Any, watcher: Callable[[memoryview], None]) -> None:
+        self._file, self._watcher = file, watcher
+        self.passed = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = self._file.readinto(buffer)
+        self.passed += count
+        self._watcher(memoryview(buffer)[:count])
+        return count
+
+
 def size_of(path: str) -> int | None:
-    """None for a pipe."""
+    """The file's size in bytes, or None for a pipe."""
     return Path(path).stat().st_size if path != STANDARD_INPUT and Path(path).is_file() else None
 
 
 @contextmanager
 def open_bulk(path: str, advance: Callable[[int], None]) -> Iterator[BulkFile]:
-    """`advance` is told of the bytes read."""
+    """The file at `path`, or standard input for "-". `advance` is told of the bytes read."""
     name = "standard input" if path == STANDARD_INPUT else path
     with ExitStack() as stack:
         file = _open(path, stack)
@@ -89,7 +109,10 @@ def _open(path: str, stack: ExitStack) -> IO[bytes]:
         if sys.stdin.isatty():
             raise InputError("Standard input is a terminal; pipe the data in, or name a file.")
         return sys.stdin.buffer
-    return stack.enter_context(open_bytes(path))
+    try:
+        return stack.enter_context(Path(path).open("rb"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}; check the path.") from None
 
 
 def _refuse_container(head: bytes, name: str) -> None:

@@ -1,36 +1,44 @@
-"""A user's table as rows. The file's content, never its name, says what format it is in."""
+"""A user's small table as rows. The file's content, never its name, says what format it is in."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
+from audit.files.bulk import MEGABYTE
 from audit.files.delimited import delimited_rows
 from audit.files.rows import Row
-from audit.files.source import HEAD_BYTES, MEGABYTE, open_source
 from audit.files.text import read_lines
 from audit.files.workbook import has_no_sheets, is_workbook, workbook_rows
+from engine.errors import InputError
+from engine.files import read_small_file
+from engine.text import Decoder
 
 SMALL_TABLE_BYTES = 4 * MEGABYTE
 SMALL_TABLE_ROWS = 500
 SMALL_TABLE_COLUMNS = 100
 
 
-def read_rows(path: Path, max_bytes: int, sheet: str | None = None) -> Iterator[Row]:
+def read_rows(path: Path, max_bytes: int, sheet: str | None, decoder: Decoder) -> Iterator[Row]:
     """The rows that hold anything, one at a time."""
-    name = str(path)
-    with open_source(path, max_bytes) as stream:
-        if is_workbook(stream.peek(HEAD_BYTES)):
-            rows = workbook_rows(stream.read(), name, max_bytes, sheet)
-        elif sheet is None:
-            rows = delimited_rows(read_lines(stream, name), name)
-        else:
-            raise has_no_sheets(name)
-        yield from (row for row in rows if any(row.cells))
+    name, content = str(path), read_small_file(path, max_bytes)
+    if content is None:
+        raise InputError(
+            f"{path} is larger than the limit of {max_bytes / MEGABYTE:g} MB; "
+            "check the path, or save the table alone in a new file."
+        )
+    if is_workbook(content):
+        rows = workbook_rows(io.BytesIO(content), name, max_bytes, sheet)
+    elif sheet is None:
+        rows = delimited_rows(read_lines(io.BytesIO(content), name, decoder), name)
+    else:
+        raise has_no_sheets(name)
+    return (row for row in rows if any(row.cells))
 
 
-def read_small_table(path: Path, sheet: str | None) -> list[Row]:
+def read_small_table(path: Path, sheet: str | None, decoder: Decoder) -> list[Row]:
     """All the rows of a table that fits on a page or two, such as a paytable or a chart."""
     rows: list[Row] = []
-    for row in read_rows(path, SMALL_TABLE_BYTES, sheet):
+    for row in read_rows(path, SMALL_TABLE_BYTES, sheet, decoder):
         if len(rows) == SMALL_TABLE_ROWS or any(row.cells[SMALL_TABLE_COLUMNS:]):
             raise row.refusal(
                 f"This is past the limit of {SMALL_TABLE_ROWS} rows and {SMALL_TABLE_COLUMNS} "

@@ -5,11 +5,12 @@ import zipfile
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
+from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from audit.files.bulk import MEGABYTE
 from audit.files.rows import Row, tidy_cells
-from audit.files.source import MEGABYTE
 from engine.errors import InputError
 from engine.schema import quoted
 
@@ -25,16 +26,22 @@ def is_workbook(head: bytes) -> bool:
     return head.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def workbook_rows(content: bytes, name: str, max_bytes: int, sheet: str | None) -> Iterator[Row]:
-    source, rows = workbook_values(content, name, max_bytes, sheet)
+def workbook_rows(stream: IO[bytes], name: str, max_bytes: int, sheet: str | None) -> Iterator[Row]:
+    """The sheet's rows from the first, with each cell as text."""
+    source, rows = workbook_values(stream, name, max_bytes, sheet)
     for number, values in enumerate(rows, 1):
         yield Row(source, "row", number, tidy_cells(map(_as_text, values)))
 
 
 def workbook_values(
-    content: bytes, name: str, max_bytes: int, sheet: str | None
+    stream: IO[bytes], name: str, max_bytes: int, sheet: str | None
 ) -> tuple[str, Iterator[list[object]]]:
     """What to call the sheet in a message, and its rows from the first, with cells as typed."""
+    if len(content := stream.read(max_bytes + 1)) > max_bytes:
+        raise InputError(
+            f"{name} is over the limit of {max_bytes // MEGABYTE} MB for a workbook; "
+            "save it as CSV."
+        )
     try:
         _check_unpacked_size(content, name, max_bytes * _UNPACKED_BYTES_PER_BYTE)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -104,4 +111,5 @@ def _as_text(value: object) -> str:
 
 
 def has_no_sheets(name: str | Path) -> InputError:
+    """The error for --sheet with a file of text."""
     return InputError(f"{name} is not a workbook, so it has no sheets; leave out --sheet.")

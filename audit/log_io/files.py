@@ -1,15 +1,15 @@
 """Reads the files that a checker is handed: keys, checkpoints, receipts, bundles and archives."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from audit.files.small_files import read_small_text
+from audit.files.bulk import HEAD_BYTES
 from audit.verify.bundles import RoundEvidence, evidence_in
 from engine.errors import InputError
+from engine.files import read_small_text
 from engine.home import Home
 from engine.ledger import documents
 from engine.ledger.documents import (
@@ -32,6 +32,7 @@ from engine.ledger.notes import (
 from engine.ledger.records import MalformedError
 from engine.ledger.signing import Entry, PublicKey
 from engine.schema import quoted
+from engine.text import UTF_8, WINDOWS_1252, encoding_of, unicode_text
 
 _MAX_RECEIPTS_BYTES = 64 * 2**20
 _VERIFIER_KEY = re.compile(r"[\w./-]+\+[0-9a-f]{8}\+[\w+/=]+")
@@ -107,8 +108,8 @@ def read_receipts(paths: Sequence[Path]) -> list[Entry]:
 def read_archive(
     stream: io.BufferedReader, name: str
 ) -> tuple[ArchiveHeading, Iterator[Leaf | Gap]]:
-    lines = _lines_in_utf8(stream)
-
+    """An archive's heading, and its entries as they are read."""
+    lines = _lines_in_utf8(stream, name)
     start = stream.peek(200).decode(errors="ignore")
 
     def items() -> Iterator[Leaf | Gap]:
@@ -120,7 +121,7 @@ def read_archive(
                 raise _refusal(f"{name}, line {number}: This", "an archive", error) from None
 
     try:
-        first = next(lines, b"").decode("utf-8-sig", errors="replace")
+        first = unicode_text(next(lines, b"")) or ""
         return documents.read_document(first, ArchiveHeading), items()
     except MalformedError as error:
         raise _refusal(f"{name}, line 1: This", "an archive", error, start) from None
@@ -133,8 +134,14 @@ def _refusal(name: str, wanted: str, error: Exception, text: str = "") -> InputE
     return InputError(f"{name} is not {wanted} ({error}); get a new copy.")
 
 
-def _lines_in_utf8(stream: io.BufferedReader) -> Iterator[bytes]:
-    if not stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return iter(partial(stream.readline, MAX_ARCHIVE_LINE_BYTES), b"")
-    text = io.TextIOWrapper(stream, "utf-16", errors="replace")
-    return map(str.encode, iter(partial(text.readline, MAX_ARCHIVE_LINE_BYTES), ""))
+def _lines_in_utf8(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
+    """Lines in UTF-8 stay as they are, so that a damaged record is found by its own checks."""
+    encoding = encoding_of(stream.peek(HEAD_BYTES)[:HEAD_BYTES])
+    if encoding in (UTF_8, WINDOWS_1252):
+        yield from iter(partial(stream.readline, MAX_ARCHIVE_LINE_BYTES), b"")
+        return
+    text = io.TextIOWrapper(stream, encoding)
+    try:
+        yield from map(str.encode, iter(partial(text.readline, MAX_ARCHIVE_LINE_BYTES), ""))
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is damaged: it is not all {encoding}; get a new copy.") from None

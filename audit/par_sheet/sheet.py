@@ -89,7 +89,8 @@ class ParSheet:
         ]
 
     def _warnings(self) -> list[str]:
-        warnings = [*self.variant.game.rules.warnings(), *self.math.warnings()]
+        variant = self.variant
+        warnings = [*variant.chart_notes, *variant.game.rules.warnings(), *self.math.warnings()]
         rtps = {self.math.basis: self.math.rtp} | self.math.other_rtps()
         if generous := [basis for basis, rtp in rtps.items() if rtp >= 1]:
             warnings.append(f"The game returns 100% or more {generous[0]}: the house has no edge.")

@@ -13,6 +13,7 @@ from engine.catalog.files import load_game, with_changes
 from engine.catalog.game import Assumption, Game
 from engine.errors import InputError
 from engine.schema import quoted
+from engine.text import Decoder
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Variant:
     changes: Mapping[str, object] = field(default_factory=dict)
     chart_file: str | None = None
     base: Game | None = None  # the game before the changes, if there are any
+    chart_notes: Sequence[str] = ()  # on how the chart's file was decoded
 
     @classmethod
     def load(
@@ -32,20 +34,24 @@ class Variant:
         coins: int | None = None,
         chart_file: str | None = None,
         sheet: str | None = None,
+        encoding: str | None = None,
     ) -> Self:
         """Each setting is written RULE=VALUE."""
-        game, chart = load_game(game_name), None
+        game, chart, decoder = load_game(game_name), None, Decoder(encoding)
         if chart_file is not None:
             from audit.rtp.blackjack.chart_file import read_chart
 
-            chart = read_chart(chart_file, sheet)
+            with decoder:
+                chart = read_chart(chart_file, sheet, decoder)
+        notes = [f"{chart_file}: {note}" for note in decoder.notes if chart]
+        variant = cls(game, coins, chart, chart_file=chart_file, chart_notes=notes)
         if not settings:
-            return cls(game, coins, chart, chart_file=chart_file)
+            return variant
         changes = dict(map(_read_setting, settings))
         if len({key.rpartition(".")[2] for key in changes}) < len(settings):
             raise InputError("--set changes the same rule twice; give each once.")
         try:
-            return cls(with_changes(game, changes), coins, chart, changes, chart_file, base=game)
+            return replace(variant, game=with_changes(game, changes), changes=changes, base=game)
         except InputError as error:
             raise InputError(f"--set: {error}") from None
 
@@ -90,6 +96,7 @@ class Variant:
             "math_digest": game.math_digest.hex(),
             "changes": dict(self.changes),
             "chart_file": self.chart_file,
+            **({"chart_notes": list(self.chart_notes)} if self.chart_notes else {}),
         }
 
 

@@ -1,5 +1,6 @@
 """Game files: the shipped ones, a user's own, and either with some rules changed."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,10 +12,11 @@ from msgspec import Meta, Struct
 
 from engine.catalog.game import Assumption, Game, GameId, TableTerms
 from engine.errors import InputError
+from engine.files import read_small_file
 from engine.games.contract import Document
 from engine.games.families import FAMILIES
 from engine.schema import quoted, read_struct, refuse_unknown_keys, suggestion
-from engine.text import decoded
+from engine.text import unicode_text
 
 MAX_FILE_BYTES = 256 * 1024
 _SUFFIX = ".toml"
@@ -46,32 +48,23 @@ def game_from_text(text: str, source: str) -> Game:
 def game_text(id_or_path: str) -> str:
     """The file's text, whatever byte order mark and line endings it was saved with."""
     if id_or_path in shipped_ids():
-        content = resources.files("paytables").joinpath(id_or_path + _SUFFIX).read_bytes()
-    else:
-        content = _read_file(id_or_path)
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{id_or_path}: A game file may hold at most {MAX_FILE_BYTES // 1024} KB.")
-    try:
-        return decoded(content)
-    except UnicodeDecodeError:
-        raise InputError(
-            f"{id_or_path}: This is not UTF-8 text; save the game file as UTF-8."
-        ) from None
+        return resources.files("paytables").joinpath(id_or_path + _SUFFIX).read_text("utf-8")
+    return _read_file(id_or_path)
 
 
-def _read_file(name: str) -> bytes:
+def _read_file(name: str) -> str:
     path = Path(name)
     if path.suffix.lower() in _TABLE_SUFFIXES:
         raise InputError(f"{name} is a table; make a game file of it with `audit games import`.")
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        if isinstance(error, FileNotFoundError) and path.name == name and not path.suffix:
-            raise InputError(
-                f"There is no game or file called {quoted(name)}; {suggestion(name, shipped_ids())}"
-            ) from None
-        raise InputError(f"Cannot read {name}: {error.strerror}; check the path.") from None
+    if path.name == name and not path.suffix and not os.path.lexists(path):
+        raise InputError(
+            f"There is no game or file called {quoted(name)}; {suggestion(name, shipped_ids())}"
+        )
+    if (content := read_small_file(path, MAX_FILE_BYTES)) is None:
+        raise InputError(f"{name}: A game file may hold at most {MAX_FILE_BYTES // 1024} KB.")
+    if (text := unicode_text(content)) is None:
+        raise InputError(f"{name}: This is not UTF-8 text; save the game file as UTF-8.")
+    return text
 
 
 def _parse(text: str) -> Document:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from audit.cert.folder import Report, open_report, refuse_key_inside
 from audit.cert.manifest import read_manifest
-from audit.files.small_files import read_small_text
 from audit.log_io.files import required_root
 from audit.verdict import Verdict
 from audit.verify.log.rounds import Reported
 from audit.verify.mismatch import MismatchError
 from engine.errors import InputError
+from engine.files import read_small_text
 from engine.home import Home
 
 _MAX_MANIFEST_BYTES = 2**20

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from engine.catalog.game import Game
 from engine.errors import InputError
 from engine.games.video_poker.categories import ranked, read_category
 from engine.schema import quoted
+from engine.text import Decoder
 
 _LONGEST_ID = 64
 _ALWAYS_ASSUMED = "The table's pays include the stake, and a player may hold 0 to 5 cards."
@@ -33,6 +34,7 @@ class Choices:
     game_id: str | None = None
     name: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
     wild: str | None = None
     basis: Basis | None = None
     coins: int | None = None
@@ -41,6 +43,8 @@ class Choices:
 
 @dataclass(frozen=True)
 class PayLine:
+    """One hand of the table, with the coins that it pays at each bet."""
+
     hand: str
     label: str  # as the user wrote it
     row: Row
@@ -49,6 +53,8 @@ class PayLine:
 
 @dataclass(frozen=True)
 class Imported:
+    """An imported game, with what was read, skipped and doubted."""
+
     game: Game
     text: str  # of the game file
     wild: str
@@ -58,7 +64,13 @@ class Imported:
 
 
 def import_paytable(path: Path, choices: Choices) -> Imported:
-    rows = read_small_table(path, choices.sheet)
+    """The game that the paytable at `path` describes."""
+    with Decoder(choices.encoding) as decoder:
+        imported = _import_rows(read_small_table(path, choices.sheet, decoder), path, choices)
+    return replace(imported, warnings=[*decoder.notes, *imported.warnings])
+
+
+def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     layout = find_layout([row for row in rows if row.number not in choices.skip], str(path))
     pays = read_pays(layout, read_amounts(layout), choices.basis, choices.coins)
     wild, wild_assumptions = settle_wild(layout, choices.wild)

@@ -10,13 +10,13 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
-from audit.files.bulk import open_bulk, size_of
+from audit.files.bulk import MEGABYTE, open_bulk, size_of
 from audit.files.delimited import delimited_cells
 from audit.files.rows import Row, tidy_cells
-from audit.files.source import MEGABYTE
 from audit.files.text import read_blocks
 from audit.files.workbook import has_no_sheets, workbook_values
 from engine.errors import InputError
+from engine.text import Decoder
 
 MAX_TEXT_BYTES = 512 * MEGABYTE
 MAX_WORKBOOK_BYTES = 64 * MEGABYTE
@@ -41,31 +41,25 @@ class Source:
 
 @contextmanager
 def open_grid(
-    path: Path, sheet: str | None, merit: Callable[[list[str]], int]
+    path: Path, sheet: str | None, decoder: Decoder, merit: Callable[[list[str]], int]
 ) -> Iterator[tuple[Source, Iterator[Line]]]:
     """`merit` scores cells as headings, which settles the delimiter."""
     if (size_of(str(path)) or 0) > MAX_TEXT_BYTES:
         raise _too_large(str(path))
     with open_bulk(str(path), lambda _count: None) as file:
         if file.is_workbook:
-            content = file.stream.read(MAX_WORKBOOK_BYTES + 1)
-            if len(content) > MAX_WORKBOOK_BYTES:
-                raise InputError(
-                    f"{file.name} is over the limit of {MAX_WORKBOOK_BYTES // MEGABYTE} MB for a "
-                    "workbook; save it as CSV."
-                )
-            name, rows = workbook_values(content, file.name, MAX_WORKBOOK_BYTES, sheet)
+            name, rows = workbook_values(file.stream, file.name, MAX_WORKBOOK_BYTES, sheet)
             yield Source(name, "row"), _sheet_lines(rows)
         elif sheet is None:
-            lines = chain.from_iterable(_blocks_of_lines(file.stream, file.name))
+            lines = chain.from_iterable(_blocks_of_lines(file.stream, file.name, decoder))
             yield Source(file.name, "line"), delimited_cells(lines, file.name, merit)
         else:
             raise has_no_sheets(path)
 
 
-def _blocks_of_lines(stream: io.BufferedReader, name: str) -> Iterator[list[str]]:
+def _blocks_of_lines(stream: io.BufferedReader, name: str, decoder: Decoder) -> Iterator[list[str]]:
     passed = 0
-    for _number, block in read_blocks(stream, name):
+    for _number, block in read_blocks(stream, name, decoder):
         passed += len(block)
         if passed > MAX_TEXT_BYTES:
             raise _too_large(name)

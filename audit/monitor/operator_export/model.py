@@ -19,6 +19,7 @@ class Hints:
     # Headings by role (see ROLES). The heading "none" says that no column has that role.
     columns: Mapping[str, str] = field(default_factory=dict)
     sheet: str | None = None
+    encoding: str | None = None
     decimal_mark: DecimalMark | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     needs_dates: bool = False  # otherwise a date that cannot be read is no obstacle

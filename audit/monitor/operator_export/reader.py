@@ -21,13 +21,20 @@ from audit.monitor.operator_export.table import Table, read_table
 from audit.monitor.operator_export.totals import find_totals
 from engine.errors import InputError
 from engine.money import decimals_of
+from engine.text import Decoder
 
 _SAMPLE_ROWS = 100  # the headings must be among these
 _MOST_CHANNEL_CHARACTERS = 40
 
 
 def read_export(path: Path, hints: Hints) -> Export:
-    table = _table(path, hints)
+    """The stakes and wins in the export at `path`, less the rows that are not play of the game."""
+    with Decoder(hints.encoding) as decoder:
+        export = _interpret(_table(path, hints, decoder), hints)
+    return Export(export.by_currency, [*decoder.notes, *export.notes])
+
+
+def _interpret(table: Table, hints: Hints) -> Export:
     checks.check_widths(table)
     rows, left_out = select(table, hints.game_names)
     figures = read_figures(table, rows, hints.decimal_mark)
@@ -64,8 +71,8 @@ def read_export(path: Path, hints: Hints) -> Export:
     return Export([_takings(table, figures, days, *each) for each in currencies], said)
 
 
-def _table(path: Path, hints: Hints) -> Table:
-    with open_grid(path, hints.sheet, partial(merit, hints=hints)) as (source, lines):
+def _table(path: Path, hints: Hints, decoder: Decoder) -> Table:
+    with open_grid(path, hints.sheet, decoder, partial(merit, hints=hints)) as (source, lines):
         sample = list(islice(lines, _SAMPLE_ROWS))
         rows = [row for row in map(source.row, sample) if row.text]
         layout = find_layout(source.name, rows, hints)

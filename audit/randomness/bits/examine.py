@@ -16,6 +16,7 @@ from audit.stats.nist.measurements import FAILURE_ALLOWANCE, UNIFORMITY_BITS, UN
 from audit.stats.nist.sequences import Bits
 from audit.workers import Workers
 from engine.errors import InputError
+from engine.text import Decoder
 
 DEFAULT_SEQUENCE_BITS = 10**6
 MIN_SEQUENCE_BITS = 10**3
@@ -33,15 +34,18 @@ def examine_bits(
     sequence_bits: int | None,
     nist_compatible: bool,
     workers: Workers,
+    encoding: str | None = None,
 ) -> Examination:
+    """The results of NIST's tests on a file of bits."""
     length = DEFAULT_SEQUENCE_BITS if sequence_bits is None else sequence_bits
     if not MIN_SEQUENCE_BITS <= length <= MAX_SEQUENCE_BITS:
         raise InputError(
             f"--sequence-bits must be from {MIN_SEQUENCE_BITS:,} to {MAX_SEQUENCE_BITS:,}."
         )
-    source = read_bits(stream, name, form, word_bits)
     cutter = _Cutter(length, nist_compatible)
-    tallies = reduce(add, workers.map(tally_batch, cutter.batches(source.chunks)))
+    with Decoder(encoding) as decoder:
+        source = read_bits(stream, name, form, word_bits, decoder)
+        tallies = reduce(add, workers.map(tally_batch, cutter.batches(source.chunks)))
     if tallies.length == 0:
         raise InputError(f"{name} holds no digits; to test its bytes, give --format binary.")
     leftover = (
@@ -49,7 +53,7 @@ def examine_bits(
     )
     readings = read(tallies, leftover)
 
-    notes = [*source.notes, *_method_notes(tallies, nist_compatible)]
+    notes = [*decoder.notes, *source.notes, *_method_notes(tallies, nist_compatible)]
     if tallies.length == length and any(length < reading.rows_needed for reading in readings):
         notes.append("Each test needs its bits in one sequence; raise --sequence-bits to run more.")
     if leftover:

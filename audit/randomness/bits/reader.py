@@ -4,7 +4,6 @@ It is bytes, or text in which digits stand for bits. Whatever could be read in t
 because good bits that are misread fail, and bad ones may pass.
 """
 
-import codecs
 import io
 import re
 import string
@@ -16,17 +15,16 @@ from itertools import chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.files.source import HEAD_BYTES
-from audit.files.text import encoding_of
+from audit.files.bulk import HEAD_BYTES
 from audit.randomness.draws.words import is_failed_value
 from engine.errors import InputError
+from engine.text import CHUNK_BYTES, Decoder, encoding_of
 
 Bits = NDArray[np.uint8]
 
 FORMS = ("binary", "ascii", "hex", "decimal")
 MAX_WORD_BITS = 64
 
-_CHUNK_BYTES = 2**18
 _BASES = {"ascii": 2, "hex": 16, "decimal": 10}
 _DIGITS = {"ascii": "01", "hex": string.hexdigits, "decimal": string.digits}
 _SEPARATORS = " \t\n\f\v\xa0\ufeff,;:|\"'[]"
@@ -45,6 +43,8 @@ _DIEHARDER_FORMS = {"d": "decimal", "u": "decimal", "x": "hex", "X": "hex", "b":
 
 @dataclass(frozen=True)
 class BitSource:
+    """A file's bits in chunks, with how they were read."""
+
     form: str  # in words, such as "decimal words of 32 bits"
     chunks: Iterator[Bits]
     notes: tuple[str, ...] = ()
@@ -67,8 +67,9 @@ class _Passage:
 
 
 def read_bits(
-    stream: io.BufferedReader, name: str, form: str | None, word_bits: int | None
+    stream: io.BufferedReader, name: str, form: str | None, word_bits: int | None, decoder: Decoder
 ) -> BitSource:
+    """The file's bits. Where `form` is None, the start of the file decides it."""
     if form not in (None, *FORMS):
         raise InputError(f"--format must be one of {', '.join(FORMS)}.")
     if word_bits is not None and not 1 <= word_bits <= MAX_WORD_BITS:
@@ -76,10 +77,11 @@ def read_bits(
     head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
     if not head:
         raise InputError(f"{name} is empty; check the path, or the command that wrote it.")
-    blocks = iter(partial(stream.read, _CHUNK_BYTES), b"")
-    if form == "binary" or (form is None and not _is_text(head)):
-        return _read_binary(blocks, head, name, word_bits)
-    return _read_text(_decoded(blocks, encoding_of(head)), name, form, word_bits)
+    if form != "binary" and (form or decoder.encoding or _is_text(head)):
+        return _read_text(decoder.chunks(stream, name), name, form, word_bits)
+    if decoder.encoding:
+        raise InputError("--format binary tests the file's bytes, not text; leave out --encoding.")
+    return _read_binary(iter(partial(stream.read, CHUNK_BYTES), b""), head, name, word_bits)
 
 
 def _is_text(head: bytes) -> bool:
@@ -137,14 +139,6 @@ def _read_text(
     return BitSource("ASCII bits", map(_ascii_bits, passages), notes)
 
 
-def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
-    """Text with line feeds, in chunks. Unlike lines, they stay small if the file is one line."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
-    for block in blocks:
-        yield decoder.decode(block)
-    yield decoder.decode(b"", final=True)
-
-
 def _split_heading(text: str) -> tuple[str, str]:
     """The opening lines that are blank, comments or hold a word, and the rest."""
     text = text.lstrip("\ufeff")
@@ -195,7 +189,7 @@ def _passages(texts: Iterator[str], name: str, line: int, form: str) -> Iterator
     for text in chain(texts, " "):
         text = unfinished + text.translate(_TO_SPACES)
         end = max(text.rfind(" "), text.rfind("\n")) + 1
-        if len(text) - end > _CHUNK_BYTES:
+        if len(text) - end > CHUNK_BYTES:
             end = len(text)
         text, unfinished = text[:end], text[end:]
         if form == "hex" and "x" in text.lower():

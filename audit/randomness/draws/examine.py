@@ -20,6 +20,7 @@ from audit.stats.battery import Battery, Tallies
 from audit.stats.shape import MAX_LENGTH, MAX_SYMBOLS, Shape
 from engine.cards import CARD_NAMES
 from engine.errors import InputError
+from engine.text import Decoder
 from rng.shoe import DECK_SIZE
 
 
@@ -46,11 +47,25 @@ class _Pool:
 
 
 def examine_outcomes(
-    stream: io.BufferedReader, name: str, declared: Declared, selection: Selection
+    stream: io.BufferedReader,
+    name: str,
+    declared: Declared,
+    selection: Selection,
+    encoding: str | None = None,
+) -> Examination:
+    """The results of every test that applies to a file of numbers or decks."""
+    with Decoder(encoding) as decoder:
+        return _examine(stream, name, declared, selection, decoder)
+
+
+def _examine(
+    stream: io.BufferedReader, name: str, declared: Declared, selection: Selection, decoder: Decoder
 ) -> Examination:
     if declared.numbers and len(declared.numbers[: MAX_SYMBOLS + 1]) > MAX_SYMBOLS:
         raise InputError(f"--range is over the limit of {MAX_SYMBOLS:,} values; try --kind bits.")
-    found = read_outcomes(stream, name, selection, expects_cards=declared.decks is not None)
+    found = read_outcomes(
+        stream, name, selection, expects_cards=declared.decks is not None, decoder=decoder
+    )
     if found is None:
         raise InputError(f"{name} is empty; check the path, or the program that feeds the pipe.")
     layout, chunks = found
@@ -81,7 +96,8 @@ def examine_outcomes(
     order = ", sorted" if shape.is_sorted else ""
     description = f"{rows:,} rows of {shape.length:,} from {pool.description}{order}"
     shown = [str(pool.names[value - pool.values.start]) for value in first.values[0, :8].tolist()]
-    notes = [*layout.notes, f"Line {first.lines[0]} was read as starting: {', '.join(shown)}."]
+    notes = [*decoder.notes, *layout.notes]
+    notes.append(f"Line {first.lines[0]} was read as starting: {', '.join(shown)}.")
     notes += [pool.note] if pool.note else []
     if in_order < rows:
         notes.append(f"{rows - in_order:,} rows were not sorted, yet their order was not tested.")

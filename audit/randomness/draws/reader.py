@@ -8,13 +8,14 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.files.source import HEAD_BYTES, MEGABYTE
+from audit.files.bulk import HEAD_BYTES, MEGABYTE
 from audit.files.text import read_blocks
 from audit.files.workbook import has_no_sheets, is_workbook, workbook_rows
 from audit.randomness.draws.blocks import read_block
 from audit.randomness.draws.layout import SAMPLE_LINES, Layout, find_layout
 from audit.randomness.draws.lines import read_line
 from engine.errors import InputError
+from engine.text import Decoder
 
 _MAX_WORKBOOK_BYTES = 32 * MEGABYTE
 
@@ -31,15 +32,21 @@ class Selection:
 
 @dataclass(frozen=True)
 class Chunk:
+    """Consecutive rows of a file, all of one length."""
+
     values: NDArray[np.int64]
     lines: NDArray[np.intp]  # each row's line in the file
 
 
 def read_outcomes(
-    stream: io.BufferedReader, name: str, selection: Selection, expects_cards: bool
+    stream: io.BufferedReader,
+    name: str,
+    selection: Selection,
+    expects_cards: bool,
+    decoder: Decoder,
 ) -> tuple[Layout, Iterator[Chunk]] | None:
-    """None if the file holds nothing but white space."""
-    blocks = _text_blocks(stream, name, selection.sheet)
+    """The file's layout and its rows, or None if it holds nothing but white space."""
+    blocks = _text_blocks(stream, name, selection.sheet, decoder)
     _number, head = next(blocks, (1, ""))
     if not head.strip() and next(blocks, None) is None:
         return None
@@ -50,17 +57,14 @@ def read_outcomes(
 
 
 def _text_blocks(
-    stream: io.BufferedReader, name: str, sheet: str | None
+    stream: io.BufferedReader, name: str, sheet: str | None, decoder: Decoder
 ) -> Iterator[tuple[int, str]]:
     if not is_workbook(stream.peek(HEAD_BYTES)):
         if sheet is not None:
             raise has_no_sheets(name)
-        yield from read_blocks(stream, name)
+        yield from read_blocks(stream, name, decoder)
         return
-    content = stream.read(_MAX_WORKBOOK_BYTES + 1)
-    if len(content) > _MAX_WORKBOOK_BYTES:
-        raise InputError(f"{name} is over the limit of 32 MB for a workbook; save it as CSV.")
-    rows = workbook_rows(content, name, _MAX_WORKBOOK_BYTES, sheet)
+    rows = workbook_rows(stream, name, _MAX_WORKBOOK_BYTES, sheet)
     lines = ["\t".join(row.cells) + "\t\n" for row in rows]
     rows_a_block = max(SAMPLE_LINES, MEGABYTE // max(map(len, lines), default=1))
     for start in range(0, len(lines), rows_a_block):

@@ -20,6 +20,7 @@ from audit.rtp.blackjack.chart_labels import read_lines, read_section, read_up_c
 from audit.rtp.blackjack.chart_moves import Notation, read_move
 from engine.errors import InputError
 from engine.schema import quoted
+from engine.text import Decoder
 
 # Printed charts leave these out, and nobody doubts how they are played.
 _OBVIOUS = {
@@ -51,8 +52,11 @@ class _Entry(NamedTuple):
         return f"{self.line} against {card_label(self.up)}"
 
 
-def read_chart(path: Path | str, sheet: str | None = None) -> StrategyChart:
-    entries, notes = _entries_and_notes(read_small_table(Path(path), sheet))
+def read_chart(
+    path: Path | str, sheet: str | None = None, decoder: Decoder | None = None
+) -> StrategyChart:
+    """The chart in a file of text or a workbook."""
+    entries, notes = _entries_and_notes(read_small_table(Path(path), sheet, decoder or Decoder()))
     if not entries:
         raise InputError(
             f"{path} holds no strategy chart; it needs the header {_HEADER} and a row for each "

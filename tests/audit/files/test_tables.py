@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from audit.files.bulk import MEGABYTE
 from audit.files.numbers import possible_values
-from audit.files.source import MEGABYTE
 from audit.files.tables import read_rows
 from engine.errors import InputError
+from engine.text import Decoder
 from tests.support.saved_files import write_workbook
 
 TEXT = 'Café,1\n\n"a, b",2\n'
@@ -17,7 +18,7 @@ ROWS = [(1, ("Café", "1")), (3, ("a, b", "2"))]
 
 
 def numbered(path, sheet=None):
-    return [(row.number, row.cells) for row in read_rows(path, MEGABYTE, sheet)]
+    return [(row.number, row.cells) for row in read_rows(path, MEGABYTE, sheet, Decoder())]
 
 
 def refused(message):
@@ -48,9 +49,9 @@ def test_a_row_has_the_number_of_its_first_line(saved):
 
 
 def test_rows_stream(saved):
-    rows = read_rows(saved("a,1\n" * 1000 + "\0"), MEGABYTE)
+    rows = read_rows(saved("a,1\n" * 300_000 + "\0"), 2 * MEGABYTE, None, Decoder())
     assert next(rows).cells == ("a", "1")
-    with refused("line 1001: This is binary data"):
+    with refused("line 300001: This is binary data"):
         list(rows)
 
 
@@ -82,7 +83,7 @@ def test_the_limit_binds_a_pipe():
     os.write(writing, b"a,1\n" * 100)
     os.close(writing)
     with refused("larger than the limit"):
-        list(read_rows(Path(f"/dev/fd/{reading}"), 100))
+        list(read_rows(Path(f"/dev/fd/{reading}"), 100, None, Decoder()))
     os.close(reading)
 
 

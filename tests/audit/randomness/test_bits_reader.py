@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from audit.randomness.bits import reader as intake
 from engine.errors import InputError
+from engine.text import Decoder
 
 DATA = np.random.default_rng(0).bytes(2_000)
 BITS = np.unpackbits(np.frombuffer(DATA, np.uint8)).tolist()
@@ -19,12 +20,13 @@ DECIMAL_32 = {"form": "decimal", "word_bits": 32}
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     """So that words, line endings and characters all get cut in two."""
-    monkeypatch.setattr(intake, "_CHUNK_BYTES", 1_001)
+    monkeypatch.setattr(intake, "CHUNK_BYTES", 1_001)
+    monkeypatch.setattr("engine.text.CHUNK_BYTES", 1_001)
 
 
 def source(data, form=None, word_bits=None):
     data = data.encode() if isinstance(data, str) else data
-    return intake.read_bits(io.BufferedReader(io.BytesIO(data)), "f", form, word_bits)
+    return intake.read_bits(io.BufferedReader(io.BytesIO(data)), "f", form, word_bits, Decoder())
 
 
 def read(data, **options):
@@ -95,7 +97,7 @@ def test_a_heading_is_reported():
         ("0101\n01\x001\n" + DIGITS, {}, r"line 2: '\\x00' is not a digit"),
         (lines("{:08x}") + "Error: timeout\n", {}, "line 501: 'r' is not a digit"),
         ("U" * 500, {}, "binary tests the file's bytes"),
-        (DATA, {"form": "hex"}, "is not a digit"),
+        (DATA, {"form": "hex"}, "is binary data"),
         (DATA, {"word_bits": 32}, "leave out --word-bits"),
         ("1", {"word_bits": 65}, "--word-bits must be"),
         ("type: d\nnumbit: 0\n1\n", {}, "numbit must be"),

@@ -15,6 +15,7 @@ from audit.randomness.draws import reader
 from audit.randomness.draws.reader import Selection, read_outcomes
 from engine.cards import CARD_NAMES
 from engine.errors import InputError
+from engine.text import Decoder
 
 RANDOM = np.random.default_rng(1)
 DRAWS = RANDOM.integers(1, 40, (30, 5)).tolist()
@@ -25,7 +26,9 @@ def read(tmp_path, content, cards=False, **selection):
     path = tmp_path / "data"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     with open_bulk(str(path), lambda _count: None) as data:
-        layout, chunks = read_outcomes(data.stream, "data", Selection(**selection), cards)
+        layout, chunks = read_outcomes(
+            data.stream, "data", Selection(**selection), cards, Decoder()
+        )
         rows = [row for chunk in chunks for row in chunk.values.tolist()]
     assert data.sha256() == hashlib.sha256(path.read_bytes()).hexdigest()
     return rows, layout.notes
