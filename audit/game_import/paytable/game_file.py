@@ -1,47 +1,34 @@
 """The text of a video poker game file."""
 
+import re
 from collections.abc import Iterable
+
+import tomlkit
 
 from audit.game_import.paytable.coin_levels import USUAL_COIN_LEVELS, Amounts
 from engine.games.video_poker.rules import HAND_SIZE
 
+_ON_PAYS = "Stake included. A number is paid for each coin bet; a list gives the pay at 1, 2, ..."
+
 
 def game_file(game_id: str, name: str, wild: str, pays: Amounts, assumptions: Iterable[str]) -> str:
-    lines = [
-        f"id = {_string(game_id)}",
-        f"name = {_string(name)}",
-        'family = "video-poker"',
-        "",
-        "[rules]",
-        f"wild = {_string(wild)}",
-        "min_hold = 0",
-        f"max_hold = {HAND_SIZE}",
-        "",
-        "# Stake included. A number is paid for each coin bet; a list gives the pay at 1, 2, ...",
-        "[pays]",
-        *(f"{hand} = {_pay(line)}" for hand, line in pays.items()),
-    ]
-    for assumption in assumptions:
-        lines += ["", "[[assumptions]]", f"text = {_string(assumption)}"]
-    return "\n".join(lines) + "\n"
+    """The game as TOML, in ASCII, so that it survives any shell's redirection and any terminal."""
+    file = tomlkit.document()
+    file.update(id=game_id, name=name, family="video-poker")
+    file["rules"] = {"wild": wild, "min_hold": 0, "max_hold": HAND_SIZE}
+    file["pays"] = table = tomlkit.table().add(tomlkit.comment(_ON_PAYS))
+    table.update({hand: _pay(line) for hand, line in pays.items()})
+    file["assumptions"] = [{"text": text} for text in assumptions]
+    # A file name that is not Unicode holds lone surrogates, which TOML cannot.
+    text = tomlkit.dumps(file).encode(errors="replace").decode()
+    return re.sub(r"[^\x00-\x7f]", lambda found: _escaped(ord(found[0])), text)
 
 
-def _pay(line: list[int]) -> str:
+def _pay(line: list[int]) -> int | list[int]:
     """A lone number stands for the usual coin levels, so any other count needs its lists."""
     is_plain = line == [line[0] * level for level in range(1, USUAL_COIN_LEVELS + 1)]
-    return str(line[0] if is_plain else line)
+    return line[0] if is_plain else line
 
 
-def _string(text: str) -> str:
-    """In ASCII, so that the file survives any shell's redirection."""
-    # A file name that is not Unicode holds lone surrogates, which TOML cannot.
-    return '"' + "".join(map(_escaped, text.encode(errors="replace").decode())) + '"'
-
-
-def _escaped(character: str) -> str:
-    if character in '"\\':
-        return "\\" + character
-    if " " <= character <= "~":
-        return character
-    code = ord(character)
+def _escaped(code: int) -> str:
     return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
