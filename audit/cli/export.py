@@ -2,9 +2,7 @@
 
 import gzip
 import json
-import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 
 from audit.render.model import printable
 from engine.errors import InputError
+from engine.files import draft_of
 
 if TYPE_CHECKING:
     from audit.render.model import Document
@@ -34,18 +33,13 @@ def check_destination(path: Path | None, force: bool, formats: Iterable[str] = F
 
 @contextmanager
 def new_file(path: Path) -> Iterator[BinaryIO]:
-    """Compressed, if its name ends in .gz."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
-        draft = Path(folder, path.name)
-        with draft.open("wb") as file:
-            if path.suffix.lower() == ".gz":
-                with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
-                    yield cast(BinaryIO, packed)
-            else:
-                yield cast(BinaryIO, file)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    """A file to write, which appears at `path` once it is whole: compressed, if named *.gz."""
+    with draft_of(path) as draft, draft.open("wb") as file:
+        if path.suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield cast(BinaryIO, file)
 
 
 def export(

@@ -65,6 +65,7 @@ def import_file(
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="The sheet to read, if several hold data.")
     ] = None,
+    encoding: options.Encoding = None,
     wild: Annotated[
         Literal["none", "deuces", "joker"] | None,
         Option(case_sensitive=False, help="Which cards are wild, if the table leaves that open."),
@@ -94,7 +95,8 @@ def import_file(
     check_destination(output, force, formats=())
     if output and output.resolve() == file.resolve():
         raise InputError(f"{output} is the paytable itself; give -o another name.")
-    imported = import_paytable(file, Choices(game_id, name, sheet, wild, pays, coins, skip or ()))
+    choices = Choices(game_id, name, sheet, encoding, wild, pays, coins, skip or ())
+    imported = import_paytable(file, choices)
     rtp = game_math(imported.game.family.name, imported.game.rules).rtp
     if output:
         with new_file(output) as written:

@@ -32,6 +32,7 @@ _ONLY_FOR_A_GAME = ("coins", "several_hands")
 _ONLY_FOR_A_FILE = (
     "column",
     "sheet",
+    "encoding",
     "decimal_mark",
     "date_order",
     "alias",
@@ -81,6 +82,7 @@ def monitor(
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="File: the sheet, if there are several.")
     ] = None,
+    encoding: options.Encoding = None,
     decimal_mark: Annotated[
         Literal[".", ","] | None, Option(help="File: if it is in doubt.")
     ] = None,
@@ -143,6 +145,7 @@ def monitor(
         hints = Hints(
             columns=_headings_by_role(column or ()),
             sheet=sheet,
+            encoding=encoding,
             decimal_mark=decimal_mark,
             date_order=date_order,
             needs_dates="day" in terms.splits or (since, before) != (None, None),

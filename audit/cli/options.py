@@ -45,6 +45,10 @@ Chart = Annotated[str | None, file("Blackjack: play by this CSV or XLSX chart.",
 ChartSheet = Annotated[
     str | None, Option(metavar="NAME", help="The chart's sheet, if there are several.")
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The encoding of the file that is read, such as cp1251."),
+]
 
 Seed = Annotated[
     str | None, Option(metavar="HEX", help="Repeat the run with this seed.  [default: a fresh one]")

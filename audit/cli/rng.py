@@ -124,6 +124,7 @@ def examine_sample(
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="The workbook's sheet, if there are several.")
     ] = None,
+    encoding: options.Encoding = None,
     form: Annotated[
         Literal["binary", "ascii", "hex", "decimal"] | None,
         Option("--format", help="How bits are written.  [default: detected]"),
@@ -167,6 +168,7 @@ def examine_sample(
                     word_bits=word_bits,
                     sequence_bits=sequence_bits,
                     nist_compatible=nist_compatible,
+                    encoding=encoding,
                     workers=pool,
                 )
         else:
@@ -180,7 +182,7 @@ def examine_sample(
             selection = Selection(
                 tuple(columns or ()), tuple(take) if take else None, flatten, sheet
             )
-            examination = examine_outcomes(data.stream, data.name, declared, selection)
+            examination = examine_outcomes(data.stream, data.name, declared, selection, encoding)
     scope = {"file": data.name, "sha256": data.sha256(), "data": examination.description}
     judgement = Judgement(tuple(examination.readings), confidence)
     report = RngReport(f"RNG test of {kind}", scope, examination.unit, judgement, examination.notes)

@@ -18,6 +18,7 @@ def rtp(
     coins: options.Coins = None,
     chart_file: options.Chart = None,
     sheet: options.ChartSheet = None,
+    encoding: options.Encoding = None,
     claimed: Annotated[
         str | None, Option(metavar="PERCENT", help="Pass or fail this claim, such as 99.54.")
     ] = None,
@@ -35,7 +36,7 @@ def rtp(
 
     check_destination(output, force)
     claim = None if claimed is None else Claim.read(claimed)
-    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet)
+    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
     math, base, full_part = variant.analyse(), variant.analyse_base(), None
     if full:
         from audit.par_sheet.full_part import SIMULATED_ROUNDS, FullPart

@@ -19,12 +19,14 @@ def simulate(
     coins: options.Coins = None,
     chart_file: options.Chart = None,
     sheet: options.ChartSheet = None,
+    encoding: options.Encoding = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Play the real engine on the production generator, and test it against the exact math."""
+    from audit.par_sheet.strategy import chart_sections
     from audit.render.model import Document
     from audit.rtp.variant import Variant
     from audit.simulate.cluster import workers_for
@@ -33,7 +35,7 @@ def simulate(
     from audit.simulate.view import simulation_json, simulation_section
 
     run_seed = run_seed_from(seed)
-    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet)
+    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
     math = variant.analyse()
     with workers_for(workers, cluster) as pool, progress("Playing", rounds) as advance:
         check = cross_check(
@@ -50,5 +52,5 @@ def simulate(
     if as_json:
         print_json({**variant.json(), "strategy": math.strategy, **simulation_json(check)})
     else:
-        show(Document(variant.title, [simulation_section(check)]))
+        show(Document(variant.title, [*chart_sections(variant), simulation_section(check)]))
     exit_with(check.verdict)

@@ -18,20 +18,21 @@ def strategy(
     coins: options.Coins = None,
     chart_file: options.Chart = None,
     sheet: options.ChartSheet = None,
+    encoding: options.Encoding = None,
     output: options.Export = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Derive a blackjack chart, or the best poker holds, with its exact RTP."""
-    from audit.par_sheet.strategy import strategy_json
+    from audit.par_sheet.strategy import chart_sections, strategy_json
     from audit.render.model import Document
     from audit.render.spreadsheet import rows_of_table
     from audit.rtp.variant import Variant
 
     check_destination(output, force)
-    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet)
+    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
     plan = variant.analyse().strategy_sheet()
-    document = Document(variant.title, plan.summary)
+    document = Document(variant.title, [*chart_sections(variant), *plan.summary])
     if output:
         export(output, document, lambda: strategy_json(variant, plan), rows_of_table(plan.table))
     if as_json:

@@ -2,8 +2,14 @@
 
 from audit.render.figures import exact, number
 from audit.render.model import Cell, Document, Marked, Section, Table, text_of
+from audit.render.verdicts import warning_lines
 from audit.rtp.contract import Advice, StrategySheet
 from audit.rtp.variant import Variant
+
+
+def chart_sections(variant: Variant) -> list[Section]:
+    """A section that says how the user's chart was decoded, unless it was UTF-8."""
+    return [Section("", warning_lines(variant.chart_notes))] if variant.chart_notes else []
 
 
 def strategy_json(variant: Variant, sheet: StrategySheet) -> dict[str, object]:

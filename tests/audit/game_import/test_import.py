@@ -206,3 +206,10 @@ def test_nothing_is_overwritten_unasked(audit, saved):
     assert (game.read_text(), table.read_text()) == ("mine", TABLE)
     assert audit("games", "import", table, "-o", game, "--force").code == 0
     assert load_game(str(game)).id == "table"
+
+
+def test_any_name_is_written_in_printable_ascii(saved):
+    name = 'Méga "Jack" \\ \x1b\x7f\x9b\u202e\N{SLOT MACHINE}'
+    text = import_paytable(saved(TABLE), Choices(name=name)).text
+    assert tomllib.loads(text)["name"] == name
+    assert re.fullmatch(r"[ -~\n]+", text)
