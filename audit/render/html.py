@@ -30,7 +30,7 @@ from audit.render.model import (
     printable,
     text_of,
 )
-from audit.render.svg import picture_svg
+from audit.render.pictures import picture_alt, picture_svg
 
 # A table with more characters than this to a row is printed in smaller type.
 _CROWDING = {"wider": 118, "wide": 88}
@@ -56,9 +56,12 @@ def stylesheet() -> str:
 
 
 def document_policy() -> str:
-    """The Content-Security-Policy of `document_html`: its own stylesheet, and nothing else."""
+    """The Content-Security-Policy of `document_html`: only its own stylesheet and pictures."""
     digest = b64encode(sha256(stylesheet().encode()).digest()).decode()
-    return f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    return (
+        f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
+        "base-uri 'none'; form-action 'none'"
+    )
 
 
 def document_html(document: Document) -> str:
@@ -126,7 +129,7 @@ def _block(block: Block, section_title: str) -> Markup:
     if isinstance(block, Table):
         return _scrolling(_table(block), f"Table: {section_title}" if section_title else "Table")
     if isinstance(block, Picture):
-        figure = _tag("figure", Markup(picture_svg(block)), class_="picture")
+        figure = _tag("figure", _image(block), class_="picture")
         note = block.note and _block(Marked(block.note, "faint"), section_title)
         return _scrolling(figure, f"Picture: {block.title}") + note
     if isinstance(block, Facts):
@@ -141,6 +144,13 @@ def _block(block: Block, section_title: str) -> Markup:
         kind = "note" if block.tone == "faint" else "banner"
         return _tag("p", _text(block), class_=f"{kind} {_tone(block)}")
     return _tag("p", _text(block))
+
+
+def _image(picture: Picture) -> Markup:
+    """The picture as an image, where its inline styles are beyond the page's security policy."""
+    data = b64encode(picture_svg(picture).encode()).decode()
+    tag = Markup('<img src="data:image/svg+xml;base64,{}" alt="{}">')
+    return tag.format(data, picture_alt(picture))
 
 
 def _scrolling(content: Markup, name: str) -> Markup:

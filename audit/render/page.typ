@@ -141,7 +141,7 @@
   list(..item.items.map(written))
 } else if item.kind == "picture" {
   block(above: 1.6em, below: 1.4em, breakable: false, {
-    image(bytes(item.svg), format: "svg", width: 100%, alt: item.title)
+    image(bytes(item.svg), format: "svg", width: 100%, alt: item.alt)
     if item.note != none { paragraph(item.note) }
   })
 } else {

@@ -1,4 +1,4 @@
-"""A document as a PDF, whose bytes depend on the document and the release of typst alone.
+"""A document as a PDF, whose bytes depend on the document and the releases of typst and matplotlib.
 
 The template is given JSON and sets its strings as text, so nothing in them is ever run.
 """
@@ -21,7 +21,7 @@ from audit.render.model import (
     printable,
     text_of,
 )
-from audit.render.svg import picture_svg
+from audit.render.pictures import picture_alt, picture_svg
 
 _COLOURS = {
     "ink": palette.INK,
@@ -79,7 +79,7 @@ def _block(block: Block) -> dict[str, object]:
         return {
             "kind": "picture",
             "svg": picture_svg(block),
-            "title": printable(block.title),
+            "alt": picture_alt(block),
             "note": _cell(Marked(block.note, "faint")) if block.note else None,
         }
     if isinstance(block, Facts):

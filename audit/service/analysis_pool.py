@@ -11,6 +11,9 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing.connection import Connection
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
+from markupsafe import Markup
+
+from audit.render.html import sections_html
 from audit.render.model import Document, Section
 from audit.service.errors import RateLimitError
 from audit.workers import local_workers, prepare_worker
@@ -67,8 +70,11 @@ def _run_in_background(lifeline: Connection) -> None:
 
 
 class Analysis(NamedTuple):
+    """A job's result. Its HTML is made by the job too, since drawing would hold up dealing."""
+
     document: Document
     json: dict[str, object]
+    html: Markup
 
 
 class MonitorQuestion(NamedTuple):
@@ -78,6 +84,7 @@ class MonitorQuestion(NamedTuple):
     before: int | None = None
     splits: tuple[str, ...] = ()
     checks: int = 1
+    with_charts: bool = False
 
 
 def par_sheet(game: Game, full: bool) -> Analysis:
@@ -90,7 +97,8 @@ def par_sheet(game: Game, full: bool) -> Analysis:
     with local_workers(1) as workers:
         full_part = FullPart.simulated(variant, math, workers, lambda _done: None) if full else None
     sheet = ParSheet(variant, math, full=full_part)
-    return Analysis(sheet.document(), sheet.json())
+    document = sheet.document()
+    return Analysis(document, sheet.json(), sections_html(document.sections))
 
 
 def strategy(game: Game) -> Sequence[Section]:
@@ -106,7 +114,7 @@ def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     from audit.monitor.view.page import monitor_document
     from engine.store.database import Database
 
-    game, mode, since, before, splits, checks = question
+    game, mode, since, before, splits, checks, with_charts = question
     terms = MonitorOptions(
         checks=checks, splits=tuple(dict.fromkeys(splits)), since=since, before=before
     )
@@ -117,4 +125,5 @@ def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     ):
         selection = select(log, terms, game, mode)
         result = monitor_log(log, "this service's log", selection, terms, pool, lambda _done: None)
-    return Analysis(monitor_document(result, with_charts=True), monitor_json(result))
+    document = monitor_document(result, with_charts=with_charts)
+    return Analysis(document, monitor_json(result), sections_html(document.sections))

@@ -48,8 +48,8 @@ async def game(game_id: str, _: RegulatorOrTester, request: Request) -> Response
 @router.get("/games/{game_id}/par")
 async def full_par_sheet(game_id: str, _: RegulatorOrTester, request: Request) -> Response:
     service = service_of(request)
-    sheet = (await service.par_sheet(game_id, full=True)).document
-    return page(request, "par.html", game=service.game(game_id), sheet=sheet)
+    sheet = await service.par_sheet(game_id, full=True)
+    return page(request, "par.html", game=service.game(game_id), html=sheet.html)
 
 
 async def _analysed_parts(request: Request, game: Game) -> AsyncIterator[Response]:

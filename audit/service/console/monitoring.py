@@ -36,7 +36,7 @@ async def monitor(_: Regulator, request: Request) -> Response:
         games=games,
         modes=get_args(Mode),
         splits=_SPLITS,
-        result=(await service.monitoring(question)).document if is_asked else None,
+        result=(await service.monitoring(question)).html if is_asked else None,
     )
 
 
@@ -50,6 +50,7 @@ def _question(form: Form, games: list[str]) -> MonitorQuestion:
         since=_start_of(first) if first else None,
         before=_start_of(last + timedelta(1)) if last else None,
         splits=(split,) if split else (),
+        with_charts=True,
     )
 
 

@@ -81,7 +81,7 @@ def test_the_first_page_gives_the_verdict_and_its_limits(good, pages):
 def test_the_html_stands_alone_with_its_pictures(good):
     html = (good.folder / "report.html").read_text()
     for title in ("Card by position", "p-values that should be uniform", "Where the RTP seen"):
-        assert any(title in each for each in re.findall("<svg.*?</svg>", html, re.DOTALL))
+        assert any(title in each for each in re.findall('<img [^>]*alt="(.*?)"', html))
     assert not re.search(r"<script|<link|src=\"(?!data:)|href=\"(?!#|data:)", html)
 
 

@@ -79,4 +79,4 @@ def test_p_values_are_counted_in_tenths():
 def test_a_plain_analysis_loads_no_renderer():
     command = [sys.executable, "-X", "importtime", "-c", "from audit.cli.main import main; main()"]
     run = subprocess.run([*command, "rtp", "mega-jack"], capture_output=True, text=True, check=True)
-    assert not any(name in run.stderr for name in ("typst", "markupsafe", "audit.render.svg"))
+    assert not any(name in run.stderr for name in ("typst", "markupsafe", "matplotlib"))

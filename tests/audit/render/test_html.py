@@ -27,7 +27,7 @@ def test_a_fragment_has_headings_at_its_level_and_nothing_that_a_policy_forbids(
     sections = [*lab_report().sections, *everywhere("text").sections]
     fragment = sections_html(sections, heading_level=3)
     assert re.findall(r"<h(\d)", fragment) == ["3", "3", "4", "4", "3", "3"]
-    assert not re.search(r"style|<script| id=", fragment)
+    assert not re.search(r"style|<script| id=", re.sub('base64,[^"]*', "", fragment))
 
 
 def test_only_a_grid_of_short_toned_cells_is_a_strategy_chart():
@@ -45,7 +45,7 @@ def test_the_stylesheet_has_the_colours_of_the_pictures():
 
 def test_hostile_text_stays_text_and_nothing_is_fetched(page, show):
     def elements():
-        return page.evaluate("[...document.querySelectorAll(':not(svg *)')].map(e => e.tagName)")
+        return page.evaluate("[...document.querySelectorAll('*')].map(e => e.tagName)")
 
     show(everywhere("harmless"))
     harmless, requests, complaints = elements(), [], []
@@ -56,6 +56,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(page, show):
     assert (requests, complaints) == ([address], [])
     assert elements() == harmless
     assert page.title() == SHOWN
+    assert page.locator("img").evaluate_all("all => all.map(e => e.naturalWidth > 0)") == [True] * 2
     assert set(page.locator("h1, p, dt, dd, ul li, th, td").all_text_contents()) == {SHOWN}
 
 

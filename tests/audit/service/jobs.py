@@ -10,4 +10,4 @@ def wait_for_release(home, _question):
     (home.folder / "started").touch()
     while not (home.folder / "released").exists():
         time.sleep(0.01)
-    return Analysis(None, {"pid": os.getpid()})
+    return Analysis(None, {"pid": os.getpid()}, None)

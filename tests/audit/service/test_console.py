@@ -382,7 +382,9 @@ def test_monitoring_draws_its_bands_and_agrees_with_the_api(visit, world):
     page.get_by_label("Split by").select_option("day")
     click(page, "button", "Analyse")
     assert "from 2026-12-17T00:00:00.000Z and before 2027-01-16T00:00:00.000Z" in text(page)
-    assert "Band" in page.locator(".picture > svg").last.text_content()
+    picture = page.locator(".picture > img").last
+    assert "Band" in picture.get_attribute("alt")
+    assert picture.evaluate("e => e.naturalWidth") > 0  # the page's policy lets it load
     with world.served.http("regulator") as http:
         terms = {"game": "blackjack-classic", "since": "2026-12-17T00:00Z"}
         answer = http.get("/v1/monitor", params=terms).json()

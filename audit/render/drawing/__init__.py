@@ -1,1 +1,0 @@
-"""Pictures, drawn with presentation attributes alone: a strict CSP forbids inline styles."""
