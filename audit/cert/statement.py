@@ -35,7 +35,16 @@ ENVELOPE = "statement.dsse.json"
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:cutcard:evidence-report:v1"
-_LIBRARIES = ("cutcard", "cryptography", "msgspec", "numpy", "scipy", "typst", "xlsxwriter")
+_LIBRARIES = (
+    "cutcard",
+    "cryptography",
+    "matplotlib",
+    "msgspec",
+    "numpy",
+    "scipy",
+    "typst",
+    "xlsxwriter",
+)
 
 
 class Software(Struct, frozen=True):
