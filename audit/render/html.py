@@ -52,6 +52,7 @@ _FILE = Markup("""<!doctype html>
 
 @cache
 def stylesheet() -> str:
+    """The text of `page.css`."""
     return files("audit.render").joinpath("page.css").read_text(encoding="utf-8")
 
 
@@ -65,6 +66,7 @@ def document_policy() -> str:
 
 
 def document_html(document: Document) -> str:
+    """The document as one HTML file that runs no script and loads nothing."""
     front, body = around_contents(document)
     parts = [
         _head(document),
@@ -83,7 +85,7 @@ def document_html(document: Document) -> str:
 
 
 def sections_html(sections: Sequence[Section], heading_level: int = 2) -> Markup:
-    """It has no IDs, so a page may hold several."""
+    """The sections as a fragment of HTML. It has no IDs, so a page may hold several."""
     return _lines(_section(each, heading_level) for each in outline(sections))
 
 
@@ -154,7 +156,7 @@ def _image(picture: Picture) -> Markup:
 
 
 def _scrolling(content: Markup, name: str) -> Markup:
-    """It takes the focus, so that a keyboard can scroll it."""
+    """The content in a box that scrolls sideways, and takes the focus for a keyboard's sake."""
     name = printable(name)
     return _tag("div", content, class_="scroll", role="group", aria_label=name, tabindex="0")
 
@@ -194,7 +196,7 @@ def _text(cell: Cell) -> Markup:
 
 
 def _tag(name: str, content: str, /, **attributes: str) -> Markup:
-    """Whatever is not already Markup is escaped. Empty attributes are left out."""
+    """An element, in which whatever is not Markup is escaped. Empty attributes are left out."""
     written = Markup().join(
         Markup(' {}="{}"').format(key.rstrip("_").replace("_", "-"), value)
         for key, value in attributes.items()

@@ -26,6 +26,7 @@ class Placed(NamedTuple):
 
 
 def outline(sections: Sequence[Section]) -> list[Placed]:
+    """Each section with its depth, its number and its anchor."""
     placed, parts = [], 0
     for index, section in enumerate(sections, start=1):
         parts += section.is_part
@@ -44,7 +45,10 @@ def around_contents(document: Document) -> tuple[list[Placed], list[Placed]]:
 
 
 def column_kinds(table: Table) -> list[ColumnKind]:
-    """Moves are the short, toned cells that fill a strategy chart. Only prose is wrapped."""
+    """The kind of each column, which decides its alignment and whether it is wrapped.
+
+    Moves are the short, toned cells that fill a strategy chart. Only prose is wrapped.
+    """
     inner = [cell for row in table.rows for cell in row[1:]]
     is_chart = len(table.columns) > 2 and bool(inner)
     is_chart &= all(isinstance(cell, Marked) and len(cell.text) <= _LONGEST_MOVE for cell in inner)
@@ -71,7 +75,7 @@ def least_characters(table: Table) -> int:
 
 
 def split_codes(text: str) -> list[str]:
-    """Words and codes in turn, so the codes are at the odd places."""
+    """The text split into words and codes in turn, so the codes are at the odd places."""
     pieces = []
     for index, piece in enumerate(_COMMAND.split(text)):
         pieces += [piece] if index % 2 else _CODE.split(piece)

@@ -17,6 +17,8 @@ class Figure(Struct, frozen=True):
 
 
 class Marked(Struct, frozen=True):
+    """Text with a tone, which each renderer shows as a colour or a weight."""
+
     text: str
     tone: Tone
 
@@ -25,6 +27,8 @@ Cell: TypeAlias = str | int | Figure | Marked
 
 
 class Table(Struct, frozen=True):
+    """Rows of cells under the headings of their columns, with an optional row of totals."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     total: Sequence[Cell] | None = None
@@ -41,6 +45,8 @@ class Bullets(Struct, frozen=True):
 
 
 class Series(Struct, frozen=True):
+    """One named run of values in a chart. A value that is not a number leaves a gap."""
+
     name: str
     values: Sequence[float]  # one for each of the chart's `xs`
     style: Literal["line", "dashed", "dots", "bars"] = "line"
@@ -48,6 +54,8 @@ class Series(Struct, frozen=True):
 
 
 class Band(Struct, frozen=True):
+    """The area of a chart between a low and a high value at each of its `xs`."""
+
     name: str
     lows: Sequence[float]
     highs: Sequence[float]
@@ -56,7 +64,10 @@ class Band(Struct, frozen=True):
 
 
 class Chart(Struct, frozen=True):
-    """Shown only where pictures can be, so it never holds the only copy of a result."""
+    """Series and bands over one x axis.
+
+    It is shown only in HTML and PDF, so it must never hold the only copy of a result.
+    """
 
     title: str
     x_label: str
@@ -86,6 +97,8 @@ Block: TypeAlias = str | Marked | Table | Facts | Bullets | Picture
 
 
 class Section(Struct, frozen=True):
+    """A heading and the blocks under it."""
+
     title: str  # may be empty
     blocks: Sequence[Block]
     starts_page: bool = False
@@ -93,6 +106,8 @@ class Section(Struct, frozen=True):
 
 
 class Document(Struct, frozen=True):
+    """A whole report: its title and its sections."""
+
     title: str
     sections: Sequence[Section]
     subtitle: str = ""
@@ -101,7 +116,7 @@ class Document(Struct, frozen=True):
 
 
 def sections_in_words(document: Document) -> list[Section]:
-    """Without those that hold only pictures, whose headings would stand over nothing."""
+    """The sections for a format with no pictures: all but those that hold nothing else."""
     return [
         section
         for section in document.sections
@@ -116,6 +131,7 @@ def text_of(cell: Cell) -> str:
 
 
 def is_numeric(table: Table, column: int) -> bool:
+    """Whether any cell of the column is a number."""
     return any(isinstance(row[column], int | Figure) for row in table.rows)
 
 

@@ -33,6 +33,7 @@ _COLOURS = {
 
 
 def document_pdf(document: Document) -> bytes:
+    """The document as a PDF of A4 pages, with bookmarks."""
     import typst
 
     front, body = around_contents(document)

@@ -60,6 +60,7 @@ def rows_of_document(document: Document) -> Iterator[Row]:
 
 
 def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
+    """Writes the rows as UTF-8, marking any text that a spreadsheet would run as a formula."""
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     csv.writer(text).writerows([_csv_value(cell) for cell in row] for row in rows)
     text.detach()
@@ -76,6 +77,7 @@ def _csv_value(cell: Cell) -> object:
 
 
 def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
+    """Writes the rows as a workbook, starting another sheet whenever one is full."""
     import xlsxwriter
 
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
@@ -106,7 +108,7 @@ def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
 
 
 def _number_format(figure: Figure) -> str:
-    """As many decimals as the figure has in print."""
+    """A spreadsheet's number format with as many decimals as the figure has in print."""
     decimals = figure.text.partition(".")[2].removesuffix("%")
     if not decimals.isdigit():
         return "General"

@@ -69,7 +69,7 @@ def _prose(block: str | Marked | Bullets) -> RenderableType:
 
 
 def _print_facts(console: Console, facts: Facts) -> None:
-    """Values are never wrapped, so that a seed or a fraction can be copied whole."""
+    """Prints the values unwrapped, so that a seed or a fraction can be copied whole."""
     width = max((len(label) for label, _value in facts.pairs), default=0) + 2
     for label, value in facts.pairs:
         fits = width + len(text_of(value)) <= console.width
@@ -78,7 +78,7 @@ def _print_facts(console: Console, facts: Facts) -> None:
 
 
 def _print_table(console: Console, table: Table) -> None:
-    """Only prose is wrapped. A table that is still too wide runs over, and is never cut short."""
+    """Prints the table, wrapping only prose. One that is too wide runs over, and is never cut."""
     widths = [
         max(cell_len(printable(text_of(cell))) for cell in column)
         for column in zip(table.columns, *table.rows, table.total or table.columns, strict=True)

@@ -13,6 +13,7 @@ VERDICT_TONES: dict[Verdict, Tone] = {
 
 
 def banner(verdict: Verdict, conclusion: str) -> Marked:
+    """The line that announces a verdict, in its colour."""
     return Marked(announcement(verdict, conclusion), VERDICT_TONES[verdict])
 
 
@@ -21,6 +22,7 @@ def verdict_cell(verdict: Verdict) -> Marked:
 
 
 def checks_table(checks: Iterable[Check]) -> Table:
+    """A table of each check's name, verdict and detail."""
     rows = [(check.name, verdict_cell(check.verdict), check.detail) for check in checks]
     return Table(["", "", ""], rows)
 

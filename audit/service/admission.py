@@ -13,12 +13,16 @@ from rng.commitments import round_id
 
 
 class Order(NamedTuple):
+    """A request for the dealer, with the limit on whose rounds its sender may play."""
+
     request: Request
     only_player: str | None  # a tester's: it may play that player's demo rounds, and no others
 
 
 @dataclass
 class Admission:
+    """The service's rules on who may open or play a round."""
+
     offered: Collection[str]  # rules digests
     max_open_rounds: int
     closed_because: str | None = None  # while it is set, no new round is opened
@@ -26,6 +30,7 @@ class Admission:
     def refusals(
         self, log: Reader, origin: str, orders: Sequence[Order]
     ) -> list[CutcardError | None]:
+        """For each order, the error that refuses it, or None if it may go to the dealer."""
         ids = [_round_of(origin, order.request) for order in orders]
         open_rounds: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         opening = {each.request.player for each in orders if isinstance(each.request, OpenRound)}

@@ -29,12 +29,15 @@ _NICENESS = 15
 
 
 class AnalysisPool:
+    """One background process, started on first use, with a short queue of jobs."""
+
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
         self._lifeline: tuple[Connection, ...] = ()
         self._jobs = 0
 
     async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """The job's result. It is refused if too many jobs are waiting."""
         if self._jobs >= _MOST_JOBS:
             raise RateLimitError(f"{_MOST_JOBS} analyses are under way; try again when one ends.")
         executor = self._executor = self._executor or self._start()
@@ -78,6 +81,8 @@ class Analysis(NamedTuple):
 
 
 class MonitorQuestion(NamedTuple):
+    """Which rounds to monitor and how, as the options of `audit monitor` say."""
+
     game: str | None = None
     mode: str | None = None
     since: int | None = None
@@ -88,6 +93,7 @@ class MonitorQuestion(NamedTuple):
 
 
 def par_sheet(game: Game, full: bool) -> Analysis:
+    """The game's PAR sheet, as `audit rtp` makes it."""
     from audit.par_sheet.full_part import FullPart
     from audit.par_sheet.sheet import ParSheet
     from audit.rtp.variant import Variant
@@ -102,12 +108,14 @@ def par_sheet(game: Game, full: bool) -> Analysis:
 
 
 def strategy(game: Game) -> Sequence[Section]:
+    """The game's strategy chart, as `audit strategy` makes it."""
     from audit.rtp.variant import Variant
 
     return Variant(game).analyse().strategy_sheet().summary
 
 
 def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
+    """The log's actual RTP against theory, as `audit monitor` judges it."""
     from audit.monitor.from_log import monitor_log, select
     from audit.monitor.result import MonitorOptions
     from audit.monitor.view.as_json import monitor_json

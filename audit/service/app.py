@@ -22,6 +22,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 def create_app(service: Service) -> FastAPI:
+    """The API and the console as one application, which starts and stops the service."""
     app = FastAPI(
         title="cutcard",
         version=version("cutcard"),

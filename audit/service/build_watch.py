@@ -7,6 +7,8 @@ from engine.build import build_digest, digest_of, fingerprints
 
 
 class BuildWatch:
+    """Compares the installed files with the examined build's, and remembers any mismatch."""
+
     def __init__(self, examined: Mapping[str, str]) -> None:
         self._examined = examined
         self.found = differences({}, {})
@@ -14,6 +16,7 @@ class BuildWatch:
         self.mismatch: str | None = None
 
     def check(self) -> None:
+        """Compares the files now, and sets `mismatch` if they differ or cannot be read."""
         if self.mismatch:
             return
         try:

@@ -22,15 +22,20 @@ def service_of(request: Request) -> Service:
 
 
 def csrf_token(cookie: str) -> str:
-    """Only a page of ours can know it, since another site can read neither that nor the cookie."""
+    """The token that a form must send with this cookie.
+
+    Only a page of ours can know it, since another site can read neither it nor the cookie.
+    """
     return hmac.new(cookie.encode(), b"cutcard/csrf", "sha256").hexdigest()
 
 
 async def form_of(request: Request) -> dict[str, str]:
+    """The fields of a posted form."""
     return dict(parse_qsl((await request.body()).decode(errors="replace")))
 
 
 async def require_csrf_token(request: Request) -> None:
+    """Refuses a request that lacks its cookie's CSRF token."""
     cookie = request.cookies.get(COOKIE)
     given = request.headers.get("x-csrf-token") or (await form_of(request)).get("csrf", "")
     if not (cookie and hmac.compare_digest(given.encode(), csrf_token(cookie).encode())):
@@ -38,12 +43,16 @@ async def require_csrf_token(request: Request) -> None:
 
 
 async def anyone(request: Request) -> None:
+    """Admits a caller with no token, within the rate limit for its address."""
     service, address = service_of(request), request.client.host if request.client else ""
     service.rates.take(f"address {address}", service.settings.reading_rate)
 
 
 class Allow(SecurityBase):
-    """Gives the caller's token, from the Authorization header or a sign-in's cookie."""
+    """A dependency that admits only these roles, and gives the caller's token.
+
+    The token comes from the Authorization header or a sign-in's cookie.
+    """
 
     def __init__(self, *roles: Role) -> None:
         self.roles = roles
@@ -83,7 +92,7 @@ def _credential(request: Request) -> Credential | None:
 
 
 def _asked(request: Request) -> str:
-    """Whole, or padding could hide what was read."""
+    """The request's method, path and query. It is never cut, or padding could hide a read."""
     target = b"?".join(filter(None, (request.scope["raw_path"], request.scope["query_string"])))
     return f"{request.method} {target.decode('ascii', 'replace')}"
 

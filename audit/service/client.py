@@ -54,6 +54,8 @@ class ReceiptError(Exception):
 
 
 class Money(NamedTuple):
+    """What one step takes from the player's wallet and pays to it, in minor units."""
+
     key: str  # apply each key once
     take: int
     pay: int
@@ -61,6 +63,8 @@ class Money(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
+    """A round after one request, with its receipt already checked."""
+
     round_id: str
     status: str
     money: list[Money]
@@ -123,8 +127,10 @@ class Connection:
 
 
 class Client:
+    """Plays rounds on a cutcard service, and checks every receipt against the root key."""
+
     def __init__(self, url: str, token: str, root_key: str, patience: float = 30) -> None:
-        """`root_key` is what `audit keys root` prints. Never take it from the server."""
+        """Takes the root key that `audit keys root` prints. Never take it from the server."""
         if not (key := re.fullmatch(r"cutcard-root\+\w{8}\+([\w+/]{44})", root_key.strip())):
             raise ValueError("This is not a root key; give what `audit keys root` prints.")
         self._root = Ed25519PublicKey.from_public_bytes(base64.b64decode(key[1])[1:])
@@ -146,9 +152,10 @@ class Client:
         seed: bytes | None = None,
         commitment: str | None = None,
     ) -> Step:
-        """To relay a player's own seed, give its `commitment` here and the seed to `deal`.
+        """Places a bet, and returns the round before its deal.
 
-        Otherwise a seed is made. Give a stored `seed` to be able to repeat this after a crash.
+        To relay a player's own seed, give its `commitment` here and the seed to `deal`. Otherwise a
+        seed is made. Give a stored `seed` to be able to repeat this after a crash.
         """
         is_relayed = commitment is not None
         if commitment is None:
@@ -174,6 +181,7 @@ class Client:
         return self._checked(reply, [], "open", terms, seed)
 
     def deal(self, opened: Step, seed: bytes | None = None) -> Step:
+        """Reveals the client seed, and returns the round with its first cards."""
         seed = seed or opened.seed
         if seed is None:
             raise ValueError("This round was opened with the player's seed; pass it on.")
@@ -183,6 +191,7 @@ class Client:
         )
 
     def act(self, last: Step, action: str) -> Step:
+        """Takes one of `last.actions`, and returns the round after it."""
         path = f"/v1/rounds/{last.round_id}/actions"
         reply = self._server.post(path, seq=len(last.records), action=action)
         asked = {"action": action, "by": "player"}
@@ -197,11 +206,12 @@ class Client:
         return step
 
     def open_rounds(self, player: str) -> list[str]:
+        """The IDs of the player's unfinished rounds, the oldest first."""
         listed = json.loads(self._server.get("/v1/open-rounds", player=player))
         return [each["round_id"] for each in listed["rounds"]]
 
     def _rules_digest(self, game: str) -> str:
-        """A digest may stand for the game's id, which pins the rules."""
+        """The digest of the game's rules. Giving a digest in place of an id pins the rules."""
         if len(game) == 64 and set(game) <= set("0123456789abcdef"):
             return game
         if game not in self._digests:
@@ -219,7 +229,10 @@ class Client:
         asked: Mapping[str, object],
         seed: bytes | None = None,
     ) -> Step:
-        """`types` is a pattern for the new records, and `asked` is what the first must say."""
+        """The reply as a step, once its receipt and its records have been checked.
+
+        `types` is a pattern for the new records, and `asked` is what the first must say.
+        """
         try:
             reply = json.loads(content)
             texts = [*earlier, *reply["records"]]
@@ -257,7 +270,10 @@ class Client:
         key.verify(base64.b64decode(signature["sig"]), _dsse(_RECEIPT_TYPE, payload))
 
     def _load_keys(self) -> None:
-        """Retired keys are kept, as they signed older steps. Only the log can date a signature."""
+        """Fetches the receipt keys that the root key vouches for.
+
+        Retired keys are kept, as they signed older steps. Only the log can date a signature.
+        """
         for record in map(json.loads, json.loads(self._server.get("/v1/keys"))["records"]):
             if (
                 record["type"] == "key"
@@ -278,7 +294,10 @@ def commit(seed: bytes) -> str:
 
 
 def _check_round(texts: list[str], records: list[dict[str, Any]]) -> None:
-    """The last record is signed, and through the chain of hashes so is every other."""
+    """Checks that the records form one round, and that its seeds match their commitments.
+
+    The last record is signed, and through the chain of hashes so is every other.
+    """
     opened, last = records[0], records[-1]
     origin, round_id = opened["origin"].encode(), opened["round"]
     if _hash("round", origin, bytes.fromhex(opened["client_commitment"]))[:32] != round_id:

@@ -10,6 +10,8 @@ ARRIVAL_SECONDS = 10.0
 
 
 class LimitedConnection(HttpToolsProtocol):
+    """uvicorn's HTTP connection, with limits on a request's head and on its time to arrive."""
+
     _deadline: asyncio.TimerHandle | None = None
     _head_bytes: int | None = 0  # None while a body is arriving
 

@@ -42,17 +42,23 @@ _CHECKPOINTS_TRIED = 3
 
 
 class Credential(NamedTuple):
+    """What a caller showed: a token's secret, or a sign-in's cookie."""
+
     secret: str
     is_cookie: bool
 
 
 class Found(NamedTuple):
+    """One page of a search, and the number of rounds that match it in all."""
+
     rounds: list[RoundSummary]
     matching: int
     next: str | None  # the `after` that gives the next page
 
 
 class LogState(NamedTuple):
+    """The newest checkpoint, the IDs of overdue rounds, and the dealer's health."""
+
     checkpoint: Note
     overdue: list[str]
     self_tested_at: int
@@ -60,6 +66,7 @@ class LogState(NamedTuple):
 
 
 def load_games(names: Sequence[str]) -> dict[str, Game]:
+    """The games with these names or paths, by their ids."""
     games = {game.id: game for game in map(load_game, names)}
     if len(games) < len(names):
         raise InputError("Two of the games have the same id; offer each id once.")
@@ -67,6 +74,8 @@ def load_games(names: Sequence[str]) -> dict[str, Game]:
 
 
 class Service:
+    """One process's dealer, readers of the log, tokens and analyses."""
+
     def __init__(self, home: Home, settings: Settings, dealer: Dealer | None = None) -> None:
         self.home, self.settings, self.games = home, settings, load_games(settings.games)
         dealer = dealer or Dealer(home)
@@ -84,6 +93,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        """Runs the dealer's chores, and on exit signs a checkpoint and closes everything."""
         chores = asyncio.create_task(self.dealer_queue.keep_house())
         try:
             yield
@@ -98,14 +108,15 @@ class Service:
             self._log.close()
 
     async def holder(self, credential: Credential) -> Token | None:
-        """Nothing is cached, so a token that is revoked stops working at once."""
+        """The token in force for a credential, or None. With no cache, revoking acts at once."""
         return await self._holders.ask(credential)
 
     async def read(self, question: Callable[[Reader], Result]) -> Result:
+        """The answer to a question about the log, worked out in a thread."""
         return await self._studying.ask(question)
 
     async def glance(self, question: Callable[[Reader], Result]) -> Result:
-        """For the quick questions that play depends on, which never wait behind a search."""
+        """Like `read`, for the quick questions of play, which never wait behind a search."""
         return await self._glancing.ask(question)
 
     def game(self, game_id: str) -> Game:
@@ -114,10 +125,11 @@ class Service:
         return self.games[game_id]
 
     async def known_games(self) -> list[str]:
-        """Those on offer, and any others that the log has rounds of."""
+        """The ids of the games on offer, and of any others that the log has rounds of."""
         return sorted({*self.games, *await self.read(Reader.games)})
 
     async def search(self, wanted: RoundFilter, limit: int, after: str | None = None) -> Found:
+        """One page of the matching rounds. `after` is the `next` of the page before."""
         given = re.fullmatch(CURSOR, after or "")
         if after and not given:
             raise InputError("`after` must be the `next` of the page before.")
@@ -145,9 +157,11 @@ class Service:
         return LogState(note, overdue, self.dealer_queue.self_tested_at, self.dealer_queue.trouble)
 
     async def par_sheet(self, game_id: str, full: bool = False) -> Analysis:
+        """The game's PAR sheet, which is computed once and kept."""
         return await self._once(analysis_pool.par_sheet, self.game(game_id), full)
 
     async def strategy(self, game_id: str) -> Sequence[Section]:
+        """The game's strategy chart, which is computed once and kept."""
         return await self._once(analysis_pool.strategy, self.game(game_id))
 
     async def monitoring(self, question: MonitorQuestion) -> Analysis:

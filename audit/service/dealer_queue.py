@@ -22,6 +22,8 @@ _STALLED_SECONDS = 30
 
 
 class DealerQueue:
+    """The one way to the dealer, which works in a thread of its own."""
+
     def __init__(
         self, dealer: Dealer, admission: Admission, build: BuildWatch | None = None
     ) -> None:
@@ -46,16 +48,22 @@ class DealerQueue:
         return next(filter(None, troubles), None)
 
     async def ask(self, request: Request, only_player: str | None = None) -> Reply:
+        """The dealer's reply, once it is committed. A refusal is raised."""
         return await self._batcher.ask(Order(request, only_player))
 
     async def checkpoint(self) -> None:
+        """Has a checkpoint signed. A failure is recorded in `trouble`, not raised."""
         await self._chore("checkpoint", self.dealer.checkpoint)
 
     async def self_test(self) -> None:
+        """Checks the build and the generator. A failure is recorded in `trouble`."""
         await self._chore("self-test", self._self_test)
 
     async def keep_house(self) -> None:
-        """Until it is cancelled. A dealer signs checkpoints by itself only while it is busy."""
+        """Runs self-tests, ends overdue rounds and signs checkpoints, until cancelled.
+
+        A dealer signs checkpoints by itself only while it is busy.
+        """
         for tick in count():
             if tick % _SELF_TEST_TICKS == 0:
                 await self.self_test()
@@ -68,6 +76,7 @@ class DealerQueue:
             await asyncio.sleep(_TICK_SECONDS)
 
     async def close(self) -> None:
+        """Answers the waiting requests, signs a checkpoint and closes the database."""
         await self._batcher.finish()
         await self.checkpoint()
         await self._batcher.close()

@@ -25,6 +25,7 @@ _PROBLEMS_SHOWN = 5
 
 
 async def refuse(request: Request, error: Exception) -> Response:
+    """The response for an error: JSON on the API's paths, and a page on any other."""
     status, code, message = _explain(request, error)
     if request.scope["path"].startswith(_NOT_PAGES):
         response: Response = JSONResponse({"error": code, "message": printable(message)}, status)

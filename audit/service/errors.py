@@ -28,7 +28,7 @@ class TooManyOpenRoundsError(CutcardError):
 
 
 class RateLimitError(CutcardError):
-    """The same request will be taken a little later."""
+    """The caller must wait a little, and can then repeat the request."""
 
 
 _ANSWERS: dict[type, tuple[int, str]] = {
@@ -47,5 +47,6 @@ _ANSWERS: dict[type, tuple[int, str]] = {
 
 
 def status_and_code(error: Exception) -> tuple[int, str]:
+    """The error's HTTP status, and the stable code that the API gives it."""
     known = (_ANSWERS[kind] for kind in type(error).__mro__ if kind in _ANSWERS)
     return next(known, (500, "internal"))

@@ -26,6 +26,8 @@ _HEADERS = {
 
 
 class RequestMiddleware:
+    """Limits a request's body, adds security headers, and logs and counts the reply."""
+
     def __init__(
         self,
         app: ASGIApp,
@@ -65,7 +67,7 @@ class RequestMiddleware:
             self._record(scope, status, time.perf_counter() - started)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        """The route's pattern stands for its path, since a caller can put anything in that."""
+        """Logs and counts a request by its route's pattern, as a path can hold anything."""
         route = scope.get("route")
         is_known = scope["method"] in getattr(route, "methods", ())
         name = f"{scope['method']} {route.path}" if route and is_known else "other"

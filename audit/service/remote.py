@@ -40,12 +40,16 @@ class _Times(msgspec.Struct):
 
 
 class CheckedList(NamedTuple):
+    """The rounds that a server listed, and what replaying them found wrong."""
+
     rounds: list[RoundSummary]
     matching: int  # on the server's word
     findings: list[Finding]
 
 
 class Remote:
+    """A running service, read with a regulator's token."""
+
     def __init__(self, url: str, token: str | None) -> None:
         if not (token := (token or "").strip()):
             raise InputError(
@@ -61,6 +65,7 @@ class Remote:
     def replay(
         self, id_or_prefix: str, root_key: PublicKey, receipts: Sequence[Entry] = ()
     ) -> Replay:
+        """Fetches the round's bundle, and replays it here under the root key."""
         prefix = read_id_prefix(id_or_prefix)
         evidence = evidence_in(self._document(Bundle, f"/v1/rounds/{quote(prefix)}/bundle"))
         result = replay(evidence, root_key, receipts)
@@ -70,10 +75,14 @@ class Remote:
         return result
 
     def update_since(self, size: int) -> Update:
+        """The server's newest checkpoint, with its proof of extending a tree of this size."""
         return self._document(Update, "/v1/proofs/consistency", since=size)
 
     def rounds(self, wanted: RoundFilter, limit: int, root_key: PublicKey) -> CheckedList:
-        """Each round is replayed from its bundle. That none is left out cannot be checked so."""
+        """The matching rounds, each replayed from its bundle.
+
+        This cannot show that the server left none out.
+        """
         listed, matching = self._search(wanted, limit)
         findings: list[Finding] = []
         seen: set[str] = set()

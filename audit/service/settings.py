@@ -9,6 +9,8 @@ _LAST_MILLISECOND = 253_402_300_799_999  # of the year 9999
 
 
 class Settings(Struct, frozen=True):
+    """The options of `audit serve` that each worker needs."""
+
     games: tuple[str, ...] = ("mega-jack", "blackjack-classic", "blackjack-3-hand")
     max_open_rounds: int = 10  # of one player, in one mode
     # Requests a second, in each worker.
@@ -18,5 +20,5 @@ class Settings(Struct, frozen=True):
 
 
 def within_the_calendar(milliseconds: int) -> int:
-    """An offset can push a time out of the years that can be written. No round is that far out."""
+    """The nearest time in the years 1970 to 9999, which an offset can push a time out of."""
     return min(max(milliseconds, 0), _LAST_MILLISECOND)

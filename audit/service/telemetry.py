@@ -21,6 +21,7 @@ _SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 5, 30)
 
 
 def log_event(event: str, level: str = "info", **fields: object) -> None:
+    """Writes one line of JSON to standard error."""
     line = {"time": timestamp(wall_clock()), "level": level, "event": event}
     try:
         sys.stderr.write(json.dumps(line | fields) + "\n")
@@ -29,14 +30,14 @@ def log_event(event: str, level: str = "info", **fields: object) -> None:
 
 
 def log_fault(error: BaseException) -> None:
-    """Where it arose, but not its message, which could quote a seed or a card."""
+    """Logs an error's type and place, but not its message, which could quote a seed or a card."""
     frames = traceback.extract_tb(error.__traceback__)[-5:]
     where = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames]
     log_event("fault", level="error", kind=type(error).__name__, where=where)
 
 
 class ServerLog(logging.Handler):
-    """The web server's own messages, in the same form."""
+    """A handler that writes the web server's own messages as events of our log."""
 
     def emit(self, record: logging.LogRecord) -> None:
         # Later lines can hold a traceback, or a task with its exception's message.

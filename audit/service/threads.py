@@ -22,7 +22,10 @@ Result = TypeVar("Result")
 
 
 class Batcher(Generic[Question, Answer]):
-    """Nothing waits for a timer: a batch is whatever came while the last one was being answered."""
+    """Answers questions in batches, in one thread.
+
+    Nothing waits for a timer: a batch is whatever came while the last one was being answered.
+    """
 
     def __init__(
         self, answer_all: Callable[[list[Question]], Sequence[Answer | Exception]], most: int
@@ -42,6 +45,7 @@ class Batcher(Generic[Question, Answer]):
         return await future
 
     async def between_batches(self, work: Callable[[], Result]) -> Result:
+        """The result of `work`, run in the batches' thread so that it overlaps none."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     async def finish(self) -> None:
@@ -79,6 +83,8 @@ class Batcher(Generic[Question, Answer]):
 
 
 class Readers:
+    """Threads that answer questions about the log, with a limit on how many may wait."""
+
     def __init__(self, database: Database, threads: int, most_waiting: int) -> None:
         self._database, self._room = database, most_waiting
         self._threads = ThreadPoolExecutor(threads)

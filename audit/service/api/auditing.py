@@ -33,6 +33,8 @@ class _Period(QueryTerms):
 
 
 class Search(_Period):
+    """Which rounds to list, and which page of them."""
+
     player: Label | None = None
     channel: Label | None = None
     status: Status | None = None
@@ -41,29 +43,41 @@ class Search(_Period):
 
 
 class Watch(_Period):
+    """Which rounds to monitor, and how to split them."""
+
     by: list[Literal["stake", "channel", "day"]] = Field([])
     checks: int = Field(1, ge=1, le=10_000)
 
 
 class Since(QueryTerms):
+    """The size of the tree that the caller already trusts."""
+
     since: _Size = 0
 
 
 class Index(QueryTerms):
+    """A record's place in the log."""
+
     index: _Size
 
 
 class Depth(QueryTerms):
+    """Whether the full PAR sheet is wanted."""
+
     full: bool = False
 
 
 class Page(BaseModel):
+    """One page of the rounds that match a search."""
+
     rounds: list[ListedRound]
     matching: int
     next: str | None = Field(description="The `after` that gives the next page")
 
 
 class Inclusion(BaseModel):
+    """A record, with proof that a checkpoint covers it."""
+
     checkpoint: str
     index: int
     record: str
@@ -85,7 +99,10 @@ async def search(query: Annotated[Search, Query()], _: Regulator, request: Reque
 
 @router.get("/rounds/{round_id}")
 async def replay(round_id: _IdOrPrefix, token: RegulatorOrTester, request: Request) -> _Json:
-    """As `audit replay --json`. This is the server's word; a bundle can be checked without it."""
+    """The round's replay, as `audit replay --json` prints it.
+
+    This is the server's word; a bundle can be checked without it.
+    """
     return replay_json(await service_of(request).replay(round_id, token.role == "tester"))
 
 
@@ -115,7 +132,10 @@ async def inclusion(query: Annotated[Index, Query()], _: Regulator, request: Req
 
 @router.get("/monitor")
 async def monitor(query: Annotated[Watch, Query()], _: Regulator, request: Request) -> _Json:
-    """As `audit monitor --json`. It replays every round, so a long period takes minutes."""
+    """Actual against theoretical RTP, as `audit monitor --json` prints it.
+
+    It replays every round, so a long period takes minutes.
+    """
     period = milliseconds(query.since), milliseconds(query.before)
     question = MonitorQuestion(query.game, query.mode, *period, tuple(query.by), query.checks)
     return (await service_of(request).monitoring(question)).json
@@ -125,5 +145,5 @@ async def monitor(query: Annotated[Watch, Query()], _: Regulator, request: Reque
 async def rtp(
     game_id: str, query: Annotated[Depth, Query()], _: RegulatorOrTester, request: Request
 ) -> _Json:
-    """As `audit rtp --json`."""
+    """The game's PAR sheet, as `audit rtp --json` prints it."""
     return (await service_of(request).par_sheet(game_id, query.full)).json

@@ -17,6 +17,8 @@ router = APIRouter(prefix="/v1", tags=["dealing"])
 
 
 class Opening(Strict):
+    """A bet, with the commitment to the client's seed."""
+
     client_commitment: Hex32 = Field(description="To a fresh seed. It decides the round's ID")
     rules_digest: Hex32
     bet: dict[str, int | list[int]] = Field(
@@ -29,15 +31,21 @@ class Opening(Strict):
 
 
 class Seed(Strict):
+    """The client's seed, as it was committed to."""
+
     client_seed: Hex32
 
 
 class Action(Strict):
+    """The player's choice at one step of a round."""
+
     seq: int = Field(ge=0, le=10_000, description="The `next_seq` of the step that this answers")
     action: Label = Field(examples=["stand", "hold:135"])
 
 
 class Whose(QueryTerms):
+    """The player whose open rounds are wanted."""
+
     player: Label
 
 

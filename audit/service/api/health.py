@@ -20,6 +20,8 @@ class Health(BaseModel):
 
 
 class BuildCheck(BaseModel):
+    """Whether the running files are the examined build, and which of them differ."""
+
     verdict: Verdict
     conclusion: str
     build: str
@@ -30,7 +32,10 @@ class BuildCheck(BaseModel):
 
 @router.get("/healthz")
 async def healthz(request: Request) -> Health:
-    """A 503 unless new rounds can be played. An idle dealer tries its log every ten seconds."""
+    """Whether new rounds can be played: a 200 if so, and a 503 if not.
+
+    An idle dealer tries its log every ten seconds.
+    """
     if trouble := service_of(request).dealer_queue.trouble:
         raise UnavailableError(trouble)
     return Health(status="ok")
@@ -54,6 +59,7 @@ async def verify_build(_: OperatorOrRegulator, request: Request) -> BuildCheck:
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 async def metrics(_: OperatorOrRegulator, request: Request) -> Response:
+    """Counts of requests and the dealer's state, in Prometheus's text format."""
     service = service_of(request)
     state = await service.log_state()
     gauges = [

@@ -14,7 +14,7 @@ from engine.ledger.summary import RoundSummary
 
 
 def _require_date_and_time(text: object) -> object:
-    """Or a bare year would be taken for seconds since 1970."""
+    """Refuses a bare number, such as a year, which would be taken for seconds since 1970."""
     if not re.match(r"\d{4}-\d\d-\d\d", str(text)):
         raise ValueError("it must be like 2026-03-01T14:30:00Z")
     return text
@@ -27,20 +27,26 @@ RoundId = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]
 
 
 class Strict(BaseModel):
+    """A request's body, in which no unknown field or wrong type is accepted."""
+
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
 
 
 class QueryTerms(BaseModel):
+    """A request's query, in which no unknown term is accepted."""
+
     model_config = ConfigDict(extra="forbid")  # a misspelt term must not change the answer
 
 
 class Refusal(BaseModel):
+    """Why a request was not carried out."""
+
     error: str = Field(description="A stable code, such as `conflict`")
     message: str
 
 
 class ListedRound(BaseModel):
-    """As the search columns have it. A replay checks them."""
+    """A round as the search index lists it. A replay checks the listing."""
 
     round_id: str
     game: str
@@ -61,4 +67,5 @@ class ListedRound(BaseModel):
 
 
 def milliseconds(time: datetime | None) -> int | None:
+    """The time as the log keeps it: in milliseconds since 1970."""
     return None if time is None else within_the_calendar(round(time.timestamp() * 1000))

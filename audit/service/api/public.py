@@ -17,6 +17,8 @@ router = APIRouter(prefix="/v1", tags=["public"], dependencies=[Anyone])
 
 
 class Offer(BaseModel):
+    """A game on offer, with its rules and their digest."""
+
     id: str
     name: str
     rules_digest: str
@@ -45,12 +47,16 @@ class Offers(BaseModel):
 
 
 class Keys(BaseModel):
+    """The root key, and the log's records of the keys that it vouches for."""
+
     root_key: str = Field(description="The server's word. Get the key that you trust another way")
     origin: str
     records: list[str] = Field(description="The genesis and key records, exactly as logged")
 
 
 class Checkpoint(BaseModel):
+    """A signed statement of the log's size and root hash."""
+
     checkpoint: str = Field(description="A C2SP signed note")
     origin: str
     size: int
@@ -65,6 +71,7 @@ async def games(request: Request) -> Offers:
 
 @router.get("/games/{game_id}")
 async def game(game_id: str, request: Request) -> Offer:
+    """One game on offer."""
     return Offer.of(service_of(request).game(game_id))
 
 
@@ -81,6 +88,7 @@ async def rules(
 
 @router.get("/keys")
 async def keys(request: Request) -> Keys:
+    """The log's records of its keys, to be checked against the root key."""
     register, entries = await service_of(request).glance(
         lambda log: (read_register(log), log.key_entries())
     )
@@ -93,6 +101,7 @@ async def keys(request: Request) -> Keys:
 
 @router.get("/checkpoint")
 async def checkpoint(request: Request) -> Checkpoint:
+    """The log's newest signed checkpoint."""
     note = await service_of(request).glance(newest_checkpoint)
     signed = note.checkpoint
     return Checkpoint(

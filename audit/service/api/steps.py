@@ -13,6 +13,8 @@ from engine.ledger.records import Status
 
 
 class Money(BaseModel):
+    """What one record takes from the player's wallet, and pays to it."""
+
     key: str = Field(description="The round and the sequence number. Apply each key once.")
     seq: int
     take: int = Field(description="From the player's wallet")
@@ -20,6 +22,8 @@ class Money(BaseModel):
 
 
 class Hand(BaseModel):
+    """The cards at one place on the table, as the player sees them."""
+
     place: str
     cards: tuple[str, ...] = Field(description="A face-down card is `??`")
     reading: str
@@ -27,6 +31,8 @@ class Hand(BaseModel):
 
 
 class Choice(BaseModel):
+    """The decision that the round is waiting for."""
+
     place: str
     cards: tuple[str, ...]
     dealer_card: str | None
@@ -41,6 +47,8 @@ class Choice(BaseModel):
 
 
 class Step(BaseModel):
+    """The state of a round after a request, with the records that the request added."""
+
     round_id: str
     rules_digest: str
     currency: str
@@ -74,7 +82,10 @@ class Step(BaseModel):
 
 
 def _money(record: dict[str, Any]) -> Money | None:
-    """An ending is listed even if it pays nothing, so that a wallet can close the round."""
+    """What the record takes and pays, or None if it moves no money.
+
+    An ending is listed even if it pays nothing, so that a wallet can close the round.
+    """
     take = record["staked"] if record["type"] in ("open", "action") else 0
     if not (take or "paid" in record):
         return None

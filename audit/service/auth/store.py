@@ -27,6 +27,8 @@ _SECRET_BYTES = 32
 
 
 class Token(NamedTuple):
+    """A named right to use the service in one role. It does not hold its secret."""
+
     id: str
     name: str
     role: Role
@@ -35,11 +37,13 @@ class Token(NamedTuple):
 
     @property
     def only_player(self) -> str | None:
-        """A tester plays under this reference alone, and so never meets another's round."""
+        """The one player reference that a tester may use, or None for any other role."""
         return f"tester-{self.id}" if self.role == "tester" else None
 
 
 class Read(NamedTuple):
+    """The record of one request that a regulator made."""
+
     time: int
     token_id: str
     name: str
@@ -68,8 +72,10 @@ class _FileOfItsOwn(Home):
 
 
 class Access:
+    """The store of tokens, console sign-ins and regulators' reads."""
+
     def __init__(self, home: Home) -> None:
-        """The tables are made on first use."""
+        """Opens the store, and makes its tables on first use."""
         home.make()
         place = home if home.uses_postgresql else _FileOfItsOwn(home.folder)
         self._database = Database(backend_for(place, writable=True))
@@ -90,7 +96,7 @@ class Access:
         self._database.close()
 
     def create(self, role: Role, name: str | None, now: int) -> tuple[Token, str]:
-        """The secret is returned here, and never again."""
+        """A new token and its secret, which is not stored and cannot be shown again."""
         token_id, secret = secrets.token_hex(4), f"cutcard_{new_secret()}"
         token = Token(token_id, name or f"{role}-{token_id}", role, now)
         with self._changing() as connection:
@@ -100,6 +106,7 @@ class Access:
         return token, secret
 
     def tokens(self) -> list[Token]:
+        """Every token, revoked or not, the oldest first."""
         with self._database.transaction(write=False) as connection:
             return [*map(Token._make, connection.execute(_TOKENS.order_by(tokens.c.created_at)))]
 
@@ -117,9 +124,11 @@ class Access:
         return self._look_up(_BY_TOKEN, shown)
 
     def signed_in(self, cookies: Collection[str], now: int) -> dict[str, Token]:
+        """The token in force behind each of these cookies whose sign-in has not expired."""
         return self._look_up(_BY_SIGN_IN, cookies, now=now)
 
     def sign_in(self, token: Token, now: int) -> str:
+        """The cookie of a new sign-in with this token."""
         cookie, end = new_secret(), now + 1000 * SIGN_IN_SECONDS
         with self._changing() as connection:
             connection.execute(sign_ins.delete().where(sign_ins.c.expires_at <= now))
@@ -138,7 +147,7 @@ class Access:
             )
 
     def reads(self, limit: int) -> list[Read]:
-        """The newest first."""
+        """The last `limit` reads by regulators, the newest first."""
         query = sa.select(reads.c.time, reads.c.token_id, tokens.c.name, reads.c.request)
         query = query.join_from(reads, tokens).order_by(reads.c.id.desc()).limit(limit)
         with self._database.transaction(write=False) as connection:

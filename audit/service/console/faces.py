@@ -13,6 +13,8 @@ _SUITS = ("clubs", "diamonds", "hearts", "spades")
 
 
 class Face(NamedTuple):
+    """How one card looks, and its name in words."""
+
     kind: str  # its class in cards.css
     label: str
     rank: str = ""
@@ -31,5 +33,5 @@ _FACES = {
 
 
 def face_of(name: str) -> Face | None:
-    """None for what is no card, which a tampered log may hold."""
+    """The card's face, or None for a name that is no card, which a tampered log may hold."""
     return _FACES.get(name)

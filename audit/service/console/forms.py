@@ -15,7 +15,7 @@ _YEARS = range(1970, 9999)
 
 
 class Form:
-    """Each reader gives None for a field that is empty or wrong."""
+    """A submitted form. Each method reads one field, and gives None if it is empty or wrong."""
 
     def __init__(self, defaults: Mapping[str, str], given: Mapping[str, str]) -> None:
         self.typed = {name: given.get(name, default) for name, default in defaults.items()}
@@ -50,6 +50,7 @@ class Form:
         return text or None
 
     def zone(self, name: str) -> ZoneInfo:
+        """The time zone that the field names, or UTC."""
         return ZoneInfo(self.choice(name, zone_names()) or "UTC")
 
     def day(self, name: str) -> date | None:
@@ -57,7 +58,10 @@ class Form:
         return local.date() if local else None
 
     def local_time(self, name: str, zone: ZoneInfo, is_end: bool) -> int | None:
-        """At a clock change it takes the reading that widens the period, so no round is missed."""
+        """The field's local time, in milliseconds since 1970.
+
+        At a clock change it takes the reading that widens the period, so no round is missed.
+        """
         time_of_day = r"([T ]\d\d:\d\d(:\d\d)?)?"
         if not (local := self._parsed(name, time_of_day, "a local time such as 2027-01-15 14:30")):
             return None

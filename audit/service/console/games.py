@@ -20,12 +20,13 @@ _SECONDS_IN = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
 @router.get("/games")
 async def games(_: RegulatorOrTester, request: Request) -> Response:
+    """The list of the games on offer."""
     return page(request, "games.html", games=service_of(request).games.values())
 
 
 @router.get("/games/{game_id}")
 async def game(game_id: str, _: RegulatorOrTester, request: Request) -> Response:
-    """Analysis yields to dealing, so it can take long. What needs none is sent at once."""
+    """A game's page, whose rules are sent at once and whose analysis follows when it is ready."""
     game = service_of(request).game(game_id)
     frame = page(
         request,

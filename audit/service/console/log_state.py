@@ -32,6 +32,7 @@ class Signed(NamedTuple):
 
 @router.get("/log")
 async def log_state(token: OperatorOrRegulator, request: Request) -> Response:
+    """The page of the log's checkpoint, keys and overdue rounds."""
     service = service_of(request)
     now = service.clock()
     signed, overdue = await service.read(lambda log: (_signed(log, service.home), log.overdue(now)))

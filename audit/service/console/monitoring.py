@@ -21,7 +21,10 @@ _SPLITS = ("day", "stake", "channel")
 
 @router.get("/monitor")
 async def monitor(_: Regulator, request: Request) -> Response:
-    """It waits for the form, since a stray visit would hold up every other analysis."""
+    """The monitoring page.
+
+    It analyses only once the form is sent, since a stray visit would hold up other analyses.
+    """
     service = service_of(request)
     games, today = await service.known_games(), moment(service.clock()).date()
     period = {"first": str(today - timedelta(_USUAL_DAYS - 1)), "last": str(today)}

@@ -19,6 +19,8 @@ from engine.money import format_money
 
 
 class Place(NamedTuple):
+    """An entry in the console's menu."""
+
     path: str
     name: str
     purpose: str
@@ -48,6 +50,7 @@ _PLACES = (
 
 
 def places_for(role: Role | None) -> list[Place]:
+    """The entries of the menu that this role may open."""
     return [place for place in _PLACES if not place.roles or role in place.roles]
 
 
@@ -75,6 +78,7 @@ _TEMPLATES.filters.update(
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    """The template, rendered with the caller's token, menu and CSRF token."""
     token = getattr(request.state, "token", None)
     shared = {
         "token": token,
@@ -86,6 +90,7 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
 
 
 def refusal_page(request: Request, status: int, message: str) -> Response:
+    """A page that explains a refusal, or a redirect to sign in if that is what is missing."""
     if status == HTTPStatus.UNAUTHORIZED:
         wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
         query = f"?{urlencode({'next': wanted})}" if request.method == "GET" else ""

@@ -20,6 +20,7 @@ router = APIRouter()
 async def replay(
     round_id: str, token: RegulatorOrTester, request: Request, zone: str = ""
 ) -> Response:
+    """The page that replays one round, step by step."""
     service = service_of(request)
     replay = await service.replay(read_id_prefix(round_id), demo_only=token.role == "tester")
     records, opened, game = replay.records, replay.opened, replay.game

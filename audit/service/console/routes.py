@@ -27,6 +27,7 @@ async def page_stylesheet() -> Response:
 
 
 def add_console(app: FastAPI) -> None:
+    """Adds the console's pages and static files to the application."""
     for router in (_assets, *(each.router for each in _PAGES)):
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

@@ -23,6 +23,8 @@ _FIELDS = ("player", "since", "before", "game", "mode", "status", "channel", "af
 
 
 class FoundRound(NamedTuple):
+    """One row of a search's results."""
+
     listed: RoundSummary
     opened: Shown | None = None  # None if the listing is damaged
     staked: str = ""
@@ -31,6 +33,7 @@ class FoundRound(NamedTuple):
 
 @router.get("/rounds")
 async def search(_: Regulator, request: Request) -> Response:
+    """The search form, and one page of the rounds that match it."""
     service = service_of(request)
     games = await service.known_games()
     defaults = dict.fromkeys(_FIELDS, "") | {"zone": browsers_zone(request)}
@@ -79,7 +82,7 @@ def _wanted(form: Form, zone: ZoneInfo, games: list[str]) -> RoundFilter:
 
 
 def _row(listed: RoundSummary, zone: ZoneInfo) -> FoundRound:
-    """SQLite's columns hold whatever was put there, and one such row must not hide the rest."""
+    """The round as a row, left blank if its listing is damaged, so that the rest still show."""
     try:
         staked, paid = (
             format_money(each, listed.currency) for each in (listed.staked, listed.paid)

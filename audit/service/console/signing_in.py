@@ -25,7 +25,7 @@ router = APIRouter(dependencies=[Anyone])
 
 @router.get("/sign-in")
 async def sign_in_form(request: Request, next: str = "/") -> Response:
-    """A visitor gets a cookie at once, so that this form too has a CSRF token."""
+    """The sign-in page. A visitor gets a cookie at once, so that its form has a CSRF token."""
     cookie = request.cookies.get(COOKIE) or new_secret()
     response = page(request, "sign_in.html", csrf=csrf_token(cookie), next=next, problem=None)
     return response if request.cookies.get(COOKIE) else _with_cookie(request, response, cookie)
@@ -33,6 +33,7 @@ async def sign_in_form(request: Request, next: str = "/") -> Response:
 
 @router.post("/sign-in")
 async def sign_in(request: Request) -> Response:
+    """Exchanges a token for a new cookie, and goes on to the page that was wanted."""
     await require_csrf_token(request)
     service, form = service_of(request), await form_of(request)
     token = await service.holder(Credential(form.get("token", "").strip(), is_cookie=False))
@@ -50,6 +51,7 @@ async def sign_in(request: Request) -> Response:
 
 @router.post("/sign-out")
 async def sign_out(request: Request) -> Response:
+    """Ends the sign-in, and replaces its cookie."""
     await require_csrf_token(request)
     await asyncio.to_thread(service_of(request).access.sign_out, request.cookies[COOKIE])
     return _with_cookie(request, RedirectResponse("/sign-in", HTTPStatus.SEE_OTHER), new_secret())

@@ -21,11 +21,13 @@ _EMBEDDED_ID = re.compile(r"(?:/rounds/|\bround-)([0-9a-f]+)(?![\w-])")
 
 @router.get("/")
 async def start(_: AnyRole, request: Request) -> Response:
+    """The console's first page."""
     return page(request, "start.html", pasted="", problem=None)
 
 
 @router.get("/find")
 async def find(_: Regulator, request: Request, id: str = "") -> Response:
+    """Goes to the round whose ID was pasted, or says why there is none."""
     try:
         round_id = await service_of(request).read(lambda log: find_round(log, id_in(id)))
     except (InputError, NotFoundError) as error:
@@ -36,7 +38,7 @@ async def find(_: Regulator, request: Request, id: str = "") -> Response:
 
 
 def id_in(pasted: str) -> str:
-    """Without what mail, chat and spreadsheets put in and around it."""
+    """The round ID in pasted text, without what mail, chat and spreadsheets add to it."""
     text = "".join(char for char in unquote(pasted).lower() if char.isprintable() and char != " ")
     if embedded := _EMBEDDED_ID.search(text):
         return embedded[1]

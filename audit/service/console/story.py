@@ -17,11 +17,15 @@ from engine.ledger.records import Action, Close, Deal, RoundRecord
 
 
 class Caption(NamedTuple):
+    """One line that tells of an event."""
+
     words: str
     cards: Sequence[str] = ()  # drawn after the words
 
 
 class Scene(NamedTuple):
+    """One step of a round: what happened, and the table afterwards."""
+
     record: RoundRecord
     heading: str
     lines: list[Caption]
@@ -34,7 +38,7 @@ class Scene(NamedTuple):
 
 
 def scenes_of(replay: Replay, currency: str) -> list[Scene]:
-    """Where recomputing stopped, the rest is told as it was logged."""
+    """A scene for each step. Steps that could not be recomputed are told as they were logged."""
     rest = [ReplayedStep(each, _shown(each)) for each in replay.records[len(replay.steps) :]]
     scenes, logged = [], list[Event]()
     for step in (*replay.steps, *rest):
@@ -79,7 +83,7 @@ def _lines(events: Iterable[Event], currency: str) -> list[Caption]:
 
 
 def _held(step: ReplayedStep) -> list[int] | None:
-    """None unless the choice was of cards by their positions."""
+    """The positions of the cards that were held, or None if the step was not a hold."""
     chosen = re.fullmatch(r"hold:(?:([1-9]+)|none)", getattr(step.record, "action", ""))
     return [*map(int, chosen[1] or "")] if chosen else None
 

@@ -23,6 +23,7 @@ _MOST_CHIPS = 9
 
 @router.get("/table")
 async def lobby(token: Tester, request: Request) -> Response:
+    """The page of the games that a tester can play, and of its unfinished rounds."""
     service = service_of(request)
     found = await service.read(lambda log: log.open_rounds([_player(token)]))
     unfinished = [each for each in found if (each.mode, each.channel) == ("demo", _CHANNEL)]
@@ -38,7 +39,10 @@ async def table(
     request: Request,
     rules: Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")] = None,
 ) -> Response:
-    """`rules` is the digest that an unfinished round was opened with, if that is not on offer."""
+    """The test table for one game.
+
+    `rules` is the digest that an unfinished round was opened with, if that is not on offer.
+    """
     service = service_of(request)
     offered = service.games.get(game_id)
     if rules is None or (offered and offered.digest.hex() == rules):
@@ -80,7 +84,7 @@ def chip_values(game: Game) -> list[int]:
 
 
 def chip_label(value: int, currency: str) -> str:
-    """As short as it can be while it stays exact: 0.50, 5, 10K."""
+    """A chip's value, as short as it can be while it stays exact: 0.50, 5, 10K."""
     major, minor = divmod(value, 10 ** decimals_of(currency))
     if minor:
         return format_money(value, currency).removesuffix(f" {currency}")
@@ -91,7 +95,10 @@ def chip_label(value: int, currency: str) -> str:
 
 
 def _player(token: Token) -> str:
-    """The log is for ever, and a token's name may be a person's, or pass to another token."""
+    """The tester's player reference, made from its token's ID.
+
+    The log is for ever, and a token's name may be a person's, or pass to another token.
+    """
     return f"tester-{token.id}"
 
 

@@ -11,6 +11,7 @@ router = APIRouter(dependencies=[Anyone])
 
 @router.get("/verifier")
 async def verifier(download: bool = False) -> Response:
+    """The verifier page, to show or to save."""
     headers = {"Content-Security-Policy": f"{verifier_policy()}; frame-ancestors 'none'"}
     if download:
         headers["Content-Disposition"] = 'attachment; filename="cutcard-verifier.html"'

@@ -14,6 +14,8 @@ _COOKIE = "cutcard-zone"  # set by static/zone.js
 
 
 class Shown(NamedTuple):
+    """A time as a page shows it: local, with its offset, and in UTC."""
+
     date: str
     time: str
     offset: str  # which tells the two passes of a repeated hour apart
@@ -22,19 +24,22 @@ class Shown(NamedTuple):
 
 @cache
 def zone_names() -> tuple[str, ...]:
+    """The names of all time zones, with UTC first."""
     names = files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
     return ("UTC", *sorted(set(names) - {"UTC", "Factory"}))
 
 
 def browsers_zone(request: Request) -> str:
+    """The name of the time zone that the browser reported, or UTC."""
     name = request.cookies.get(_COOKIE, "")
     return name if name in zone_names() else "UTC"
 
 
 def readings(local: datetime, zone: ZoneInfo) -> tuple[int, int]:
-    """Under the offsets before and after a clock change. They differ only if it is near one.
+    """A local time in milliseconds, under the offsets before and after a clock change.
 
-    The first is the earlier if the clocks showed this time twice, and the later if they skipped it.
+    They differ only near a change. The first is the earlier if the clocks showed this time twice,
+    and the later if they skipped it.
     """
     before, after = (
         round(1000 * local.replace(tzinfo=zone, fold=fold).timestamp()) for fold in (0, 1)
