@@ -221,7 +221,6 @@ def _monitor_file(
     analyse: Callable[[], "Theory"],
     is_stated: bool,
 ) -> "Monitoring":
-    from audit.collector import collector_paused
     from audit.monitor.from_export import monitor_export
     from audit.monitor.operator_export.reader import read_export
     from audit.workers import local_workers
@@ -230,8 +229,7 @@ def _monitor_file(
     with local_workers(is_small=not is_long) as pool:
         # A long file is read while the game is analysed.
         analysing = pool.executor and pool.executor.submit(analyse)
-        with collector_paused():
-            found = read_export(file, hints)
+        found = read_export(file, hints)
         theory = analysing.result() if analysing else analyse()
     return monitor_export(found, str(file), theory, terms)
 
