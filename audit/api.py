@@ -58,7 +58,10 @@ _DATA = "the data"
 
 @dataclass(frozen=True)
 class Result:
-    """It is true only for a pass, so that `assert result` cannot let a doubt through."""
+    """A check's verdict, and the details behind it.
+
+    It is true only for a pass, so that `assert result` cannot let a doubt through.
+    """
 
     verdict: Verdict
     details: dict[str, Any]  # what the command prints with --json
@@ -73,14 +76,17 @@ class Result:
 def rtp(
     game: _Path, *, changes: Mapping[str, object] | None = None, coins: int | None = None
 ) -> Fraction:
-    """Per initial bet. `game` is an id or a file, and `changes` are like {"decks": 6}."""
+    """Return a game's exact return to player, as a share of the initial bet.
+
+    `game` is a shipped id or a file's path, and `changes` are like {"decks": 6}.
+    """
     return _subject(game, changes, coins).analyse().rtp
 
 
 def par_sheet(
     game: _Path, *, changes: Mapping[str, object] | None = None, coins: int | None = None
 ) -> dict[str, Any]:
-    """As `audit rtp --json`."""
+    """Return a game's PAR sheet, as `audit rtp --json` prints it."""
     variant = _subject(game, changes, coins)
     return _plain(ParSheet(variant, variant.analyse()).json())
 
@@ -88,7 +94,10 @@ def par_sheet(
 def judge_decks(
     rows: Iterable[Iterable[str | SupportsIndex]], *, decks: int = 1, confidence: float = 0.99
 ) -> Result:
-    """Each row is a shoe, or a fixed number of its first cards: names such as "As", or 0 to 51."""
+    """Test whether shuffles of `decks` decks are fair.
+
+    Each row is a shoe, or a fixed number of its first cards: names such as "As", or 0 to 51.
+    """
     if not 1 <= decks <= 16:
         raise InputError(f"decks must be from 1 to 16, not {decks}.")
     return _judge_rows(
@@ -104,7 +113,10 @@ def judge_numbers(
     is_sorted: bool = False,
     confidence: float = 0.99,
 ) -> Result:
-    """Each row is one draw, of a number or several, from all of `values`."""
+    """Test whether draws from `values` are uniform and independent.
+
+    Each row is one draw, of a number or several.
+    """
     if not isinstance(values, range) or values.step != 1 or not values[1:]:
         raise InputError("values must be a range of two or more numbers, with a step of 1.")
     return _judge_rows(
@@ -113,7 +125,7 @@ def judge_numbers(
 
 
 def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
-    """NIST SP 800-22, on sequences of a million bits."""
+    """Test raw bits by NIST SP 800-22, in sequences of a million bits."""
     if isinstance(data, str):
         raise InputError("data must be bytes, with eight bits in each.")
     examination = examine_bits(
@@ -129,13 +141,13 @@ def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
 
 
 def replay_bundle(bundle: _Path, root_key_file: _Path) -> Result:
-    """As `audit replay BUNDLE --key FILE`."""
+    """Recompute the round in a bundle, as `audit replay BUNDLE --key FILE` does."""
     result = replay(files.read_bundle(Path(bundle)), files.read_root_key(Path(root_key_file)))
     return Result(result.verdict, _plain(replay_json(result, BUNDLE_LIMITS)))
 
 
 def verify_archive(archive: _Path, root_key_file: _Path) -> Result:
-    """As `audit log verify FILE --key FILE`."""
+    """Check an exported log, as `audit log verify FILE --key FILE` does."""
     terms = verifying.VerifyOptions(files.read_root_key(Path(root_key_file)))
     with open_bulk(os.fspath(archive), lambda _done: None) as data:
         heading, items = files.read_archive(data.stream, data.name)
@@ -144,7 +156,10 @@ def verify_archive(archive: _Path, root_key_file: _Path) -> Result:
 
 
 def verify_report(folder: _Path, root_key_file: _Path) -> Result:
-    """As `audit cert verify FOLDER --key FILE`: whether it is genuine, whatever it says."""
+    """Check that a report is genuine, as `audit cert verify FOLDER --key FILE` does.
+
+    A genuine report passes, whatever its own verdict is.
+    """
     checked = check_report(Path(folder), Home.from_environment(), Path(root_key_file))
     return Result(checked.verdict, _plain(checked.json()))
 
@@ -173,7 +188,7 @@ def _numbers(row: SupportsIndex | Iterable[SupportsIndex]) -> list[str]:
 
 
 def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float) -> Result:
-    """They go through the reader of files, so that its every safeguard applies."""
+    """Judge rows through the reader of files, so that its every safeguard applies."""
     lines, lengths = [], set()
     for row in rows:
         lines.append(" ".join(row).encode())
@@ -198,6 +213,6 @@ def _stream(data: bytes) -> io.BufferedReader:
 
 
 def _plain(document: Mapping[str, object]) -> dict[str, Any]:
-    """With none of our own types in it, which are not promised."""
+    """Return the document in JSON's types alone, since our own types are not promised."""
     plain: dict[str, Any] = json.loads(json.dumps(document))
     return plain

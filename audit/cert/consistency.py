@@ -26,6 +26,7 @@ class _Results(Struct):
 
 
 def contradiction(stated: Predicate, results: object) -> str | None:
+    """Return how the statement and results.json disagree, or None if they do not."""
     try:
         given, rows = (
             msgspec.convert(results, _Results),

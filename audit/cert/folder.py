@@ -24,7 +24,7 @@ _MAX_FILE_BYTES = 64 * 2**20
 
 @dataclass(frozen=True)
 class Report:
-    """One whose signature and files have been checked."""
+    """A report whose signature and files have been checked."""
 
     predicate: Predicate
     files: Mapping[str, bytes]
@@ -32,10 +32,13 @@ class Report:
 
     @property
     def manifest(self) -> dict[str, str]:
+        """The digest of each file of the examined build, by its path."""
         return read_manifest(self.files[BUILD].decode(errors="replace"), BUILD)
 
 
 class ChangedFilesError(MismatchError):
+    """The folder's files are not those that were signed. `found` names them."""
+
     def __init__(self, found: dict[str, list[str]]) -> None:
         super().__init__(f"The folder is not as it was signed. {in_words(found)}")
         self.found = found
@@ -46,6 +49,7 @@ class FalseReportError(MismatchError):
 
 
 def check_free(folder: Path) -> None:
+    """Raise InputError unless a new report can be written at this path."""
     if folder.is_symlink() or (folder.exists() and (not folder.is_dir() or any(folder.iterdir()))):
         raise InputError(f"{folder} exists, and a report overwrites nothing; choose another name.")
     # None of these can be replaced by a rename, which would be found only after all the work.
@@ -57,6 +61,7 @@ def check_free(folder: Path) -> None:
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files as a new folder, which appears whole or not at all."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with draft_of(folder) as draft:
         draft.mkdir()
@@ -69,7 +74,10 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def open_report(folder: Path, root_key: PublicKey) -> Report:
-    """Raises MismatchError. Each file is read once, so what is used is what was checked."""
+    """Return the report in a folder, or raise MismatchError if it is not genuine.
+
+    Each file is read once, so what is used is what was checked.
+    """
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder; give the one that `audit cert issue` made.")
     names = [each.name for each in folder.iterdir()]
@@ -103,12 +111,13 @@ def _coherent(predicate: Predicate, files: Mapping[str, bytes]) -> Report:
 
 
 def refuse_key_inside(folder: Path, key_file: Path) -> None:
+    """Raise InputError if the key to be trusted lies in the report's own folder."""
     if folder.resolve() in (*key_file.resolve().parents, key_file.parent.resolve()):
         raise InputError("A report cannot vouch for itself; give --key a file from outside it.")
 
 
 def _read(path: Path) -> bytes | None:
-    """None for a link, a folder, a pipe, or a file larger than any report's."""
+    """Return a file's bytes, or None for a link, a folder, a pipe or an oversized file."""
     if path.is_symlink() or not path.is_file():
         return None
     return read_small_file(path, _MAX_FILE_BYTES)

@@ -31,6 +31,7 @@ def read_manifest(text: str, source: str) -> dict[str, str]:
 
 
 def differences(expected: Mapping[str, str], found: Mapping[str, str]) -> dict[str, list[str]]:
+    """Return the names that are changed, missing and extra, given two sets of digests by name."""
     return {
         "changed": sorted(
             name for name in expected.keys() & found if expected[name] != found[name]
@@ -41,6 +42,7 @@ def differences(expected: Mapping[str, str], found: Mapping[str, str]) -> dict[s
 
 
 def in_words(found: Mapping[str, list[str]]) -> str:
+    """Return those differences as sentences, or "" if there are none."""
     return " ".join(
         f"{kind.capitalize()}: {', '.join(names)}." for kind, names in found.items() if names
     )

@@ -48,6 +48,8 @@ _LIBRARIES = (
 
 
 class Software(Struct, frozen=True):
+    """The code and the libraries that made a report."""
+
     audit_digest: Hex32  # of the code that examines, as the build's is of the code that deals
     versions: dict[str, str]
 
@@ -59,6 +61,8 @@ class Software(Struct, frozen=True):
 
 
 class Predicate(Struct, frozen=True):
+    """What the signed statement says of a report: its terms, its verdict and its main figures."""
+
     report_id: str
     verdict: Verdict
     notice: str
@@ -71,11 +75,15 @@ class Predicate(Struct, frozen=True):
 
 
 class File(Struct, frozen=True):
+    """A signed file's name and digest, which in-toto calls a subject."""
+
     name: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9.-]{0,63}\Z")]
     digest: dict[Literal["sha256"], Hex32]
 
 
 class Statement(Struct, frozen=True, kw_only=True):
+    """The in-toto statement that is signed: the report's files, and its predicate."""
+
     type: str = field(name="_type")
     subject: list[File]
     predicate_type: str = field(name="predicateType")
@@ -94,6 +102,7 @@ class _Heading(Struct, rename="camel"):
 
 
 def sign_statement(signer: Signer, files: dict[str, bytes], predicate: Predicate) -> bytes:
+    """Return the DSSE envelope of a statement on these files."""
     subject = [File(name, {"sha256": sha256(files[name]).hexdigest()}) for name in sorted(files)]
     statement = Statement(
         type=STATEMENT_TYPE, subject=subject, predicate_type=PREDICATE_TYPE, predicate=predicate
@@ -104,7 +113,10 @@ def sign_statement(signer: Signer, files: dict[str, bytes], predicate: Predicate
 
 
 def open_statement(content: bytes, root_key: PublicKey) -> Statement:
-    """The statement, if a report key of this root key's signed it."""
+    """Return the statement in an envelope, if a report key of this root key's signed it.
+
+    Raise MismatchError if none did, and UnsupportedError if a newer release made it.
+    """
     try:
         signed = read_envelope(PAYLOAD_TYPE, content.decode())
         if write_envelope(PAYLOAD_TYPE, signed).encode() != content:

@@ -16,6 +16,8 @@ _Size = Annotated[int, Meta(ge=1, le=10**9)]
 
 
 class Samples(Struct, frozen=True):
+    """The sample sizes of a report's first tests."""
+
     shuffles: _Size
     bit_sequences: _Size  # of a million bits each
     rounds: _Size
@@ -31,6 +33,8 @@ def usual_samples(is_quick: bool) -> Samples:
 
 # A field added later needs a default, which is left out so that no report's ID moves.
 class Terms(Struct, frozen=True, omit_defaults=True):
+    """What a report is of and how it is to be made. Its ID is a digest of these."""
+
     game: str
     rules_digest: Hex32
     math_digest: Hex32
@@ -52,6 +56,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
         jurisdictions: tuple[str, ...],
         now: int,
     ) -> Self:
+        """Return a new report's terms. With no seed given, one is derived from the digests."""
         math_digest = game.math_digest.hex()
         return cls(
             game=game.id,
@@ -72,9 +77,13 @@ class Terms(Struct, frozen=True, omit_defaults=True):
         return f"CC-{digits[:4]}-{digits[4:8]}-{digits[8:12]}"
 
     def seed_of(self, run: str) -> bytes:
+        """Return the seed of the named run, derived from the report's seed."""
         return sha256(frame("report run", bytes.fromhex(self.seed), run.encode())).digest()
 
 
 def derived_seed(build: str, math_digest: str) -> str:
-    """The digest of the math alone, so that a new name or bet limit does not buy a new sample."""
+    """Return the seed that follows from a build and a game's math.
+
+    It leaves out the rest of the rules, so that a new name or bet limit does not buy a new sample.
+    """
     return sha256(frame("report", bytes.fromhex(build), bytes.fromhex(math_digest))).hexdigest()

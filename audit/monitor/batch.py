@@ -37,6 +37,8 @@ _FINDINGS_KEPT = 20
 
 
 class AppraisalBatch(Struct, frozen=True):
+    """Logged rounds under one set of rules, with what a worker needs to replay them."""
+
     register: Register
     digest: str
     rules: Entry
@@ -46,6 +48,8 @@ class AppraisalBatch(Struct, frozen=True):
 
 
 class Mistake(NamedTuple):
+    """How often one decision against the strategy was made, and its total cost."""
+
     times: int
     cost: Fraction
 
@@ -88,6 +92,7 @@ class _Finished(NamedTuple):
 
 
 def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
+    """Replay a packed `AppraisalBatch`; return its findings and the tallies of its cards."""
     batch = msgpack.decode(packed, type=AppraisalBatch)
     game, examples, finished = logged_game(batch.rules, batch.digest), [], []
     for listing, entries in batch.rounds:
@@ -116,6 +121,7 @@ def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
 def findings_of(
     opened: Sequence[Open], counted: Sequence[Counted], splits: Sequence[str]
 ) -> Findings:
+    """Return the totals of these appraised rounds: in all, by part, by mistake and by player."""
     columns = {
         "stake": stake_classes(np.array([each.bet for each in counted])),
         "channel": np.array([each.channel for each in opened]),
@@ -141,6 +147,7 @@ def findings_of(
 
 @lru_cache
 def prefix_battery(decks: int, jokers: int) -> Battery:
+    """Return the RNG tests for the first PREFIX_CARDS cards of such a shoe."""
     shape = Shape(DECK_SIZE + jokers, copies=decks, length=PREFIX_CARDS, is_cards=not jokers)
     return Battery.for_shape("", shape, CARD_NAMES[: shape.symbols])
 

@@ -15,6 +15,8 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class ObservedOutcome:
+    """How often one outcome came, with the mean and variance of that count."""
+
     draws: int = 0
     seen: int = 0
     expected: float = 0
@@ -45,6 +47,7 @@ class ObservedOutcome:
 
 
 def frequencies_of(trials: Iterable[Trial]) -> dict[str, ObservedOutcome]:
+    """Return each outcome's observed and expected count over these trials, by its name."""
     by_kind: defaultdict[tuple[str, ...], list[Trial]] = defaultdict(list)
     for trial in trials:
         by_kind[trial.names].append(trial)

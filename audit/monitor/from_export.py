@@ -21,6 +21,7 @@ _EXAMPLES = 5
 def monitor_export(
     export: Export, source: str, theory: Theory, terms: MonitorOptions
 ) -> Monitoring:
+    """Judge an export's rows in the period against theory, in a group for each currency."""
     in_period = [(each, _rows_in_period(each, terms)) for each in export.by_currency]
     played = [(takings, rows) for takings, rows in in_period if takings.stakes[rows].any()]
     groups = []
@@ -95,7 +96,10 @@ def _tally(takings: Takings, rows: NDArray[np.intp], theory: Theory) -> Tally:
 
 
 def _impossible_rows(takings: Takings, rows: NDArray[np.intp], theory: Theory) -> NDArray[np.intp]:
-    """A wrong pay shows at once here, where it would take the RTP a very long time."""
+    """Return the rows whose win is no multiple of the stake that the paytable pays.
+
+    A wrong pay shows at once here, where it would take the RTP a very long time.
+    """
     if takings.rounds is not None or theory.fixed_returns is None:
         return rows[:0]
     rows = rows[takings.stakes[rows] > 0]
@@ -114,7 +118,7 @@ def _finding(takings: Takings, row: int) -> Finding:
 
 
 def _coverage(takings: Takings, rows: NDArray[np.intp], terms: MonitorOptions) -> list[str]:
-    """A verdict on a period says nothing of the days that the file lacks."""
+    """Return a note on the days that have data, since the verdict is on those alone."""
     if takings.days is None:
         return []
     days = np.unique(takings.days[rows])

@@ -42,7 +42,10 @@ class Selection:
 
 
 def select(log: Reader, terms: MonitorOptions, game: str | None, mode: str | None) -> Selection:
-    """Real rounds, unless told otherwise or the whole log holds none, as on a test bench."""
+    """Count the finished rounds to be monitored, and those left out.
+
+    Unless a mode is given it takes real rounds, or demo ones if the whole log holds no real one.
+    """
     mode = mode or ("real" if any(log.search(RoundFilter(mode="real"), limit=1)) else "demo")
     wanted = RoundFilter(game, since=terms.since, before=terms.before)
     versions, left_out = [], Counter[str]()
@@ -62,6 +65,7 @@ def monitor_log(
     workers: Workers,
     advance: Callable[[int], None],
 ) -> Monitoring:
+    """Replay and judge the selected rounds, in a group for each version of a game."""
     groups = [_group(log, selection, each, terms, workers, advance) for each in selection.versions]
     notes = [_TRUSTED]
     if selection.left_out["open"]:

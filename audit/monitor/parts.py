@@ -17,7 +17,7 @@ _STAKE_CLASSES = np.array([0, *(digit * 10**power for power in range(19) for dig
 
 
 def stake_classes(stakes: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Classes start at 1, 2, 5, 10, 20 and so on."""
+    """Return the lowest stake of each stake's class. Classes start at 1, 2, 5, 10, 20 and on."""
     return np.asarray(_STAKE_CLASSES[np.searchsorted(_STAKE_CLASSES, stakes, side="right") - 1])
 
 
@@ -26,6 +26,7 @@ def highest_in_class(lowest: int) -> int:
 
 
 def rows_by_part(columns: Sequence[NDArray[Any]]) -> dict[Part, NDArray[np.intp]]:
+    """Return the indexes of the rows that have each combination of the columns' values."""
     if not (columns and len(columns[0])):
         return {}
     order = np.lexsort(columns[::-1])
@@ -36,6 +37,7 @@ def rows_by_part(columns: Sequence[NDArray[Any]]) -> dict[Part, NDArray[np.intp]
 
 
 def refuse_too_many(parts: int) -> None:
+    """Raise InputError if a split has more than MAX_PARTS parts."""
     if parts > MAX_PARTS:
         raise InputError(
             f"This split has over {MAX_PARTS:,} parts; split less, or take a shorter period."

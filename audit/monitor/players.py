@@ -25,6 +25,8 @@ _ROWS_BETWEEN_MERGES = 100_000
 
 
 class PlayerLuck(NamedTuple):
+    """One player's total luck, and the p-value of having so much."""
+
     player: str
     rounds: int
     bets: float
@@ -34,13 +36,14 @@ class PlayerLuck(NamedTuple):
 
 @dataclass
 class Players:
-    """A row for each player and size of bet."""
+    """Each player's luck and betting martingales, with a row for each size of bet."""
 
     numbers: dict[str, int] = field(default_factory=dict)
     _parts: list[tuple[Counts, Reals]] = field(default_factory=list)
 
     @classmethod
     def of(cls, players: Sequence[str], rounds: Sequence[Counted]) -> Self:
+        """Return the totals of these rounds. `players` names the player of each."""
         numbers: dict[str, int] = {}
         keys = [
             _BET_SIZES * numbers.setdefault(player, len(numbers)) + each.bet.bit_length() // 2
@@ -63,7 +66,7 @@ class Players:
             self._merge()
 
     def luckiest(self) -> Sequence[PlayerLuck]:
-        """The least likely first: the first player, and any other who is not plainly ordinary."""
+        """Return the luckiest player, then any others whose p-value is under 1, in order."""
         if not self.numbers:
             return []
         keys, rows = self._merge()
@@ -83,7 +86,10 @@ class Players:
         ]
 
     def _merge(self) -> tuple[Counts, Reals]:
-        """Part by part, since copies of a million players' rows are what fills memory."""
+        """Join the parts into one, and return its keys and rows.
+
+        Part by part, since copies of a million players' rows are what fills memory.
+        """
         keys = np.sort(np.concatenate([keys for keys, _rows in self._parts]))
         keys = keys[np.diff(keys, prepend=-1) > 0]
         totals = np.zeros((len(keys), self._parts[0][1].shape[1]))

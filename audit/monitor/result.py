@@ -29,6 +29,8 @@ _SHARES = {"bands": 1 / 2, "players": 1 / 6, "frequencies": 1 / 6, "cards": 1 / 
 
 @dataclass(frozen=True)
 class MonitorOptions:
+    """The period to monitor, how to split it, and the confidence to judge it at."""
+
     confidence: float = 0.99
     checks: int = 1  # how many runs, such as one a day for a year, share that confidence
     splits: Sequence[str] = ()
@@ -37,6 +39,7 @@ class MonitorOptions:
 
     @property
     def level(self) -> float:
+        """The chance of a false alarm that one run may have."""
         return (1 - self.confidence) / self.checks
 
 
@@ -49,6 +52,7 @@ class Line:
     deviation: float  # of one hand under best play, in initial bets
 
     def share(self, amount: Fraction | int) -> Fraction:
+        """Return an amount as a share of the turnover."""
         return Fraction(amount, self.tally.turnover)
 
     @property
@@ -57,15 +61,17 @@ class Line:
 
     @property
     def theoretical(self) -> Fraction:
+        """The mean RTP of these bets under the game's strategy."""
         return 1 + self.share(self.tally.theory)
 
     @property
     def expected(self) -> Fraction:
-        """For the decisions that were made."""
+        """The mean RTP for the decisions that were really made."""
         return self.theoretical - self.share(self.tally.cost)
 
     @property
     def band(self) -> tuple[float, float]:
+        """The lowest and highest actual RTP that luck explains, at this level."""
         low, high = (float(self.expected) + end / self.tally.turnover for end in self._figures[0])
         return max(low, 0), high
 
@@ -134,15 +140,16 @@ class Group:
 
     @property
     def shown_decimals(self) -> int:
-        """A file's amounts are held with the fewest that are exact, but shown in minor units."""
+        """The decimals to show: the currency's own, or more if a file's amounts need them."""
         return max(self.decimals, decimals_of(self.currency) if self.currency else 0)
 
     def level_of(self, test: str) -> float:
+        """Return one kind of test's share of the level. With no log, the bands have it all."""
         return self.level * _SHARES[test] if self.play else self.level
 
     @cached_property
     def total(self) -> Line | None:
-        """None if no round could be counted."""
+        """The line of all the group's rounds, or None if no round could be counted."""
         level = self.level_of("bands") / (2 if self.part_tallies else 1)
         return Line(self.tally, level, self.deviation) if self.tally.turnover else None
 
@@ -156,6 +163,7 @@ class Group:
 
     @property
     def course(self) -> list[Line]:
+        """A line for each running total, in the order of play."""
         total, tallies = self.total, self.course_tallies
         return [
             Line(each, total.level, self.deviation) for each in tallies if total and each.turnover
@@ -163,22 +171,28 @@ class Group:
 
     @property
     def flagged_players(self) -> list[PlayerLuck]:
+        """The players who are too lucky for chance."""
         luckiest = self.play.luckiest if self.play else []
         return [each for each in luckiest if not each.p_value > self.level_of("players")]
 
     @property
     def odd_frequencies(self) -> list[str]:
+        """The names of the outcomes that came too often or too seldom."""
         counts = self.play.frequencies if self.play else {}
         level = self.level_of("frequencies")
         return [name for name, each in counts.items() if not each.p_value > level / len(counts)]
 
     @cached_property
     def cards(self) -> Judgement:
+        """The judgement of the RNG tests on the first cards of each shoe."""
         return Judgement(tuple(self.play.cards if self.play else ()), 1 - self.level_of("cards"))
 
     @property
     def verdict(self) -> Verdict:
-        """A pass needs the band of the whole. A test with too little data is only reported."""
+        """FAIL if any test fails, and PASS only if the band of the whole passes.
+
+        Any other test with too little data is only reported.
+        """
         others = [self.cards.verdict, *(line.verdict for line in self.parts.values())]
         if self.flagged_players or self.odd_frequencies or Verdict.FAIL in others:
             return Verdict.FAIL
@@ -188,6 +202,8 @@ class Group:
 
 @dataclass(frozen=True)
 class Monitoring:
+    """The result of one run: a group for each version of a game, or for each currency."""
+
     source: str
     mode: str | None
     terms: MonitorOptions

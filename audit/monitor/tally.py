@@ -23,12 +23,15 @@ class Counted(NamedTuple):
 
     @property
     def luck(self) -> float:
+        """The net win less theory's, with the cost of any mistakes added back."""
         cost = sum([float(cost) for _name, cost in self.appraisal.mistakes])
         return self.paid - self.staked - float(self.appraisal.theory) + cost
 
 
 @dataclass(frozen=True)
 class Tally:
+    """The money, the theory and the spread of luck of some rounds."""
+
     rounds: int = 0
     hands: int = 0
     bets: int | Fraction = 0
@@ -60,10 +63,12 @@ class Tally:
 
     @property
     def luck(self) -> Fraction:
+        """The net win less theory's, with the cost of decisions added back."""
         return self.win - self.turnover - self.theory + self.cost
 
 
 def spread_of(appraisals: Iterable[Appraisal]) -> Spread:
+    """Return the spread of all the steps of luck in these rounds."""
     counts = Counter(chain.from_iterable(each.steps for each in appraisals))
     lengths = [len(step.sizes) for step, _multiplier in counts]
     sizes = np.fromiter(chain.from_iterable(step.sizes for step, _ in counts), float)
@@ -73,7 +78,10 @@ def spread_of(appraisals: Iterable[Appraisal]) -> Spread:
 
 
 def exact_sum(amounts: Iterable[Fraction]) -> Fraction:
-    """Few denominators occur, and adding to each alone saves reducing a fraction every time."""
+    """Return the sum of many fractions.
+
+    Few denominators occur, and adding to each alone saves reducing a fraction every time.
+    """
     numerators: Counter[int] = Counter()
     for amount in amounts:
         numerators[amount.denominator] += amount.numerator

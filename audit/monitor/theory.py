@@ -22,6 +22,8 @@ from engine.ledger.signing import Entry
 
 @dataclass(frozen=True)
 class Theory:
+    """A game's expected RTP, and how widely the result of one round spreads."""
+
     game: str
     rules_digest: str | None
     rtp: Fraction  # of the total staked
@@ -50,6 +52,7 @@ class Theory:
 
     @classmethod
     def of_named_game(cls, name: str, coins: int | None, several_hands: bool) -> Self:
+        """Return a game's theory under best play, with notes on what that assumes of a file."""
         variant = Variant.load(name, coins=coins)
         math = variant.analyse()
         theory = cls.of(variant.game, math)
@@ -65,6 +68,7 @@ class Theory:
 
     @classmethod
     def stated(cls, name: str, rtp: Fraction, deviation: float) -> Self:
+        """Return the theory of a game known only by its stated RTP and standard deviation."""
         note = (
             f"The RTP and the standard deviation of {deviation:g} are as stated, and the band is "
             "a normal one. A game with rare large prizes goes above it more often than stated."
@@ -72,7 +76,7 @@ class Theory:
         return cls(name, None, rtp, deviation, [note])
 
     def spread(self, stakes: Reals, rounds: Reals) -> Spread:
-        """Of so many rounds at each total stake."""
+        """Return the spread of luck of so many rounds at each total stake."""
         bets = stakes / float(self.stake_a_bet)
         if self.luck is None:
             return Spread(normal_variance=float(rounds @ (self.deviation * bets) ** 2))
@@ -85,11 +89,13 @@ class Theory:
 
 @lru_cache(maxsize=2)
 def appraiser_of(rules: Entry, digest: str) -> Appraiser:
+    """Return the appraiser for a logged record of rules."""
     return _math_of(rules, digest).appraiser()
 
 
 @lru_cache
 def theory_of(rules: Entry, digest: str) -> Theory:
+    """Return the theory for a logged record of rules."""
     return Theory.of(logged_game(rules, digest), _math_of(rules, digest))
 
 

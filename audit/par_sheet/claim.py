@@ -13,11 +13,14 @@ from engine.errors import InputError
 
 @dataclass(frozen=True)
 class Claim:
+    """An RTP that someone states, and the number of decimals to which they state it."""
+
     rtp: Fraction
     places: int  # of the percentage
 
     @classmethod
     def read(cls, text: str) -> Self:
+        """Read a percentage such as 99.54. One under 2 needs a % sign, as it may be a fraction."""
         match = re.fullmatch(r"([0-9]{1,12})(?:[.,]([0-9]{1,40}))?\s*(%?)", text.strip())
         if not match:
             raise InputError(f"--claimed takes a percentage such as 99.54, not {text!r}.")
@@ -39,15 +42,18 @@ class Claim:
         return Fraction(1, 100 * 10**self.places)
 
     def matches(self, rtp: Fraction) -> bool:
+        """Return whether `rtp` is within half of the claim's last digit."""
         return abs(rtp - self.rtp) <= self._last_digit / 2
 
     def verdict(self, math: GameMath) -> Verdict:
         return Verdict.PASS if self.matches(math.rtp) else Verdict.FAIL
 
     def other_matches(self, math: GameMath) -> list[str]:
+        """Return the other bases, such as fewer coins, on which the claim would hold."""
         return [basis for basis, rtp in math.other_rtps().items() if self.matches(rtp)]
 
     def conclusion(self, math: GameMath) -> str:
+        """Say whether the claim holds, and if it does not, what it may have meant."""
         rounded = f"{percent(math.rtp, self.places).text} {math.basis}"
         if self.matches(math.rtp):
             rtp = percent(math.rtp, max(6, self.places)).text

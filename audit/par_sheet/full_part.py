@@ -19,6 +19,8 @@ _CONFIDENCE = 0.9999
 
 
 class FullPart:
+    """The risk figures, other readings, strategy and simulation of a full PAR sheet."""
+
     def __init__(
         self, variant: Variant, math: GameMath, distribution: Distribution, check: CrossCheck
     ) -> None:
@@ -29,7 +31,10 @@ class FullPart:
     def simulated(
         cls, variant: Variant, math: GameMath, workers: Workers, advance: Callable[[int], None]
     ) -> Self:
-        """The seed comes from the rules, so a sheet is the same each time it is made."""
+        """Play the engine against the math, and build the part from the result.
+
+        The seed comes from the rules, so a sheet is the same each time it is made.
+        """
         distribution = math.distribution()
         check = cross_check(
             variant.game,
@@ -46,6 +51,7 @@ class FullPart:
         return cls(variant, math, distribution, check)
 
     def other_readings_sections(self) -> list[Section]:
+        """Return a section on the RTP under each assumption's other reading, if any has one."""
         rows: list[list[Cell]] = [
             [
                 each.other_reading or each.text,
@@ -84,6 +90,7 @@ class FullPart:
 
 
 def other_readings_json(variant: Variant, math: GameMath) -> list[dict[str, object]]:
+    """Return the RTP under each assumption's other reading, and its difference."""
     return [
         {
             "reading": each.other_reading or each.text,

@@ -29,6 +29,8 @@ _RATES: dict[str, Callable[[Fraction], bool]] = {
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure that is either exact, or simulated with an interval."""
+
     value: Fraction | float
     interval: tuple[float, float] | None = None  # at 99%; None if the value is exact
 
@@ -38,6 +40,7 @@ class Estimate:
         return {"simulated": self.value, "interval": self.interval}
 
     def cell(self, as_percent: bool) -> Cell:
+        """Return the figure for a table, labelled if it is simulated."""
         figure = percent if as_percent else number
         if self.interval is None:
             return figure(self.value)
@@ -46,6 +49,8 @@ class Estimate:
 
 
 class Risk:
+    """The PAR sheet's figures on how widely the results of one hand or seat spread."""
+
     def __init__(self, game: Game, distribution: Distribution, check: CrossCheck) -> None:
         self._game, self._check = game, check
         self._exact = distribution.by_net

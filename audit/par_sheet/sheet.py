@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ParSheet:
+    """A game's exact figures, with any claim and full part, as a document or as JSON."""
+
     variant: Variant
     math: GameMath
     base_rtp: Fraction | None = None  # of the game before any changes
@@ -26,7 +28,7 @@ class ParSheet:
 
     @property
     def verdict(self) -> Verdict | None:
-        """None if nothing was checked."""
+        """The worse verdict of the claim and the simulation, or None if there is neither."""
         verdicts = [self.claim.verdict(self.math)] if self.claim else []
         verdicts += [self.full.check.verdict] if self.full else []
         return worst_of(verdicts) if verdicts else None
@@ -72,6 +74,7 @@ class ParSheet:
         return document | ({"verdict": self.verdict} if self.verdict else {})
 
     def headline(self) -> list[Block]:
+        """Return the opening of the sheet: the RTP, its strategy and any warnings."""
         math = self.math
         facts: list[tuple[str, Cell]] = [
             ("RTP", Marked(f"{percent(math.rtp).text} {math.basis}", "strong")),

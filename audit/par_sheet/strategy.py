@@ -25,6 +25,7 @@ def strategy_json(variant: Variant, sheet: StrategySheet) -> dict[str, object]:
 
 
 def advice_document(variant: Variant, advice: Advice) -> Document:
+    """Return a table of each choice's value, and its cost against the best."""
     best = max(advice.values.values())
     rows: list[list[Cell]] = [
         [Marked(action, "good") if value == best else action, number(value), number(best - value)]

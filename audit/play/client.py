@@ -31,6 +31,8 @@ def usual_amount(game: Game) -> int:
 
 
 class PlayerClient:
+    """Plays rounds with a dealer, checking each receipt and that no record is rewritten."""
+
     def __init__(
         self, dealer: Dealer, seat: Seat, game: Game, receipts: TextIO | None = None
     ) -> None:
@@ -79,10 +81,12 @@ class PlayerClient:
         return [reply for reply in replies if reply.turn or reply.status != "open"]
 
     def act(self, choices: Sequence[tuple[Reply, str]]) -> list[Reply]:
+        """Take an action in each round, given with its last reply, and return the new replies."""
         requests = [Act(last.round_id, last.next_seq, action) for last, action in choices]
         return self._continue([last for last, _action in choices], requests)
 
     def look_again(self, round_id: str) -> Reply:
+        """Return a round as it now stands, told from its start."""
         return self._ask([Resume(round_id)])[0]
 
     def _resume_one(self, round_id: str, seed: str | None) -> Reply:
@@ -109,7 +113,7 @@ class PlayerClient:
         )
 
     def _continue(self, earlier: Sequence[Reply], requests: Sequence[Request]) -> list[Reply]:
-        """Each reply must follow on from the receipt that the player already holds."""
+        """Send requests, and check that each reply follows on from the receipt already held."""
         replies = self._ask(requests)
         for last, reply in zip(earlier, replies, strict=True):
             previous = last.entries[-1]

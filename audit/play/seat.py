@@ -19,6 +19,8 @@ if sys.platform != "win32":
 
 
 class Seat:
+    """The saved client seeds and the lock of one player, in one game and mode."""
+
     def __init__(self, home: Home, game_id: str, player: str, mode: Mode) -> None:
         self.player, self.mode = player, mode
         name = sha256(f"{game_id}\n{mode}\n{player}".encode()).hexdigest()[:32]
@@ -34,9 +36,11 @@ class Seat:
         self._lock.close()
 
     def keep_seeds(self, seeds: Sequence[bytes]) -> None:
+        """Write seeds to disk, before their commitments are sent."""
         write_durably(self._seeds_file, "".join(f"{seed.hex()}\n" for seed in seeds).encode())
 
     def drop_seeds(self) -> None:
+        """Delete the kept seeds, once their rounds are dealt."""
         self._seeds_file.unlink()
 
     @contextmanager

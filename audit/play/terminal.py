@@ -36,6 +36,7 @@ _LEAVE = ("q", "quit", "exit")
 
 
 def question(turn: Turn) -> str:
+    """Return the prompt that asks for this turn's action."""
     if turn.actions[0].startswith(_HOLD):
         return "Hold which cards? Positions such as 1 3 4, or all, or none"
     choices = "  ".join(f"[{_KEYS[action]}] {action}" for action in turn.actions)
@@ -44,6 +45,7 @@ def question(turn: Turn) -> str:
 
 
 def read_answer(turn: Turn, answer: str) -> str:
+    """Return the action that a typed answer means, or raise InputError."""
     answer = {"yes": "y", "no": "n"}.get(answer, answer)
     if turn.actions[0].startswith(_HOLD):
         return _read_hold(turn, answer)
@@ -72,6 +74,8 @@ class _PlayerLeftError(Exception):
 
 
 class TerminalTable:
+    """Shows rounds at the terminal, and asks the player for each action."""
+
     def __init__(self, client: PlayerClient, console: Console, game: Game) -> None:
         self._client, self._console, self._game = client, console, game
 

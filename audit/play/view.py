@@ -13,6 +13,8 @@ from engine.money import format_money
 
 
 class PlayedRound(Struct, frozen=True):
+    """A finished round's stake and pay, in minor units."""
+
     round_id: str
     staked: int
     paid: int
@@ -36,6 +38,7 @@ def played_json(
 def played_summary(
     game: Game, played: Sequence[PlayedRound], resumed: Sequence[PlayedRound]
 ) -> str:
+    """Return a few lines on what was staked and paid, and how to replay the last round."""
     lines = [f"First finished {_rounds(len(resumed))} left open."] if resumed else []
     for currency in dict.fromkeys(each.currency for each in played):
         rounds = [each for each in played if each.currency == currency]

@@ -17,6 +17,8 @@ from engine.games.contract import Round, Turn
 
 
 class Played(NamedTuple):
+    """A finished round: its bet, each turn with the action chosen, and its final state."""
+
     bet: Any  # the family's own
     decisions: Sequence[tuple[Turn, str]]
     final: Round
@@ -31,6 +33,7 @@ class LuckStep:
 
     @classmethod
     def between(cls, worths: Sequence[float], chances: Sequence[float]) -> "LuckStep":
+        """Return the step to one of these worths, measured from their mean."""
         mean = sum([worth * chance for worth, chance in zip(worths, chances, strict=True)])
         return cls([worth - mean for worth in worths], chances)
 
@@ -46,7 +49,7 @@ class Trial(NamedTuple):
 
 @dataclass(slots=True)
 class Appraisal:
-    """Amounts are in minor units."""
+    """One round's theoretical win, mistakes and steps of luck. Amounts are in minor units."""
 
     hands: int
     theory: Fraction
@@ -58,9 +61,11 @@ class Appraisal:
 
 
 class Appraiser(Protocol):
+    """A family's way to split played rounds into theory, cost and luck."""
+
     @property
     def method(self) -> str:
         """What the values and the steps take into account, and what they leave out."""
 
     def appraise(self, rounds: Sequence[Played]) -> list[Appraisal]:
-        """Many at once, since the work is shared."""
+        """Return an appraisal of each round. Many are taken at once, since they share work."""

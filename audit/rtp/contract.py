@@ -13,10 +13,15 @@ from engine.games.events import Settled
 
 
 class Player(Protocol):
-    def choose(self, turn: Turn) -> str: ...
+    """A strategy that can play the engine's rounds."""
+
+    def choose(self, turn: Turn) -> str:
+        """Return one of the turn's actions."""
 
 
 class Outcome(NamedTuple):
+    """A named way for one hand or seat to end, with its net win."""
+
     name: str
     net: Fraction | None  # in initial bets; None for an outcome that covers many amounts
 
@@ -29,7 +34,7 @@ class Distribution:
 
     @property
     def by_net(self) -> dict[Fraction, Fraction] | None:
-        """None unless every outcome has one amount."""
+        """The chance of each net win, or None if some outcome covers many amounts."""
         merged: dict[Fraction, Fraction] = {}
         for outcome, chance in self.chances.items():
             if outcome.net is None:
@@ -40,6 +45,8 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Advice:
+    """The exact value of each choice with one hand."""
+
     situation: str
     measure: str  # what the values are
     values: Mapping[str, Fraction]  # by action, the best first
@@ -47,12 +54,16 @@ class Advice:
 
 @dataclass(frozen=True)
 class StrategySheet:
+    """A strategy for people to read, with the exact RTP of playing by it."""
+
     rtp: Fraction
     summary: Sequence[Section]
     table: Table  # the whole strategy, as it is exported
 
 
 class GameMath(Protocol):
+    """The exact analysis of one game under one strategy. Each family implements it."""
+
     @property
     def strategy(self) -> str:
         """The name of the strategy that the figures are exact for."""
@@ -65,13 +76,16 @@ class GameMath(Protocol):
         """What `rtp` is a share of."""
 
     @property
-    def method(self) -> str: ...
+    def method(self) -> str:
+        """How the figures are computed, in words for a report."""
 
     @property
-    def rtp(self) -> Fraction: ...
+    def rtp(self) -> Fraction:
+        """The return to player, as a share of the initial bet."""
 
     @property
-    def rtp_total_staked(self) -> Fraction: ...
+    def rtp_total_staked(self) -> Fraction:
+        """The return to player, as a share of all stakes, later ones included."""
 
     def warnings(self) -> list[str]:
         """What only the analysis shows to be odd about the game."""
@@ -98,16 +112,19 @@ class GameMath(Protocol):
     def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
         """Which outcome the engine's settlement of one hand or seat is."""
 
-    def player(self) -> Player: ...
+    def player(self) -> Player:
+        """Return a player who follows the analysed strategy."""
 
-    def advise(self, cards: Sequence[SeenCard]) -> Advice: ...
+    def advise(self, cards: Sequence[SeenCard]) -> Advice:
+        """Return the value of each choice with these cards."""
 
     def strategy_sheet(self) -> StrategySheet: ...
 
-    def strategy_summary(self) -> list[Section]: ...
+    def strategy_summary(self) -> list[Section]:
+        """Return the sections that describe the strategy in the full PAR sheet."""
 
     def sections(self) -> list[Section]:
         """The family's part of the PAR sheet."""
 
     def json(self) -> dict[str, object]:
-        """The same, as keys of the JSON document."""
+        """The family's part of the PAR sheet, as keys of the JSON document."""

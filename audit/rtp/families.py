@@ -14,6 +14,9 @@ _MODULES = {
 def game_math(
     family: str, rules: Rules, coins: int | None = None, chart: object | None = None
 ) -> GameMath:
-    """A family refuses a coin level or a strategy chart that it has no use for."""
+    """Analyse these rules with their family's analyser.
+
+    A family refuses a coin level or a strategy chart that it has no use for.
+    """
     math: GameMath = import_module(_MODULES[family]).Math(rules, coins, chart)
     return math

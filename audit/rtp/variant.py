@@ -18,6 +18,8 @@ from engine.text import Decoder
 
 @dataclass(frozen=True)
 class Variant:
+    """A game after any changes to its rules, with the coins bet and any strategy chart."""
+
     game: Game
     coins: int | None = None
     chart: object | None = None
@@ -36,7 +38,7 @@ class Variant:
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> Self:
-        """Each setting is written RULE=VALUE."""
+        """Load a game by id or path, and apply the settings, each written RULE=VALUE."""
         game, chart, decoder = load_game(game_name), None, Decoder(encoding)
         if chart_file is not None:
             from audit.rtp.blackjack.chart_file import read_chart
@@ -57,6 +59,7 @@ class Variant:
 
     @property
     def title(self) -> str:
+        """The game's name and id, with any changes and chart."""
         pays = self.game.rules.sections().get("pays", ())
         details = [
             f"{key} = {quoted(value)}"
@@ -72,6 +75,7 @@ class Variant:
         return game_math(self.game.family.name, self.game.rules, self.coins, self.chart)
 
     def analyse_base(self) -> GameMath | None:
+        """Return the analysis of the game before its changes, or None if there are none."""
         return replace(self, game=self.base).analyse() if self.base else None
 
     @cached_property
@@ -101,7 +105,10 @@ class Variant:
 
 
 def _read_setting(setting: str) -> tuple[str, object]:
-    """A value is as in a game file, but words need no quotes and lists no brackets."""
+    """Return the key and the value of RULE=VALUE.
+
+    A value is as in a game file, but words need no quotes and lists no brackets.
+    """
     key, equals, text = (part.strip() for part in setting.partition("="))
     if not (key and equals and text):
         raise InputError(f"--set takes RULE=VALUE, such as decks=6, not {quoted(setting)}.")

@@ -14,6 +14,7 @@ _WAIT_SECONDS = 10
 
 
 def workers_for(count: int | None, address: str | None) -> AbstractContextManager[Workers]:
+    """Return a context of `count` local processes, or of the Dask cluster at `address`."""
     if address is None:
         return local_workers(count)
     if count is not None:

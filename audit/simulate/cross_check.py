@@ -24,6 +24,8 @@ _AMOUNT = 100
 
 @dataclass(frozen=True)
 class SimulatedOutcome:
+    """How often an outcome came, with its exact chance and the p-value of that count."""
+
     outcome: Outcome
     chance: Fraction
     count: int
@@ -32,6 +34,8 @@ class SimulatedOutcome:
 
 @dataclass(frozen=True)
 class CrossCheck:
+    """The result of playing the engine and testing its outcomes against the exact math."""
+
     confidence: float
     seed: bytes
     hands: int
@@ -45,15 +49,17 @@ class CrossCheck:
 
     @property
     def rtp(self) -> float:
+        """The simulated RTP, of the one hand tallied in each round."""
         return 1 + moment(self.counts_by_net, 1)
 
     @property
     def level(self) -> float:
+        """The p-value at which one test fails: the outcomes and the RTP share the risk equally."""
         return (1 - self.confidence) / (len(self.frequencies) + 1)
 
     @property
     def smallest_rtp_error(self) -> float:
-        """About the least that the RTP test alone would find nine times in ten."""
+        """About the least RTP error that the RTP test alone would find nine times in ten."""
         return (sqrt(2 * log(2 / self.level)) + float(ndtri(0.9))) * self.standard_error
 
     @property
@@ -77,6 +83,7 @@ def cross_check(
     advance: Callable[[int], None],
     confidence: float = 0.99,
 ) -> CrossCheck:
+    """Play rounds by the analysed strategy, and test each outcome's count and the RTP."""
     bet = game.rules.level_bet(_AMOUNT * game.rules.bet_unit, hands, coins)
     one_bet = game.rules.read_bet(bet).total // hands
     tally = play_rounds(game, math.player(), bet, hands, rounds, seed, workers, advance)
@@ -106,12 +113,16 @@ def cross_check(
 
 
 def moment(counts: Counter[Fraction], power: int, about: float = 0) -> float:
+    """Return the mean of (net win - about) ** power over the counted rounds."""
     total = sum(count * (float(net) - about) ** power for net, count in counts.items())
     return total / counts.total()
 
 
 def _standard_error(counts: Counter[Fraction], rtp: Fraction, distribution: Distribution) -> float:
-    """From the exact variance if it is known: a sample with no jackpot would understate it."""
+    """Return the simulated RTP's standard error.
+
+    It comes from the exact variance if that is known: a sample with no jackpot would understate it.
+    """
     if by_net := distribution.by_net:
         variance = float(sum(chance * (net + 1 - rtp) ** 2 for net, chance in by_net.items()))
     else:

@@ -26,6 +26,8 @@ Settlement = tuple[tuple[str, int, int], ...]
 
 @dataclass
 class OutcomeTally:
+    """The totals of simulated rounds, and how often each settlement came."""
+
     rounds: int = 0
     staked: int = 0
     paid: int = 0
@@ -34,6 +36,7 @@ class OutcomeTally:
     untested: Counter[Settlement] = field(default_factory=Counter)  # of the other hands
 
     def add_round(self, state: Round, hands: int, tested: int) -> None:
+        """Count a finished round's money and settlements. `tested` is the hand for the tests."""
         by_hand: list[Settlement] = [()] * hands
         staked = paid = 0
         for event in state.showdown:
@@ -77,6 +80,7 @@ def play_rounds(
     workers: Workers,
     advance: Callable[[int], None],
 ) -> OutcomeTally:
+    """Play so many rounds on the workers, and return their tally."""
     pickled = pickle.dumps(player)
     jobs = (
         _Job(game.document, bet, hands, pickled, run_seed, numbers)

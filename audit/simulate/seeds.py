@@ -20,6 +20,8 @@ _MAX_SEED_BYTES = 64
 
 
 class RoundSeeds(Struct, frozen=True):
+    """The three values from which a round's generator is seeded."""
+
     server_seed: bytes
     round_id: bytes
     client_seed: bytes
@@ -38,7 +40,7 @@ def run_seed_from(option: str | None) -> bytes:
 
 
 def round_seeds(run_seed: bytes, label: str, index: int) -> RoundSeeds:
-    """The label keeps apart the series that share a run seed."""
+    """Return the seeds of item `index`. The label keeps apart series that share a run seed."""
     item = frame("simulation", run_seed, label.encode(), index.to_bytes(8, "big"))
     id_end = SERVER_SEED_BYTES + ROUND_ID_BYTES
     output = shake_256(item).digest(id_end + CLIENT_SEED_BYTES)

@@ -10,6 +10,7 @@ Z_99 = 2.5758293035489
 
 
 def simulation_section(check: CrossCheck) -> Section:
+    """Return the section that sets simulated outcomes beside the exact ones."""
     rounds = check.tally.rounds
     sample = f"{rounds:,} rounds"
     if check.hands > 1:
@@ -63,6 +64,7 @@ def simulation_json(check: CrossCheck) -> dict[str, object]:
 
 
 def conclusion(check: CrossCheck) -> str:
+    """Say what the simulation found, and on a pass, what it could have missed."""
     if check.verdict == Verdict.INSUFFICIENT:
         return f"Too few rounds to judge; play at least {FEWEST_ROUNDS:,}."
     if check.verdict == Verdict.PASS:

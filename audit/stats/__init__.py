@@ -1,5 +1,5 @@
 """Statistical tests on arrays, with no I/O.
 
 Read in this order: shape, base, battery, judgement. Then `methods`, which the tests of numbers and
-cards share, and `outcomes`, which holds those tests. The tests of raw bits are in `bits`.
+cards share, and `draws`, which holds those tests. The tests of raw bits are in `nist`.
 """

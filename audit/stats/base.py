@@ -24,6 +24,8 @@ BLOCK_UNIT = 120
 
 @dataclass(frozen=True)
 class Measurement:
+    """One statistic of a test, with its p-value."""
+
     name: str
     sample: int  # the rows that it rests on
     statistic: float
@@ -53,6 +55,8 @@ class Several:
 
 @dataclass(frozen=True)
 class OutcomeTest(ABC, Generic[Tally]):
+    """A statistical test of rows of numbers or cards that have one shape."""
+
     shape: Shape
     symbol_names: Sequence[object]
 
@@ -67,6 +71,7 @@ class OutcomeTest(ABC, Generic[Tally]):
 
     @property
     def reads_across_rows(self) -> bool:
+        """Whether the test compares rows with one another, and so needs them in fixed blocks."""
         return False
 
     def why_not_applicable(self) -> str | None:
@@ -78,14 +83,17 @@ class OutcomeTest(ABC, Generic[Tally]):
         """The fewest rows for which the p-values can be trusted."""
 
     @abstractmethod
-    def tally(self, rows: Rows) -> Tally: ...
+    def tally(self, rows: Rows) -> Tally:
+        """Return a summary of these rows, which can be added to that of the rows after them."""
 
     @abstractmethod
-    def measure(self, tally: Tally, sample: int) -> tuple[Measurement, ...]: ...
+    def measure(self, tally: Tally, sample: int) -> tuple[Measurement, ...]:
+        """Return the statistics and p-values of the tally of all `sample` rows."""
 
     def watched(self, sample: int) -> WatchedCount | None:
         """A count from which to say how small a bias the test would have shown."""
         return None
 
     def place_scores(self, tally: Tally, sample: int) -> PlaceScores | None:
+        """Return the scores of each card in each place, if this test counts them."""
         return None

@@ -30,6 +30,8 @@ _MAX_ROWS_A_BLOCK = 2**14
 
 @dataclass(frozen=True)
 class Tallies:
+    """One chunk of rows, with its tallies for the tests that take each row alone."""
+
     rows: Chunk
     of_single_rows: Several
 
@@ -56,6 +58,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class Battery:
+    """Every test of numbers or cards, set up for rows of one shape."""
+
     data: str  # what the rows are, such as "8 decks"
     shape: Shape
     tests: _Tests
@@ -65,6 +69,7 @@ class Battery:
         return cls(data, shape, tuple(test(shape, symbol_names) for test in TESTS))
 
     def tally(self, chunk: Chunk) -> Tallies:
+        """Check that the chunk fits the shape, and tally the tests that take each row alone."""
         if chunk.shape[1:] != (self.shape.length,):
             raise ValueError(f"Each row must hold {self.shape.length} symbols.")
         if chunk.size and (chunk.min() < 0 or chunk.max() >= self.shape.symbols):
@@ -80,7 +85,7 @@ class Battery:
         return Tallies(rows, total)
 
     def measure(self, tallies: Iterable[Tallies]) -> list[Reading]:
-        """One reading for every test, whether or not it applies."""
+        """Return a reading for every test, whether or not it applies. Give chunks in order."""
         size, sample = self._block_rows, 0
         waiting: Chunk = np.empty((0, self.shape.length), np.uint8)
         singly = _tally(self._single_row_tests, waiting)

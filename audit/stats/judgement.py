@@ -14,6 +14,8 @@ from audit.verdict import Verdict, worst_of
 
 @dataclass(frozen=True)
 class Judgement:
+    """The verdict on a set of readings, at one confidence for them all."""
+
     readings: tuple[Reading, ...]
     confidence: float = 0.99
 
@@ -23,7 +25,7 @@ class Judgement:
 
     @property
     def level(self) -> float:
-        """A p-value this small or smaller fails."""
+        """The p-value at or below which a measurement fails."""
         return (1 - self.confidence) / max(self.p_value_count, 1)
 
     @property
@@ -43,6 +45,7 @@ class Judgement:
         return Verdict.PASS if measurement.p_value > self.level else Verdict.FAIL
 
     def findings(self, reading: Reading) -> list[str]:
+        """Return what is wrong, in words, for each measurement of the reading that fails."""
         return [
             measurement.finding
             for measurement in reading.measurements

@@ -17,6 +17,8 @@ POWER = 0.9
 
 @dataclass(frozen=True)
 class WatchedCount:
+    """A binomial count that a test watches, from which its sensitivity is worked out."""
+
     event: str  # such as "any one card in any one place"
     trials: int
     chance: float
@@ -39,6 +41,7 @@ class WatchedCount:
         return below, above
 
     def sentence(self, level: float) -> str:
+        """Say how large a bias the sample would probably have shown at this level."""
         ratios = [
             _rounded_away_from_1(chance / self.chance)
             for chance in self.biased_chances(level)
@@ -51,7 +54,7 @@ class WatchedCount:
 
 
 def _rounded_away_from_1(ratio: float) -> str:
-    """To two figures of the bias, and never so as to claim more than is true."""
+    """Write a ratio to two figures of its bias, never claiming more than is true."""
     decimals = max(2, 1 - floor(log10(abs(ratio - 1))))
     rounded = (ceil if ratio > 1 else floor)(ratio * 10**decimals) / 10**decimals
     return f"{rounded:.{decimals}f}x"

@@ -22,6 +22,8 @@ MAX_UNGROUPED = 128
 
 @dataclass(frozen=True)
 class Shape:
+    """The form of fair rows: which symbols, from what pool, and how many in each."""
+
     symbols: int
     copies: int | None  # None when drawn with replacement
     length: int
@@ -47,6 +49,7 @@ class Shape:
 
     @property
     def is_wide(self) -> bool:
+        """Whether there are so many symbols that tests put them into groups."""
         return self.symbols > MAX_UNGROUPED
 
     @property
@@ -65,4 +68,5 @@ class Shape:
 
     @property
     def noun(self) -> str:
+        """What messages call one symbol."""
         return "card" if self.is_cards else "value"

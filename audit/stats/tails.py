@@ -17,6 +17,7 @@ def chi_square_tail(statistic: float, degrees_of_freedom: int) -> float:
 
 
 def rows_for_chi_square(rarest_count_per_row: float, trials_per_row: int = 1) -> int:
+    """Return the fewest rows for which a chi-square's far tail can be trusted."""
     return max(
         rows_to_reach(MIN_TRIALS, trials_per_row),
         rows_to_reach(_MIN_EXPECTED_COUNT, rarest_count_per_row),
@@ -29,11 +30,15 @@ def z_score(total: int, mean: float, variance: float) -> float:
 
 
 def normal_tails(z: float) -> float:
+    """Return the two-sided p-value of a standard normal score."""
     return float(2 * special.ndtr(-abs(z)))
 
 
 def rows_for_normal(term_skewness: float, terms_per_row: int, trials_per_row: int = 1) -> int:
-    """The skewness of a total falls as the root of the number of its terms."""
+    """Return the fewest rows for which a total is close enough to normal.
+
+    The skewness of a total falls as the root of the number of its terms.
+    """
     return max(
         rows_to_reach(MIN_TRIALS, trials_per_row),
         rows_to_reach((term_skewness / _MAX_SKEWNESS) ** 2, terms_per_row),
@@ -41,7 +46,7 @@ def rows_for_normal(term_skewness: float, terms_per_row: int, trials_per_row: in
 
 
 def binomial_tails(count: int, trials: int, chance: float) -> float:
-    """Twice the smaller tail, exactly."""
+    """Return the two-sided p-value of a binomial count: twice its smaller exact tail."""
     at_most = special.betaincc(count + 1, trials - count, chance) if count < trials else 1
     at_least = special.betainc(count, trials - count + 1, chance) if count > 0 else 1
     return min(1.0, 2 * float(at_most), 2 * float(at_least))
@@ -58,5 +63,6 @@ def poisson_lower_tail(count: int, mean: float) -> float:
 
 
 def rows_to_reach(total: float, per_row: float) -> int:
+    """Return how many rows give `total`, if each gives `per_row`."""
     # Rounding first keeps 520.0000000001 from becoming 521.
     return ceil(round(total / per_row, 6))

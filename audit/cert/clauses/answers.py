@@ -26,6 +26,8 @@ _MISSES_ORDERS = f"The shuffle of {SMALL_DECK} cards misses some orders."
 
 
 class Status(StrEnum):
+    """What a report says of one clause."""
+
     PASS = "pass"
     FAIL = "fail"
     DEVIATION = "deviation"
@@ -33,6 +35,8 @@ class Status(StrEnum):
 
 
 class Answer(NamedTuple):
+    """A clause's status, and the evidence for it in words."""
+
     status: Status
     evidence: str
     is_beyond_chance: bool = False
@@ -50,6 +54,7 @@ def _passes_if(holds: bool, evidence: str) -> Answer:
 
 
 def engine(check: CrossCheck, _clause: Clause) -> Answer:
+    """Answer whether the engine's simulated rounds agree with the exact math."""
     p_values = [check.rtp_p_value, *(each.p_value for each in check.frequencies)]
     evidence = _least(len(p_values), min(p_values), check.level)
     if check.verdict != Verdict.PASS:
@@ -63,6 +68,7 @@ def engine(check: CrossCheck, _clause: Clause) -> Answer:
 
 
 def all_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
+    """Answer whether the generator passes all these tests, at the clause's confidence."""
     judgement = Judgement(tuple(readings), clause.confidence)
     p_values = [each.p_value for reading in readings for each in reading.measurements]
     evidence = [_least(len(p_values), min(p_values, default=1), judgement.level)]
@@ -77,6 +83,7 @@ def _is_beyond_chance(p_values: Sequence[float]) -> bool:
 
 
 def named_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
+    """Answer whether the generator passes the tests that the clause names. Each must have run."""
     ours = {name: requirements().tests[name] for name in clause.tests}
     ran = {each.test: each for each in readings if each.measurements}
     answer = all_tests(
@@ -96,6 +103,7 @@ def _least(count: int, least: float, level: float) -> str:
 
 
 def self_test(evidence: Evidence, _clause: Clause) -> Answer:
+    """Answer whether the generator gave the expected outputs for its fixed test inputs."""
     failure = evidence.self_test_failure
     return _passes_if(
         not failure, failure or "The DRBG, a commitment and a shuffle each gave theirs."
@@ -103,6 +111,7 @@ def self_test(evidence: Evidence, _clause: Clause) -> Answer:
 
 
 def unbiased(evidence: Evidence, _clause: Clause) -> Answer:
+    """Answer whether scaling to a range, and the shuffle, favour no outcome."""
     if biased := evidence.biased_ranges:
         return Answer(Status.FAIL, f"{len(biased)} ranges are uneven, the first being {biased[0]}.")
     if not evidence.small_deck_is_uniform:
@@ -116,6 +125,7 @@ def unbiased(evidence: Evidence, _clause: Clause) -> Answer:
 
 
 def outcomes_available(evidence: Evidence, _clause: Clause) -> Answer:
+    """Answer whether the server's seed is large enough to reach every outcome of a round."""
     if not evidence.small_deck_is_uniform:
         return Answer(Status.FAIL, _MISSES_ORDERS)
     if idle := evidence.idle_seed_bits:
@@ -133,12 +143,14 @@ def outcomes_available(evidence: Evidence, _clause: Clause) -> Answer:
 
 
 def rtp_floor(evidence: Evidence, clause: Clause) -> Answer:
+    """Answer whether every wager's RTP is at least the clause's minimum."""
     wager, lowest = min(evidence.math.wagers().items(), key=lambda each: each[1])
     sentence = f"The lowest RTP under best play is {percent(lowest).text} {wager}."
     return _passes_if(lowest >= Fraction(clause.floor, 100), sentence)
 
 
 def top_award(evidence: Evidence, clause: Clause) -> Answer:
+    """Answer whether the top award comes at least as often as the clause requires."""
     if (by_net := evidence.distribution.by_net) is None:
         return Answer(Status.NOT_TESTED, "With resplits, its odds are not computed exactly.")
     top = max(evidence.math.fixed_returns() or [max(by_net) + 1]) - 1

@@ -15,6 +15,8 @@ _ALIASES = {"gli": "gli-19", "gli19": "gli-19", "pa": "pennsylvania", "nj": "new
 
 
 class Clause(Struct, frozen=True, forbid_unknown_fields=True):
+    """One requirement of a regulator, and the name and settings of the check that answers it."""
+
     clause: str
     requirement: str
     source: str
@@ -27,16 +29,22 @@ class Clause(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Jurisdiction(Struct, frozen=True, forbid_unknown_fields=True):
+    """A regulator or standard, with its clauses."""
+
     name: str
     clauses: tuple[Clause, ...]
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
+    """A label for where a clause's wording comes from, and what that label means."""
+
     label: str
     meaning: str
 
 
 class Requirements(Struct, frozen=True, forbid_unknown_fields=True):
+    """The contents of clauses.toml."""
+
     deviations: tuple[str, ...]
     limits: tuple[str, ...]
     sources: dict[str, Source]
@@ -54,7 +62,7 @@ def requirements() -> Requirements:
 
 
 def choose_jurisdictions(names: Sequence[str]) -> tuple[str, ...]:
-    """In the file's order. All of them, if none is named."""
+    """Return the ids of the named jurisdictions in the file's order, or all if none is named."""
     known = [name for name in requirements().jurisdictions if name != OUR_OWN]
     written = ["-".join(each.lower().split()) for name in names for each in name.split(",")]
     chosen = [_ALIASES.get(name, name) for name in written]

@@ -14,18 +14,22 @@ from audit.verdict import Verdict
 
 
 class ClauseRow(NamedTuple):
+    """One clause of a jurisdiction, with the answer of each run."""
+
     jurisdiction: str
     clause: Clause
     answers: Sequence[Answer]  # the test's, then any retest's
 
     @property
     def status(self) -> Status:
+        """The last answer's status, but a first failure stands unless the retest excuses it."""
         first, last = self.answers[0], self.answers[-1]
         is_excused = last.status == Status.PASS and not first.is_beyond_chance
         return first.status if first.status == Status.FAIL and not is_excused else last.status
 
 
 def judge(evidence: Evidence) -> list[ClauseRow]:
+    """Run both experiments, each once more if a clause fails it, and return every row."""
     for run, checks in ((evidence.run_rng, OF_THE_RNG), (evidence.run_engine, OF_THE_ENGINE)):
         run()
         if any(row.status == Status.FAIL for row in _rows(evidence, [*checks])):
@@ -34,11 +38,15 @@ def judge(evidence: Evidence) -> list[ClauseRow]:
 
 
 def exact_rows(evidence: Evidence) -> list[ClauseRow]:
+    """Return the rows that need no statistical sample."""
     return _rows(evidence, [*EXACT])
 
 
 def verdict_of(rows: Sequence[ClauseRow]) -> Verdict:
-    """Deviations and untested clauses are for the lab to weigh, but our own rows must all pass."""
+    """Return a report's verdict: FAIL if any row fails, and PASS if all our own rows pass.
+
+    Deviations and untested clauses of a jurisdiction are for the lab to weigh.
+    """
     if any(row.status == Status.FAIL for row in rows):
         return Verdict.FAIL
     our_own = {row.status for row in rows if row.jurisdiction == OUR_OWN}

@@ -26,7 +26,7 @@ ROUNDS = 40
 
 
 class Drill(NamedTuple):
-    """What held for every round."""
+    """The drill's result: each field is true if that check held for every round."""
 
     resumed: bool
     kept_rules: bool
@@ -35,13 +35,14 @@ class Drill(NamedTuple):
 
 
 def table_bet(game: Game, hands: int) -> dict[str, object]:
-    """Raises InputError if the table's limits allow no bet."""
+    """Return a usual bet on so many hands, or raise InputError if the table's limits bar it."""
     bet = dict(game.rules.level_bet(usual_amount(game), hands, None))
     game.read_bet(bet)
     return bet
 
 
 def run_drill(game: Game, hands: int, player: Player) -> Drill:
+    """Deal rounds, restart the dealer and offer other rules, then finish, replay and export."""
     bet = table_bet(game, hands)
     with tempfile.TemporaryDirectory() as folder:
         home, now = Home(Path(folder)), wall_clock()  # held still, so that no deadline passes

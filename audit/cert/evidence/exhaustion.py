@@ -16,7 +16,7 @@ SMALL_DECK = 7
 
 
 def biased_ranges(shoe_size: int, workers: Workers) -> list[int]:
-    """Of all the ranges that a shuffle of this shoe draws from."""
+    """Return the sizes of range, up to the shoe's, on which scaled words fall unevenly."""
     sizes = range(1, shoe_size + 1)
     return [
         n for n, is_even in zip(sizes, workers.map(_is_even, sizes), strict=True) if not is_even

@@ -29,6 +29,8 @@ _MOST_HANDS_SIMULATED = 5
 
 @dataclass(frozen=True)
 class Run(Generic[Result]):
+    """One run of an experiment, with its seed, its sample sizes and its result."""
+
     name: str
     seed: bytes
     sizes: dict[str, int]
@@ -36,7 +38,7 @@ class Run(Generic[Result]):
 
 
 class Evidence:
-    """Each part is computed when it is first asked for, and only once."""
+    """The figures and experiments behind one report. Each figure is computed once, on demand."""
 
     def __init__(self, game: Game, terms: Terms, workers: Workers, progress: Progress) -> None:
         self.game, self.terms, self.variant = game, terms, Variant(game)
@@ -74,6 +76,7 @@ class Evidence:
 
     @cached_property
     def self_test_failure(self) -> str | None:
+        """The error of the generator's self-test, or None if it passes."""
         try:
             self_test()
         except GeneratorError as error:
@@ -82,7 +85,7 @@ class Evidence:
 
     @cached_property
     def drill(self) -> Drill | str:
-        """Or else why the dealer did not get through it."""
+        """The drill's result, or the error that stopped the dealer."""
         try:
             return run_drill(self.game, self.hands, self.math.player())
         except UnavailableError:
@@ -92,7 +95,7 @@ class Evidence:
 
     @cached_property
     def hands(self) -> int:
-        """Several if the game has them, so that what they share is tested too."""
+        """The hands to play in a round: several if allowed, so that what they share is tested."""
         rules, allowed = self.game.rules, []
         for hands in range(1, rules.max_hands + 1):
             with suppress(InputError):
@@ -101,7 +104,10 @@ class Evidence:
         return max((each for each in allowed if each <= _MOST_HANDS_SIMULATED), default=allowed[0])
 
     def run_rng(self) -> None:
-        """The first time, the test. The second, the retest: a larger sample, and a fresh one."""
+        """Test the shuffle and the raw bits, and add the run to `rng_runs`.
+
+        A second call is the retest, on a larger and fresh sample.
+        """
         name, factor = _next("rng", len(self.rng_runs))
         seed, samples, rules = self.terms.seed_of(name), self.terms.samples, self.game.rules
         shuffles, sequences = factor * samples.shuffles, factor * samples.bit_sequences
@@ -118,6 +124,10 @@ class Evidence:
         self.rng_runs.append(Run(name, seed, sizes, readings))
 
     def run_engine(self) -> None:
+        """Play the engine against the math, and add the run to `engine_runs`.
+
+        A second call is the retest, on a larger and fresh sample.
+        """
         name, factor = _next("engine", len(self.engine_runs))
         seed, distribution = self.terms.seed_of(name), self.distribution
         # A game that deals only very many hands gets fewer rounds, in about the same time.
@@ -139,7 +149,7 @@ class Evidence:
 
 @contextmanager
 def _examining(part: str) -> Iterator[None]:
-    """Or a fault in what is examined could read as bad input from the user."""
+    """Report a fault in the examined part as such, so that it cannot read as bad input."""
     try:
         yield
     except (UnavailableError, OSError):

@@ -38,6 +38,7 @@ _DESIGN = [
 
 
 def report_document(evidence: Evidence, rows: Sequence[ClauseRow], software: Software) -> Document:
+    """Return the whole report, from its first page to how to check it."""
     game, terms = evidence.game, evidence.terms
     parts = {
         "Requirements": _clauses(rows),
@@ -57,6 +58,7 @@ def report_document(evidence: Evidence, rows: Sequence[ClauseRow], software: Sof
 
 
 def par_document(evidence: Evidence) -> Document:
+    """Return the PAR sheet that goes into the report's workbook."""
     document, full = ParSheet(evidence.variant, evidence.math).document(), full_part(evidence)
     quick = [QUICK] if evidence.terms.is_quick else []
     sections = [

@@ -17,7 +17,7 @@ from audit.stats.judgement import Judgement
 
 
 def exact_results(evidence: Evidence) -> dict[str, object]:
-    """Those that need no sample."""
+    """Return the figures that need no sample."""
     math, chances = evidence.math, evidence.distribution.chances
     return {
         **ParSheet(evidence.variant, math).json(),
@@ -32,6 +32,7 @@ def exact_results(evidence: Evidence) -> dict[str, object]:
 
 
 def results(evidence: Evidence, rows: Sequence[ClauseRow]) -> object:
+    """Return the whole of results.json, in JSON's types."""
     figures = {
         "report_id": evidence.terms.report_id,
         "verdict": verdict_of(rows),
@@ -46,11 +47,13 @@ def results(evidence: Evidence, rows: Sequence[ClauseRow]) -> object:
 
 
 def full_part(evidence: Evidence) -> FullPart:
+    """Return the full PAR sheet's part, from the last run of the engine."""
     check = evidence.engine_runs[-1].result
     return FullPart(evidence.variant, evidence.math, evidence.distribution, check)
 
 
 def rng_report(run: Run[list[Reading]]) -> RngReport:
+    """Return one run of the generator's tests, judged as `audit rng` would."""
     scope: dict[str, str | int] = {"seed": run.seed.hex(), **run.sizes}
     return RngReport(run.name, scope, "shuffles or bits", Judgement(tuple(run.result)))
 

@@ -37,11 +37,14 @@ from engine.store.database import Database
 
 
 class ReportKey(NamedTuple):
+    """The key that signs reports, with the log's record of it."""
+
     signer: Signer
     record: str  # by which the root key vouches for it
 
     @classmethod
     def of(cls, home: Home) -> Self:
+        """Return this home's report key, first making the log and its keys if there are none."""
         ensure_log(home)
         with Database.for_reading(home) as database, database.reading() as log:
             signer = active_signer(read_register(log), Keyring(home), "report")
@@ -76,6 +79,7 @@ class Draft:
         seed: str | None,
         is_quick: bool,
     ) -> Self:
+        """Check the user's choices, and fix the game, the build, the terms and the key."""
         folder.check_free(destination)
         game_file = game_text(game_name)
         game = game_from_text(game_file, game_name)
@@ -88,6 +92,7 @@ class Draft:
         return cls(destination, game, game_file, examined, terms, key)
 
     def sign_and_write(self, evidence: Evidence, rows: Sequence[ClauseRow]) -> None:
+        """Write the signed report, unless the build has changed since the work began."""
         files = report_files(evidence, rows, self.game_file, self.manifest, self.key)
         if running.manifest() != self.manifest:
             raise UnavailableError(
@@ -99,6 +104,7 @@ class Draft:
 def report_files(
     evidence: Evidence, rows: Sequence[ClauseRow], game_file: str, manifest: bytes, key: ReportKey
 ) -> dict[str, bytes]:
+    """Return every file of a report by name, the signed statement included."""
     software = Software.running()
     figures = json.dumps(results(evidence, rows), indent=1, allow_nan=False)
     files = {
@@ -114,6 +120,7 @@ def report_files(
 def page_files(
     evidence: Evidence, rows: Sequence[ClauseRow], software: Software
 ) -> dict[str, bytes]:
+    """Return the HTML, the PDF and the workbook, by file name."""
     document, workbook = report_document(evidence, rows, software), io.BytesIO()
     write_xlsx(rows_of_document(par_document(evidence)), workbook)
     return {
@@ -126,6 +133,7 @@ def page_files(
 def predicate_of(
     evidence: Evidence, rows: Sequence[ClauseRow], software: Software, key: str
 ) -> Predicate:
+    """Return what the signed statement says of the report."""
     return Predicate(
         report_id=evidence.terms.report_id,
         verdict=verdict_of(rows),

@@ -29,6 +29,7 @@ _MOST_QUOTED = 200  # characters of an assumption, on the first page
 
 
 def summary_document(evidence: Evidence, rows: Sequence[ClauseRow]) -> Document:
+    """Return the report's first page alone, for the terminal."""
     return Document(f"Report {evidence.terms.report_id}", first_page(evidence, rows))
 
 
@@ -44,6 +45,7 @@ def summary_json(terms: Terms, rows: Sequence[ClauseRow], folder: Path) -> dict[
 
 
 def conclusion(rows: Sequence[ClauseRow]) -> str:
+    """Say which requirements failed, or else how many have each status."""
     counts = Counter(row.status for row in rows)
     if failed := [row for row in rows if row.status == Status.FAIL]:
         name_of = requirements().name_of
@@ -58,6 +60,7 @@ def conclusion(rows: Sequence[ClauseRow]) -> str:
 
 
 def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
+    """Return the sections that give the report's verdict and its scope."""
     terms, math, verdict = evidence.terms, evidence.math, verdict_of(rows)
     opening: list[Block] = [banner(verdict, conclusion(rows))]
     opening += [Marked(QUICK, "doubt")] if terms.is_quick else []
@@ -109,7 +112,7 @@ def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
 
 
 def _assumed(game: Game) -> str:
-    """A game file puts its weightiest assumption first."""
+    """Return a sentence that quotes the first assumption, which is the weightiest."""
     count, text = len(game.assumptions), " ".join(game.assumptions[0].text.split())
     if len(text) > _MOST_QUOTED:
         sentences = re.match(r".*[.!?](?= )", text[:_MOST_QUOTED])

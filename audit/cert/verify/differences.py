@@ -32,18 +32,23 @@ _ABSENT = "absent"
 
 
 class Difference(NamedTuple):
+    """One value that the report states otherwise than it was computed here."""
+
     path: _Path
     stated: object
     computed: object
 
     @property
     def is_new(self) -> bool:
-        """A key that the report lacks. A row that it lacks also changes its list's length."""
+        """Whether the report lacks this key.
+
+        A row that it lacks also changes its list's length.
+        """
         return self.stated is _ABSENT
 
     @property
     def is_exact(self) -> bool:
-        """No release may differ on a fraction that both give."""
+        """Whether both give an exact fraction here, on which no two releases may differ."""
         return self.path[-1] == "fraction" and _ABSENT not in (self.stated, self.computed)
 
     def __str__(self) -> str:
@@ -52,15 +57,17 @@ class Difference(NamedTuple):
 
 
 def figure_differences(stated: object, computed: object) -> list[Difference]:
+    """Return the numbers, verdicts, seeds and digests that differ between two documents."""
     return _differences(stated, computed, of_wording=False)
 
 
 def wording_differences(stated: object, computed: object) -> list[Difference]:
+    """Return the other text that differs, which a later release may have reworded."""
     return _differences(stated, computed, of_wording=True)
 
 
 def workbooks_agree(stated: bytes, computed: bytes) -> bool:
-    """Part by part, since a workbook holds the time of writing and floats to their last digit."""
+    """Return whether two workbooks agree, but for their dates and their floats' last digits."""
     try:
         then, now = zipfile.ZipFile(io.BytesIO(stated)), zipfile.ZipFile(io.BytesIO(computed))
         return then.namelist() == now.namelist() and all(

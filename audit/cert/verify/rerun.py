@@ -36,6 +36,7 @@ _OTHER_BUILD = Check(
 def rerun(
     report: folder.Report, only_exact: bool, workers: Workers, progress: Progress
 ) -> list[Check]:
+    """Make a report's figures and pages again, and return a check for each comparison."""
     predicate, terms = report.predicate, report.predicate.terms
     if not set(terms.jurisdictions) <= requirements().jurisdictions.keys():
         raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")

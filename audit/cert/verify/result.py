@@ -25,6 +25,8 @@ _WHOLE = Check("files", Verdict.PASS, "Every file is as signed, and there is no 
 
 @dataclass
 class Checked:
+    """The checks made on a report's folder, and the report itself if it is genuine."""
+
     folder: Path
     checks: list[Check]
     report: Report | None = None
@@ -32,7 +34,7 @@ class Checked:
 
     @property
     def verdict(self) -> Verdict:
-        """On whether the report is genuine, whatever it says of the game."""
+        """The worst verdict of the checks. Without `require_pass`, it is on genuineness alone."""
         return worst_of(check.verdict for check in self.checks)
 
     @property
@@ -45,6 +47,7 @@ class Checked:
 
     @property
     def notes(self) -> list[str]:
+        """What these checks have not shown."""
         if self.report is None:
             return []
         done = {check.name for check in self.checks}
@@ -64,6 +67,7 @@ class Checked:
         return notes
 
     def require_pass(self) -> None:
+        """Add the report's own verdict on the game as one more check."""
         if self.report:
             stated = self.report.predicate.verdict
             detail = f"The report's own verdict on the game is: {stated}."
@@ -101,6 +105,7 @@ class Checked:
 
 
 def check_report(folder: Path, home: Home, key_file: Path | None) -> Checked:
+    """Check a report's signature, its files, and that it agrees with itself."""
     try:
         return Checked(folder, [_SIGNED, _WHOLE], trusted_report(folder, home, key_file))
     except ChangedFilesError as error:

@@ -18,13 +18,19 @@ _MAX_MANIFEST_BYTES = 2**20
 
 
 def trusted_report(folder: Path, home: Home, key_file: Path | None) -> Report:
-    """Raises MismatchError."""
+    """Return a report that is genuine under the given root key, or else the home's.
+
+    Raise MismatchError if it is not.
+    """
     refuse_key_inside(folder, key_file or home.root_key)
     return open_report(folder, required_root(home, key_file))
 
 
 def examined_build(source: Path, home: Home, key_file: Path | None) -> dict[str, str]:
-    """From a manifest, or from a report's folder. Raises MismatchError."""
+    """Return each file's digest by its path, from a manifest or from a report's folder.
+
+    Raise MismatchError if the report is not genuine.
+    """
     if source.is_dir():
         return trusted_report(source, home, key_file).manifest
     if key_file:
@@ -34,7 +40,7 @@ def examined_build(source: Path, home: Home, key_file: Path | None) -> dict[str,
 
 @contextmanager
 def refusing_if_false(folder: Path) -> Iterator[None]:
-    """To a command that only uses a report, a false one is bad input and not a failed check."""
+    """Turn a report that is not genuine into bad input, for a command that only uses it."""
     try:
         yield
     except MismatchError as mismatch:

@@ -24,6 +24,8 @@ _SERIES = np.array([0, 0, *(1j**power / factorial(power) for power in range(2, 1
 
 
 class Law:
+    """The distribution of a spread's sum, from which bands and p-values come."""
+
     def __init__(self, spread: Spread) -> None:
         self._falls, self._rises = _Chernoff(spread, -1), _Chernoff(spread, 1)
         self._low, self._high = -self._falls.reach(_NEGLIGIBLE), self._rises.reach(_NEGLIGIBLE)
@@ -42,11 +44,11 @@ class Law:
         )
 
     def p_value(self, total: float) -> float:
-        """Twice the smaller tail."""
+        """Return the two-sided p-value of a sum: twice its smaller tail."""
         return min(2 * self.below(total), 2 * self.above(total), 1)
 
     def band(self, level: float) -> tuple[float, float]:
-        """The sum falls below it, or above it, with a chance of half the level each."""
+        """Return the limits that the sum falls below, or above, with half the level each."""
         tail = level / 2
         return (
             _crossing(self.below, tail, -self._falls.reach(tail), self._high),
@@ -109,7 +111,10 @@ def _sum_of_turns(frequencies: Reals, sizes: Reals, rates: Reals) -> NDArray[np.
 
 
 class _WithoutJackpots:
-    """The blur grows with the largest step, and that of a huge jackpot would hide all the rest."""
+    """The law of the sum when no jackpot comes.
+
+    The blur grows with the largest step, and that of a huge jackpot would hide all the rest.
+    """
 
     def __init__(self, jackpots: Spread, rest: Spread) -> None:
         self.law = Law(rest)

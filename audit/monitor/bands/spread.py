@@ -27,6 +27,8 @@ def sum_by_key(keys: Counts, values: NDArray[Any]) -> tuple[Counts, Reals]:
 
 @dataclass(frozen=True)
 class Spread:
+    """How many steps of luck of each size some rounds were expected to take."""
+
     places: Counts = field(default_factory=lambda: np.empty(0, np.int64))  # on a grid of sizes
     rates: Reals = field(default_factory=lambda: np.empty(0))
     normal_variance: float = 0  # of steps of which nothing else is known
@@ -35,7 +37,11 @@ class Spread:
 
     @classmethod
     def of(cls, sizes: Reals, rates: Reals) -> Self:
-        """Each step is shared between the two nearest sizes, in the way that keeps its mean."""
+        """Return the spread of steps with these sizes and expected counts.
+
+        Each step is shared between the two nearest sizes on the grid, in the way that keeps its
+        mean.
+        """
         kept = (np.abs(sizes) >= 2 * SMALLEST_SIZE) & (rates > 0)
         signs, sizes, rates = np.sign(sizes[kept]).astype(np.int64), abs(sizes[kept]), rates[kept]
         below = (_SIZES_AN_OCTAVE * np.log2(sizes / SMALLEST_SIZE)).astype(np.int64)
@@ -59,7 +65,7 @@ class Spread:
         )
 
     def from_bets(self, bets: Reals, rounds: Reals) -> "Spread":
-        """Notes that the steps came from so many rounds at each bet."""
+        """Return a copy which records that its steps came from so many rounds at each bet."""
         squares = bets**2
         return replace(
             self, bet_squares=float(rounds @ squares), bet_fourth_powers=float(rounds @ squares**2)
@@ -67,7 +73,7 @@ class Spread:
 
     @property
     def concentration(self) -> float:
-        """1/n for n equal bets, and near 1 if one bet dwarfs the rest."""
+        """How far a few bets dominate: 1/n for n equal bets, and near 1 if one dwarfs all."""
         return self.bet_fourth_powers / self.bet_squares**2 if self.bet_squares else 0
 
     @cached_property

@@ -13,24 +13,26 @@ Label = TypeVar("Label")
 
 
 def course_chart(course: Sequence[Line]) -> Chart:
+    """Return the chart of the RTP so far against its band, as rounds were played."""
     lines = [*_telling(dict(enumerate(course))).values()]
     return _chart("RTP so far", "Rounds played", [line.tally.rounds for line in lines], lines)
 
 
 def parts_chart(splits: Sequence[str], by_name: dict[str, Line]) -> Chart:
+    """Return the chart of each part's RTP against its band."""
     lines = _telling(by_name)
     chart = _chart(f"RTP by {' and '.join(splits)}", "", [*lines], [*lines.values()])
     return chart if splits == ("day",) else _unjoined(chart)
 
 
 def _telling(lines: dict[Label, Line]) -> dict[Label, Line]:
-    """The bands of a few rounds are so wide that the rest of a chart would lie flat."""
+    """Leave out lines with too little data, whose wide bands would flatten the chart."""
     judged = {label: line for label, line in lines.items() if line.verdict != Verdict.INSUFFICIENT}
     return judged if len(judged) > 1 else lines
 
 
 def _unjoined(chart: Chart) -> Chart:
-    """Stakes and channels do not run into one another, as days do."""
+    """Return the chart as dots, since stakes and channels do not run on as days do."""
     band, (actual, expected) = chart.bands[0], chart.series[:2]
     ends = [
         Series("Low end of the band", band.lows, "dots", "doubt"),

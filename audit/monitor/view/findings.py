@@ -14,6 +14,8 @@ _ALARMS_SHOWN = 5
 
 
 def part_names(group: Group, splits: Sequence[str], part: Part) -> list[str]:
+    """Return a part's name under each split: its range of stakes, its channel or its date."""
+
     def name(split: str, value: int | str) -> str:
         if isinstance(value, str):
             return value
@@ -26,29 +28,34 @@ def part_names(group: Group, splits: Sequence[str], part: Part) -> list[str]:
 
 
 def amount(group: Group, minor_units: Fraction | int) -> Figure:
+    """Return an amount of the group's currency, written in major units."""
     value = Fraction(minor_units, 10**group.decimals)
     whole, point, fraction = decimal(abs(value), group.shown_decimals).partition(".")
     return Figure(f"{'-' if round(minor_units) < 0 else ''}{int(whole):,}{point}{fraction}", value)
 
 
 def confidence(line: Line) -> str:
-    """With two figures of the level, however small it is."""
+    """Return a band's confidence in percent, with two figures of its level, however small."""
     return f"{100 - Decimal(f'{100 * line.level:.2g}'):f}%"
 
 
 def rtp(share: Fraction | float) -> Figure:
+    """Return a share in percent, to three places."""
     return percent(share, 3)
 
 
 def points(share: Fraction | float) -> str:
+    """Return a share of turnover as percentage points."""
     return f"{float(100 * share):.3g} points"
 
 
 def span(band: tuple[float, float]) -> str:
+    """Return a band as "LOW to HIGH", in percent."""
     return " to ".join(rtp(end).text for end in band)
 
 
 def conclusion(result: Monitoring) -> str:
+    """Say what was found, and on a pass, what shortfall could have gone unseen."""
     kind = "demo round" if result.mode == "demo" else "round"
     if not result.groups:
         return f"There is no finished {kind} to judge."

@@ -24,6 +24,7 @@ _MISTAKES_SHOWN = 8
 
 
 def monitor_document(result: Monitoring, with_charts: bool = False) -> Document:
+    """Return the result as a page. The verdict comes first with charts, and otherwise last."""
     terms, verdict = result.terms, result.verdict
     period = [
         f"{word} {timestamp(time)}"
@@ -92,7 +93,7 @@ def _summary(group: Group, line: Line) -> Facts:
 
 
 def _parts(group: Group, splits: Sequence[str], with_charts: bool) -> Section:
-    """In two tables, since one would be wider than a page."""
+    """Return the section on the parts, in two tables since one would be wider than a page."""
     parts = [(part_names(group, splits, part), line) for part, line in group.parts.items()]
     headings = [*map(str.capitalize, splits)]
     judged = Table(

@@ -15,6 +15,7 @@ from engine.games.blackjack.rules import POINTS_BY_RANK, SPLIT, BlackjackRules
 
 
 def advise(rules: BlackjackRules, analysis: BlackjackAnalysis, cards: Sequence[SeenCard]) -> Advice:
+    """Return the value of each allowed action. `cards` are the player's, then the up card."""
     _require_possible(rules, cards)
     *held, up = (POINTS_BY_RANK[card.rank] for card in cards)
     hand, up_card = cards_of(held), analysis.up_cards[up]

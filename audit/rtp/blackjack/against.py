@@ -12,6 +12,8 @@ from engine.games.blackjack.rules import SPLIT
 
 
 class Against:
+    """The worth of every position against one up card, for a bet of 1."""
+
     def __init__(self, up_card: UpCard) -> None:
         odds = self.odds = up_card.odds
         self.unsplit = Positions(up_card)
@@ -54,7 +56,7 @@ class Against:
 
 
 def _resplits(chance: Fraction, waiting: int, room: int) -> Fraction:
-    """Their mean number, if each second card pairs with this chance."""
+    """Return the mean number of resplits, if each second card pairs with this chance."""
     if not (waiting and room):
         return Fraction(0)
     if_paired = 1 + _resplits(chance, waiting + 1, room - 1)

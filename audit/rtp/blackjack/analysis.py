@@ -37,6 +37,8 @@ class Start:
 
 @dataclass(frozen=True)
 class BlackjackAnalysis:
+    """The exact values of one strategy, by up card and by how a round starts."""
+
     up_cards: dict[int, UpCard]
     up_card_chances: dict[int, Fraction]
     starts: dict[str, Start]
@@ -53,10 +55,12 @@ class BlackjackAnalysis:
 
     @property
     def rtp(self) -> Fraction:
+        """The return to player, as a share of the initial bet."""
         return 1 + self.net
 
     @property
     def rtp_total_staked(self) -> Fraction:
+        """The return to player, as a share of all stakes, with doubles and splits."""
         return 1 + self.net / self.staked
 
     @property
@@ -69,7 +73,7 @@ def analyse(
     strategy: BlackjackStrategy | None = None,
     cards_by_rank: Sequence[int] | None = None,
 ) -> BlackjackAnalysis:
-    """Value `strategy`, or else the composition strategy.
+    """Return the exact analysis of `strategy`, or else of the composition strategy.
 
     `cards_by_rank`, from deuces to aces, replaces the rules' decks. No round may be able to
     empty that shoe.

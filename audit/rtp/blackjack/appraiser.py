@@ -35,6 +35,8 @@ _NATURAL, _BUSTS = ("first seat's blackjack",), ("a drawn card busts",)
 
 
 class BlackjackAppraiser:
+    """The `Appraiser` of blackjack, which values decisions against the analysed strategy."""
+
     method = (
         "A decision is valued on the hand's own cards and the up card, as the strategy sees it. "
         "The band comes from the odds of every card drawn and of the dealer's draw, which seats "

@@ -30,6 +30,8 @@ UP_CARDS = (*range(2, TEN + 1), ACE)
 
 
 class ChartLine(NamedTuple):
+    """A row of a chart: a hard total, a soft total or a pair."""
+
     kind: Literal["hard", "soft", "pair"]
     number: int  # the total, or the points of one card of the pair
 
@@ -45,27 +47,34 @@ LINES = (
 
 
 def card_label(points: int) -> str:
+    """Return a card's points as charts write them: A, 2 to 9, or T."""
     return {ACE: "A", TEN: "T"}.get(points, str(points))
 
 
 def total_line(hand: Cards) -> ChartLine:
+    """Return the hard or soft line that a hand falls on, even if it is a pair."""
     facts = HANDS[hand]
     return ChartLine("soft" if facts.soft else "hard", facts.total)
 
 
 @dataclass(frozen=True)
 class StrategyChart:
+    """A move for each line of a chart against each up card."""
+
     moves: Mapping[tuple[ChartLine, int], str]  # for every one of LINES and UP_CARDS
 
     def digest(self) -> str:
-        """The same for the same moves, however their file was laid out."""
+        """Return a SHA-256 of the moves, which does not depend on their file's layout."""
         moves = " ".join(self.moves[line, up] for line in LINES for up in UP_CARDS)
         return sha256(moves.encode()).hexdigest()
 
     def strategy(self) -> BlackjackStrategy:
+        """Return the chart as a choice for every hand, which the analysis can value."""
         return BlackjackStrategy({up: self.plays(up) for up in UP_CARDS})
 
     def plays(self, up: int) -> Plays:
+        """Return the chart's choice for every hand against one up card."""
+
         def by_total(hand: Cards) -> tuple[str, ...]:
             return MOVES[self.moves[total_line(hand), up]]
 

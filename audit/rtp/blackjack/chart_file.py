@@ -55,7 +55,7 @@ class _Entry(NamedTuple):
 def read_chart(
     path: Path | str, sheet: str | None = None, decoder: Decoder | None = None
 ) -> StrategyChart:
-    """The chart in a file of text or a workbook."""
+    """Read a chart from a CSV file or a workbook, refusing any missing or doubtful move."""
     entries, notes = _entries_and_notes(read_small_table(Path(path), sheet, decoder or Decoder()))
     if not entries:
         raise InputError(
@@ -80,7 +80,7 @@ def read_chart(
 
 
 def _entries_and_notes(rows: Iterable[Row]) -> tuple[list[_Entry], list[Row]]:
-    """A chart may come in sections, each with a heading or a header of its own."""
+    """Return the moves, and the other rows. Each section may have its own heading or header."""
     entries: list[_Entry] = []
     notes: list[Row] = []
     header, section = None, None
@@ -121,7 +121,7 @@ def _row_entries(row: Row, header: _Header, lines: list[ChartLine]) -> Iterator[
 
 
 def _refuse_stray_moves(row: Row, header: _Header | None) -> None:
-    """Titles and legends are passed over, but never a row of moves."""
+    """Refuse a row of moves that names no known hand. Titles and legends are passed over."""
     cells = [cell for cell in (map(row.cell, header.up_cards) if header else row.cells) if cell]
     codes = [cell for cell in cells if len(cell) <= 2 and read_move(cell)]
     if header is None:

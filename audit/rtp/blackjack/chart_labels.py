@@ -27,6 +27,7 @@ _WITH_ACE = r"a(?:ce)?[,/-]?(10|[2-9t])"
 
 
 def read_up_card(heading: str) -> int | None:
+    """Return the points of the up card that a column's heading names, if it names one."""
     return _POINTS.get(heading.lower().removesuffix(".0"))
 
 

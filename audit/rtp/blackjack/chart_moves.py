@@ -67,7 +67,7 @@ class Notation:
             self._legend[code].add(code.upper() + ("s" if fallback[1].lower() == "stand" else ""))
 
     def meanings(self, cell: str, line: ChartLine) -> set[str]:
-        """One move; none if the cell is unknown, and two if the chart leaves it open."""
+        """Return the moves that a cell may mean: none if it is unknown, two if it is in doubt."""
         if cell in self._legend:
             return self._legend[cell]
         if cell in ("d", "r"):

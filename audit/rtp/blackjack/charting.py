@@ -33,6 +33,7 @@ _ARISING = 10**30
 def derive_chart(
     rules: BlackjackRules, composition: BlackjackAnalysis
 ) -> tuple[StrategyChart, BlackjackAnalysis]:
+    """Return a chart and its exact analysis, starting from the composition strategy's."""
     chart = _improved(composition)
     analysis = analyse(rules, chart.strategy())
     while (candidate := _improved(analysis)) != chart:

@@ -18,6 +18,8 @@ RESULTS = (17, 18, 19, 20, 21, DEALER_BLACKJACK)
 
 
 class DealerResults:
+    """Counts the ways in which a dealer with one up card reaches each of RESULTS."""
+
     def __init__(self, up: int, hits_soft_17: bool, fullest_shoe: Sequence[int]) -> None:
         self._up = up
         self._hits_soft_17 = hits_soft_17
@@ -29,7 +31,10 @@ class DealerResults:
             raise OverflowError("This shoe is too large for the dealer's 64-bit counts.")
 
     def ways(self, shoes: NDArray[Any]) -> NDArray[Any]:
-        """Indexed by cards drawn less one, result and shoe. `shoes` has a column for each shoe."""
+        """Return the counts, indexed by cards drawn less one, result and shoe.
+
+        `shoes` has a column for each shoe.
+        """
         finished_by_length = []
         drawing = {ONE[self._up]: np.ones_like(shoes[0])}
         left: dict[tuple[int, int], NDArray[Any]] = {}
@@ -52,7 +57,7 @@ class DealerResults:
         return np.array(finished_by_length)
 
     def _result(self, hand: Cards) -> int | None:
-        """None while the dealer must draw."""
+        """Return the hand's result, or None while the dealer must draw."""
         _size, total, soft, _draws = HANDS[hand]
         if total < 17 or (total == 17 and soft and self._hits_soft_17):
             return None

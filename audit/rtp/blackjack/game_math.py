@@ -30,6 +30,8 @@ _STRATEGIES = {
 
 
 class Math:
+    """The `GameMath` of blackjack, under a given chart or else the composition strategy."""
+
     basis = "of the initial bet"
     method = (
         "Every hand of player and dealer is enumerated in whole numbers, for one seat and a fresh "

@@ -20,20 +20,24 @@ BLACKJACK = ONE[ACE] + ONE[TEN]
 
 
 def cards_of(points: Iterable[int]) -> Cards:
+    """Return the packed hand of cards with these points."""
     return sum([ONE[each] for each in points])
 
 
 def count_in(cards: Cards, points: int) -> int:
+    """Return how many cards with these points a packed hand holds."""
     return cards // ONE[points] % (1 << _BITS)
 
 
 def counts_in(many: Iterable[Cards]) -> NDArray[np.int64]:
-    """A row for each kind of card and a column for each multiset."""
+    """Return the counts of many hands: a row for each kind of card, a column for each hand."""
     shifts = _BITS * np.arange(len(ALL_POINTS))[:, None]
     return np.fromiter(many, dtype=np.int64) >> shifts & (1 << _BITS) - 1
 
 
 class HandFacts(NamedTuple):
+    """A hand's number of cards, its best total, and the hands that one more card can make."""
+
     size: int
     total: int
     soft: bool

@@ -33,6 +33,8 @@ class Value(NamedTuple):
 
 
 class Odds:
+    """The shoe and the dealer for one up card, from which scaled returns are counted."""
+
     def __init__(self, rules: BlackjackRules, shoe: Sequence[int], up: int) -> None:
         """`shoe` counts the cards of each kind, from ace to ten, before the up card is dealt."""
         self.rules = rules
@@ -45,6 +47,7 @@ class Odds:
         self.spares_later_stakes = self.peeks or rules.blackjack_takes == "original-bet"
 
     def scales(self, most_player_cards: int) -> list[int]:
+        """Return `scale[n]` for each n, deep enough for so many player's cards and the dealer's."""
         cards = sum(self.left.values())
         deepest = most_player_cards + self.dealer.most_cards
         depth = min(cards, deepest)
@@ -62,6 +65,7 @@ class Odds:
         ]
 
     def shoes_without(self, many: Sequence[Cards]) -> NDArray[np.int64]:
+        """Return the shoe's counts less each set of cards, a column for each set."""
         return np.fromiter(self.left.values(), np.int64)[:, None] - counts_in(many)
 
     def ways(self, cards: Cards) -> int:
@@ -72,7 +76,7 @@ class Odds:
         return ways
 
     def no_blackjack(self, gone: Cards, size: int) -> int:
-        """The chance that the dealer has no blackjack, with `size` cards `gone`."""
+        """The scaled chance that the dealer has no blackjack, with `size` cards `gone`."""
         if self.up not in (ACE, TEN):
             return self.scale[size]
         partner = ACE + TEN - self.up
@@ -80,6 +84,7 @@ class Odds:
         return self.scale[size] - partners_left * self.scale[size + 1]
 
     def final_total(self, hand: Cards) -> float:
+        """Return the total to compare with the dealer's, which is CHARLIE for a Charlie."""
         facts = HANDS[hand]
         return CHARLIE if facts.size == self.rules.charlie else facts.total
 
@@ -104,10 +109,11 @@ class Odds:
         return returns
 
     def left_without(self, removed: Cards) -> dict[int, int]:
+        """Return the shoe's count of each kind of card, once these cards are removed."""
         return {points: left - count_in(removed, points) for points, left in self.left.items()}
 
     def wager(self, hand_return: int, stake: int, gone: Cards, size: int) -> Value:
-        """A stake on a hand, leaving out a dealer blackjack that costs only the original bet."""
+        """Value a stake, leaving out a dealer blackjack that costs only the original bet."""
         no_blackjack = self.no_blackjack(gone, size)
         at_risk = no_blackjack if self.spares_later_stakes else self.scale[size]
         reached = no_blackjack if self.peeks else self.scale[size]

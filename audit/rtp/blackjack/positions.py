@@ -18,8 +18,10 @@ from engine.games.blackjack.rules import DOUBLE, HIT, STAND
 
 
 class Positions:
+    """The values of actions, and the steps of luck, for hands in play against one up card."""
+
     def __init__(self, up_card: UpCard, pair: int = 0, other_hands: int = 0) -> None:
-        """For unsplit hands, or else for one of a pair that has been split."""
+        """Value unsplit hands, or with `pair`, one hand of a split that has `other_hands`."""
         self._up_card, self._odds = up_card, up_card.odds
         self._pair, self._other_hands = pair, other_hands
         self._removed = other_hands * ONE[pair] if pair else 0
@@ -32,10 +34,11 @@ class Positions:
         self.second_card = cache(self._second_card)
 
     def choice(self, hand: Cards, allowed: Collection[str]) -> str:
+        """Return the allowed action that the strategy takes."""
         return self._up_card.plays.choose(hand, allowed)
 
     def actions(self, hand: Cards) -> tuple[str, ...]:
-        """Of a split hand, other than splitting again."""
+        """Return what a split hand may do, other than splitting again."""
         rules = self._odds.rules
         must_stand = self._pair == ACE and not rules.hit_split_aces
         return (STAND,) if must_stand else drawing_actions(rules, hand, after_split=True)
@@ -50,7 +53,7 @@ class Positions:
         return 1 - Fraction(self._odds.no_blackjack(hand, size), self._still_playing(hand, size))
 
     def chance_of_pairing(self) -> Fraction:
-        """For the second card of a split hand."""
+        """Return the chance that a split hand's second card makes the pair again."""
         return self._next_hands(ONE[self._pair]).get(2 * ONE[self._pair], Fraction(0))
 
     def _standing_returns(self) -> dict[Cards, int]:

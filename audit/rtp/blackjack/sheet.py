@@ -13,6 +13,7 @@ _TONES: dict[str, Tone] = {"H": "bad", "S": "doubt", "D": "blue", "P": "good", "
 
 
 def stakes(analysis: BlackjackAnalysis, insurance_net: Fraction) -> Section:
+    """Return the section on the house edge, the total staked and insurance."""
     facts = [
         ("RTP of the total staked", percent(analysis.rtp_total_staked)),
         ("House edge on the initial bet", percent(-analysis.net)),
@@ -23,6 +24,7 @@ def stakes(analysis: BlackjackAnalysis, insurance_net: Fraction) -> Section:
 
 
 def starts(analysis: BlackjackAnalysis) -> Section:
+    """Return the section that splits the RTP by how a seat starts."""
     chance = sum((start.chance for start in analysis.starts.values()), Fraction(0))
     table = Table(
         ["First two cards", "Probability", "1 in", "Mean net win", "Contribution"],
@@ -42,12 +44,12 @@ def starts(analysis: BlackjackAnalysis) -> Section:
 
 
 def chart_table(chart: StrategyChart) -> Table:
-    """Every line, as `--strategy` reads it."""
+    """Return every line of the chart, as `--strategy` reads it."""
     return _table(chart, [(str(line), line) for line in LINES])
 
 
 def chart_section(chart: StrategyChart, title: str, caption: str) -> Section:
-    """Neighbouring totals with the same moves share a row."""
+    """Return the chart for display, where neighbouring totals with equal moves share a row."""
 
     def moves(line: ChartLine) -> object:
         return (

@@ -25,6 +25,7 @@ class Showdown:
     live: list[tuple[int, int]] = field(default_factory=list)  # each other hand's total and stake
 
     def net_wins(self) -> list[float]:
+        """Return the table's net win against each of the dealer's endings, as in ENDING_NAMES."""
         nets = [self.otherwise] * len(_ENDINGS)
         for total, stake in self.live:
             nets = [
@@ -43,7 +44,7 @@ def ending_of(dealer: Cards) -> int:
 
 
 def ending_chances(odds: Odds, showdowns: Sequence[Showdown]) -> list[list[float]]:
-    """For each showdown, from the shoe that its own cards leave."""
+    """Return each showdown's chances of the dealer's endings, from the shoe that it leaves."""
     shoes = odds.shoes_without([each.seen for each in showdowns])
     ways = odds.dealer.ways(shoes)
     left = shoes.sum(axis=0) - np.arange(len(ways))[:, None]

@@ -21,6 +21,7 @@ from engine.games.blackjack.rules import DOUBLE, HIT, STAND, BlackjackRules
 
 
 def most_hands(rules: BlackjackRules, pair: int) -> int:
+    """Return how many hands a pair of these points may be split into."""
     may_resplit = pair != ACE or rules.resplit_aces
     return rules.max_split_hands if may_resplit else min(2, rules.max_split_hands)
 

@@ -29,6 +29,7 @@ class Plays:
     preferences: dict[Cards, tuple[str, ...]] = field(default_factory=dict)
 
     def choose(self, hand: Cards, allowed: Collection[str]) -> str:
+        """Return the action to take with this hand, of those allowed."""
         for action in self.preferences.get(hand, ()):
             if action in allowed:
                 return action
@@ -37,6 +38,8 @@ class Plays:
 
 @dataclass(frozen=True)
 class BlackjackStrategy:
+    """A `Player` of blackjack, who always declines insurance."""
+
     by_up_card: dict[int, Plays]
 
     def choose(self, turn: Turn) -> str:
@@ -48,7 +51,7 @@ class BlackjackStrategy:
 
 
 def drawing_actions(rules: BlackjackRules, hand: Cards, after_split: bool) -> tuple[str, ...]:
-    """Whether a hand may hit or double, as well as stand. Split aces are the caller's concern."""
+    """Return which of stand, hit and double a hand may do. The caller sees to split aces."""
     size, total, soft, _draws = HANDS[hand]
     if size == rules.charlie or (total == 21 and rules.stand_on_21):
         return (STAND,)

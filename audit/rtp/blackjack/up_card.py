@@ -33,6 +33,8 @@ class Share(NamedTuple):
 
 
 class UpCard:
+    """The scaled value of every hand and action against one up card, and the plays chosen."""
+
     def __init__(self, odds: Odds, ten_ranks: Sequence[int], given: Plays | None = None) -> None:
         """`ten_ranks` counts the tens, jacks, queens and kings in the full shoe."""
         self.odds = odds
@@ -108,6 +110,7 @@ class UpCard:
         return [(SPLIT, chance), (self.plays.choose(opening, allowed - {SPLIT}), 1 - chance)]
 
     def ways_to_open(self, opening: Cards) -> int:
+        """Return in how many ways these two cards can be dealt, in either order."""
         return self.odds.ways(opening) * (1 if opening in PAIRS else 2)
 
     def starts(self) -> Iterator[tuple[str, Share]]:

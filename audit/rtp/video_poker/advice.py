@@ -14,6 +14,7 @@ from engine.games.video_poker.rules import HAND_SIZE, HOLD_ACTIONS, PokerRules
 
 
 def advise(rules: PokerRules, tables: DrawTables, coins: int, seen: Sequence[SeenCard]) -> Advice:
+    """Return the mean pay of each allowed hold of the five cards seen, the best first."""
     deal = _read_deal(rules, seen)
     names, pays = names_of(deal), (*rules.pays_at(coins), 0)
     ranks, suits = zip(*(rank_and_suit(card, rules.draw.wild) for card in deal), strict=True)

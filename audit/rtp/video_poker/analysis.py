@@ -22,7 +22,7 @@ _SIZE_BITS = 3
 
 @dataclass(frozen=True)
 class BestHolds:
-    """For one pattern of suits and each choice of ranks."""
+    """The best hold and its value, for one pattern of suits and each choice of ranks."""
 
     shape: DealShape
     pattern: SuitPattern
@@ -32,6 +32,8 @@ class BestHolds:
 
 @dataclass(frozen=True)
 class PokerAnalysis:
+    """The exact outcomes of best play at one coin level."""
+
     coins: int
     pays: tuple[int, ...]  # by line, ending with the line that pays nothing
     combinations: tuple[int, ...]  # by line
@@ -40,6 +42,7 @@ class PokerAnalysis:
 
     @property
     def total(self) -> int:
+        """The number of combinations of deal and draw, over all lines."""
         return sum(self.combinations)
 
     @property
@@ -48,11 +51,12 @@ class PokerAnalysis:
 
     @property
     def variance(self) -> Fraction:
-        """Of one hand's return, in units of its bet."""
+        """The variance of one hand's return, in units of its bet."""
         return self._moment(2) - self.rtp**2
 
     @cached_property
     def deals_by_value(self) -> Counter[int]:
+        """How many deals have each value under their best hold."""
         deals: Counter[int] = Counter()
         for each in self.best:
             values, counts = np.unique(each.values, return_counts=True)
@@ -68,7 +72,7 @@ class PokerAnalysis:
         return Fraction(squares, deals.total() * self.value_of_a_bet**2) - self.rtp**2
 
     def variance_of_total(self, hands: int) -> Fraction:
-        """Of the return of several hands on one deal, in units of one hand's bet."""
+        """Return the variance of several hands on one deal, in units of one hand's bet."""
         return hands**2 * self.deal_variance + hands * (self.variance - self.deal_variance)
 
     def _moment(self, power: int) -> Fraction:
@@ -78,6 +82,7 @@ class PokerAnalysis:
 
 
 def analyse(rules: PokerRules, coins: int, tables: DrawTables | None = None) -> PokerAnalysis:
+    """Find the best hold of every deal at this coin level, and count the outcomes."""
     pays = (*rules.pays_at(coins), 0)
     tables = tables or DrawTables(rules)
     chooser = _Chooser(rules, pays, tables)

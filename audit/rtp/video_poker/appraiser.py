@@ -18,6 +18,8 @@ _HOLD_OF = {action: hold for hold, action in enumerate(HOLD_ACTIONS)}
 
 
 class PokerAppraiser:
+    """The `Appraiser` of video poker, which values each hold at the coins really bet."""
+
     method = (
         "The band comes from the exact distributions of the deal, which a round's hands share, "
         "and of each hand's draw to the cards really held, at the coins really bet."

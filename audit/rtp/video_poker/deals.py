@@ -31,12 +31,16 @@ HELD: Integers = np.array([[hold >> at & 1 for at in range(HAND_SIZE)] for hold 
 
 @dataclass(frozen=True)
 class SuitPattern:
+    """A class of ways to give suits to a deal, which differ only in the suits' names."""
+
     suits: tuple[int, ...]  # of one deal that stands for the class
     deals: int  # how many real deals the class holds, for one choice of ranks
 
 
 @dataclass(frozen=True)
 class DealShape:
+    """The deals with the same sizes of rank groups and the same number of wild cards."""
+
     ranks: Integers  # a row for each choice of ranks
     patterns: tuple[SuitPattern, ...]
 
@@ -46,16 +50,19 @@ def deck_size(wild: str) -> int:
 
 
 def natural_ranks(wild: str) -> range:
+    """Return the ranks that are not wild."""
     return range(DEUCE + (wild == "deuces"), ACE + 1)
 
 
 def rank_and_suit(card: Card, wild: str) -> tuple[int, int]:
+    """Return a card's rank and suit, or WILD and NO_SUIT for a wild card."""
     is_wild = card == JOKER or rank_of(card) not in natural_ranks(wild)
     return (WILD, NO_SUIT) if is_wild else (rank_of(card), suit_of(card))
 
 
 @cache
 def shapes(wild: str) -> tuple[DealShape, ...]:
+    """Return every shape of deal, for a deck with these wild cards."""
     return tuple(
         DealShape(
             np.array([ranks + (WILD,) * wilds for ranks in _ranks(sizes, natural_ranks(wild))]),

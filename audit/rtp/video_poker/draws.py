@@ -30,6 +30,8 @@ _BASE = HAND_SIZE  # a multiset of ranks is a number with a digit, 0 to 4, for e
 
 
 class DrawTables:
+    """For any subset of a deal, how many hands that contain it make each paytable line."""
+
     def __init__(self, rules: PokerRules) -> None:
         wild = rules.draw.wild
         self.shapes = shapes(wild)
@@ -66,7 +68,10 @@ class DrawTables:
         return table.reshape(-1, self.lines) // np.maximum(ways, 1)[:, None]
 
     def hands_by_line(self) -> list[int]:
-        """Every hand contains the empty subset, which is the first row."""
+        """Return how many five-card hands make each line.
+
+        Every hand contains the empty subset, which is the first row.
+        """
         return [int(count) for count in self.mixed[0] + SUITS * self.flush_change[0]]
 
     def outcomes(self, ranks: Sequence[int], suits: Sequence[int]) -> Integers:
@@ -74,7 +79,7 @@ class DrawTables:
         return self.outcomes_of_each(np.array([ranks]), np.array([suits]))[:, 0]
 
     def outcomes_of_each(self, ranks: Integers, suits: Integers) -> Integers:
-        """The same for a row of deals, by hold, deal and line."""
+        """Return `outcomes` for many deals at once, indexed by hold, deal and line."""
         rows = np.searchsorted(self._keys, _subset_keys(ranks))
         flush_change = flush_suits(suits).T[..., None] * self.flush_change[rows]
         return exclude_discards(self.mixed[rows] + flush_change)

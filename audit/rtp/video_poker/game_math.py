@@ -24,6 +24,8 @@ from engine.games.video_poker.rules import HAND_SIZE, PokerRules
 
 
 class Math:
+    """The `GameMath` of video poker under best play, at the given coins or else the most."""
+
     strategy = "optimal"
     strategy_in_words = "the hold with the highest mean pay, for every deal"
     method = (

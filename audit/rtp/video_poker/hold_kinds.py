@@ -21,6 +21,7 @@ _MATCHED = {
 
 
 def holds_by_kind(analysis: PokerAnalysis) -> Section:
+    """Return the section that counts and values deals by the kind of their best hold."""
     deals: defaultdict[str, Counter[int]] = defaultdict(Counter)  # by kind, then by value
     places = [[at for at in range(HAND_SIZE) if held[at]] for held in HELD.tolist()]
     for best in analysis.best:

@@ -16,6 +16,7 @@ def coins_in_words(count: int) -> str:
 
 
 def outcomes(names: Sequence[str], analysis: PokerAnalysis) -> Section:
+    """Return the section with each paytable line's probability and part of the RTP."""
     chances = [Fraction(count, analysis.total) for count in analysis.combinations]
     lines = zip(names, analysis.pays, analysis.combinations, chances, strict=True)
     table = Table(
@@ -37,6 +38,7 @@ def outcomes(names: Sequence[str], analysis: PokerAnalysis) -> Section:
 
 
 def coin_levels(levels: Sequence[PokerAnalysis]) -> Section:
+    """Return the section with the RTP and variance at each number of coins."""
     rows: list[list[Cell]] = [
         [each.coins, percent(each.rtp), number(each.variance)] for each in levels
     ]
@@ -45,6 +47,7 @@ def coin_levels(levels: Sequence[PokerAnalysis]) -> Section:
 
 
 def several_hands(analysis: PokerAnalysis, hand_counts: Sequence[int]) -> Section:
+    """Return the section with the variance of each number of hands on one deal."""
     variances = {hands: analysis.variance_of_total(hands) for hands in hand_counts}
     table = Table(
         ["Hands", "Variance of the total", "For each hand"],
@@ -54,6 +57,7 @@ def several_hands(analysis: PokerAnalysis, hand_counts: Sequence[int]) -> Sectio
 
 
 def holds_by_size(analysis: PokerAnalysis) -> Section:
+    """Return the section that splits the deals and the RTP by the number of cards held."""
     deals: Counter[int] = Counter()
     values: Counter[int] = Counter()
     for best in analysis.best:
@@ -84,6 +88,7 @@ def holds_by_size(analysis: PokerAnalysis) -> Section:
 
 
 def every_hold(analysis: PokerAnalysis, wild: str) -> Table:
+    """Return the whole strategy: a row for each class of deals, with its best hold."""
     columns = ["deal", "hold", "deals_in_class", "value", "value_fraction"]
     return Table(columns, list(_hold_rows(analysis, wild)))
 

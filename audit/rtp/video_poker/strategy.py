@@ -19,6 +19,8 @@ _WILDS_SHIFT = SUITS * _RANK_BITS
 
 
 class PokerStrategy:
+    """A `Player` of video poker, who always makes the analysis's best hold."""
+
     def __init__(self, wild: str, analysis: PokerAnalysis) -> None:
         self._cards = [rank_and_suit(card, wild) for card in range(JOKER + 1)]
         self._held_by_deal: dict[int, int] = {}
@@ -39,6 +41,7 @@ class PokerStrategy:
         return HOLD_ACTIONS[self.best_hold(turn.cards)]
 
     def best_hold(self, deal: Sequence[Card]) -> int:
+        """Return the best hold, as a bit for each position held."""
         cards = [self._cards[card] for card in deal]
         ranks_by_suit, key = [0] * SUITS, 0
         for rank, suit in cards:

@@ -24,6 +24,8 @@ _REMAINDERS = 16
 
 
 class Adjacency(OutcomeTest[Counts]):
+    """Tests whether any value, or band of a wide range, tends to follow another."""
+
     name = "adjacency"
 
     @property
@@ -108,6 +110,8 @@ class Adjacency(OutcomeTest[Counts]):
 
 
 class RemainderAdjacency(Adjacency):
+    """The adjacency test on the remainders of a wide range, which its bands would hide."""
+
     name = "adjacency of lower digits"
     _count = _REMAINDERS
 
@@ -126,6 +130,8 @@ class _CardAdjacency(Adjacency):
 
 
 class RankAdjacency(_CardAdjacency):
+    """The adjacency test on the ranks of cards."""
+
     name = "rank adjacency"
 
     @cached_property
@@ -138,6 +144,8 @@ class RankAdjacency(_CardAdjacency):
 
 
 class SuitAdjacency(_CardAdjacency):
+    """The adjacency test on the suits of cards."""
+
     name = "suit adjacency"
     _count = _SUITS
 

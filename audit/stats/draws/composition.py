@@ -11,6 +11,8 @@ from audit.stats.shape import Rows
 
 
 class Composition(OutcomeTest[int]):
+    """Fails if any row holds more copies of a value than the pool does."""
+
     name = "composition"
     essential = True
 

@@ -15,6 +15,8 @@ from audit.stats.shape import Counts, Rows
 
 
 class AdjacentNumbers(ClassTest):
+    """Tests how many pairs of consecutive numbers each row holds."""
+
     name = "adjacent numbers"
 
     def why_not_applicable(self) -> str | None:

@@ -21,6 +21,8 @@ _COUPONS = 4
 
 
 class CouponCollector(SequenceTest[Several], ClassTest):
+    """Tests how many values it takes to see every band of the range."""
+
     name = "coupon collector"
 
     def classes(self) -> Iterator[Classes]:

@@ -23,12 +23,17 @@ MAX_PLACES = 64
 
 @dataclass(frozen=True)
 class Timeline:
+    """The counts of each consecutive segment of the rows."""
+
     segments: tuple[Counts, ...]  # a table for each; the last may have fewer rows than the others
     segment_rows: int
     rows: int
 
     def __add__(self, block: "Timeline") -> "Timeline":
-        """The block must be as it was tallied, so that each of its segments fits in one of ours."""
+        """Append a block, merging neighbouring segments when there are too many.
+
+        The block must be as it was tallied, so that each of its segments fits in one of ours.
+        """
         segments, size = list(self.segments), self.segment_rows
         starts = range(self.rows, self.rows + block.rows, block.segment_rows)
         for start, counts in zip(starts, block.segments, strict=True):
@@ -40,6 +45,8 @@ class Timeline:
 
 
 class Drift(OutcomeTest[Timeline]):
+    """Finds the most biased stretch of rows, and tests whether chance explains it."""
+
     name = "drift"
     reads_across_rows = True
 

@@ -36,7 +36,7 @@ _MIN_USEFUL_ROWS = 100
 
 @dataclass(frozen=True)
 class Fingerprints:
-    """The first `limit` of them, left in pieces so that joining copies none."""
+    """The first `limit` fingerprints, left in pieces so that joining copies none."""
 
     pieces: tuple[NDArray[np.uint64], ...]
     count: int
@@ -52,6 +52,8 @@ class Fingerprints:
 
 
 class Duplicates(OutcomeTest[Fingerprints]):
+    """Tests how often whole rows repeat."""
+
     name = "duplicates"
     reads_across_rows = True
 
@@ -116,6 +118,8 @@ class Duplicates(OutcomeTest[Fingerprints]):
 
 
 class DuplicateOpenings(Duplicates):
+    """Tests how often the first few values of a long row repeat."""
+
     name = "duplicate openings"
 
     def why_not_applicable(self) -> str | None:
@@ -140,6 +144,8 @@ class DuplicateOpenings(Duplicates):
 
 
 class DuplicateStretches(Duplicates):
+    """Tests how often several rows in succession repeat, where one row may repeat by chance."""
+
     name = "duplicate stretches"
 
     def why_not_applicable(self) -> str | None:

@@ -27,7 +27,7 @@ class _CellTest(OutcomeTest[Several]):
 
     @abstractmethod
     def groupings(self) -> Iterator[tuple[str, str, Groups]]:
-        """Each with the names of its two measurements."""
+        """Yield each grouping of values, after the names of its two measurements."""
 
     def why_not_applicable(self) -> str | None:
         if self.shape.is_whole_pool:
@@ -63,6 +63,8 @@ class _CellTest(OutcomeTest[Several]):
 
 
 class Frequency(_CellTest):
+    """Tests whether each value, or each band of a wide range, comes equally often."""
+
     name = "frequency chi-square"
     essential = True
 
@@ -72,6 +74,8 @@ class Frequency(_CellTest):
 
 
 class DigitFrequency(_CellTest):
+    """The frequency test on the lower bits and remainders of a wide range."""
+
     name = "frequency of lower digits"
     essential = True
 
@@ -94,6 +98,8 @@ class DigitFrequency(_CellTest):
 
 
 class ValueFrequency(_CellTest):
+    """The frequency test on each separate value of a wide range."""
+
     name = "frequency of each value"
 
     def why_not_applicable(self) -> str | None:
@@ -106,6 +112,8 @@ class ValueFrequency(_CellTest):
 
 
 class Position(_CellTest):
+    """Tests whether each value comes equally often in each place of the row."""
+
     by_place = True
 
     @property

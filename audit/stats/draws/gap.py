@@ -21,6 +21,8 @@ _BANDS = 6
 
 
 class Gap(SequenceTest[Several], ClassTest):
+    """Tests the lengths of the waits between values in the lowest band."""
+
     name = "gap"
 
     def classes(self) -> Iterator[Classes]:

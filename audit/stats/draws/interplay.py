@@ -26,6 +26,8 @@ _ONE_VALUE = "A row has only one value; the serial tests compare each with the n
 
 
 class PlaceInterplay(OutcomeTest[Counts]):
+    """Tests the correlation between the values in each two places of a row."""
+
     name = "interplay correlation of places"
 
     def why_not_applicable(self) -> str | None:
@@ -67,6 +69,8 @@ class PlaceInterplay(OutcomeTest[Counts]):
 
 
 class ValueInterplay(OutcomeTest[Counts]):
+    """Tests how often each two values share a row."""
+
     name = "interplay correlation of values"
 
     def why_not_applicable(self) -> str | None:

@@ -18,6 +18,8 @@ from audit.stats.shape import MAX_UNGROUPED, Counts, Rows
 
 
 class KolmogorovSmirnov(SequenceTest[Counts]):
+    """Tests the widest gap between the observed and the fair cumulative shares."""
+
     name = "Kolmogorov-Smirnov"
     reads_across_rows = False
 

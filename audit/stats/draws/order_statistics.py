@@ -1,7 +1,8 @@
 """Order statistics: are the lowest, middle and highest values of a hand where they should be?
 
 A hand is a sorted row, the first five of a deal, or five independent values in succession. Its
-value of rank r is below t when more than r of its values are, which `methods.draws` gives exactly.
+value of rank r is below t when more than r of its values are, which `methods.row_chances` gives
+exactly.
 """
 
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ _BANDS = 10
 
 
 class OrderStatistics(ClassTest):
+    """Tests the distributions of a hand's lowest, middle and highest values."""
+
     name = "order statistic"
 
     @property
@@ -54,7 +57,7 @@ class OrderStatistics(ClassTest):
 
     @cached_property
     def _ranks(self) -> list[tuple[str, int, Bands]]:
-        """Those whose value varies enough to be tested."""
+        """The ranks whose value varies enough to be tested, each with its name and bands."""
         size = self._hand.length
         names = {size // 2: "middle", 0: "lowest", size - 1: "highest"}
         return [

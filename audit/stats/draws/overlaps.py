@@ -23,6 +23,8 @@ _HAND_OF_A_DECK = 10
 
 
 class Overlaps(ClassTest):
+    """Tests how many values a row shares with each of the rows just before it."""
+
     name = "overlaps"
     reads_across_rows = True
 

@@ -21,6 +21,8 @@ _BANDS = 16
 
 
 class Poisson(SequenceTest[Several], ClassTest):
+    """Tests how many values of the highest band fall in each window of the sequence."""
+
     name = "Poisson"
 
     def classes(self) -> Iterator[Classes]:

@@ -34,6 +34,8 @@ _IS_STRAIGHT = np.isin(np.arange(2**_RANKS), [1 << 12 | 0b1111, *(0b11111 << np.
 
 
 class PokerHands(OutcomeTest[Counts]):
+    """Tests how often five dealt cards make each kind of poker hand."""
+
     name = "poker hands"
 
     def why_not_applicable(self) -> str | None:
@@ -81,6 +83,8 @@ class PokerHands(OutcomeTest[Counts]):
 
 @lru_cache(maxsize=8)
 def hand_chances(copies: int | None) -> Reals:
+    """Return the chance of each of KINDS, from so many decks or else with replacement."""
+
     def ways(ranks: tuple[int, ...], suits: int) -> float:
         """In proportion to the chance of these ranks, using only so many suits."""
         held = Counter(ranks).values()

@@ -52,15 +52,21 @@ class _GivenPreviousRow(OutcomeTest[Several]):
 
 
 class PositionGivenPrevious(_GivenPreviousRow):
+    """The position test, with values renamed by their order in the row before."""
+
     name = "previous row, by position"
     applied = Position
 
 
 class AdjacencyGivenPrevious(_GivenPreviousRow):
+    """The adjacency test, with values renamed by their order in the row before."""
+
     name = "previous row, by adjacency"
     applied = Adjacency
 
 
 class RisingSequencesGivenPrevious(_GivenPreviousRow):
+    """The test of rising sequences, with values renamed by their order in the row before."""
+
     name = "previous row, by rising sequences"
     applied = RisingSequences

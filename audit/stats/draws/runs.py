@@ -22,6 +22,8 @@ from audit.stats.shape import Counts, Rows
 
 
 class Runs(SequenceTest[Counts]):
+    """Tests the number of ascending runs, and of high or low runs, along the sequence."""
+
     name = "runs"
 
     def rows_needed(self) -> int:
@@ -43,7 +45,7 @@ class Runs(SequenceTest[Counts]):
 
     @cached_property
     def _breaks(self) -> list[PairScore]:
-        """For each kind of run whose number is not fixed."""
+        """A score that counts breaks, for each kind of run whose number is not fixed."""
         count = len(self._neighbours.groups)
         left, right = np.indices((count, count))
         is_break = {
@@ -63,6 +65,8 @@ class Runs(SequenceTest[Counts]):
 
 
 class RunsWithinRows(Runs):
+    """The runs test inside rows that were dealt in order."""
+
     name = "runs within rows"
     reads_across_rows = False
     _where = "the rows"

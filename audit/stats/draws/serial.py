@@ -26,6 +26,8 @@ LAGS = (1, 2, 3, 4)
 
 
 class SerialCorrelation(SequenceTest[Several]):
+    """Tests the correlation of values a few places apart along the sequence."""
+
     name = "serial correlation"
     essential = True
 
@@ -54,7 +56,7 @@ class SerialCorrelation(SequenceTest[Several]):
 
     @cached_property
     def _products(self) -> list[PairScore]:
-        """For each lag at which the sum of products is not fixed."""
+        """A score of products, for each lag at which their sum is not fixed."""
         scores = []
         for pairs in self._neighbours():
             values = centred_values(pairs.groups)
@@ -64,6 +66,8 @@ class SerialCorrelation(SequenceTest[Several]):
 
 
 class SerialCorrelationWithinRows(SerialCorrelation):
+    """The serial correlation test inside rows that were dealt in order."""
+
     name = "serial correlation within rows"
     reads_across_rows = False
     _where = "the rows"

@@ -42,6 +42,8 @@ class _WholePoolTest(OutcomeTest[Tally]):
 
 
 class FixedPoints(_WholePoolTest[Several], ClassTest):
+    """Tests how many cards stay where a usual starting order has them."""
+
     name = "fixed points"
 
     def classes(self) -> Iterator[Classes]:
@@ -59,7 +61,10 @@ class FixedPoints(_WholePoolTest[Several], ClassTest):
 
 
 class RisingSequences(_WholePoolTest[Several], ClassTest):
-    """A riffle at most doubles their number. One ends where a card is dealt after its successor."""
+    """Tests the number of rising sequences from each usual starting order.
+
+    A riffle at most doubles their number. One ends where a card is dealt after its successor.
+    """
 
     name = "rising sequences"
 
@@ -79,6 +84,8 @@ class RisingSequences(_WholePoolTest[Several], ClassTest):
 
 
 class Parity(_WholePoolTest[Several], ClassTest):
+    """Tests whether even and odd permutations are equally common."""
+
     name = "parity"
 
     def classes(self) -> Iterator[Classes]:
@@ -100,7 +107,10 @@ class Parity(_WholePoolTest[Several], ClassTest):
 
 
 class Precedence(_WholePoolTest[Counts]):
-    """Of any two cards, each comes first half the time. Riffles upset that for old neighbours."""
+    """Tests whether, of any two cards, each comes first half the time.
+
+    Riffles upset that for cards that began as neighbours.
+    """
 
     name = "precedence"
 
@@ -127,7 +137,10 @@ class Precedence(_WholePoolTest[Counts]):
 
 
 def _fixed_point_chances(cards: int) -> Reals:
-    """Exactly j stay put when the others are a derangement. The last class takes all the rest."""
+    """Return the chances of 0, 1, 2... fixed points.
+
+    Exactly j stay put when the others are a derangement. The last class takes all the rest.
+    """
 
     def deranged(others: int) -> Fraction:
         terms = range(min(others, _SERIES_TERMS) + 1)
@@ -138,7 +151,10 @@ def _fixed_point_chances(cards: int) -> Reals:
 
 
 def _eulerian_chances(cards: int) -> Reals:
-    """Of 0, 1, 2... descents. Putting in a new highest card keeps their number or adds one."""
+    """Return the chances of 0, 1, 2... descents.
+
+    Putting in a new highest card keeps their number or adds one.
+    """
     chances = np.ones(1)
     for size in range(2, cards + 1):
         descents = np.arange(size - 1)

@@ -21,6 +21,8 @@ _BANDS = 4
 
 
 class Subsequences(SequenceTest[Several]):
+    """The serial test on pairs, applied to every second value, every third, and so on."""
+
     name = "subsequences"
 
     def rows_needed(self) -> int:

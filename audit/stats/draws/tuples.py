@@ -78,6 +78,8 @@ class _TupleTest(SequenceTest[Several], ClassTest):
 
 
 class Poker(_TupleTest):
+    """Tests how often five values make a pair, two pair and so on, by band of the range."""
+
     name = "poker"
     size, group_count = 5, 8
 
@@ -90,6 +92,8 @@ class Poker(_TupleTest):
 
 
 class Permutation(_TupleTest):
+    """Tests how often three values come in each relative order."""
+
     name = "permutation"
     size, group_count = 3, 32
 
@@ -101,6 +105,8 @@ class Permutation(_TupleTest):
 
 
 class SerialPairs(_TupleTest):
+    """Tests how often each pair of bands comes in succession."""
+
     name = "serial pairs"
     size, group_count = 2, 8
 
@@ -112,11 +118,15 @@ class SerialPairs(_TupleTest):
 
 
 class SerialTriples(SerialPairs):
+    """Tests how often each triple of bands comes in succession."""
+
     name = "serial triples"
     size, group_count = 3, 12
 
 
 class SerialLowBits(SerialPairs):
+    """The serial test on the lowest two bits of three values in succession."""
+
     name = "serial low bits"
     size, group_count = 3, 4
 

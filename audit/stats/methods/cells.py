@@ -25,6 +25,8 @@ from audit.stats.shape import Counts, Reals, Rows, Shape
 
 @dataclass(frozen=True)
 class CellTable:
+    """The layout and statistics of a table that counts each group of values."""
+
     shape: Shape
     groups: Groups
     symbol_names: Sequence[object]
@@ -40,6 +42,7 @@ class CellTable:
 
     @property
     def freedom(self) -> int:
+        """The degrees of freedom of the table's chi-square."""
         return (self.lines - self.shape.is_whole_pool) * (len(self.groups) - 1)
 
     def rows_needed(self) -> int:
@@ -73,22 +76,26 @@ class CellTable:
         return np.asarray(scaled.ravel())
 
     def overall(self, name: str, counts: Counts, sample: int) -> Measurement:
+        """Return the chi-square test of the whole table."""
         statistic = float(np.sum(self.residuals(counts, sample) ** 2)) / sample
         subject = "places are not filled" if self.by_place else f"{self.shape.noun}s are not drawn"
         finding = f"The {subject} evenly. {self.furthest(counts, sample)}"
         return chi_square(name, sample, statistic, self.freedom, finding)
 
     def worst(self, name: str, counts: Counts, sample: int) -> Measurement:
+        """Return the binomial test of the least likely cell."""
         trials, chances = self._binomials(sample)
         table = counts.reshape(self.lines, -1)
         # Only impossible rows can give more hits than trials.
         return worst_count(name, sample, table, np.maximum(trials, table), chances, self._describe)
 
     def furthest(self, counts: Counts, sample: int) -> str:
+        """Return a sentence on the cell that is furthest from fair."""
         expected = sample * self._draws_a_line * self.groups.chances
         return furthest_off(counts.reshape(self.lines, -1), expected, self._describe)
 
     def watched(self, sample: int) -> WatchedCount:
+        """Return the rarest cell's count, from which the test's sensitivity is stated."""
         event = f"any one {self.shape.noun}"
         if len(self.groups) < self.shape.symbols:
             event = f"any one of {len(self.groups)} bands of the range"

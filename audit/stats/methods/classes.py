@@ -25,6 +25,8 @@ _SHARE_UNPOOLED = 0.8
 
 @dataclass(frozen=True)
 class Classes:
+    """One way to sort events into classes, with the chance of each."""
+
     name: str
     chances: Reals
     labels: Sequence[str]  # each completes "... is seen"
@@ -38,6 +40,7 @@ class Classes:
         return tails.rows_to_reach(events, self.events_per_row)
 
     def measure(self, counts: Counts, sample: int) -> Iterator[Measurement]:
+        """Yield a test of the counts as a whole, and an exact test of any rare classes."""
         events = int(counts.sum())
         expected = events * self.chances
         pooled_counts, _ = self._pooled(counts)
@@ -91,7 +94,8 @@ class ClassTest(OutcomeTest[Several]):
     """A test that sorts events into classes, in one way or several."""
 
     @abstractmethod
-    def classes(self) -> Iterator[Classes]: ...
+    def classes(self) -> Iterator[Classes]:
+        """Yield each way in which the test sorts events."""
 
     @abstractmethod
     def classify(self, rows: Rows) -> Iterator[Counts]:

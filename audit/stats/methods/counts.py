@@ -11,6 +11,7 @@ from audit.stats.shape import Counts, Reals
 
 
 def chi_square(name: str, sample: int, statistic: float, freedom: int, finding: str) -> Measurement:
+    """Return the measurement of a chi-square statistic, with its p-value."""
     p_value = tails.chi_square_tail(statistic, freedom)
     return Measurement(name, sample, statistic, "chi-square", freedom, p_value, finding)
 
@@ -56,6 +57,7 @@ def furthest_off(counts: Counts, expected: Reals, describe: Callable[[int], str]
 
 
 def how_often(count: int, expected: float) -> str:
+    """Return words that compare a count with its expected value."""
     if expected < 1:
         return f"{count:,} time{'' if count == 1 else 's'}, where chance gives {expected:.2g}"
     ratio = count / expected

@@ -18,6 +18,8 @@ _MAX_LOOKUP = 2**16
 
 @dataclass(frozen=True, eq=False)
 class Groups(ABC):
+    """A division of the symbols into groups, with each group's chance."""
+
     symbols: int
     chances: Reals
 
@@ -46,6 +48,8 @@ class Groups(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Bands(Groups):
+    """Groups of consecutive symbols."""
+
     edges: Counts  # each band's lowest symbol, and then the number of symbols
 
     def name(self, group: int, symbol_names: Sequence[object]) -> str:
@@ -59,6 +63,8 @@ class Bands(Groups):
 
 @dataclass(frozen=True, eq=False)
 class Digits(Groups):
+    """Groups by one digit of the symbol: `value // unit % len(self)`."""
+
     unit: int
 
     def name(self, group: int, symbol_names: Sequence[object]) -> str:

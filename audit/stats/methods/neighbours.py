@@ -19,6 +19,8 @@ from audit.stats.shape import Counts, Reals, Rows, Shape
 
 @dataclass(frozen=True)
 class Neighbours(ABC):
+    """A way to take pairs of values that are `lag` apart."""
+
     shape: Shape
     groups: Groups
     lag: int = 1
@@ -33,15 +35,18 @@ class Neighbours(ABC):
 
     @property
     @abstractmethod
-    def trials_per_row(self) -> int: ...
+    def trials_per_row(self) -> int:
+        """How many independent trials one row counts as."""
 
     @abstractmethod
-    def moments(self, score: Reals) -> Moments: ...
+    def moments(self, score: Reals) -> Moments:
+        """Return the moments of this score's total over fair pairs."""
 
     @abstractmethod
     def _pairs(self, rows: Rows) -> tuple[Rows, Rows]: ...
 
     def table(self, rows: Rows) -> Counts:
+        """Return the count of pairs, by the earlier value's group and then the later one's."""
         count = len(self.groups)
         earlier, later = self._pairs(rows)
         cells = earlier * count
@@ -50,6 +55,8 @@ class Neighbours(ABC):
 
 
 class WithinRows(Neighbours):
+    """Pairs inside each row, whose values come from one pool."""
+
     @property
     def pool(self) -> Pool:
         return Pool(self.groups.chances, self.shape.pool)
@@ -71,7 +78,10 @@ class WithinRows(Neighbours):
 
 
 class AlongSequence(Neighbours):
-    """Each block is closed into a ring, so that every pair begins exactly one chain."""
+    """Pairs along the sequence of independent values.
+
+    Each block is closed into a ring, so that every pair begins exactly one chain.
+    """
 
     @property
     def pool(self) -> Pool:
@@ -96,7 +106,7 @@ class AlongSequence(Neighbours):
 
 
 class PairScore:
-    """A whole number for each cell of the table of neighbours."""
+    """A normal test of a total score, given a whole number for each cell of the table."""
 
     def __init__(self, name: str, neighbours: Neighbours, score: Reals, subject: str) -> None:
         self.name, self.neighbours, self.score, self.subject = name, neighbours, score, subject
@@ -110,7 +120,7 @@ class PairScore:
         return max(needed, 2 * pairs.lag // pairs.pairs_per_row + 1)
 
     def measure(self, table: Counts, sample: int, unit: float = 1) -> Measurement:
-        """The finding gives the mean score in multiples of `unit`."""
+        """Return the test of this table. The finding gives the mean score in units of `unit`."""
         pairs, total = int(table.sum()), int(np.sum(table * self.score))
         z = tails.z_score(total, pairs * self.moments.mean, pairs * self.moments.variance)
         finding = (
@@ -121,6 +131,7 @@ class PairScore:
 
 
 def why_not_within_rows(shape: Shape) -> str | None:
+    """Return the reason, if pairs within such rows are not tested."""
     if shape.has_lost_order:
         return "Sorting has lost the order within each row."
     if shape.is_independent:

@@ -21,7 +21,10 @@ _ROUNDING_ERROR = 1e-9
 
 @dataclass(frozen=True)
 class Moments:
-    """The mean and variance are one term's share of the total's. The skewness is a term's own."""
+    """The mean, variance and skewness of a score summed over pairs.
+
+    The mean and variance are one term's share of the total's. The skewness is a term's own.
+    """
 
     mean: float
     variance: float
@@ -34,6 +37,8 @@ class Moments:
 
 @dataclass(frozen=True)
 class Pool:
+    """What values are drawn from: each group's chance, and the number of cards."""
+
     chances: Reals  # of each group
     size: int | None  # None when drawn with replacement
 
@@ -45,6 +50,7 @@ class Pool:
         return np.asarray((np.outer(cards, cards) - np.diag(cards)) / float(perm(self.size, 2)))
 
     def moments(self, score: Reals, terms: int, chains: int) -> Moments:
+        """Return the moments of a score summed over `terms` pairs, which make `chains` chains."""
         chances = self.pair_chances()
         mean = float(np.sum(chances * score))
         centred = score - mean

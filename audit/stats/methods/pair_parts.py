@@ -25,11 +25,14 @@ MIN_GROUPS = 4
 
 @dataclass(frozen=True)
 class Part:
+    """One uncorrelated part of a table of pairs, with its degrees of freedom."""
+
     project: Callable[[Reals], Reals]
     freedom: int
     direction: Reals  # any table that lies within the part, given for the first few groups
 
     def unit_direction(self, groups: int) -> Reals:
+        """Return a table of length 1 within the part, whose variance is that of any other."""
         padded = np.pad(self.direction, (0, groups - len(self.direction)))
         return np.asarray(padded / np.sqrt(np.sum(padded**2)))
 
@@ -61,16 +64,19 @@ def equal_groups(symbols: int, count: int, make: Callable[[int, int], Groups]) -
 
 
 def order(groups: int) -> Part:
+    """Return the part that sets "a then b" against "b then a"."""
     direction = np.array([[0.0, 1, -1], [-1, 0, 1], [1, -1, 0]])
     return Part(_project_order, (groups - 1) * (groups - 2) // 2, direction)
 
 
 def affinity(groups: int) -> Part:
+    """Return the part that counts a beside b, in either order."""
     direction = np.array([[0.0, 0, 1, -1], [0, 0, -1, 1], [1, -1, 0, 0], [-1, 1, 0, 0]])
     return Part(_project_affinity, groups * (groups - 3) // 2, direction)
 
 
 def doubles(groups: int) -> Part:
+    """Return the part that sets "a then a" against "b then b"."""
     return Part(_project_doubles, groups - 1, np.diag([1.0, -1]))
 
 

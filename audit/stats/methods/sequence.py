@@ -17,6 +17,8 @@ from audit.stats.shape import Rows, Shape
 
 @dataclass(frozen=True)
 class ValueSequence:
+    """The independent values that rows of one shape give."""
+
     shape: Shape
 
     @property
@@ -50,12 +52,15 @@ class ValueSequence:
         return even_bands(self.shape.symbols, at_most)
 
     def why_unusable(self) -> str | None:
+        """Return the reason, if these values vary too little to be tested."""
         if len(self.bands(2)) < 2:
             return "The middle value of such a row is nearly always the same."
         return None
 
 
 class SequenceTest(OutcomeTest[Tally]):
+    """A test of the sequence of independent values."""
+
     reads_across_rows = True
 
     @property

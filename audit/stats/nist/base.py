@@ -20,6 +20,8 @@ Observed = NDArray[Any]
 
 @dataclass(frozen=True)
 class Scores:
+    """One test's statistics and p-values on many sequences."""
+
     statistics: Floats  # a row for each sequence, a column for each label
     p_values: Floats  # likewise
     distribution: str
@@ -28,6 +30,8 @@ class Scores:
 
 @dataclass(frozen=True)
 class BitTest(ABC):
+    """A test of bit sequences of one length."""
+
     name: ClassVar[str]
     bits_needed: ClassVar[int]  # in one sequence, for its p-values to be trusted
     essential: ClassVar[bool] = False
@@ -44,10 +48,12 @@ class BitTest(ABC):
         """What each p-value is about."""
 
     @abstractmethod
-    def observe(self, sequences: Sequences) -> Observed: ...
+    def observe(self, sequences: Sequences) -> Observed:
+        """Return a row of counts for each sequence."""
 
     @abstractmethod
-    def score(self, observed: Observed) -> Scores: ...
+    def score(self, observed: Observed) -> Scores:
+        """Return each row's statistic and p-value for each label."""
 
     @abstractmethod
     def finding(self, row: Observed, column: int) -> str:

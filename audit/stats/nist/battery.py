@@ -67,11 +67,14 @@ class SequenceBatch:
     def of(
         cls, rows: Bits, first_sequence: int = 0, nist_compatible: bool = False
     ) -> "SequenceBatch":
+        """Pack sequences that are given as one row of bits each."""
         return cls(np.packbits(rows, axis=1), rows.shape[1], first_sequence, nist_compatible)
 
 
 @dataclass(frozen=True)
 class BitTallies:
+    """Every test's tally of some consecutive sequences. They are joined with `earlier + later`."""
+
     sequences: int
     length: int
     by_test: dict[BitTest, ScoreTally]  # only the tests for which the sequences are long enough
@@ -82,6 +85,7 @@ class BitTallies:
 
 
 def tally_batch(batch: SequenceBatch) -> BitTallies:
+    """Run on a batch every test for which its sequences are long enough."""
     sequences = Sequences(np.unpackbits(batch.packed, axis=1, count=batch.length))
     tests = [
         kind(batch.length, batch.nist_compatible)

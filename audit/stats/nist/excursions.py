@@ -31,7 +31,10 @@ class _ExcursionTest(BitTest):
 
 
 class RandomExcursions(_ExcursionTest):
-    """Section 2.14. A row holds, for each state, the cycles classed by their visits to it."""
+    """The random excursions test (section 2.14).
+
+    A row holds, for each state, the cycles classed by their visits to it.
+    """
 
     name = "RandomExcursions"
     labels = tuple(f"visits to {state:+} in each cycle" for state in _NEAR_STATES)
@@ -72,7 +75,10 @@ class RandomExcursions(_ExcursionTest):
 
 
 class RandomExcursionsVariant(_ExcursionTest):
-    """Section 2.15. A row holds the cycles, and then all the visits to each state."""
+    """The random excursions variant test (section 2.15).
+
+    A row holds the cycles, and then all the visits to each state.
+    """
 
     name = "RandomExcursionsVariant"
     labels = tuple(f"all visits to {state:+}" for state in _FAR_STATES)
@@ -113,7 +119,7 @@ def _within(walk: NDArray[np.int32], reach: int) -> NDArray[np.int32]:
 
 
 def _count_cycles(near: NDArray[np.int32], walk: NDArray[np.int32]) -> int:
-    """The standard closes the last cycle wherever the walk ends."""
+    """Count the cycles. The standard closes the last one wherever the walk ends."""
     return int(np.count_nonzero(near == 0)) + bool(walk[-1])
 
 

@@ -14,7 +14,7 @@ _REFLECTIONS = np.arange(50)
 
 
 class Monobit(BitTest):
-    """Section 2.1. A row holds the ones and the bits."""
+    """The frequency test (section 2.1). A row holds the ones and the bits."""
 
     name = "Frequency"
     bits_needed = 100
@@ -37,7 +37,10 @@ class Monobit(BitTest):
 
 
 class BlockFrequency(BitTest):
-    """Section 2.2. A row holds the sum of the blocks' squared surpluses of ones, and the blocks."""
+    """The frequency test within a block (section 2.2).
+
+    A row holds the sum of the blocks' squared surpluses of ones, and the blocks.
+    """
 
     name = "BlockFrequency"
     bits_needed = 1_000
@@ -65,7 +68,10 @@ class BlockFrequency(BitTest):
 
 
 class CumulativeSums(BitTest):
-    """Section 2.13. A row holds the walk's furthest distance from its start, and from its end."""
+    """The cumulative sums test (section 2.13).
+
+    A row holds the walk's furthest distance from its start, and from its end.
+    """
 
     name = "CumulativeSums"
     bits_needed = 1_000

@@ -15,7 +15,10 @@ _LANES = 64
 
 
 class LinearComplexity(ClassCountTest):
-    """Section 2.10. For blocks of even length, its T rounds to the complexity less half of that."""
+    """The linear complexity test (section 2.10).
+
+    For blocks of even length, the standard's T rounds to the complexity less half the length.
+    """
 
     name = "LinearComplexity"
     bits_needed = 500 * _BLOCK_BITS
@@ -37,7 +40,7 @@ class LinearComplexity(ClassCountTest):
 
 
 def linear_complexities(blocks: Bits) -> NDArray[np.int16]:
-    """Berlekamp-Massey on all the blocks at once.
+    """Return each block's linear complexity, by Berlekamp-Massey on all of them at once.
 
     It is bit-sliced: row i of a polynomial holds the coefficient of x**i for every block, 64 blocks
     to a word, and each `if` of the algorithm is a mask.

@@ -37,11 +37,13 @@ def far_tail(p_value: float, chances_taken: int) -> float:
 
 
 def of_one_sequence(test: BitTest, tally: ScoreTally) -> Iterator[Measurement]:
+    """Yield the test's own p-values, for data that is a single sequence."""
     for measurement in _first_level(test, tally.pooled, test.length):
         yield replace(measurement, finding=_sentence(measurement.finding))
 
 
 def of_many_sequences(test: BitTest, tally: ScoreTally, worst: Worst) -> Iterator[Measurement]:
+    """Yield the tests of proportion, uniformity, the worst sequence and the pooled counts."""
     for column in range(len(test.labels)):
         yield _proportion(test, tally, column)
         if tally.scored >= UNIFORMITY_SEQUENCES and test.length >= UNIFORMITY_BITS:

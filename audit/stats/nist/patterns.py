@@ -22,9 +22,10 @@ class _PatternTest(BitTest):
 
 
 class Serial(_PatternTest):
-    """Section 2.11. Overlapping counts are dependent, so Pearson's sum is not chi-square.
+    """The serial test (section 2.11).
 
-    Its first and second differences from one width to the next are.
+    Overlapping counts are dependent, so Pearson's sum is not chi-square. Its first and second
+    differences from one width to the next are.
     """
 
     name = "Serial"
@@ -49,13 +50,19 @@ class Serial(_PatternTest):
 
 
 class ApproximateEntropy(_PatternTest):
-    """Section 2.12. Its statistic, 2n(ln 2 - ApEn), is a difference of two likelihood ratios."""
+    """The approximate entropy test (section 2.12).
+
+    Its statistic, 2n(ln 2 - ApEn), is a difference of two likelihood ratios.
+    """
 
     name = "ApproximateEntropy"
 
     @property
     def width(self) -> int:
-        """NIST's default, or less. At the widths that the standard allows, fair bits fail."""
+        """The bits in a pattern: NIST's default, or fewer.
+
+        At the widths that the standard allows, fair bits fail.
+        """
         return 10 if self.length >= 10**6 else 7 if self.length >= 10**5 else 5
 
     @property

@@ -13,7 +13,10 @@ _SIDE = 32
 
 
 class Rank(ClassCountTest):
-    """Section 2.5. Square matrices are classed by how far short of full rank they are."""
+    """The binary matrix rank test (section 2.5).
+
+    Square matrices are classed by how far short of full rank they are.
+    """
 
     name = "Rank"
     bits_needed = 38 * _SIDE**2
@@ -35,7 +38,7 @@ class Rank(ClassCountTest):
 
 
 def ranks(matrices: NDArray[np.uint32]) -> NDArray[np.int64]:
-    """Gaussian elimination over GF(2) on all the matrices at once, with a word for a row.
+    """Return each matrix's rank, by Gaussian elimination over GF(2) with a word for a row.
 
     Each row in turn clears its lowest one from the rows below. Dependent rows end as zero.
     """

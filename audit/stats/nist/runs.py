@@ -14,7 +14,7 @@ _LONG_BLOCK_BITS = 10_000
 
 
 class Runs(BitTest):
-    """Section 2.3. A row holds the runs, the ones, and the sequences that it counts."""
+    """The runs test (section 2.3). A row holds the runs, the ones, and the sequences counted."""
 
     name = "Runs"
     bits_needed = 1_000
@@ -56,7 +56,7 @@ class Runs(BitTest):
 
 
 class LongestRun(ClassCountTest):
-    """Section 2.4. Blocks are classed by their longest run of ones.
+    """The test for the longest run of ones in a block (section 2.4).
 
     No class needs more than 16 ones, and of a block's windows the largest number is the one that
     starts with the most ones. So one maximum classes the block.
@@ -71,7 +71,7 @@ class LongestRun(ClassCountTest):
 
     @property
     def run_lengths(self) -> range:
-        """One for each class. The first takes in shorter runs too, and the last longer ones."""
+        """Each class's run length. The first takes in shorter runs, and the last longer ones."""
         return {8: range(1, 5), 128: range(4, 10), _LONG_BLOCK_BITS: range(10, 17)}[self.block_bits]
 
     @property

@@ -15,6 +15,8 @@ WINDOW_BITS = 16
 
 @dataclass(frozen=True)
 class Sequences:
+    """Bit sequences of one length, with views of them that are each computed once."""
+
     bits: Bits  # one sequence a row
 
     @cached_property
@@ -48,7 +50,7 @@ class Sequences:
 
 
 def pattern_bits(length: int) -> int:
-    """NIST's default, or for shorter sequences a width that keeps each pattern common."""
+    """Return the width of patterns: NIST's default, or less so that each stays common."""
     return WINDOW_BITS if length >= 10**6 else 11 if length >= 10**5 else 7
 
 
@@ -65,4 +67,5 @@ def count_true(flags: NDArray[Any]) -> NDArray[np.int64]:
 
 
 def histograms(rows: NDArray[np.integer[Any]], classes: int) -> NDArray[np.int64]:
+    """Return, for each row, how often it holds each number below `classes`."""
     return np.stack([np.bincount(row, minlength=classes) for row in rows])

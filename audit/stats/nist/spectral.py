@@ -20,7 +20,10 @@ _VARIANCE = _PEAK_CHANCE * (1 - _PEAK_CHANCE) - (_PEAK_CHANCE * _PEAK_POWER) ** 
 
 
 class Spectral(BitTest):
-    """Section 2.6. A row holds the number of frequencies that are not peaks."""
+    """The discrete Fourier transform test (section 2.6).
+
+    A row holds the number of frequencies that are not peaks.
+    """
 
     name = "FFT"
     bits_needed = 10_000

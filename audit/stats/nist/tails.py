@@ -27,11 +27,12 @@ def chi_square_tail(statistics: Floats, degrees_of_freedom: ArrayLike) -> Floats
 
 
 def normal_tails(z: Floats) -> Floats:
+    """Return the two-sided p-value of each standard normal score."""
     return 2 * special.ndtr(-np.abs(z))
 
 
 def binomial_at_least(count: ArrayLike, trials: ArrayLike, chance: float) -> Floats:
-    """Exactly, for a count from 0 to `trials`."""
+    """Return the exact chance of `count` or more successes, for a count from 0 to `trials`."""
     successes, total = np.asarray(count, np.float64), np.asarray(trials, np.float64)
     tail = special.betainc(np.maximum(successes, 1), total - successes + 1, chance)
     return np.where(successes > 0, tail, 1.0)

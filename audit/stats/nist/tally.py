@@ -23,6 +23,8 @@ class Worst:
 
 @dataclass(frozen=True)
 class ScoreTally:
+    """One test's results on some sequences, in a form that adds up."""
+
     pooled: Observed  # the sum of every sequence's row
     scored: int  # the sequences that the test applied to
     failures: NDArray[np.int64]  # for each label, the p-values below 0.01
@@ -40,6 +42,7 @@ class ScoreTally:
 
 
 def tally(test: BitTest, sequences: Sequences, first_sequence: int) -> ScoreTally:
+    """Run one test on these sequences, of which the first has the number `first_sequence`."""
     observed = test.observe(sequences)
     pooled = observed.sum(axis=0)
     applicable = np.flatnonzero(test.applies(observed)).tolist()

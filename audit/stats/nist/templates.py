@@ -24,7 +24,7 @@ TEMPLATES = [
 
 
 class NonOverlappingTemplate(BitTest):
-    """Section 2.7. A row holds each template's matches in each block.
+    """The non-overlapping template test (section 2.7). A row holds the matches by block.
 
     The standard skips past each match. As a template cannot overlap itself, that skips no other
     match, and one count of all the windows serves for all 148 templates.
@@ -65,7 +65,7 @@ class NonOverlappingTemplate(BitTest):
 
 
 class OverlappingTemplate(ClassCountTest):
-    """Section 2.8. Blocks are classed by how often nine ones occur in them."""
+    """The overlapping template test (section 2.8), of how often nine ones occur in a block."""
 
     name = "OverlappingTemplate"
     bits_needed = 100 * _BLOCK_BITS

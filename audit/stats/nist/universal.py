@@ -44,7 +44,7 @@ _WORDS = (
 
 
 class Universal(BitTest):
-    """Section 2.9. A row holds the mean of log2 of the gaps."""
+    """Maurer's universal test (section 2.9). A row holds the mean of log2 of the gaps."""
 
     name = "Universal"
     bits_needed = _WORDS[0].bits_needed
