@@ -1,53 +1,52 @@
-"""Reads a table of keys into a typed struct, or says in one sentence what is wrong with it."""
+"""Validates what users write with pydantic, and says in one sentence what is wrong with it.
+
+The sentence is worded from the model's JSON Schema, so it agrees with what an editor shows. There,
+a key's `description` says what it means, and its `title` says what to write, if its type does not.
+"""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Self, TypeAlias
 
-import msgspec
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 
 from engine.errors import InputError
 
-S = TypeVar("S", bound=msgspec.Struct)
+_Schema: TypeAlias = Mapping[str, Any]
 
 _LONGEST_QUOTE = 60
 
 
-def read_struct(kind: type[S], values: object, section: str = "") -> S:
-    """Unknown keys are refused, and nothing is coerced: "8" is not a number of decks."""
-    fields = _fields_of(kind)
-    prefix = f"{section}." if section else ""
-    table = require_table(values, section)
-    refuse_unknown_keys(table, fields, prefix)
-    arguments = {}
-    for name, field in fields.items():
-        if name not in table:
-            if field.required:
-                raise InputError(f"{prefix}{name} is missing; set it to {_expected(field.type)}.")
-            continue
+class StrictModel(BaseModel):
+    """A table of keys. Unknown keys are refused, and nothing is coerced: "8" is not a number."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def read(cls, values: object, name: str = "") -> Self:
+        """The validated table. An InputError names the first wrong key, as `name.key`."""
         try:
-            arguments[name] = msgspec.convert(table[name], field.type)
-        except msgspec.ValidationError:
-            raise InputError(
-                f"{prefix}{name} must be {_expected(field.type)}, not {quoted(table[name])}."
-            ) from None
-    return kind(**arguments)
+            return cls.model_validate(values)
+        except ValidationError as invalid:
+            # A misspelt key also leaves one missing, and the misspelling is the better news.
+            first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            schema = cls.model_json_schema(schema_generator=UntitledSchema)
+            raise InputError(_complaint(schema, values, name, first["loc"])) from None
 
 
-def require_table(values: object, section: str) -> Mapping[str, Any]:
-    if values is None:
-        raise InputError(f"The [{section}] table is missing; add it.")
-    if not isinstance(values, Mapping):
-        raise InputError(f"{section} must be a table of keys, not {quoted(values)}.")
-    return values
+class UntitledSchema(GenerateJsonSchema):
+    """JSON Schema without the titles that pydantic would make up from the keys."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
 
-def refuse_unknown_keys(keys: Collection[str], known: Collection[str], prefix: str = "") -> None:
+def refuse_unknown_keys(keys: Collection[str], known: Collection[str]) -> None:
     for key in keys:
         if key not in known:
-            raise InputError(f"Unknown key {quoted(prefix + key)}; {suggestion(key, known)}")
+            raise InputError(f"Unknown key {quoted(key)}; {suggestion(key, known)}")
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
@@ -60,20 +59,55 @@ def quoted(value: object) -> str:
     """A value as a game file would write it, cut short if it is long."""
     try:
         text = json.dumps(value, default=str, ensure_ascii=False)
-    except (ValueError, RecursionError):
+    except (ValueError, TypeError, RecursionError):
         return "a value too large to show"
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 
-@cache
-def _fields_of(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
-    return {field.name: field for field in msgspec.structs.fields(kind)}
+def _complaint(root: _Schema, value: Any, name: str, location: Sequence[str | int]) -> str:
+    """What is wrong at a location, found by walking down the schema and the value together."""
+    schema = root
+    for step in location:
+        if isinstance(step, int):
+            inner = _resolved(root, schema.get("items", {}))
+            if inner.get("type") != "object":
+                break  # a list of plain values is quoted whole
+        elif schema.get("type") == "object":
+            name = f"{name}.{step}" if name else step
+            known = schema.get("properties", {})
+            inner = _resolved(root, known.get(step) or schema.get("additionalProperties") or {})
+            if not inner:
+                return f"Unknown key {quoted(name)}; {suggestion(step, known)}"
+            if step not in value:
+                if inner.get("type") == "object":
+                    return f"The [{name}] table is missing; add it."
+                return f"{name} is missing; set it to {_expected(inner)}."
+        else:
+            break  # the rest of the location names a member of a union
+        schema, value = inner, value[step]
+    return f"{name} must be {_expected(schema)}, not {quoted(value)}."
 
 
-def _expected(annotation: Any) -> str:
-    if annotation is bool:
-        return "true or false"
-    if get_origin(annotation) is Literal:
-        return " or ".join(quoted(choice) for choice in get_args(annotation))
-    constraints: msgspec.Meta = get_args(annotation)[1]
-    return constraints.description or f"a whole number from {constraints.ge} to {constraints.le:,}"
+def _resolved(root: _Schema, schema: _Schema) -> _Schema:
+    if "$ref" not in schema:
+        return schema
+    definition: _Schema = root["$defs"][schema["$ref"].rpartition("/")[2]]
+    return definition
+
+
+def _expected(schema: _Schema) -> str:
+    match schema:
+        case {"type": "object"}:
+            return "a table of keys"
+        case {"title": str(title)}:
+            return title
+        case {"enum": choices}:
+            return " or ".join(map(quoted, choices))
+        case {"const": only}:
+            return quoted(only)
+        case {"type": "boolean"}:
+            return "true or false"
+        case {"type": "integer", "minimum": least, "maximum": most}:
+            return f"a whole number from {least} to {most:,}"
+        case _:
+            return "text" if schema.get("type") == "string" else "another kind of value"

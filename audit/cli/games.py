@@ -43,6 +43,14 @@ def show_file(game_name: options.Game) -> None:
         print("\t".join(map(printable, line.split("\t"))))
 
 
+@app.command("schema")
+def show_schema() -> None:
+    """Print the JSON Schema of game files, with which an editor can complete them."""
+    from engine.catalog.json_schema import game_file_schema
+
+    print_json(game_file_schema())
+
+
 @app.command("import")
 def import_file(
     file: Annotated[Path, options.argument("FILE")],

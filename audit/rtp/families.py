@@ -5,9 +5,10 @@ from importlib import import_module
 from audit.rtp.contract import GameMath
 from engine.games.contract import Rules
 
+# By family and semantics, so that no analyser is handed a rule that it does not know.
 _MODULES = {
-    "blackjack": "audit.rtp.blackjack.game_math",
-    "video-poker": "audit.rtp.video_poker.game_math",
+    ("blackjack", 1): "audit.rtp.blackjack.game_math",
+    ("video-poker", 1): "audit.rtp.video_poker.game_math",
 }
 
 
@@ -18,5 +19,5 @@ def game_math(
 
     A family refuses a coin level or a strategy chart that it has no use for.
     """
-    math: GameMath = import_module(_MODULES[family]).Math(rules, coins, chart)
+    math: GameMath = import_module(_MODULES[family, rules.semantics]).Math(rules, coins, chart)
     return math

@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct
+from pydantic import Field
 
 from engine.catalog.game import Assumption, Game, GameId, TableTerms
 from engine.errors import InputError
 from engine.files import read_small_file
 from engine.games.contract import Document
-from engine.games.families import FAMILIES
-from engine.schema import quoted, read_struct, refuse_unknown_keys, suggestion
+from engine.games.families import newest_families, read_rules
+from engine.schema import StrictModel, quoted, refuse_unknown_keys, suggestion
 from engine.text import unicode_text
 
 MAX_FILE_BYTES = 256 * 1024
@@ -23,10 +23,16 @@ _SUFFIX = ".toml"
 _TABLE_SUFFIXES = (".csv", ".ods", ".tsv", ".xls", ".xlsx")
 
 
-class _Heading(Struct, frozen=True):
+class CommonKeys(StrictModel):
+    """What a game file holds whatever its family."""
+
     id: GameId
-    name: Annotated[str, Meta(min_length=1, max_length=200, description="the game's title")]
-    family: Annotated[str, Meta(description=" or ".join(map(quoted, FAMILIES)))]
+    name: str = Field(min_length=1, max_length=200, title="the game's title")
+    family: str = Field(title=" or ".join(map(quoted, newest_families())))
+    table: TableTerms = Field(default_factory=TableTerms)
+    assumptions: list[Assumption] = Field(
+        default=[], title="written as tables of their own, each under [[assumptions]]"
+    )
 
 
 def shipped_ids() -> list[str]:
@@ -35,6 +41,7 @@ def shipped_ids() -> list[str]:
 
 
 def load_game(id_or_path: str) -> Game:
+    """The shipped game with this id, or else the game in the file at this path."""
     return game_from_text(game_text(id_or_path), id_or_path)
 
 
@@ -75,29 +82,19 @@ def _parse(text: str) -> Document:
 
 
 def read_game(file: Document) -> Game:
-    every_section = [name for family in FAMILIES.values() for name in family.sections]
-    common_keys = (*_Heading.__struct_fields__, "table", "assumptions")
+    """The game that a parsed game file defines."""
+    families, common_keys = newest_families(), [*CommonKeys.model_fields]
+    every_section = [key for family in families.values() for key in family.sections.model_fields]
     refuse_unknown_keys(file, dict.fromkeys([*common_keys, *every_section]))
-    heading = read_struct(
-        _Heading, {key: file[key] for key in _Heading.__struct_fields__ if key in file}
-    )
-    family = FAMILIES.get(heading.family)
-    if family is None:
-        hint = suggestion(heading.family, FAMILIES)
-        raise InputError(f"Unknown family {quoted(heading.family)}; {hint}")
-    refuse_unknown_keys(file, (*common_keys, *family.sections))
+    common = CommonKeys.read({key: value for key, value in file.items() if key in common_keys})
+    if common.family not in families:
+        hint = suggestion(common.family, families)
+        raise InputError(f"Unknown family {quoted(common.family)}; {hint}")
+    refuse_unknown_keys(file, [*common_keys, *families[common.family].sections.model_fields])
 
-    assumptions = file.get("assumptions", [])
-    if not isinstance(assumptions, list):
-        raise InputError("Write each assumption as a table of its own under [[assumptions]].")
-    game = Game(
-        heading.id,
-        heading.name,
-        family,
-        family.read_rules(file),
-        read_struct(TableTerms, file.get("table", {}), "table"),
-        tuple(read_struct(Assumption, each, "assumptions") for each in assumptions),
-    )
+    sections = {key: value for key, value in file.items() if key not in common_keys}
+    family, rules = read_rules(common.family, sections)
+    game = Game(common.id, common.name, family, rules, common.table, tuple(common.assumptions))
     _check_other_readings(game)
     return game
 
@@ -127,4 +124,5 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
         for each in game.assumptions
         if changed.isdisjoint(path.rpartition(".")[2] for path in each.other_rules)
     )
-    return replace(game, rules=game.family.read_rules(sections), assumptions=assumptions)
+    family, rules = read_rules(game.family.name, sections)
+    return replace(game, family=family, rules=rules, assumptions=assumptions)

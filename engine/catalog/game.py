@@ -2,63 +2,73 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
-from msgspec import Meta, Struct
+from pydantic import Field, model_validator
 
 from engine import canonical
 from engine.errors import InputError, UnsupportedError
 from engine.games.contract import Bet, CardSource, Document, Family, Round, Rules
-from engine.games.families import FAMILIES
-from engine.schema import quoted, read_struct, refuse_unknown_keys
+from engine.games.families import FAMILIES, read_rules
+from engine.schema import StrictModel, quoted
 from rng.commitments import rules_digest
 from rng.shoe import unshuffled
 
 MAX_BET = 10**12
 _BETS_REMEMBERED = 1_000
+_OF_EVERY_DOCUMENT = ("game", "family", "semantics", "table")
 _DAY = 24 * 60 * 60
 
 GameId = Annotated[
     str,
-    Meta(
-        pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}\Z",
-        description='a short name of letters, digits and hyphens, such as "my-game"',
+    Field(
+        pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$",
+        title='a short name of letters, digits and hyphens, such as "my-game"',
     ),
 ]
 _Currency = Annotated[
-    str, Meta(pattern=r"^[A-Z]{3}\Z", description='three capital letters, such as "EUR"')
+    str, Field(pattern=r"^[A-Z]{3}$", title='three capital letters, such as "EUR"')
 ]
-_Amount = Annotated[int, Meta(ge=1, le=MAX_BET)]
-_Seconds = Annotated[int, Meta(ge=1, le=366 * _DAY)]
+_Amount = Annotated[int, Field(ge=1, le=MAX_BET, description="In minor units, such as cents.")]
+_Seconds = Annotated[int, Field(ge=1, le=366 * _DAY)]
 
 
-class TableTerms(Struct, frozen=True):
+class TableTerms(StrictModel):
     """The terms of play. They do not touch the math."""
 
     currency: _Currency = "EUR"
     min_bet: _Amount = 1
     max_bet: _Amount = 50_000
-    deal_deadline_seconds: _Seconds = 300
-    play_deadline_seconds: _Seconds = 30 * _DAY
+    deal_deadline_seconds: _Seconds = Field(
+        default=300, description="After this long, a round that was never dealt is refunded."
+    )
+    play_deadline_seconds: _Seconds = Field(
+        default=30 * _DAY, description="After this long, the timeout policy finishes a round."
+    )
     timeout_policy: Literal["stand-pat"] = "stand-pat"
 
-    def __post_init__(self) -> None:
+    @model_validator(mode="after")
+    def _require_a_bet(self) -> Self:
         if self.min_bet > self.max_bet:
             raise InputError("table.min_bet is above table.max_bet, so no bet is allowed.")
+        return self
 
 
-class Assumption(Struct, frozen=True):
+class Assumption(StrictModel):
     """How a point that the published rules leave open was read."""
 
-    text: Annotated[str, Meta(description="text")]
-    other_reading: Annotated[str, Meta(description="text")] = ""
-    # The changes that give the other reading, where a rule key can express it.
-    other_rules: Annotated[dict[str, object], Meta(description="a table of rule keys")] = {}
+    text: str = Field(description="What was assumed. It is printed with the game's figures.")
+    other_reading: str = Field(default="", description="What the rules could mean instead.")
+    other_rules: dict[str, Any] = Field(
+        default={}, description="The changes to the rules that would give the other reading."
+    )
 
 
 @dataclass(frozen=True)
 class Game:
+    """A game that can be analysed and dealt: its rules, and its table's terms."""
+
     id: str
     name: str
     family: Family
@@ -74,7 +84,8 @@ class Game:
 
     @cached_property
     def document(self) -> Document:
-        return {"game": self.id, "table": msgspec.to_builtins(self.table), **self.math_document}
+        """The rules document, as it is logged."""
+        return {"game": self.id, "table": self.table.model_dump(), **self.math_document}
 
     @cached_property
     def digest(self) -> bytes:
@@ -89,7 +100,7 @@ class Game:
         return unshuffled(self.rules.decks, self.rules.jokers)
 
     def read_bet(self, document: Document) -> Bet:
-        """The limits bind this first bet only: never a double, a split or insurance."""
+        """The validated bet. The table's limits bind it, but no double, split or insurance."""
         try:
             written = msgspec.json.encode(document)
         except (TypeError, ValueError, RecursionError):
@@ -128,16 +139,17 @@ class Game:
 def game_from_document(document: Document) -> Game:
     """The game that a logged rules document defines."""
     name, semantics = document.get("family"), document.get("semantics")
-    family = FAMILIES.get(name) if isinstance(name, str) else None
-    if family is None or type(semantics) is not int or semantics != family.semantics:
+    if not (isinstance(name, str) and type(semantics) is int and (name, semantics) in FAMILIES):
         raise UnsupportedError(
             f"This release cannot play {quoted(name)} at semantics version {quoted(semantics)}; "
             "upgrade cutcard."
         )
-    refuse_unknown_keys(document, ("game", "family", "semantics", "table", *family.sections))
-    game_id = str(document.get("game"))
-    table = read_struct(TableTerms, document.get("table"), "table")
-    game = Game(game_id, game_id, family, family.read_rules(document), table)
+    sections = {key: value for key, value in document.items() if key not in _OF_EVERY_DOCUMENT}
+    family, rules = read_rules(name, sections)
+    if family.semantics != semantics:
+        raise InputError(f"These rules belong to semantics {family.semantics}, not {semantics}.")
+    game_id, table = str(document.get("game")), TableTerms.read(document.get("table"), "table")
+    game = Game(game_id, game_id, family, rules, table)
     if game.document != document:
         raise InputError("The rules document does not spell out every rule.")
     return game

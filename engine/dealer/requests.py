@@ -1,37 +1,45 @@
 """What a client asks of the dealer, and what it gets back. Every request is safe to repeat."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, get_args
 
 from msgspec import Meta, Struct, convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, fields
 
+from engine.errors import InputError
 from engine.games.contract import HandView, Turn
 from engine.ledger.records import Hex16, Hex32, Label, Mode, Open, SeedMaker, Status
 from engine.ledger.signing import Entry
-from engine.schema import read_struct
+from engine.schema import quoted
 
 
 class OpenRound(Struct, frozen=True):
+    """Places a bet, and commits the client to its seed."""
+
     client_commitment: Hex32
     rules_digest: Hex32
     bet: Annotated[dict[str, Any], Meta(description="a table of keys")]
     player: Label
     channel: Label
-    mode: Mode
-    client_seed_by: SeedMaker
+    mode: Annotated[Mode, Meta(description='"real" or "demo"')]
+    client_seed_by: Annotated[SeedMaker, Meta(description='"player" or "operator"')]
 
     def is_met_by(self, record: Open) -> bool:
         return all(getattr(self, term) == getattr(record, term) for term in self.__struct_fields__)
 
 
 class DealRound(Struct, frozen=True):
+    """Reveals the client's seed, which fixes the cards, and asks for the deal."""
+
     round_id: Hex16
     client_seed: Hex32
 
 
 class Act(Struct, frozen=True):
+    """Makes one of the player's decisions."""
+
     round_id: Hex16
-    seq: Annotated[int, Meta(ge=0, le=10_000)]  # the place in the round that this action is to take
+    # The place in the round that this action is to take.
+    seq: Annotated[int, Meta(ge=0, le=10_000, description="a whole number from 0 to 10,000")]
     action: Label
 
 
@@ -45,16 +53,27 @@ Request: TypeAlias = OpenRound | DealRound | Act | Resume
 
 
 def check_request(request: Request) -> None:
-    """A struct's constructor checks nothing, and what is logged must be readable again."""
-    fields = asdict(request)
+    """Raises InputError for a value that a record could not hold. A constructor checks nothing."""
+    values = asdict(request)
     try:
-        convert(fields, type(request))
+        convert(values, type(request))
     except ValueError:
-        read_struct(type(request), fields)
+        for field in fields(request):
+            _check_field(field.name, values[field.name], field.type)
+
+
+def _check_field(name: str, value: object, kind: Any) -> None:
+    try:
+        convert(value, kind)
+    except ValueError:
+        _, constraints = get_args(kind)
+        raise InputError(
+            f"{name} must be {constraints.description}, not {quoted(value)}."
+        ) from None
 
 
 class Reply(Struct, frozen=True):
-    """Nothing in it depends on a hidden card."""
+    """The round as it stands after a request. Nothing in it depends on a hidden card."""
 
     round_id: str
     rules_digest: str

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from engine.cards import Card
 from engine.games.events import Event
+from engine.schema import StrictModel
 
 HIDDEN_CARD = "??"
 
@@ -14,6 +15,8 @@ Document: TypeAlias = Mapping[str, Any]
 
 
 class CardSource(Protocol):
+    """Where a round gets its cards: a shuffled shoe, or cards that a test has stacked."""
+
     def draw(self) -> Card: ...
 
     def fork(self) -> Self:
@@ -30,6 +33,8 @@ class Turn(Struct, frozen=True):
 
 
 class HandView(Struct, frozen=True):
+    """One hand as the player sees it."""
+
     place: str
     cards: tuple[str, ...]
     reading: str  # "soft 17", "two pair"
@@ -44,7 +49,7 @@ class Round(Protocol):
 
     @property
     def turn(self) -> Turn | None:
-        """None once the round is over."""
+        """The decision that the round waits for, or None once it is over."""
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -66,13 +71,15 @@ class Round(Protocol):
     def view(self) -> tuple[HandView, ...]: ...
 
     def act(self, action: str, cards: CardSource) -> Self:
-        """Raises IllegalActionError, before any card is drawn, unless `turn` offers the action."""
+        """The round after an action. One that `turn` does not offer raises IllegalActionError."""
 
     def stand_pat(self) -> str:
         """The action taken for a player who never returns. It risks no more money."""
 
 
 class Bet(Protocol):
+    """What a player stakes to start a round."""
+
     @property
     def amounts(self) -> tuple[int, ...]:
         """The amounts that the table's limits bind."""
@@ -82,6 +89,12 @@ class Bet(Protocol):
 
 
 class Rules(Protocol):
+    """Everything that decides how a game's rounds are played and paid."""
+
+    @property
+    def semantics(self) -> int:
+        """The lowest version of the family that can hold these rules."""
+
     @property
     def decks(self) -> int: ...
 
@@ -97,7 +110,7 @@ class Rules(Protocol):
         """The most seats or hands that one bet can cover."""
 
     def sections(self) -> Document:
-        """The family's tables of a game file, with every default spelt out."""
+        """The family's tables of a game file, with every key of that version spelt out."""
 
     def describe(self) -> tuple[str, ...]:
         """The rules in words."""
@@ -105,7 +118,7 @@ class Rules(Protocol):
     def warnings(self) -> tuple[str, ...]: ...
 
     def read_bet(self, document: Document) -> Bet:
-        """Raises InputError for a bet that these rules do not take."""
+        """The validated bet. One that these rules do not take raises InputError."""
 
     def max_payout(self, bet: Any) -> int:
         """The most that a round can pay on one of the family's own bets, stakes included."""
@@ -115,9 +128,17 @@ class Rules(Protocol):
 
 
 class Family(Struct, frozen=True):
+    """One version of a family of games: the keys that it knows, and how it plays them.
+
+    Logged rounds are replayed by their version for ever, so a released version never changes. A new
+    key or value goes into a new version, which also reads every file that the earlier ones read.
+    """
+
     name: str
-    # The version of the way rules are played. Raise it, and keep the old code, to change any round.
-    semantics: int
-    sections: tuple[str, ...]
-    read_rules: Callable[[Document], Rules]
+    semantics: int  # the version, from 1
+    sections: type[StrictModel]  # the family's tables of a game file
+    make_rules: Callable[[Any], Rules]  # from those tables, once validated
     deal: Callable[[Any, Any, CardSource], Round]  # takes the family's own rules and bet
+
+    def read_rules(self, sections: Document) -> Rules:
+        return self.make_rules(self.sections.read(sections))

@@ -5,7 +5,7 @@ Cards are written with spaces between them.
 """
 
 from functools import cache
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from msgspec import Struct
 
@@ -13,38 +13,52 @@ from engine.money import Amount
 
 
 class _Event(Struct, frozen=True, forbid_unknown_fields=True, tag_field="event"):
-    pass
+    since: ClassVar[int] = 1  # the first version of records that can hold this kind of event
 
 
 class Dealt(_Event, frozen=True, tag="dealt"):
+    """Cards go to a place, face up."""
+
     to: str
     cards: str
 
 
 class FaceDown(_Event, frozen=True, tag="face-down"):
+    """A card goes to a place, face down."""
+
     to: str
 
 
 class Revealed(_Event, frozen=True, tag="revealed"):
+    """A place turns up its face-down cards."""
+
     by: str
     cards: str
 
 
 class Peeked(_Event, frozen=True, tag="peeked"):
+    """The dealer checks the hole card for a blackjack."""
+
     blackjack: bool
 
 
 class Split(_Event, frozen=True, tag="split"):
+    """A pair is split, and its second card starts a new hand."""
+
     hand: str
     into: str
 
 
 class Staked(_Event, frozen=True, tag="staked"):
+    """The player stakes an amount on a place."""
+
     on: str
     amount: Amount
 
 
 class Settled(_Event, frozen=True, tag="settled"):
+    """A place's stake is won, lost or returned."""
+
     on: str
     outcome: str
     staked: Amount

@@ -83,9 +83,9 @@ def _with_other_math(game: Game) -> Game:
     other = next(
         each
         for each in map(load_game, shipped_ids())
-        if each.family is game.family and each.math_digest != game.math_digest
+        if each.family.name == game.family.name and each.math_digest != game.math_digest
     )
-    return replace(game, rules=other.rules)
+    return replace(game, family=other.family, rules=other.rules)
 
 
 def _deal(dealer: Dealer, digest: str, bet: dict[str, object], number: int) -> Reply:

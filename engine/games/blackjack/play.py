@@ -4,6 +4,8 @@ The deal is a card to each seat from the left, the dealer's up card, a second ca
 then the hole card if there is one. A split hand gets its second card when its turn comes.
 """
 
+from operator import attrgetter
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -22,7 +24,7 @@ from engine.games.blackjack.rules import (
     STAND,
     BlackjackBet,
     BlackjackRules,
-    read_rules,
+    BlackjackSections,
 )
 from engine.games.contract import HIDDEN_CARD, CardSource, Family, HandView, Turn
 from engine.games.events import Dealt, Event, FaceDown, Peeked, Revealed, Split, Staked
@@ -205,4 +207,4 @@ def _with(hands: tuple[Hand, ...], index: int, *replacements: Hand) -> tuple[Han
     return hands[:index] + replacements + hands[index + 1 :]
 
 
-FAMILY = Family("blackjack", semantics=1, sections=("rules",), read_rules=read_rules, deal=deal)
+FAMILY = Family("blackjack", 1, BlackjackSections, attrgetter("rules"), deal)

@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 from math import lcm
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-import msgspec
-from msgspec import Meta, Struct
+from pydantic import Field, NonNegativeInt, model_validator
 
 from engine.errors import InputError
 from engine.games.contract import Document
-from engine.schema import read_struct
+from engine.schema import StrictModel
 
 HIT, STAND, DOUBLE, SPLIT, SURRENDER = "hit", "stand", "double", "split", "surrender"
 INSURE, DECLINE = "insure", "decline"
@@ -26,15 +25,15 @@ _MOST_POINTS_IN_A_HAND = 21 + 10
 _MOST_POINTS_FOR_THE_DEALER = 16 + 10
 
 _Odds = Annotated[
-    str, Meta(pattern=r"^[1-9][0-9]?:[1-9][0-9]?\Z", description='odds such as "3:2" or "6:5"')
+    str, Field(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$", title='odds such as "3:2" or "6:5"')
 ]
 
 
-class BlackjackBet(Struct, frozen=True):
-    seats: Annotated[
-        tuple[Annotated[int, Meta(ge=0)], ...],
-        Meta(description="a list of amounts from the left, with 0 for an empty seat"),
-    ]
+class BlackjackBet(StrictModel):
+    seats: tuple[NonNegativeInt, ...] = Field(
+        strict=False,  # so that a list will do; its amounts are still strict
+        title="a list of amounts from the left, with 0 for an empty seat",
+    )
 
     @property
     def amounts(self) -> tuple[int, ...]:
@@ -45,23 +44,37 @@ class BlackjackBet(Struct, frozen=True):
         return sum(self.seats)
 
 
-class BlackjackRules(Struct, frozen=True):
-    decks: Annotated[int, Meta(ge=1, le=8)]
+class BlackjackRules(StrictModel):
+    """The rules of a blackjack table."""
+
+    decks: int = Field(ge=1, le=8, description="Decks in the shoe, shuffled for every round.")
     dealer_hits_soft_17: bool
-    peek: Literal["ace-and-ten", "ace", "ten", "none"]
-    blackjack_takes: Literal["all-bets", "original-bet"]
+    peek: Literal["ace-and-ten", "ace", "ten", "none"] = Field(
+        description='The up cards under which the dealer checks for blackjack. With "none" there '
+        "is no hole card."
+    )
+    blackjack_takes: Literal["all-bets", "original-bet"] = Field(
+        description="What the player loses to a dealer's blackjack that was not checked for."
+    )
     blackjack_pays: _Odds
-    double_on: Literal["any", "9-11", "10-11"]
+    double_on: Literal["any", "9-11", "10-11"] = Field(
+        description="The hands that may be doubled: any two cards, or these hard totals."
+    )
     double_after_split: bool
-    max_split_hands: Annotated[int, Meta(ge=1, le=4)]
+    max_split_hands: int = Field(ge=1, le=4, description="With 1, no pair may be split.")
     resplit_aces: bool
     hit_split_aces: bool
     split_tens: Literal["any", "same-rank"]
     surrender: Literal["none", "late"]
-    charlie: Annotated[int, Meta(ge=0, le=21)]
-    stand_on_21: bool
+    charlie: int = Field(
+        ge=0,
+        le=21,
+        description="So many cards without busting beat all but a blackjack; 0 for none.",
+    )
+    stand_on_21: bool = Field(description="Whether a hand of 21 stands without being asked.")
 
-    def __post_init__(self) -> None:
+    @model_validator(mode="after")
+    def _refuse_rules_without_a_meaning(self) -> Self:
         if self.surrender == "late" and self.peek != "ace-and-ten":
             raise InputError(
                 'surrender = "late" has no agreed meaning unless the dealer always checks for '
@@ -72,6 +85,11 @@ class BlackjackRules(Struct, frozen=True):
                 f"charlie = {self.charlie} would make every hand win as dealt; "
                 "use 3 or more, or 0 for none."
             )
+        return self
+
+    @property
+    def semantics(self) -> int:
+        return 1
 
     @property
     def jokers(self) -> int:
@@ -88,12 +106,12 @@ class BlackjackRules(Struct, frozen=True):
 
     @property
     def max_hands(self) -> int:
-        """Three, unless so many seats could empty the shoe: one deck, split to four hands."""
+        """The most seats: three, unless so many could empty the shoe, as with one deck."""
         points = self.decks * _POINTS_IN_A_DECK - _MOST_POINTS_FOR_THE_DEALER
         return min(MAX_SEATS, points // (self.max_split_hands * _MOST_POINTS_IN_A_HAND))
 
     def sections(self) -> Document:
-        return {"rules": msgspec.to_builtins(self)}
+        return {"rules": self.model_dump()}
 
     def warnings(self) -> tuple[str, ...]:
         if self.blackjack_odds < 1:
@@ -107,7 +125,7 @@ class BlackjackRules(Struct, frozen=True):
         return {"seats": [amount] * hands}
 
     def read_bet(self, document: Document) -> BlackjackBet:
-        bet = read_struct(BlackjackBet, document, "bet")
+        bet = BlackjackBet.read(document, "bet")
         if len(bet.seats) > MAX_SEATS:
             raise InputError(f"The table has {MAX_SEATS} seats, not {len(bet.seats)}.")
         if not bet.amounts:
@@ -162,5 +180,7 @@ class BlackjackRules(Struct, frozen=True):
         return f"Split to {self.max_split_hands} hands, {tens}; split aces {aces}."
 
 
-def read_rules(sections: Document) -> BlackjackRules:
-    return read_struct(BlackjackRules, sections.get("rules"), "rules")
+class BlackjackSections(StrictModel):
+    """The tables of a blackjack game's file."""
+
+    rules: BlackjackRules

@@ -22,7 +22,7 @@ NOTHING = "nothing"
 
 
 class Kind(Enum):
-    """From the highest down, except that with a joker five of a kind outranks a wild royal."""
+    """Kinds of hand, from the highest down. With a joker, five of a kind outranks a wild royal."""
 
     ROYAL_FLUSH = auto()
     FOUR_WILD_DEUCES = auto()
@@ -39,6 +39,8 @@ class Kind(Enum):
 
 
 class Category(Struct, frozen=True, cache_hash=True):
+    """One line of a paytable: a kind of hand, perhaps limited to some ranks."""
+
     name: str
     kind: Kind
     ranks: frozenset[int] = ALL_RANKS  # of the pair, or of the four
@@ -54,6 +56,7 @@ _FIXED = {
 }
 _NEEDS_A_WILD_CARD = (Kind.WILD_ROYAL_FLUSH, Kind.FIVE_OF_A_KIND)
 _EXAMPLES = ("jacks_or_better", "four_aces", "four_deuces", "four_2_to_4", "four_aces_with_2_to_4")
+USUAL_NAMES = (*_FIXED, *_EXAMPLES)
 
 _SPELLINGS = (
     *("2 2s two twos deuce deuces", "3 3s three threes trey treys", "4 4s four fours"),
@@ -65,6 +68,7 @@ RANKS_BY_WORD = {word: rank for rank, words in enumerate(_SPELLINGS) for word in
 
 
 def read_category(name: str, wild: str) -> Category:
+    """The category that a key of [pays] names, in a game with these wild cards."""
     if name in _FIXED:
         if wild == "none" and _FIXED[name] in _NEEDS_A_WILD_CARD:
             raise InputError(f"pays.{name} needs a wild card; set rules.wild or remove the hand.")
@@ -82,7 +86,7 @@ def read_category(name: str, wild: str) -> Category:
             return Category(name, kind, ranks, kickers)
     except KeyError:
         pass
-    hint = suggestion(name, [*_FIXED, *_EXAMPLES])
+    hint = suggestion(name, USUAL_NAMES)
     raise InputError(f"Unknown hand {quoted(name)} in [pays]; {hint}")
 
 

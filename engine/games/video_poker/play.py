@@ -12,7 +12,14 @@ from engine.games.contract import CardSource, Family, HandView, Turn
 from engine.games.events import Dealt, Event, Settled, Staked
 from engine.games.video_poker.categories import NOTHING
 from engine.games.video_poker.evaluator import pay_line
-from engine.games.video_poker.rules import HAND_SIZE, HOLD_ACTIONS, PokerBet, PokerRules, read_rules
+from engine.games.video_poker.rules import (
+    HAND_SIZE,
+    HOLD_ACTIONS,
+    PokerBet,
+    PokerRules,
+    PokerSections,
+    make_rules,
+)
 from engine.schema import quoted
 
 PLAYER = "player"
@@ -96,6 +103,4 @@ def deal(rules: PokerRules, bet: PokerBet, cards: CardSource) -> PokerRound:
     return PokerRound(rules, bet, Turn(PLAYER, dealt, rules.holds), events, drawn=dealt)
 
 
-FAMILY = Family(
-    "video-poker", semantics=1, sections=("rules", "pays"), read_rules=read_rules, deal=deal
-)
+FAMILY = Family("video-poker", 1, PokerSections, make_rules, deal)

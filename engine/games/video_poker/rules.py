@@ -1,15 +1,23 @@
 """The rules and paytable of a video poker game, and the bets that it takes."""
 
+from collections.abc import Mapping
 from itertools import combinations
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
+from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
 from engine.errors import InputError
 from engine.games.contract import Document
-from engine.games.video_poker.categories import ALL_RANKS, Category, Kind, ranked, read_category
-from engine.schema import quoted, read_struct, require_table
+from engine.games.video_poker.categories import (
+    ALL_RANKS,
+    USUAL_NAMES,
+    Category,
+    Kind,
+    ranked,
+    read_category,
+)
+from engine.schema import StrictModel
 
 HAND_SIZE = 5
 MAX_PAY = 10**9
@@ -23,17 +31,13 @@ HOLD_ACTIONS = tuple(
     for hold in range(2**HAND_SIZE)
 )
 
-_CardCount = Annotated[int, Meta(ge=0, le=HAND_SIZE)]
-_HandCounts = Annotated[
-    tuple[Annotated[int, Meta(ge=1, le=100)], ...],
-    Meta(min_length=1, description="a list of numbers of hands, each from 1 to 100"),
-]
+_Pay: TypeAlias = NonNegativeInt | list[NonNegativeInt]
 
 
-class PokerBet(Struct, frozen=True):
-    coin: Annotated[int, Meta(description="the value of one coin, as a whole number")]
-    coins: Annotated[int, Meta(description="the number of coins on each hand")]
-    hands: Annotated[int, Meta(description="the number of hands")]
+class PokerBet(StrictModel):
+    coin: int = Field(title="the value of one coin, as a whole number")
+    coins: int = Field(title="the number of coins on each hand")
+    hands: int = Field(title="the number of hands")
 
     @property
     def amounts(self) -> tuple[int, ...]:
@@ -44,18 +48,60 @@ class PokerBet(Struct, frozen=True):
         return self.coin * self.coins * self.hands
 
 
-class DrawRules(Struct, frozen=True):
-    wild: Literal["none", "deuces", "joker"]
-    min_hold: _CardCount
-    max_hold: _CardCount
-    hands: _HandCounts = (1,)
+class DrawRules(StrictModel):
+    """The rules of video poker, apart from its pays."""
+
+    wild: Literal["none", "deuces", "joker"] = Field(description="A joker is a 53rd card.")
+    min_hold: int = Field(ge=0, le=HAND_SIZE, description="The fewest cards that may be held.")
+    max_hold: int = Field(ge=0, le=HAND_SIZE, description="The most cards that may be held.")
+    hands: tuple[Annotated[int, Field(ge=1, le=100)], ...] = Field(
+        default=(1,),
+        min_length=1,
+        strict=False,  # so that a list will do; its numbers are still strict
+        title="a list of numbers of hands, each from 1 to 100",
+        description="How many hands a player may choose to play from one deal.",
+    )
+
+    @field_validator("hands")
+    @classmethod
+    def _each_once_in_order(cls, hands: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(set(hands)))
+
+    @model_validator(mode="after")
+    def _require_a_hold(self) -> Self:
+        if self.min_hold > self.max_hold:
+            raise InputError("rules.min_hold is above rules.max_hold, so no hold is allowed.")
+        return self
+
+
+def _describe_pays(schema: dict[str, Any]) -> None:
+    pay = schema["additionalProperties"]
+    pay["title"] = "a whole number of coins, 0 or more, or a list of them"
+    pay["description"] = "A number is paid for each coin. A list is the pay at 1, 2, ... coins."
+    # So that an editor can complete them. `read_category` knows more names than these.
+    schema["properties"] = dict.fromkeys(USUAL_NAMES, pay)
+
+
+class PokerSections(StrictModel):
+    """The tables of a video poker game's file."""
+
+    rules: DrawRules
+    pays: dict[str, _Pay] = Field(
+        description="The pay of each hand, stake included.", json_schema_extra=_describe_pays
+    )
 
 
 class PokerRules(Struct, frozen=True):
+    """A video poker game's rules and its paytable, with every coin level spelt out."""
+
     draw: DrawRules
     categories: tuple[Category, ...]  # in the order in which a hand is tried
     pays: tuple[tuple[int, ...], ...]  # coins paid, by category and then by coins bet
     holds: tuple[str, ...]  # the actions that the limits on holding allow
+
+    @property
+    def semantics(self) -> int:
+        return 1
 
     @property
     def decks(self) -> int:
@@ -85,7 +131,7 @@ class PokerRules(Struct, frozen=True):
     def sections(self) -> Document:
         lines = zip(self.categories, self.pays, strict=True)
         return {
-            "rules": {**msgspec.to_builtins(self.draw), "hands": list(self.draw.hands)},
+            "rules": self.draw.model_dump(mode="json"),
             "pays": {category.name: list(line) for category, line in lines},
         }
 
@@ -93,7 +139,7 @@ class PokerRules(Struct, frozen=True):
         return {"coin": amount, "coins": self.max_coins if coins is None else coins, "hands": hands}
 
     def read_bet(self, document: Document) -> PokerBet:
-        bet = read_struct(PokerBet, document, "bet")
+        bet = PokerBet.read(document, "bet")
         self.pays_at(bet.coins)
         if bet.hands not in self.draw.hands:
             raise InputError(f"This game deals {self._hand_counts()} at once, not {bet.hands}.")
@@ -137,13 +183,9 @@ def _should_pay_no_less(higher: Category, lower: Category) -> bool:
     return not (is_bonus and higher.kind in (Kind.ROYAL_FLUSH, Kind.STRAIGHT_FLUSH))
 
 
-def read_rules(sections: Document) -> PokerRules:
-    draw = read_struct(DrawRules, sections.get("rules"), "rules")
-    if draw.min_hold > draw.max_hold:
-        raise InputError("rules.min_hold is above rules.max_hold, so no hold is allowed.")
-    draw = msgspec.structs.replace(draw, hands=tuple(sorted(set(draw.hands))))
-
-    written = require_table(sections.get("pays"), "pays")
+def make_rules(sections: PokerSections) -> PokerRules:
+    """The rules that a file's tables give: its hands ranked, and their pays at every coin level."""
+    draw, written = sections.rules, sections.pays
     if not 1 <= len(written) <= MAX_PAY_LINES:
         raise InputError(f"[pays] must list 1 to {MAX_PAY_LINES} hands, not {len(written)}.")
     categories = ranked((read_category(name, draw.wild) for name in written), draw.wild)
@@ -157,7 +199,7 @@ def read_rules(sections: Document) -> PokerRules:
     return PokerRules(draw, categories, pays, holds)
 
 
-def _coin_levels(written: Document) -> int:
+def _coin_levels(written: Mapping[str, _Pay]) -> int:
     named = {len(line): name for name, line in written.items() if isinstance(line, list)}
     if len(named) > 1:
         lengths = " and ".join(f"pays.{name} has {length}" for length, name in named.items())
@@ -168,15 +210,9 @@ def _coin_levels(written: Document) -> int:
     return levels
 
 
-def _read_pays(name: str, written: object, levels: int) -> tuple[int, ...]:
-    amounts: list[Any] = written if isinstance(written, list) else [written]
-    if not all(type(amount) is int and amount >= 0 for amount in amounts):
-        raise InputError(
-            f"pays.{name} must be a whole number of coins, 0 or more, or a list of them, "
-            f"not {quoted(written)}."
-        )
-    if not isinstance(written, list):
-        amounts = [amounts[0] * coins for coins in range(1, levels + 1)]
+def _read_pays(name: str, written: _Pay, levels: int) -> tuple[int, ...]:
+    coin_levels = range(1, levels + 1)
+    amounts = written if isinstance(written, list) else [written * coins for coins in coin_levels]
     if max(amounts) > MAX_PAY:
         raise InputError(f"pays.{name} is above the limit of {MAX_PAY:,} coins for one hand.")
     return tuple(amounts)

@@ -47,7 +47,7 @@ class Issued:
     home: Home
     code: int
     printed: dict
-    gather: gather.Evidence
+    evidence: gather.Evidence
 
     @property
     def key(self):

@@ -4,7 +4,6 @@ import csv
 from dataclasses import replace
 
 import pytest
-from msgspec import structs
 
 from audit.monitor.parts import DAY_MS
 from tests.support.dealing import START
@@ -45,7 +44,7 @@ def test_a_timeouts_action_is_costed(audit, poker):
 
 def test_games_currencies_and_rules_are_judged_apart(audit, blackjack):
     first = blackjack.game
-    in_yen = replace(first, table=structs.replace(first.table, currency="JPY"))
+    in_yen = replace(first, table=first.table.model_copy(update={"currency": "JPY"}))
     for count, game in enumerate([first, in_yen, game_with("mega-jack")], 5):
         blackjack.game = game
         blackjack.dealer.offer(game)

@@ -4,7 +4,6 @@ import random
 from fractions import Fraction
 
 import pytest
-from msgspec.structs import replace
 
 from engine.cards import rank_of
 from engine.games.blackjack import settlement
@@ -90,7 +89,7 @@ def test_a_dealer_that_underpays_fails_at_once(audit, blackjack, monkeypatch):
     honest = settlement._outcome
 
     def six_to_five(rules, hand, dealer):
-        return honest(replace(rules, blackjack_pays="6:5"), hand, dealer)
+        return honest(rules.model_copy(update={"blackjack_pays": "6:5"}), hand, dealer)
 
     with monkeypatch.context() as patch:
         patch.setattr(settlement, "_outcome", six_to_five)

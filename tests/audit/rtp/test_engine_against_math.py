@@ -89,7 +89,7 @@ def test_every_card_sequence_gives_the_analysers_fraction(base, change, shoe):
 
 def test_the_cases_cover_every_rule_key():
     changed = {key for _base, change, _shoe in CASES for key in change}
-    assert changed | {"decks"} == set(BlackjackRules.__struct_fields__)
+    assert changed | {"decks"} == set(BlackjackRules.model_fields)
 
 
 @pytest.mark.parametrize("game", ["blackjack-classic", "blackjack-3-hand"])

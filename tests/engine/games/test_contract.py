@@ -14,7 +14,7 @@ from engine.cards import CARD_NAMES
 from engine.catalog.game import Game, game_from_document
 from engine.errors import IllegalActionError
 from engine.games.events import Dealt, Revealed, Settled, Staked
-from engine.games.families import FAMILIES
+from engine.games.families import newest_families
 from tests.support.cards import StackedCards, cards
 from tests.support.games import Played
 from tests.support.random_rules import bets, blackjack_games, poker_games
@@ -28,7 +28,7 @@ ACTIONS = (
 PACKS = (None, cards("Ac Kc Ad Td 8c 8d"), cards("Ac 2c 2d 3c"), cards("Ah Kh Qh Jh Th 2h"))
 ROUNDS_A_TABLE = 8
 
-every_family = pytest.mark.parametrize("family", FAMILIES)
+every_family = pytest.mark.parametrize("family", newest_families())
 quick = settings(max_examples=50)
 
 
