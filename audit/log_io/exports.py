@@ -32,7 +32,7 @@ def archive_lines(log: Reader, period: RoundFilter | None) -> Iterator[bytes]:
     if not run:
         raise InputError("No round under a checkpoint was opened in that period; widen it.")
     yield write_line(
-        ArchiveHeading("cutcard-archive", documents.VERSION, note, run.start, run.stop)
+        ArchiveHeading("cutcard-archive", documents.FIRST_VERSION, note, run.start, run.stop)
     )
     context = {each.index: each for each in log.entries_of_no_round() if each.index is not None}
     yield from _around(log, context, 0, run.start)
@@ -48,7 +48,7 @@ def update_since(log: Reader, seen: int) -> Update:
     proof = prove_consistency(log.tree.hash_of, seen, size) if seen <= size else []
     context = tuple(entry.body.decode(errors="replace") for entry in log.key_entries())
     hashes = tuple(each.hex() for each in proof)
-    return Update("cutcard-update", documents.VERSION, note, context, seen, hashes)
+    return Update("cutcard-update", documents.FIRST_VERSION, note, context, seen, hashes)
 
 
 def inclusion_of(log: Reader, index: int) -> tuple[str, str, list[bytes]]:

@@ -63,7 +63,7 @@ def bundle_round(log: Reader, id_or_prefix: str) -> Bundle:
     context = [leaves[entry] for entry in (*keys, *evidence.rules.values()) if entry in leaves]
     steps = tuple(leaves[entry] for entry in evidence.entries)
     checkpoint = evidence.proofs.checkpoint
-    return Bundle("cutcard-bundle", documents.VERSION, checkpoint, tuple(context), steps)
+    return Bundle("cutcard-bundle", documents.FIRST_VERSION, checkpoint, tuple(context), steps)
 
 
 def _evidence(log: Reader, round_id: str) -> RoundEvidence:

@@ -18,7 +18,8 @@ from engine.ledger.notes import MAX_NOTE_BYTES
 from engine.ledger.records import Hex32, Hex64, MalformedError
 from engine.ledger.signing import RECEIPT_TYPE, Entry
 
-VERSION = 1
+# A file is written in the lowest version that can hold it, so that older releases can read it.
+FIRST_VERSION = NEWEST_VERSION = 1
 MAX_DOCUMENT_BYTES = 4 * 2**20
 MAX_ARCHIVE_LINE_BYTES = 4 * canonical.MAX_BYTES
 
@@ -113,15 +114,15 @@ def write_line(line: ArchiveHeading | Leaf | Gap) -> bytes:
 
 
 def read_document(text: str, kind: type[D]) -> D:
-    """Raises MalformedError, or UnsupportedError for a later version."""
+    """The document in this text. Raises MalformedError, or UnsupportedError if it is too new."""
     try:
         fields = json.loads(text, object_pairs_hook=_each_key_once)
         if isinstance(fields, dict) and type(fields.get("version")) is int:
-            if fields["version"] > VERSION:
+            if fields["version"] > NEWEST_VERSION:
                 raise UnsupportedError(
                     "A newer release made this file; upgrade cutcard to read it."
                 )
-            if fields["version"] != VERSION:
+            if fields["version"] < FIRST_VERSION:
                 raise MalformedError("there is no such version")
         msgspec.json.encode(fields)  # refuses text that is not Unicode
         return msgspec.convert(fields, kind)

@@ -3,19 +3,23 @@
 A round is `open`, `deal`, any number of `action`s and `close`; or `open` and `void`; or it is cut
 short by `frozen`. Records hold what was shown and paid, so that replay has something to
 contradict. Times are milliseconds since 1970 UTC, amounts are minor units, and bytes are hex.
+
+Each record is written in the lowest version that can hold it, so that older releases can read all
+that they are able to check, and answer "upgrade" for the rest. One log may hold several versions.
 """
 
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, get_args
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from engine import canonical
 from engine.canonical import Count
 from engine.errors import UnsupportedError
 from engine.games.events import Event
 
-VERSION = 1
+NEWEST_VERSION = 1
 _YEAR_9999 = 253_370_764_800_000
 
 Hex16 = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z", description="32 lower-case hex digits")]
@@ -37,11 +41,15 @@ class MalformedError(ValueError):
 
 
 class _Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type"):
-    v: int = VERSION
+    since: ClassVar[int] = 1  # the first version that has this type of record
+
+    v: int = 1  # `encode` writes the right one
     time: Time
 
 
 class Genesis(_Record, frozen=True, kw_only=True, tag="genesis"):
+    """The first record of a log, or the first after a restore. It names the root key."""
+
     origin: Origin
     root_key: Hex32
     # After a restore: the checkpoint that was restored, and any later one whose records were lost.
@@ -50,6 +58,8 @@ class Genesis(_Record, frozen=True, kw_only=True, tag="genesis"):
 
 
 class KeyStatement(Struct, frozen=True, forbid_unknown_fields=True):
+    """What the root key says of another key: what it may sign, and until when."""
+
     origin: Origin
     purpose: Purpose
     algorithm: str
@@ -58,11 +68,15 @@ class KeyStatement(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Key(_Record, frozen=True, kw_only=True, tag="key"):
+    """A key is put in use, or retired."""
+
     statement: KeyStatement
     signature: Hex64  # by the root key
 
 
 class Rules(_Record, frozen=True, kw_only=True, tag="rules"):
+    """A game's rules document, logged before its first round."""
+
     digest: Hex32
     document: dict[str, Any]
 
@@ -74,6 +88,8 @@ class _RoundRecord(_Record, frozen=True, kw_only=True):
 
 
 class Open(_RoundRecord, frozen=True, kw_only=True, tag="open"):
+    """A bet is placed, and both sides are committed to their seeds."""
+
     origin: Origin
     client_commitment: Hex32
     server_commitment: Hex32
@@ -90,12 +106,16 @@ class Open(_RoundRecord, frozen=True, kw_only=True, tag="open"):
 
 
 class Deal(_RoundRecord, frozen=True, kw_only=True, tag="deal"):
+    """The client's seed is revealed, and the first cards are dealt."""
+
     client_seed: Hex32
     shown: tuple[Event, ...]
     deadline: Time  # for the last action
 
 
 class Action(_RoundRecord, frozen=True, kw_only=True, tag="action"):
+    """One of the player's decisions, with the cards that it brought."""
+
     action: Label
     by: Literal["player", "timeout"]
     shown: tuple[Event, ...]
@@ -103,6 +123,8 @@ class Action(_RoundRecord, frozen=True, kw_only=True, tag="action"):
 
 
 class Close(_RoundRecord, frozen=True, kw_only=True, tag="close"):
+    """The round is settled, and the server's seed is revealed."""
+
     server_seed: Hex64
     shown: tuple[Event, ...]
     staked: Count  # in the whole round
@@ -110,12 +132,14 @@ class Close(_RoundRecord, frozen=True, kw_only=True, tag="close"):
 
 
 class Void(_RoundRecord, frozen=True, kw_only=True, tag="void"):
+    """A round that was not dealt by its deadline is refunded."""
+
     server_seed: Hex64
     paid: Count  # the stake, refunded
 
 
 class Frozen(_RoundRecord, frozen=True, kw_only=True, tag="frozen"):
-    pass
+    """A round is left unfinished, because its seed was lost in a restore."""
 
 
 RoundRecord: TypeAlias = Open | Deal | Action | Close | Void | Frozen
@@ -138,7 +162,16 @@ def status_after(record: RoundRecord) -> Status:
     return _ENDINGS.get(type(record), "open")
 
 
+def lowest_version(record: Record) -> int:
+    """The lowest version of the format that can hold the record."""
+    events = record.shown if isinstance(record, Deal | Action | Close) else ()
+    return max([record.since, *[event.since for event in events]])
+
+
 def encode(record: Record) -> bytes:
+    """The record's canonical bytes, in the lowest version that can hold it."""
+    if record.v != (version := lowest_version(record)):
+        record = replace(record, v=version)
     # Every other field's type keeps it within the subset.
     if isinstance(record, Open | Rules):
         canonical.require_subset(record.bet if isinstance(record, Open) else record.document)
@@ -146,7 +179,7 @@ def encode(record: Record) -> bytes:
 
 
 def decode(body: bytes) -> Record:
-    """Only the exact bytes that `encode` would give are a record."""
+    """The record in these bytes, which must be exactly those that `encode` would give."""
     if len(body) > canonical.MAX_BYTES:
         raise MalformedError(f"it is longer than {canonical.MAX_BYTES:,} bytes")
     try:
@@ -155,9 +188,10 @@ def decode(body: bytes) -> Record:
     except (ValueError, RecursionError) as error:
         _refuse_if_newer(body)
         raise MalformedError(str(error)) from None
-    if record.v != VERSION:
-        _refuse_if_newer(body)
     if not is_canonical:
+        _refuse_if_newer(body)
+        if record.v != lowest_version(record):
+            raise MalformedError(f"it should have version {lowest_version(record)}, not {record.v}")
         raise MalformedError("it is not in canonical form")
     return record
 
@@ -168,7 +202,7 @@ def _refuse_if_newer(body: bytes) -> None:
     except (ValueError, RecursionError):
         return
     known_types = [kind.__struct_config__.tag for kind in get_args(Record)]
-    if heading.v != VERSION or heading.type not in known_types:
+    if not 1 <= heading.v <= NEWEST_VERSION or heading.type not in known_types:
         raise UnsupportedError(
             f"This release cannot read a record of type {heading.type[:40]!r} at version "
             f"{heading.v}; upgrade cutcard."

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.ledger import records
-from engine.ledger.documents import VERSION, ArchiveHeading, leaf_of, write_line
+from engine.ledger.documents import FIRST_VERSION, ArchiveHeading, leaf_of, write_line
 from engine.ledger.merkle import Frontier, leaf_hash
 from engine.ledger.notes import Checkpoint, sign_checkpoint
 from engine.ledger.signing import sign_receipt
@@ -66,5 +66,5 @@ def signed_archive(casino, entries, signer=None):
     checkpoint = Checkpoint(casino.dealer.register.origin, tree.size, tree.root())
     note = sign_checkpoint(signer or casino.signer("checkpoint"), checkpoint)
     leaves = [leaf_of(replace(entry, index=index)) for index, entry in enumerate(entries)]
-    heading = ArchiveHeading("cutcard-archive", VERSION, note, 0, tree.size)
+    heading = ArchiveHeading("cutcard-archive", FIRST_VERSION, note, 0, tree.size)
     return b"".join(map(write_line, [heading, *leaves]))

@@ -1,5 +1,6 @@
 // The forms of a bundle and of its records. Reading one says nothing of its truth.
 
+const NEWEST_BUNDLE_VERSION = 1;
 const MOST_BUNDLE_BYTES = 4 * 2 ** 20;
 const MOST_RECORD_BYTES = 65535;
 
@@ -8,18 +9,22 @@ const TIME = Form.integer(0, Date.UTC(9999, 0, 1));
 const ORIGIN = Form.text(/^[!-*,-~]{1,200}$/, "a name in ASCII with no space or plus sign");
 const LABEL = Form.text(/^[^\x00-\x1f\x7f]{1,128}$/u, "1 to 128 printable characters");
 
-const EVENT = Form.tagged("event", {
-  staked: { on: TEXT, amount: COUNT },
-  dealt: { to: TEXT, cards: TEXT },
-  "face-down": { to: TEXT },
-  peeked: { blackjack: BOOLEAN },
-  split: { hand: TEXT, into: TEXT },
-  revealed: { by: TEXT, cards: TEXT },
-  settled: { on: TEXT, outcome: TEXT, staked: COUNT, paid: COUNT },
-});
+// The events that each version of records added, from version 1.
+const EVENTS_BY_VERSION = [
+  {
+    staked: { on: TEXT, amount: COUNT },
+    dealt: { to: TEXT, cards: TEXT },
+    "face-down": { to: TEXT },
+    peeked: { blackjack: BOOLEAN },
+    split: { hand: TEXT, into: TEXT },
+    revealed: { by: TEXT, cards: TEXT },
+    settled: { on: TEXT, outcome: TEXT, staked: COUNT, paid: COUNT },
+  },
+];
+const EVENT = Form.tagged("event", Object.assign({}, ...EVENTS_BY_VERSION));
 const SHOWN = Form.list(EVENT, 0, MOST_RECORD_BYTES);
 
-const EVERY_RECORD = { v: Form.oneOf(1), time: TIME };
+const EVERY_RECORD = { v: COUNT, time: TIME };
 const EVERY_STEP = { ...EVERY_RECORD, round: Form.hex(16), seq: COUNT, prev: Form.orNull(HASH) };
 const RECORD_FIELDS = {
   genesis: {
@@ -79,7 +84,7 @@ const LEAF = Form.fields({
 });
 const BUNDLE = Form.fields({
   format: Form.oneOf("cutcard-bundle"),
-  version: Form.oneOf(1),
+  version: Form.integer(1, NEWEST_BUNDLE_VERSION),
   checkpoint: TEXT,
   context: Form.list(LEAF, 0, 1000),
   round: Form.list(LEAF, 1, 1000),
@@ -91,7 +96,7 @@ function readBundle(text) {
   return readOr(CannotTell, "This is not a bundle", () => {
     if (utf8(text).length > MOST_BUNDLE_BYTES) throw new Malformed("it is larger than 4 MB");
     const bundle = parseJson(text.trim());
-    if (Number.isInteger(bundle?.version) && bundle.version > 1) {
+    if (Number.isInteger(bundle?.version) && bundle.version > NEWEST_BUNDLE_VERSION) {
       throw new CannotTell("A newer release made this file. Get a newer copy of this page.");
     }
     requireStrictJson(text);
@@ -116,14 +121,22 @@ function readRecord(leaf, what) {
     const record = parseJson(leaf.record);
     const { v, type } = record ?? {};
     const hasHeading = Number.isInteger(v) && typeof type === "string";
-    if (hasHeading && (v !== 1 || !Object.hasOwn(RECORD_FIELDS, type))) {
+    const isKnown = 1 <= v && v <= EVENTS_BY_VERSION.length && Object.hasOwn(RECORD_FIELDS, type);
+    if (hasHeading && !isKnown) {
       throw new CannotTell(`This page cannot read a ${quoted(type)} record at version ${v}.`);
     }
     requireStrictJson(leaf.record);
     Form.tagged("type", RECORD_FIELDS)(record, "record");
+    Form.oneOf(lowestVersion(record))(v, "record.v");
     if (canonical(record) !== leaf.record) throw new Malformed("it is not in canonical form");
     return record;
   });
+}
+
+/** The lowest version that can hold a record, which is the one that it must be written in. */
+function lowestVersion({ shown = [] }) {
+  const since = ({ event }) => 1 + EVENTS_BY_VERSION.findIndex((added) => event in added);
+  return Math.max(1, ...shown.map(since));
 }
 
 const hasReceipt = (leaf) => leaf.key_id !== null || leaf.signature !== null;

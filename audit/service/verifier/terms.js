@@ -1,13 +1,13 @@
 // The rules document, and the terms that it sets: bets, choices and deadlines.
 
-const SEMANTICS = 1;
 const BET_LIMIT = Form.integer(1, 10 ** 12);
 const SECONDS = Form.integer(1, 366 * 24 * 60 * 60);
 const BLACKJACK_ACTIONS = ["hit", "stand", "double", "split", "surrender", "insure", "decline"];
 
 const EVERY_GAME = {
   game: TEXT,
-  semantics: Form.oneOf(SEMANTICS),
+  family: TEXT,
+  semantics: COUNT,
   table: Form.fields({
     currency: Form.text(/^[A-Z]{3}$/, "three capital letters"),
     min_bet: BET_LIMIT,
@@ -17,37 +17,45 @@ const EVERY_GAME = {
     timeout_policy: Form.oneOf("stand-pat"),
   }),
 };
-const GAME_FIELDS = {
-  blackjack: {
-    ...EVERY_GAME,
-    rules: Form.fields({
-      decks: Form.integer(1, 8),
-      dealer_hits_soft_17: BOOLEAN,
-      peek: Form.oneOf("ace-and-ten", "ace", "ten", "none"),
-      blackjack_takes: Form.oneOf("all-bets", "original-bet"),
-      blackjack_pays: Form.text(/^[1-9]\d?:[1-9]\d?$/, "odds such as 3:2"),
-      double_on: Form.oneOf("any", "9-11", "10-11"),
-      double_after_split: BOOLEAN,
-      max_split_hands: Form.integer(1, 4),
-      resplit_aces: BOOLEAN,
-      hit_split_aces: BOOLEAN,
-      split_tens: Form.oneOf("any", "same-rank"),
-      surrender: Form.oneOf("none", "late"),
-      charlie: Form.integer(0, 21),
-      stand_on_21: BOOLEAN,
-    }),
-  },
-  "video-poker": {
-    ...EVERY_GAME,
-    rules: Form.fields({
-      wild: Form.oneOf("none", "deuces", "joker"),
-      min_hold: Form.integer(0, 5),
-      max_hold: Form.integer(0, 5),
-      hands: Form.list(Form.integer(1, 100), 1, 100),
-    }),
-    pays: paytableForm,
-  },
+const BLACKJACK_1 = {
+  rules: Form.fields({
+    decks: Form.integer(1, 8),
+    dealer_hits_soft_17: BOOLEAN,
+    peek: Form.oneOf("ace-and-ten", "ace", "ten", "none"),
+    blackjack_takes: Form.oneOf("all-bets", "original-bet"),
+    blackjack_pays: Form.text(/^[1-9]\d?:[1-9]\d?$/, "odds such as 3:2"),
+    double_on: Form.oneOf("any", "9-11", "10-11"),
+    double_after_split: BOOLEAN,
+    max_split_hands: Form.integer(1, 4),
+    resplit_aces: BOOLEAN,
+    hit_split_aces: BOOLEAN,
+    split_tens: Form.oneOf("any", "same-rank"),
+    surrender: Form.oneOf("none", "late"),
+    charlie: Form.integer(0, 21),
+    stand_on_21: BOOLEAN,
+  }),
 };
+const POKER_1 = {
+  rules: Form.fields({
+    wild: Form.oneOf("none", "deuces", "joker"),
+    min_hold: Form.integer(0, 5),
+    max_hold: Form.integer(0, 5),
+    hands: Form.list(Form.integer(1, 100), 1, 100),
+  }),
+  pays: paytableForm,
+};
+// The tables of each family's rules document, by semantics.
+const FAMILIES = {
+  blackjack: { 1: BLACKJACK_1 },
+  "video-poker": { 1: POKER_1 },
+};
+
+function gameForm(game, path) {
+  Form.oneOf(...Object.keys(FAMILIES))(game.family, `${path}.family`);
+  const versions = FAMILIES[game.family];
+  Form.oneOf(...Object.keys(versions).map(Number))(game.semantics, `${path}.semantics`);
+  Form.fields({ ...EVERY_GAME, ...versions[game.semantics] })(game, path);
+}
 
 function paytableForm(pays, path) {
   OBJECT(pays, path);
@@ -67,8 +75,7 @@ async function readGame(leaf, opened) {
     demandEqual("The rules digest", logged, computed, "the logged rules hash to");
   }
   // A later release may add a rule, and any rule might change the cards.
-  const form = Form.tagged("family", GAME_FIELDS);
-  readOr(CannotTell, "This page does not know these rules", () => form(game, "document"));
+  readOr(CannotTell, "This page does not know these rules", () => gameForm(game, "document"));
   return game;
 }
 

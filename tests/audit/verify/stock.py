@@ -10,7 +10,7 @@ from audit.verify.replay import replay
 from audit.workers import Workers
 from engine.dealer.keyring import Keyring
 from engine.ledger import records
-from engine.ledger.documents import VERSION, ArchiveHeading, Gap, leaf_of
+from engine.ledger.documents import FIRST_VERSION, ArchiveHeading, Gap, leaf_of
 from engine.ledger.merkle import Frontier, leaf_hash
 from engine.ledger.notes import Checkpoint, sign_checkpoint
 from engine.ledger.records import Frozen, Genesis, KeyStatement
@@ -70,7 +70,7 @@ class Stock:
             for index, entry in enumerate([*self.context, *entries])
         ]
         note = note or self.note(entries)
-        heading = ArchiveHeading("cutcard-archive", VERSION, note, first, len(items))
+        heading = ArchiveHeading("cutcard-archive", FIRST_VERSION, note, first, len(items))
         claims = list(claims_in(outside, "a witness's file", is_outside=True))
         terms = VerifyOptions(self.root.public_key, claims, **terms)
         return verify_archive(heading, items, terms, Workers(None, 1))

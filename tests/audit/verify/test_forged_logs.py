@@ -10,7 +10,7 @@ from audit.verify.log.tree import claims_in
 from audit.workers import Workers
 from engine.dealer.keyring import Keyring
 from engine.ledger import records
-from engine.ledger.documents import VERSION, ArchiveHeading, Gap, leaf_of
+from engine.ledger.documents import FIRST_VERSION, ArchiveHeading, Gap, leaf_of
 from engine.ledger.merkle import Frontier, leaf_hash, node_hash
 from engine.ledger.notes import Checkpoint, sign_checkpoint
 from engine.ledger.records import Genesis, KeyStatement
@@ -61,7 +61,7 @@ class Log:
             joined = node_hash(*(leaf_hash(entries[index].body) for index in gap))
             items[gap.start : gap.stop] = [Gap(gap.start, 1, joined.hex())]
         note = note or self.note(entries)
-        heading = ArchiveHeading("cutcard-archive", VERSION, note, gap.stop, len(entries))
+        heading = ArchiveHeading("cutcard-archive", FIRST_VERSION, note, gap.stop, len(entries))
         claims = list(claims_in(outside, "a witness's file", is_outside=True))
         terms = VerifyOptions(**{"root_key": self.root.public_key, "checkpoints": claims, **terms})
         return verify_archive(heading, items, terms, Workers(None, 1))

@@ -1,0 +1,85 @@
+"""Release 0.1.0 never calls honest newer data false: it passes it, or exits 3 for "upgrade".
+
+Copies of it cannot be changed, so a failure here is mended by writing the data in a higher version.
+Each new format, or new version of one, adds its data here.
+"""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from engine.ledger import documents, records
+from tests.audit.cert.reports import issue
+from tests.support.desk import open_desk
+from tests.support.next_version import add_next_version, play_both_versions
+
+desk = pytest.fixture(open_desk, name="desk")
+
+PASS, FAIL, UPGRADE = 0, 1, 3
+
+
+@pytest.fixture
+def released():
+    """Runs the older `audit`, and gives its exit code."""
+    program = os.environ.get("CUTCARD_TEST_RELEASED_AUDIT")
+    if not program:
+        pytest.skip("no release 0.1.0; name its `audit` in CUTCARD_TEST_RELEASED_AUDIT")
+
+    def run(*arguments):
+        without_this_checkout = {**os.environ, "PYTHONPATH": ""}
+        return subprocess.run([program, *map(str, arguments)], env=without_this_checkout).returncode
+
+    return run
+
+
+def answers_about(reply, desk, released):
+    """The exit code for each way in which a round can reach the older release."""
+    key, receipt = ("--key", desk.key), ("--receipt", desk.receipts(reply))
+    return {
+        "bundle": released("replay", desk.export(reply.round_id), *key, *receipt),
+        "archive": released("log", "verify", desk.export(), *key, *receipt),
+        "round in the log": released("replay", reply.round_id, *key),
+        "whole log": released("log", "verify", *key),
+    }
+
+
+def test_it_passes_rounds_that_use_nothing_new(released, casino, desk):
+    assert set(answers_about(casino.play(), desk, released).values()) == {PASS}
+    update = desk.checkpoint("--since", 0)
+    assert released("log", "witness", update, "--key", desk.key, "--state", desk.memory) == PASS
+
+
+@pytest.mark.parametrize("with_new_event", [False, True], ids=["rules", "rules and records"])
+def test_it_asks_for_an_upgrade_for_newer_rounds(
+    released, casino, desk, monkeypatch, with_new_event
+):
+    add_next_version(monkeypatch, with_new_event)
+    old, new = play_both_versions(casino)
+    assert set(answers_about(new, desk, released).values()) == {UPGRADE}
+    assert released("replay", desk.export(old.round_id), "--key", desk.key) == PASS
+
+
+def test_it_asks_for_an_upgrade_for_newer_files(released, casino, desk, monkeypatch):
+    reply, key = casino.play(), ("--key", desk.key)
+    monkeypatch.setattr(documents, "FIRST_VERSION", 2)
+    bundle, update = desk.export(reply.round_id), desk.checkpoint("--since", 0)
+    assert json.loads(bundle.read_text())["version"] == 2
+    assert released("replay", bundle, *key) == UPGRADE
+    assert released("log", "verify", desk.export(), *key) == UPGRADE
+    assert released("log", "witness", update, *key, "--state", desk.memory) == UPGRADE
+
+
+def test_it_takes_todays_reports_as_genuine(released, tmp_path):
+    issued = issue("mega-jack", tmp_path)
+    check = ("cert", "verify", issued.folder, "--key", issued.key)
+    assert released(*check) == PASS
+    assert released(*check, "--rerun-exact") in (PASS, UPGRADE)
+
+
+def test_a_new_event_under_the_old_version_is_caught(released, casino, desk, monkeypatch):
+    add_next_version(monkeypatch)
+    monkeypatch.setattr(records, "lowest_version", lambda _record: 1)
+    _, new = play_both_versions(casino)
+    assert FAIL in answers_about(new, desk, released).values()
