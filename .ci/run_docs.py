@@ -1,4 +1,4 @@
-"""Runs the commands that the manual shows, with the `audit` on the path.
+"""Runs the commands that the manual shows, with the `audit` on the path, and tries its service.
 
 Those in a page's code blocks are run in order, in a folder of that page's own. For a command named
 in a sentence or a table, the subcommand and each option must be in its --help.
@@ -14,8 +14,12 @@ import tempfile
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import xlsxwriter
+
+from audit.service.client import Client
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -88,6 +92,26 @@ def faults_in_running(command: str, folder: Path, stand_ins: dict[str, str]) -> 
     return [] if is_fine else [f"`{command}` exited with {run.returncode}: {run.stderr}"]
 
 
+def faults_in_serving(url: str) -> list[str]:
+    """Plays a round and opens the main pages, which no command in the manual does."""
+    operator = output_of("audit tokens create --role operator").strip()
+    client = Client(url, operator, output_of("audit keys root"))
+    step = client.open("mega-jack", {"coin": 1, "coins": 5, "hands": 1}, player="a1b2")
+    step = client.act(client.deal(step), "hold:none")
+    paths = ["healthz", "metrics", "openapi.json", "verifier", "static/console.css", "log"]
+    paths += ["rounds", f"rounds/{step.round_id}", "games/mega-jack", "monitor?game=mega-jack"]
+    return [f"/{path} gave {code}" for path in paths if (code := status_of(f"{url}/{path}")) != 200]
+
+
+def status_of(url: str) -> int:
+    request = Request(url, headers={"Authorization": f"Bearer {os.environ['CUTCARD_TOKEN']}"})
+    try:
+        with urlopen(request) as response:
+            return response.status
+    except HTTPError as error:
+        return error.code
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["CUTCARD_HOME"] = str(Path(scratch, "home"))
@@ -102,6 +126,8 @@ def main() -> None:
                 "https://cutcard.example.com": url,
                 "audit cert issue": "audit cert issue --quick",
             }
+            faults += faults_in_serving(url, round_id)
+            faults += faults_in_serving(url.rstrip("/"))
             for page in PAGES:
                 text, folder = page.read_text("utf-8"), Path(scratch, page.stem)
                 output_of(f"cp -r {inputs} {folder} && audit keys root > {folder}/root.pub")

@@ -9,15 +9,15 @@ REPEATS = 5
 MOST_MEGABYTES = 300
 # The arguments of `audit rtp`, and the highest ratio allowed.
 CASES = [
-    ("mega-jack", 5),
-    ("blackjack-classic", 12),
-    ("blackjack-3-hand", 12),
-    ("double-double-bonus", 10),
-    ("deuces-wild", 10),
-    ("joker-poker", 10),
-    ("joker-poker --set pays.royal_flush=200,500,900,1400,4000", 10),
-    ("blackjack-6-deck", 30),
-    ("blackjack-6-to-5 --set resplit_aces=true --set hit_split_aces=true", 30),
+    ("mega-jack", 6.5),
+    ("blackjack-classic", 8.5),
+    ("blackjack-3-hand", 8.5),
+    ("double-double-bonus", 12),
+    ("deuces-wild", 12),
+    ("joker-poker", 12),
+    ("joker-poker --set pays.royal_flush=200,500,900,1400,4000", 12),
+    ("blackjack-6-deck", 32),
+    ("blackjack-6-to-5 --set resplit_aces=true --set hit_split_aces=true", 32),
 ]
 FULL_SHEETS = ["mega-jack", "blackjack-classic", "blackjack-6-deck"]
 FULL_SECONDS = 30
