@@ -80,14 +80,14 @@ def rtp(
 
     `game` is a shipped id or a file's path, and `changes` are like {"decks": 6}.
     """
-    return _subject(game, changes, coins).analyse().rtp
+    return _variant(game, changes, coins).analyse().rtp
 
 
 def par_sheet(
     game: _Path, *, changes: Mapping[str, object] | None = None, coins: int | None = None
 ) -> dict[str, Any]:
     """Return a game's PAR sheet, as `audit rtp --json` prints it."""
-    variant = _subject(game, changes, coins)
+    variant = _variant(game, changes, coins)
     return _plain(ParSheet(variant, variant.analyse()).json())
 
 
@@ -164,7 +164,7 @@ def verify_report(folder: _Path, root_key_file: _Path) -> Result:
     return Result(checked.verdict, _plain(checked.json()))
 
 
-def _subject(game: _Path, changes: Mapping[str, object] | None, coins: int | None) -> Variant:
+def _variant(game: _Path, changes: Mapping[str, object] | None, coins: int | None) -> Variant:
     loaded = load_game(os.fspath(game))
     return Variant(
         with_changes(loaded, changes) if changes else loaded, coins, changes=changes or {}

@@ -24,7 +24,7 @@ class FullPart:
     def __init__(
         self, variant: Variant, math: GameMath, distribution: Distribution, check: CrossCheck
     ) -> None:
-        self._subject, self._game, self._math, self.check = variant, variant.game, math, check
+        self._variant, self._game, self._math, self.check = variant, variant.game, math, check
         self.risk = Risk(variant.game, distribution, check)
 
     @classmethod
@@ -58,7 +58,7 @@ class FullPart:
                 percent(rtp),
                 number(100 * (rtp - self._math.rtp), signed=True),
             ]
-            for each, rtp in self._subject.other_readings
+            for each, rtp in self._variant.other_readings
         ]
         table = Table(["Other reading", "RTP", "Points"], rows)
         return [Section("What the assumptions are worth", [table])] if rows else []
@@ -84,7 +84,7 @@ class FullPart:
             "method": self._math.method,
             "version": version("cutcard"),
             **self.risk.json(),
-            "other_readings": other_readings_json(self._subject, self._math),
+            "other_readings": other_readings_json(self._variant, self._math),
             "simulation": simulation_json(self.check),
         }
 
