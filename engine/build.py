@@ -10,27 +10,33 @@ _PACKAGES = ("engine", "paytables", "rng")
 
 
 def fingerprints(packages: Iterable[str] = _PACKAGES) -> dict[str, str]:
-    """Of every file, since a compiled one would be imported in place of its source."""
+    """The SHA-256 of each file in the packages, by path, leaving out `__pycache__`.
+
+    Not only sources count, since a compiled file would be imported in place of its source.
+    """
     files = (file for name in packages for file in _files(resources.files(name), name))
     return {path: sha256(content).hexdigest() for path, content in sorted(files)}
 
 
 def manifest_of(digests: Mapping[str, str]) -> bytes:
-    """As `sha256sum` writes it."""
+    """The list of files and their digests, sorted by path, as `sha256sum` writes it."""
     lines = (f"{digests[path]}  {path}\n" for path in sorted(digests))
     return "".join(lines).encode(errors="replace")
 
 
 def digest_of(digests: Mapping[str, str]) -> str:
+    """The build digest of these files: the SHA-256 of their manifest."""
     return sha256(manifest_of(digests)).hexdigest()
 
 
 def manifest() -> bytes:
+    """The manifest of the installed code that deals."""
     return manifest_of(fingerprints())
 
 
 @cache
 def build_digest() -> str:
+    """The build digest of the installed code that deals."""
     return digest_of(fingerprints())
 
 

@@ -25,6 +25,7 @@ class NotCanonicalError(ValueError):
 
 
 def encode(value: object) -> bytes:
+    """The value's canonical bytes. Raises NotCanonicalError if it lies outside the subset."""
     try:
         require_subset(msgspec.to_builtins(value, builtin_types=_NOT_JSON))
     except TypeError:
@@ -33,7 +34,7 @@ def encode(value: object) -> bytes:
 
 
 def encode_checked(value: object) -> bytes:
-    """For a value whose types are known to keep it within the subset."""
+    """The canonical bytes of a value whose types are known to keep it within the subset."""
     try:
         encoded = _ENCODER.encode(value)
     except UnicodeEncodeError:
@@ -44,6 +45,7 @@ def encode_checked(value: object) -> bytes:
 
 
 def require_subset(value: object) -> None:
+    """Raise NotCanonicalError for a type, a key or an integer that the subset does not allow."""
     pending = [value]
     for item in pending:
         if isinstance(item, str):

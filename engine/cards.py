@@ -14,10 +14,12 @@ CARD_NAMES = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS), 
 
 
 def rank_of(card: Card) -> int:
+    """The card's rank, from 0 for a deuce to 12 for an ace."""
     return card // 4
 
 
 def suit_of(card: Card) -> int:
+    """The card's suit, as an index into SUIT_LETTERS."""
     return card % 4
 
 

@@ -14,11 +14,12 @@ _DECIMALS = {
 
 
 def decimals_of(currency: str) -> int:
+    """The number of decimal places in a currency's amounts: 2 for EUR, 0 for JPY."""
     return _DECIMALS.get(currency, 2)
 
 
 def format_money(amount: int, currency: str) -> str:
-    """123456 in EUR is "1,234.56 EUR"."""
+    """An amount of minor units as text: 123456 in EUR is "1,234.56 EUR"."""
     decimals = decimals_of(currency)
     major, minor = divmod(abs(amount), 10**decimals)
     fraction = f".{minor:0{decimals}}" if decimals else ""

@@ -44,6 +44,7 @@ class UntitledSchema(GenerateJsonSchema):
 
 
 def refuse_unknown_keys(keys: Collection[str], known: Collection[str]) -> None:
+    """Raise InputError, with a suggestion, for the first key that is not among the known ones."""
     for key in keys:
         if key not in known:
             raise InputError(f"Unknown key {quoted(key)}; {suggestion(key, known)}")

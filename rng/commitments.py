@@ -11,6 +11,7 @@ ROUND_ID_BYTES = 16
 
 
 def frame(tag: str, *parts: bytes) -> bytes:
+    """The bytes to hash: the tag and the parts, each preceded by its length."""
     framed = b""
     for part in (b"cutcard/v1/" + tag.encode(), *parts):
         framed += len(part).to_bytes(2, "big") + part
@@ -18,24 +19,30 @@ def frame(tag: str, *parts: bytes) -> bytes:
 
 
 def client_commitment(client_seed: bytes) -> bytes:
+    """The hash that binds the client to its seed without showing it."""
     return sha256(frame("client", client_seed)).digest()
 
 
 def round_id(origin: str, client_commitment: bytes) -> bytes:
-    """The client's commitment names the round, so one seed cannot open two rounds in a log."""
+    """A round's ID, derived from the log's origin and the client's commitment.
+
+    One client seed therefore cannot open two rounds under one origin.
+    """
     return sha256(frame("round", origin.encode(), client_commitment)).digest()[:ROUND_ID_BYTES]
 
 
 def rules_digest(rules_document: bytes) -> bytes:
+    """The hash that identifies a rules document, given its canonical bytes."""
     return sha256(frame("rules", rules_document)).digest()
 
 
 def server_commitment(
     origin: str, round_id: bytes, rules_digest: bytes, server_seed: bytes
 ) -> bytes:
+    """The hash that binds the dealer to its seed, for this round under these rules."""
     return sha256(frame("server", origin.encode(), round_id, rules_digest, server_seed)).digest()
 
 
 def seed_fingerprint(server_seed: bytes) -> bytes:
-    """Shows that a seed has been used before, without showing the seed."""
+    """A hash by which a repeated server seed can be found, without showing the seed."""
     return sha256(frame("fingerprint", server_seed)).digest()

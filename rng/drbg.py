@@ -19,6 +19,8 @@ MIN_NONCE_BYTES = 16  # half the strength (8.6.7)
 
 
 class HmacDrbg:
+    """A deterministic random bit generator: the same inputs always give the same bytes."""
+
     def __init__(self, entropy: bytes, nonce: bytes, personalization: bytes = b"") -> None:
         """Instantiate (10.1.2.3)."""
         if len(nonce) < MIN_NONCE_BYTES:
@@ -28,14 +30,14 @@ class HmacDrbg:
         self.reseed(entropy, nonce + personalization)
 
     def reseed(self, entropy: bytes, additional: bytes = b"") -> None:
-        """Reseed (10.1.2.4)."""
+        """Mix fresh entropy into the state (10.1.2.4)."""
         if len(entropy) < MIN_ENTROPY_BYTES:
             raise GeneratorError(f"The generator needs {MIN_ENTROPY_BYTES} bytes of entropy.")
         self._update(entropy + additional)
         self._requests = 0
 
     def generate(self, size: int, additional: bytes = b"") -> bytes:
-        """Generate (10.1.2.5)."""
+        """The next `size` bytes of output (10.1.2.5)."""
         if not 0 <= size <= MAX_REQUEST_BYTES:
             raise GeneratorError(f"One request gives at most {MAX_REQUEST_BYTES} bytes.")
         if self._requests >= RESEED_INTERVAL:

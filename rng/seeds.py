@@ -23,7 +23,7 @@ Entropy = Callable[[int], bytes]
 
 
 def new_server_seed(entropy: Entropy = os.urandom) -> bytes:
-    """A fresh seed, unless the source is visibly stuck."""
+    """A fresh server seed. Raises GeneratorError if the entropy source is visibly stuck."""
     seed = entropy(SERVER_SEED_BYTES)
     if len(seed) != SERVER_SEED_BYTES or len(set(seed)) < _MIN_DIFFERENT_BYTES:
         raise GeneratorError("The entropy source is stuck: it gave a short or repetitive seed.")
@@ -46,5 +46,8 @@ def round_stream(server_seed: bytes, round_id: bytes, client_seed: bytes) -> Ite
 def round_shoe(
     cards: Sequence[int], server_seed: bytes, round_id: bytes, client_seed: bytes
 ) -> Shoe:
-    """The production shuffle: live play, replay and every audit get their cards here."""
+    """The shoe that a round's seeds give.
+
+    The production shuffle: live play, replay and every audit get their cards here.
+    """
     return Shoe(cards, words_of(round_stream(server_seed, round_id, client_seed)))

@@ -18,6 +18,8 @@ def unshuffled(decks: int, jokers: int = 0) -> bytes:
 
 
 class Shoe:
+    """Cards that are dealt without replacement, in an order that the random `words` decide."""
+
     def __init__(self, cards: Sequence[int], words: Iterator[int]) -> None:
         self._cards = bytearray(cards)
         self._words = words
@@ -34,6 +36,7 @@ class Shoe:
         return cards[top]
 
     def deal(self, count: int) -> list[int]:
+        """The next `count` cards."""
         return [self.draw() for _ in range(count)]
 
     def fork(self) -> Self:

@@ -16,6 +16,8 @@ from engine.ledger.signing import Entry
 
 @dataclass(frozen=True)
 class Proofs:
+    """A signed checkpoint, and each entry's proof of inclusion in its tree."""
+
     checkpoint: str
     by_entry: Sequence[tuple[Entry, Sequence[bytes]]]
 
@@ -33,6 +35,7 @@ class RoundEvidence:
 
 
 def evidence_in(bundle: Bundle) -> RoundEvidence:
+    """A bundle's contents, sorted into round, keys, rules and proofs. Nothing is checked."""
     entries, context = ([leaf.entry() for leaf in part] for part in (bundle.round, bundle.context))
     opening = heading_of(entries[0].body)
     # Anything else in the context must pass for a key, so nothing there goes unverified.
@@ -52,6 +55,11 @@ def evidence_in(bundle: Bundle) -> RoundEvidence:
 
 
 def check_proofs(register: Register, evidence: RoundEvidence, proofs: Proofs) -> Checkpoint:
+    """The checkpoint, once the round's records, keys and rules are proved to be in its tree.
+
+    Raises MismatchError if the log did not sign it or anyone else did, if a proof fails, or if
+    records are repeated or out of order.
+    """
     checkpoint = open_checkpoint(register, proofs.checkpoint)
     if len(read_note(proofs.checkpoint).signatures) > 1:
         raise MismatchError("The checkpoint carries a signature that nothing here verifies.")

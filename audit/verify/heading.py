@@ -8,6 +8,8 @@ ENDINGS = ("close", "void", "frozen")
 
 
 class RecordHeading(msgspec.Struct, frozen=True):
+    """The unchecked fields that say what a record is and where it belongs."""
+
     type: str = ""
     time: Time = 0
     round: str | None = None
@@ -21,7 +23,7 @@ _DECODER = msgspec.json.Decoder(RecordHeading)
 
 
 def heading_of(body: bytes) -> RecordHeading:
-    """Empty if the bytes are too damaged to have one."""
+    """A record's heading, or an empty one if the bytes are too damaged to have one."""
     try:
         return _DECODER.decode(body)
     except (ValueError, RecursionError):

@@ -20,10 +20,12 @@ _MAY_FOLLOW: dict[type, tuple[type, ...]] = {
 
 
 def step_name(record: RoundRecord) -> str:
+    """A record's name in messages, such as "Step 2 (hit)"."""
     return f"Step {record.seq} ({record.action if isinstance(record, Action) else type_of(record)})"
 
 
 def check_order(round_id: str, steps: Sequence[RoundRecord]) -> None:
+    """Raise MismatchError unless the steps are this round's, from 0, in the protocol's order."""
     for place, step in enumerate(steps):
         if place and isinstance(step, Open):
             raise MismatchError("The round was opened twice.")
@@ -41,6 +43,7 @@ def check_order(round_id: str, steps: Sequence[RoundRecord]) -> None:
 
 
 def check_chain(steps: Sequence[RoundRecord], entries: Sequence[Entry]) -> None:
+    """Raise MismatchError unless each step holds the previous one's hash, and is no earlier."""
     previous_hash, previous_time = None, 0
     for step, entry in zip(steps, entries, strict=True):
         if step.prev != previous_hash:
@@ -52,6 +55,7 @@ def check_chain(steps: Sequence[RoundRecord], entries: Sequence[Entry]) -> None:
 
 
 def check_listing(listed: RoundSummary | None, derived: RoundSummary) -> None:
+    """Raise MismatchError unless the stored search columns are those that the records give."""
     if listed is None:
         raise MismatchError("The round is missing from the search columns, so no search finds it.")
     if listed != derived:
@@ -61,6 +65,7 @@ def check_listing(listed: RoundSummary | None, derived: RoundSummary) -> None:
 
 
 def check_round_id(register: Register, opened: Open) -> None:
+    """Raise MismatchError unless the ID follows from a log origin and the client's commitment."""
     if opened.origin not in register.origins:
         raise MismatchError(
             f"Step 0 (open) has the origin {opened.origin}, which is not this log's."
@@ -71,12 +76,14 @@ def check_round_id(register: Register, opened: Open) -> None:
 
 
 def check_client_commitment(opened: Open, deal: Deal) -> None:
+    """Raise MismatchError unless the revealed client seed is the one committed to."""
     derived = commitments.client_commitment(bytes.fromhex(deal.client_seed)).hex()
     source = "the client seed of step 1 gives"
     require_equal("Step 0 (open), client commitment", opened.client_commitment, derived, source)
 
 
 def check_server_commitment(opened: Open, ending: Close | Void) -> None:
+    """Raise MismatchError unless the revealed server seed is the one committed to."""
     inputs = map(bytes.fromhex, (opened.round, opened.rules_digest, ending.server_seed))
     derived = commitments.server_commitment(opened.origin, *inputs).hex()
     source = f"the server seed of step {ending.seq} gives"

@@ -6,5 +6,6 @@ class MismatchError(Exception):
 
 
 def require_equal(where: str, logged: object, expected: object, source: str) -> None:
+    """Raise MismatchError, naming the place and both values, unless they are equal."""
     if logged != expected:
         raise MismatchError(f"{where}: the log has {logged}, but {source} {expected}.")

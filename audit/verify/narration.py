@@ -5,6 +5,7 @@ from engine.money import format_money
 
 
 def tell(event: Event, currency: str) -> str:
+    """An event in words, such as "seat 1 gets As"."""
     match event:
         case Staked():
             return f"{format_money(event.amount, currency)} staked on {event.on}"

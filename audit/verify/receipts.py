@@ -14,7 +14,11 @@ from engine.ledger.signing import Entry, SignatureError, check_receipt
 def check_receipts(
     register: Register, steps: Sequence[RoundRecord], entries: Sequence[Entry], signatures: bool
 ) -> None:
-    """Each transaction ends in a receipt. That is checked even if `steps` were unreadable."""
+    """Raise MismatchError unless each transaction ends in a receipt from a key then in use.
+
+    That is checked even if `steps` were unreadable. The signatures themselves are verified only if
+    `signatures` is true.
+    """
     for seq, entry in enumerate(entries):
         is_unsigned = entry.signature is None and entry.key_id is None
         if is_unsigned and seq + 1 < len(entries) and (not steps or _goes_on(steps, seq)):
@@ -32,7 +36,10 @@ def check_receipts(
 
 
 def open_receipt(register: Register, receipt: Entry) -> RoundRecord:
-    """The record that the dealer signed. A key ID is only a hint, so every key is tried."""
+    """The round's record in a receipt. Raises MismatchError unless a receipt key signed it.
+
+    A key ID is only a hint, so every key is tried.
+    """
     keys = register.for_purpose("receipt").values()
     if not any(_is_signed(key.public_key, receipt) for key in keys):
         raise MismatchError("A player's receipt was not signed by a receipt key of this log.")
@@ -45,7 +52,11 @@ def open_receipt(register: Register, receipt: Entry) -> RoundRecord:
 def check_players_receipts(
     register: Register, entries: Sequence[Entry], receipts: Sequence[Entry], may_be_stale: bool
 ) -> list[RoundRecord]:
-    """Returns the signed records that may simply be newer than a stale copy of the round."""
+    """Raise MismatchError unless each receipt is genuine and its record is among the entries.
+
+    With `may_be_stale`, missing records that may simply be newer than this copy of the round are
+    returned instead.
+    """
     logged, newer = {entry.body for entry in entries}, []
     for receipt in receipts:
         record = open_receipt(register, receipt)
@@ -66,6 +77,7 @@ def is_contradicted(missing: RoundRecord, entries: Sequence[Entry]) -> bool:
 
 
 def not_in_the_log(signed: RoundRecord) -> str:
+    """The message for a receipt whose record the log lacks."""
     return (
         f"{step_name(signed)}: the player holds the dealer's receipt for a record that is not in "
         "the log, so it was dropped or rewritten."

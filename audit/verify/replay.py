@@ -63,6 +63,8 @@ _PASSED = {name: Check(name, Verdict.PASS, meaning) for name, meaning in _CHECKS
 
 @dataclass
 class Replay:
+    """The result of replaying one round: its records, its recomputed steps and its checks."""
+
     round_id: str
     records: Sequence[RoundRecord] = ()
     register: Register | None = None
@@ -73,6 +75,7 @@ class Replay:
 
     @property
     def checks(self) -> list[Check]:
+        """The checks that were made, in the order in which they are reported."""
         return [self._checks[name] for name in _CHECKS if name in self._checks]
 
     @property
@@ -112,7 +115,10 @@ class Replay:
 
     @property
     def staked_and_paid(self) -> tuple[int | None, int | None]:
-        """As recomputed for a closed round, or None if that failed. As logged for any other."""
+        """The round's total stake and pay.
+
+        They are recomputed for a closed round, or None if that failed, and as logged for any other.
+        """
         if self.state and self.state.turn is None:
             return self.state.staked, self.state.paid
         if self.opened is None or self.status == "closed":
@@ -121,6 +127,7 @@ class Replay:
         return summary.staked, summary.paid
 
     def check(self, name: str, test: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+        """Run `test` and note its verdict under `name`. Return its result if it passed."""
         try:
             result = test(*args, **kwargs)
         except MismatchError as mismatch:
@@ -133,17 +140,20 @@ class Replay:
         return None
 
     def check_listing(self, listed: RoundSummary | None) -> None:
+        """Add the check of the stored search columns, if the round and its game were readable."""
         if self.opened and self.game:
             derived = summarise(self.game.id, self.opened, self.records[1:])
             self.check("listing", integrity.check_listing, listed, derived)
 
     def problems(self) -> list[Check]:
+        """The checks that failed or could not be decided."""
         return [check for check in self._checks.values() if check.verdict != Verdict.PASS]
 
     def passed(self, *names: str) -> bool:
         return all(self._checks[name].verdict == Verdict.PASS for name in names)
 
     def note(self, name: str, verdict: Verdict, detail: str) -> None:
+        """Set the verdict of one check."""
         self._checks[name] = Check(name, verdict, detail)
 
     def _first(self, kind: type[T]) -> T | None:
@@ -156,7 +166,10 @@ class Replay:
 def replay(
     evidence: RoundEvidence, root_key: PublicKey | None, receipts: Sequence[Entry] = ()
 ) -> Replay:
-    """`root_key` must come from outside the evidence. `receipts` may be those of many rounds."""
+    """Make every check of one round that its evidence allows.
+
+    `root_key` must come from outside the evidence. `receipts` may be those of many rounds.
+    """
     result = Replay(evidence.round_id)
     register = result.register = result.check("keys", establish_trust, evidence.key_entries)
     _check_round(result, evidence, receipt_signatures=True)
@@ -182,7 +195,7 @@ def replay(
 
 
 def replay_under(register: Register, evidence: RoundEvidence, receipt_signatures: bool) -> Replay:
-    """For a caller that has checked the keys, and checks the tree, itself."""
+    """Check one round, for a caller that checks the keys and the tree itself."""
     result = Replay(evidence.round_id, register=register)
     _check_round(result, evidence, receipt_signatures)
     return result

@@ -21,6 +21,8 @@ _REPLAY_GIVES = "replay gives"
 
 
 class ReplayedStep(Struct, frozen=True):
+    """One record of a round, with the events and state that replay gives for it."""
+
     record: RoundRecord
     events: tuple[Event, ...]
     turn: Turn | None = None  # the choice that an action answered
@@ -29,7 +31,10 @@ class ReplayedStep(Struct, frozen=True):
 
 
 def check_terms(game: Game, opened: Open, later: Sequence[RoundRecord]) -> None:
-    """The bet was allowed, and nothing was voided or timed out before its deadline."""
+    """Raise MismatchError unless the bet, the deadlines and any refund follow the rules.
+
+    Nothing may be voided or timed out before its deadline, nor accepted after it.
+    """
     table, where = game.table, step_name(opened)
     require_equal(f"{where}, currency", opened.currency, table.currency, _RULES_GIVE)
     require_equal(f"{where}, stake", opened.staked, _bet(game, opened).total, "the bet comes to")
@@ -52,7 +57,11 @@ def check_terms(game: Game, opened: Open, later: Sequence[RoundRecord]) -> None:
 def rerun(
     game: Game, opened: Open, deal: Deal, actions: Sequence[Action], close: Close
 ) -> Iterator[ReplayedStep]:
-    """Nothing but the seeds, the bet and the names of the actions is taken from the log."""
+    """Each step of a closed round, played again.
+
+    Nothing but the seeds, the bet and the names of the actions is taken from the log. Raises
+    MismatchError if the bet or an action breaks the rules, or the log ends the round too soon.
+    """
     seeds = map(bytes.fromhex, (close.server_seed, opened.round, deal.client_seed))
     shoe = round_shoe(game.unshuffled, *seeds)
     state = game.deal(_bet(game, opened), shoe)
@@ -75,7 +84,7 @@ def rerun(
 
 
 def compare(step: ReplayedStep, currency: str) -> None:
-    """Raise at the first thing in this step's record that is not as recomputed."""
+    """Raise MismatchError at the first thing in this step's record that is not as recomputed."""
     record = step.record
     assert isinstance(record, Deal | Action | Close)
     assert step.state is not None

@@ -20,6 +20,7 @@ NO_OUTSIDE_KEY = (
 
 
 def read_record(entry: Entry, what: str) -> Record:
+    """The entry's record. Raises MismatchError, calling it `what`, if it is malformed."""
     try:
         return records.decode(entry.body)
     except records.MalformedError as error:
@@ -27,6 +28,11 @@ def read_record(entry: Entry, what: str) -> Record:
 
 
 def establish_trust(key_entries: Iterable[Entry]) -> Register:
+    """The register that a log's genesis and key records give, each checked in turn.
+
+    Raises MismatchError if one fails or there is no genesis. The root key is still only the log's
+    own word: `check_root` compares it with a trusted one.
+    """
     register = Register()
     for entry in key_entries:
         register = with_key_entry(register, entry)
@@ -36,7 +42,11 @@ def establish_trust(key_entries: Iterable[Entry]) -> Register:
 
 
 def with_key_entry(register: Register, entry: Entry) -> Register:
-    """Accept only the keys that the root key has signed for this log."""
+    """The register after one more genesis or key record.
+
+    Raises MismatchError unless it is a key that the root key signed for this log, or the genesis of
+    a new origin under the same root key.
+    """
     record = read_record(entry, "A genesis or key record")
     require_no_receipt(entry)
     if isinstance(record, Genesis):
@@ -63,23 +73,28 @@ def with_key_entry(register: Register, entry: Entry) -> Register:
 
 
 def require_no_receipt(entry: Entry) -> None:
+    """Raise MismatchError if this record of no round carries a signature or a key ID."""
     if entry.key_id is not None or entry.signature is not None:
         raise MismatchError("A record of no round has a receipt, which nothing would verify.")
 
 
 def check_origin(register: Register, origin: str) -> None:
-    """A genesis is not signed, so its keys are what shows that the root key made it."""
+    """Raise MismatchError unless the root key signed a key for this origin.
+
+    A genesis is not signed, so its keys are what shows that the root key made it.
+    """
     if all(key.origin != origin for key in register.keys.values()):
         raise MismatchError(f"The root key signed no key for the origin {origin}.")
 
 
 def check_root(register: Register, outside: PublicKey) -> None:
+    """Raise MismatchError unless the log's root key is the one trusted from outside it."""
     logged, expected = (verifier_key(ROOT_KEY_NAME, key) for key in (register.root_key, outside))
     require_equal("The root key", logged, expected, "the trusted one is")
 
 
 def open_checkpoint(register: Register, text: str) -> Checkpoint:
-    """The checkpoint, if a key that was allowed to sign it did."""
+    """The checkpoint in a note. Raises MismatchError unless a key allowed to sign it did."""
     try:
         note = read_note(text)
     except NoteError as error:
@@ -95,7 +110,10 @@ def open_checkpoint(register: Register, text: str) -> Checkpoint:
 
 
 def logged_game(entry: Entry | None, digest: str) -> Game:
-    """The game that a round's digest stands for."""
+    """The game that a round's digest stands for.
+
+    Raises MismatchError unless the entry holds valid rules that hash to that digest.
+    """
     if entry is None:
         raise MismatchError(f"The rules record {digest} is missing from the log.")
     return _logged_game(entry, digest)

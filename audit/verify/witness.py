@@ -9,6 +9,10 @@ from engine.ledger.signing import Entry, PublicKey
 
 
 def check_update(root_key: PublicKey, seen: Checkpoint | None, update: Update) -> Checkpoint:
+    """The update's checkpoint, once it is shown to extend the one last `seen`, if any.
+
+    Raises MismatchError if it does not, or if no key under `root_key` signed it.
+    """
     register = establish_trust(Entry(record.encode()) for record in update.context)
     check_root(register, root_key)
     offered = open_checkpoint(register, update.checkpoint)

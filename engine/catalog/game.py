@@ -78,7 +78,7 @@ class Game:
 
     @cached_property
     def math_document(self) -> Document:
-        """What the odds depend on. A new bet limit leaves this as it was."""
+        """The part of the rules document that the odds depend on. It holds no bet limits."""
         family = self.family
         return {"family": family.name, "semantics": family.semantics, **self.rules.sections()}
 
@@ -89,14 +89,17 @@ class Game:
 
     @cached_property
     def digest(self) -> bytes:
+        """The hash of `document`, by which a round names its rules."""
         return rules_digest(canonical.encode(self.document))
 
     @cached_property
     def math_digest(self) -> bytes:
+        """The hash of `math_document`, which games that differ only in ID or table terms share."""
         return rules_digest(canonical.encode(self.math_document))
 
     @cached_property
     def unshuffled(self) -> bytes:
+        """The game's cards, in the order in which its shoe starts."""
         return unshuffled(self.rules.decks, self.rules.jokers)
 
     def read_bet(self, document: Document) -> Bet:
@@ -133,6 +136,7 @@ class Game:
         return bet
 
     def deal(self, bet: Bet, cards: CardSource) -> Round:
+        """The round as it stands after the first cards are dealt."""
         return self.family.deal(self.rules, bet, cards)
 
 

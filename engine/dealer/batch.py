@@ -42,6 +42,8 @@ class Kit:
 
 
 class Batch:
+    """The answers to several requests, and the changes to the log that they need."""
+
     def __init__(self, log: Reader, kit: Kit, requests: Sequence[Request], now: int) -> None:
         self.kit = kit
         round_ids = [self._round_id(request) for request in requests]
@@ -77,10 +79,17 @@ class Batch:
         }
 
     def is_current(self, log: Writer) -> bool:
-        """The caller holds the locks of `round_ids`."""
+        """Whether none of the batch's rounds has moved since it was worked out.
+
+        The caller holds the locks of `round_ids`.
+        """
         return log.sealed_seeds(self.round_ids) == self._sealed and not log.entries(self._unopened)
 
     def save(self, log: Writer) -> None:
+        """Write the new records, search columns and sealed seeds.
+
+        Raises RepeatedSeedError if a new round's seed is that of another round.
+        """
         new = [live for live in self.changed if live.is_new]
         old = [live for live in self.changed if not live.is_new]
         marks = [commitments.seed_fingerprint(live.server_seed) for live in new]

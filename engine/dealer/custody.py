@@ -20,6 +20,7 @@ PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
 
 
 def found_log(log: Writer, keyring: Keyring, now: int) -> None:
+    """Start a new log, and make the home's root key if it has none."""
     start_origin(log, keyring, keyring.root(create=True), now)
 
 
@@ -31,7 +32,7 @@ def start_origin(
     previous: str | None = None,
     newest_known: str | None = None,
 ) -> None:
-    """A genesis record and fresh keys. Any earlier keys are retired."""
+    """Log a genesis record with a new origin and fresh keys, and retire any earlier keys."""
     register = read_register(log)
     if register.origins:
         _require_root(register, root)
@@ -52,7 +53,10 @@ def start_origin(
 def rotate_key(
     log: Writer, keyring: Keyring, root: Signer, purpose: Purpose, now: int
 ) -> LoggedKey:
-    """The old key stays good for every record that is already in the log."""
+    """Retire the key for one purpose, and log and return a new one.
+
+    The old key stays good for every record that is already in the log.
+    """
     register = read_register(log)
     _require_root(register, root)
     retired = [key for key in register.for_purpose(purpose).values() if key.retired_from is None]
@@ -62,22 +66,25 @@ def rotate_key(
 
 
 def read_register(log: Reader) -> Register:
+    """The log's origins and keys, taken on trust: no signature is checked."""
     logged = [read_own(entry.body) for entry in log.key_entries()]
     return Register.of(record for record in logged if isinstance(record, Genesis | Key))
 
 
 def active_signer(register: Register, keyring: Keyring, purpose: Purpose) -> Signer:
+    """The private key now in use for this purpose. Raises UnavailableError if there is none."""
     if (key := register.active(purpose)) is None:
         raise UnavailableError(f"The log has no {purpose} key; run `audit keys rotate {purpose}`.")
     return keyring.signer(purpose, key.public_key)
 
 
 def append_unsigned(log: Writer, new: Sequence[Record]) -> None:
+    """Add records that carry no receipt: genesis, key and rules records."""
     log.append([(record, Entry(records.encode(record))) for record in new])
 
 
 def read_own(body: bytes) -> Record:
-    """A record that the dealer wrote itself, and cannot go on without."""
+    """Decode a record that the dealer wrote. Raises UnavailableError if it is damaged."""
     try:
         return records.decode(body)
     except records.MalformedError as error:

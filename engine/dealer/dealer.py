@@ -35,7 +35,10 @@ class _Written(NamedTuple):
 
 
 class Dealer:
-    """Any number may share one log, in threads or in processes."""
+    """Plays rounds on request, and logs every step.
+
+    Any number may share one log, in threads or in processes.
+    """
 
     def __init__(
         self, home: Home, clock: Callable[[], int] = wall_clock, entropy: Entropy = os.urandom
@@ -78,12 +81,12 @@ class Dealer:
             raise
 
     def test_generator(self) -> None:
-        """Again, as at the start. A failure stops the dealer for good."""
+        """Run the generator's self-test again. A failure stops the dealer for good."""
         with self._stopping_if_unsafe():
             self_test()
 
     def offer(self, game: Game) -> str:
-        """Log the game's rules, unless they are logged already. Rounds name them by this digest."""
+        """Log the game's rules if they are new, and return the digest that rounds name them by."""
         digest = game.digest.hex()
         with self.database.writing() as log:
             log.lock([digest])
@@ -93,6 +96,7 @@ class Dealer:
         return digest
 
     def ask(self, request: Request) -> Reply:
+        """The reply to one request. A refusal is raised."""
         (answer,) = self.ask_all([request])
         if isinstance(answer, CutcardError):
             raise answer

@@ -13,11 +13,13 @@ _SECRET_BYTES = 32
 
 
 class Keyring:
+    """The secret keys in a home's keys folder."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
 
     def root(self, file: Path | None = None, create: bool = False) -> Signer:
-        """From the home, or from wherever it is kept offline."""
+        """The root key, from the home or from the `file` in which it is kept offline."""
         path = file or self._path("root")
         if create:
             self._create(path)
@@ -26,17 +28,19 @@ class Keyring:
         return Signer(_read_secret(path))
 
     def prepare(self, root_key: PublicKey) -> None:
-        """What every log needs beside its signing keys."""
+        """Make the seal key if there is none, and write the root's public key to the home."""
         self._create(self._path("seal"))
         write_durably(self._home.root_key, f"{verifier_key(ROOT_KEY_NAME, root_key)}\n".encode())
 
     def new_signer(self, purpose: str) -> Signer:
+        """A fresh signing key, which is saved before it is returned."""
         secret = os.urandom(_SECRET_BYTES)
         signer = Signer(secret)
         self._create(self._path(f"{purpose}-{signer.key_id}"), secret)
         return signer
 
     def signer(self, purpose: str, public_key: PublicKey) -> Signer:
+        """The private half of a logged key. Raises UnavailableError if its file is unusable."""
         path = self._path(f"{purpose}-{key_id(public_key)}")
         signer = Signer(_read_secret(path))
         if signer.public_key != public_key:

@@ -31,6 +31,8 @@ class _Place(TypedDict):
 
 
 class LiveRound:
+    """A round's records so far, and the secret seed that the dealer needs to go on with it."""
+
     def __init__(
         self,
         game: Game,
@@ -53,6 +55,7 @@ class LiveRound:
     def open(
         cls, request: OpenRound, game: Game, origin: str, seed: bytes, signer: Signer, now: int
     ) -> Self:
+        """A new round, with its `open` record signed but not yet saved."""
         round_id = commitments.round_id(origin, bytes.fromhex(request.client_commitment))
         record = Open(
             time=now,
@@ -85,10 +88,12 @@ class LiveRound:
 
     @property
     def is_new(self) -> bool:
+        """Whether none of the round's records has been saved."""
         return self._saved == 0
 
     @property
     def latest_hash(self) -> bytes:
+        """The leaf hash of the round's latest record."""
         return leaf_hash(self._entries[-1].body)
 
     @property
@@ -96,13 +101,16 @@ class LiveRound:
         return self._saved < len(self._entries)
 
     def take_unsaved(self) -> list[tuple[RoundRecord, Entry]]:
+        """The records not yet saved, which count as saved from now on."""
         first, self._saved = self._saved, len(self._entries)
         return list(zip(self._records[first:], self._entries[first:], strict=True))
 
     def summary(self, through: int | None = None) -> RoundSummary:
+        """The round's search columns after its first `through` records, or after all."""
         return summarise(self._game.id, self.opened, self._records[1:through])
 
     def answer_open(self, request: OpenRound) -> Reply:
+        """The reply to the opening. Raises ConflictError if the round has other terms."""
         if not request.is_met_by(self.opened):
             raise ConflictError(
                 f"Round {self.opened.round} was opened on other terms; use a fresh client seed."
@@ -110,6 +118,7 @@ class LiveRound:
         return self._reply(0)
 
     def answer_deal(self, request: DealRound, now: int) -> Reply:
+        """Deal, if the seed is the one committed to. A repeated request gets the same reply."""
         commitment = commitments.client_commitment(bytes.fromhex(request.client_seed))
         if commitment.hex() != self.opened.client_commitment:
             raise InputError(f"This is not the seed that round {request.round_id} was opened with.")
@@ -129,6 +138,7 @@ class LiveRound:
         return self._reply(_DEAL_SEQ)
 
     def answer_action(self, request: Act, now: int) -> Reply:
+        """Take the player's action. A repeated request gets the same reply."""
         next_seq = len(self._records)
         if _DEAL_SEQ < request.seq < next_seq:
             logged = self._records[request.seq]
@@ -150,10 +160,14 @@ class LiveRound:
         return self._reply(request.seq)
 
     def answer_resume(self) -> Reply:
+        """The reply that holds every record of the round so far."""
         return self._reply(0, len(self._records))
 
     def expire_if_due(self, now: int) -> None:
-        """A round that was never dealt is voided. One that was is finished, never voided."""
+        """End the round if it is open and its deadline has come.
+
+        A round that was never dealt is voided. One that was is finished, never voided.
+        """
         if self.status != "open" or now < self.summary().deadline:
             return
         if len(self._records) == _DEAL_SEQ:

@@ -24,6 +24,7 @@ class OpenRound(Struct, frozen=True):
     client_seed_by: Annotated[SeedMaker, Meta(description='"player" or "operator"')]
 
     def is_met_by(self, record: Open) -> bool:
+        """Whether the record opened a round on exactly these terms."""
         return all(getattr(self, term) == getattr(record, term) for term in self.__struct_fields__)
 
 

@@ -32,12 +32,16 @@ _RECORDS_AT_ONCE = 5_000
 
 @dataclass(frozen=True)
 class Backup:
+    """A log's records in the tree's order, with the checkpoint that covers them."""
+
     checkpoint: Note
     entries: Iterable[Entry]
 
 
 @dataclass(frozen=True)
 class Restored:
+    """What a restore left: the new origin, the number of records kept, and the frozen rounds."""
+
     origin: str
     records: int
     frozen: list[str]

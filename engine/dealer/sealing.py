@@ -21,14 +21,18 @@ _NONCE_BYTES = 12
 
 
 class Sealer:
+    """Encrypts the server seeds of open rounds, for storage in the database."""
+
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
 
     def seal(self, seed: bytes, latest_hash: bytes) -> bytes:
+        """The seed, encrypted under a key that is tied to the round's latest record."""
         nonce = os.urandom(_NONCE_BYTES)
         return nonce + self._cipher(latest_hash).encrypt(nonce, seed, None)
 
     def unseal(self, sealed: bytes, latest_hash: bytes) -> bytes:
+        """The decrypted seed. Raises UnavailableError if the bytes, hash or seal key differ."""
         nonce, ciphertext = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
         try:
             return self._cipher(latest_hash).decrypt(nonce, ciphertext, None)

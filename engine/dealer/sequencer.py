@@ -25,7 +25,10 @@ class RolledBackError(UnavailableError):
 
 
 def publish_checkpoint(database: Database, home: Home) -> str:
-    """Any process may call this: they take turns, and each finds the others' work done."""
+    """Put the waiting records into the tree, and return a signed checkpoint of it.
+
+    Any process may call this: they take turns, and each finds the others' work done.
+    """
     while True:
         with _sequencing(database, home) as log:
             log.tree.drain_outbox()
@@ -57,6 +60,7 @@ def _sign_and_keep(log: Writer, home: Home) -> str:
 
 
 def refuse_if_behind(log: Reader, home: Home) -> None:
+    """Raise RolledBackError if the log is behind the home's kept or witnessed checkpoint."""
     for path in (home.checkpoint, home.witnessed):
         if (note := kept_checkpoint(path)) and is_behind(log, note.checkpoint):
             raise RolledBackError(
@@ -67,7 +71,10 @@ def refuse_if_behind(log: Reader, home: Home) -> None:
 
 
 def keep_witnessed(log: Reader, home: Home, note: Note) -> None:
-    """Only the log's own signature is taken, or anyone could stop the dealer."""
+    """Keep a witness's checkpoint in the home, if it is stronger evidence than the one there.
+
+    Raises InputError unless this log signed it, or anyone could stop the dealer.
+    """
     register = read_register(log)
     if not register.has_signed(note):
         raise InputError("No checkpoint key of this log signed the witness's checkpoint.")
@@ -83,15 +90,20 @@ def keep_witnessed(log: Reader, home: Home, note: Note) -> None:
 
 
 def is_behind(log: Reader, checkpoint: Checkpoint) -> bool:
-    """A restore has already owned up to whatever an earlier origin lost."""
+    """Whether the log lacks the checkpoint's tree, with no restore to account for that.
+
+    A restore has already owned up to whatever an earlier origin lost.
+    """
     return not (holds_tree(log, checkpoint) or checkpoint.origin in read_register(log).origins[:-1])
 
 
 def holds_tree(log: Reader, checkpoint: Checkpoint) -> bool:
+    """Whether the log's first leaves give the checkpoint's root hash."""
     return checkpoint.size <= log.tree.size() and log.tree.root(checkpoint.size) == checkpoint.root
 
 
 def kept_checkpoint(path: Path) -> Note | None:
+    """The checkpoint in a file, or None if there is no file. Its signature is not checked."""
     try:
         return read_note(path.read_bytes().decode(errors="replace"))
     except FileNotFoundError:

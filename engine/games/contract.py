@@ -60,15 +60,19 @@ class Round(Protocol):
         """Once the round is over: what was turned up, and how each stake was settled."""
 
     @property
-    def drawn(self) -> tuple[Card, ...]: ...
+    def drawn(self) -> tuple[Card, ...]:
+        """Every card drawn so far, in order, including hidden ones."""
 
     @property
-    def staked(self) -> int: ...
+    def staked(self) -> int:
+        """The total staked so far, in minor units."""
 
     @property
-    def paid(self) -> int: ...
+    def paid(self) -> int:
+        """The total paid, including stakes returned. It is 0 until the round is over."""
 
-    def view(self) -> tuple[HandView, ...]: ...
+    def view(self) -> tuple[HandView, ...]:
+        """The hands as the player may see them now."""
 
     def act(self, action: str, cards: CardSource) -> Self:
         """The round after an action. One that `turn` does not offer raises IllegalActionError."""
@@ -115,7 +119,8 @@ class Rules(Protocol):
     def describe(self) -> tuple[str, ...]:
         """The rules in words."""
 
-    def warnings(self) -> tuple[str, ...]: ...
+    def warnings(self) -> tuple[str, ...]:
+        """A sentence for each rule or pay that is allowed but looks like a mistake."""
 
     def read_bet(self, document: Document) -> Bet:
         """The validated bet. One that these rules do not take raises InputError."""
@@ -141,4 +146,5 @@ class Family(Struct, frozen=True):
     deal: Callable[[Any, Any, CardSource], Round]  # takes the family's own rules and bet
 
     def read_rules(self, sections: Document) -> Rules:
+        """The rules that a game file's tables give. Raises InputError if they are not valid."""
         return self.make_rules(self.sections.read(sections))

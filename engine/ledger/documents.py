@@ -34,6 +34,8 @@ class _Strict(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Leaf(_Strict, frozen=True):
+    """A record as a file carries it, with its index in the tree and any receipt signature."""
+
     index: Count
     record: str
     key_id: _KeyId | None
@@ -45,6 +47,8 @@ class Leaf(_Strict, frozen=True):
 
 
 class ProvenLeaf(Leaf, frozen=True):
+    """A leaf with the proof of its inclusion in a checkpoint's tree."""
+
     proof: _Proof
 
 
@@ -59,7 +63,7 @@ class Bundle(_Strict, frozen=True):
 
 
 class Update(_Strict, frozen=True):
-    """For a witness: a checkpoint, with proof that it extends the tree of `since` records."""
+    """A checkpoint for a witness, with proof that it extends the tree of `since` records."""
 
     format: Literal["cutcard-update"]
     version: int
@@ -99,17 +103,22 @@ class _Envelope(Struct, rename="camel"):
 
 
 def leaf_of(entry: Entry) -> Leaf:
+    """The entry as a file carries it. It must already have an index in the tree."""
     assert entry.index is not None
     signature = None if entry.signature is None else entry.signature.hex()
     return Leaf(entry.index, entry.body.decode(errors="replace"), entry.key_id, signature)
 
 
 def write_document(document: Bundle | Update) -> bytes:
-    """In ASCII, so that no mail program or code page can make a genuine one fail."""
+    """A bundle or an update as indented JSON.
+
+    It is ASCII, so that no mail program or code page can make a genuine one fail.
+    """
     return json.dumps(msgspec.to_builtins(document), indent=1).encode() + b"\n"
 
 
 def write_line(line: ArchiveHeading | Leaf | Gap) -> bytes:
+    """One line of an archive, as JSON with its newline."""
     return msgspec.json.encode(line) + b"\n"
 
 
@@ -134,6 +143,7 @@ _LEAF, _GAP = msgspec.json.Decoder(Leaf), msgspec.json.Decoder(Gap)
 
 
 def read_line(line: bytes) -> Leaf | Gap:
+    """The leaf or gap on a line of an archive. Raises MalformedError if it is neither."""
     try:
         item: Leaf | Gap = (_LEAF if b'"record"' in line else _GAP).decode(line)
         if write_line(item).rstrip() == line.rstrip():
@@ -146,10 +156,12 @@ def read_line(line: bytes) -> Leaf | Gap:
 
 
 def write_receipt(entry: Entry) -> str:
+    """A signed record as a receipt: a DSSE envelope, on one line."""
     return write_envelope(RECEIPT_TYPE, entry)
 
 
 def read_receipt(text: str) -> Entry:
+    """The record and signature in a receipt. The signature is not checked."""
     return read_envelope(RECEIPT_TYPE, text)
 
 
@@ -161,6 +173,10 @@ def write_envelope(payload_type: str, entry: Entry) -> str:
 
 
 def read_envelope(payload_type: str, text: str) -> Entry:
+    """The payload and unchecked signature in a DSSE envelope of this type.
+
+    Raises MalformedError if the text is anything else.
+    """
     envelope = read_document(text, _Envelope)
     if envelope.payload_type != payload_type:
         raise MalformedError(f"its payloadType is not {payload_type}")

@@ -20,6 +20,8 @@ class ProofError(ValueError):
 
 
 class Subtree(NamedTuple):
+    """A complete subtree: the 2^level leaves from `start`."""
+
     level: int
     start: int  # the index of its first leaf
 
@@ -62,7 +64,7 @@ class Frontier:
         self._hashes = list(hashes)
 
     def append(self, new: bytes, level: int = 0) -> list[tuple[int, bytes]]:
-        """Add a leaf's hash, or a whole subtree's. Gives each level that this completes."""
+        """Add a leaf's hash, or a subtree's. Return the level and hash of each node completed."""
         if self.size % (1 << level):
             raise ProofError(f"a subtree of level {level} cannot start at leaf {self.size}")
         completed, before = [], self.size
@@ -78,12 +80,14 @@ class Frontier:
 
 
 def prove_inclusion(hash_of: SubtreeHash, index: int, size: int) -> list[bytes]:
+    """The proof that leaf `index` is in the tree of `size` leaves (RFC 6962, 2.1.1)."""
     return [range_hash(hash_of, each.start, each.stop) for each in _siblings(index, size)]
 
 
 def check_inclusion(
     leaf: bytes, index: int, size: int, proof: Sequence[bytes], root: bytes
 ) -> None:
+    """Raise ProofError unless the proof puts this leaf hash at `index` in the tree with `root`."""
     if not 0 <= index < size:
         raise ProofError(f"a tree of {size} records has no record {index}")
     computed = leaf
@@ -96,6 +100,7 @@ def check_inclusion(
 
 
 def prove_consistency(hash_of: SubtreeHash, old_size: int, size: int) -> list[bytes]:
+    """The proof that the tree of `size` leaves extends that of `old_size` (RFC 6962, 2.1.2)."""
     if old_size in (0, size):
         return []
     shared, siblings = _consistency_path(old_size, size)
@@ -106,6 +111,7 @@ def prove_consistency(hash_of: SubtreeHash, old_size: int, size: int) -> list[by
 def check_consistency(
     old_size: int, old_root: bytes, size: int, root: bytes, proof: Sequence[bytes]
 ) -> None:
+    """Raise ProofError unless the proof shows that the new tree extends the old, non-empty one."""
     if not 0 < old_size <= size:
         raise ProofError(f"a tree of {size} records cannot be shown to extend one of {old_size}")
     shared, siblings = _consistency_path(old_size, size)

@@ -33,11 +33,14 @@ class NoteError(ValueError):
 
 
 class Checkpoint(Struct, frozen=True):
+    """A statement of a log's size and root hash at one moment."""
+
     origin: str
     size: int
     root: bytes
 
     def text(self) -> str:
+        """The three lines that are signed."""
         return f"{self.origin}\n{self.size}\n{b64encode(self.root).decode()}\n"
 
 
@@ -49,7 +52,10 @@ class Note(Struct, frozen=True):
     signatures: tuple[tuple[str, bytes], ...]  # each key's name, and its ID with its signature
 
     def is_signed_by(self, public_key: PublicKey) -> bool:
-        """Other keys' signatures are passed over, but all that claim to be this key's must hold."""
+        """Whether this key signed the checkpoint.
+
+        Other keys' signatures are passed over, but all that claim to be this key's must hold.
+        """
         origin = self.checkpoint.origin
         claimed = [
             signature[_KEY_ID_BYTES:]
@@ -65,12 +71,14 @@ class Note(Struct, frozen=True):
 
 
 def sign_checkpoint(signer: Signer, checkpoint: Checkpoint) -> str:
+    """The checkpoint as a signed note."""
     text, origin = checkpoint.text(), checkpoint.origin
     signature = _note_key_id(origin, signer.public_key) + signer.sign(text.encode())
     return f"{text}\n\N{EM DASH} {origin} {b64encode(signature).decode()}\n"
 
 
 def read_note(note: str) -> Note:
+    """The note in this text, with its signatures unchecked. Raises NoteError if malformed."""
     text, _blank, block = note.partition("\n\n")
     body = _TEXT.fullmatch(text + "\n") if len(note) <= MAX_NOTE_BYTES else None
     if not body:
@@ -85,11 +93,13 @@ def read_note(note: str) -> Note:
 
 
 def verifier_key(name: str, public_key: PublicKey) -> str:
+    """A public key in its written form, name+id+key."""
     key = b64encode(_ED25519 + public_key).decode()
     return f"{name}+{_note_key_id(name, public_key).hex()}+{key}"
 
 
 def read_verifier_key(text: str) -> tuple[str, PublicKey]:
+    """The name and public key in a verifier key. Raises NoteError if it is malformed."""
     if text.count("+") < 2 or not text.isascii():
         raise NoteError("it is not of the form name+id+key")
     name, _key_id, encoded = text.split("+", 2)

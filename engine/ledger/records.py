@@ -155,10 +155,12 @@ class _Heading(Struct):
 
 
 def type_of(record: Record) -> str:
+    """The record's type as the log writes it, such as "open"."""
     return str(record.__struct_config__.tag)
 
 
 def status_after(record: RoundRecord) -> Status:
+    """The status of a round whose latest record is this one."""
     return _ENDINGS.get(type(record), "open")
 
 

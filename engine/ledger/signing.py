@@ -29,6 +29,8 @@ class SignatureError(ValueError):
 
 
 class Signer:
+    """An Ed25519 private key, with its public key and key ID."""
+
     def __init__(self, secret: bytes) -> None:
         self._key = Ed25519PrivateKey.from_private_bytes(secret)
         self.public_key: PublicKey = self._key.public_key().public_bytes_raw()
@@ -48,10 +50,12 @@ class Entry(Struct, frozen=True):
 
 
 def key_id(public_key: PublicKey) -> str:
+    """A key's short name: the first 16 hex digits of its SHA-256."""
     return sha256(public_key).hexdigest()[:16]
 
 
 def check_signature(public_key: PublicKey, message: bytes, signature: bytes) -> None:
+    """Raise SignatureError unless this key signed the message."""
     try:
         _verifier(public_key).verify(signature, message)
     except InvalidSignature:
@@ -59,19 +63,26 @@ def check_signature(public_key: PublicKey, message: bytes, signature: bytes) -> 
 
 
 def sign_receipt(signer: Signer, body: bytes) -> Entry:
+    """A record's bytes, signed as a receipt."""
     return Entry(body, signer.key_id, signer.sign(dsse_message(RECEIPT_TYPE, body)))
 
 
 def check_receipt(public_key: PublicKey, entry: Entry) -> None:
+    """Raise SignatureError unless this key signed the entry as a receipt."""
     check_signature(public_key, dsse_message(RECEIPT_TYPE, entry.body), entry.signature or b"")
 
 
 def sign_key(root: Signer, statement: KeyStatement, time: int) -> Key:
+    """The `key` record in which the root key signs this statement."""
     signature = root.sign(dsse_message(KEY_STATEMENT_TYPE, canonical.encode(statement)))
     return Key(time=time, statement=statement, signature=signature.hex())
 
 
 def check_key(root: PublicKey, record: Key) -> None:
+    """Raise SignatureError unless the root key signed the record's statement.
+
+    Raises UnsupportedError if it did, but the statement's algorithm is not Ed25519.
+    """
     message = dsse_message(KEY_STATEMENT_TYPE, canonical.encode(record.statement))
     check_signature(root, message, bytes.fromhex(record.signature))
     if record.statement.algorithm != ALGORITHM:
@@ -81,6 +92,7 @@ def check_key(root: PublicKey, record: Key) -> None:
 
 
 def dsse_message(payload_type: str, payload: bytes) -> bytes:
+    """The bytes that DSSE signs for a payload of this type."""
     kind = payload_type.encode()
     return b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(payload), payload)
 

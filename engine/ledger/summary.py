@@ -21,6 +21,8 @@ from engine.ledger.records import (
 
 
 class RoundSummary(Struct, frozen=True):
+    """The columns by which a round is searched and listed."""
+
     round_id: str
     game: str
     rules_digest: str
@@ -36,6 +38,7 @@ class RoundSummary(Struct, frozen=True):
 
 
 def summarise(game_id: str, opened: Open, later: Sequence[RoundRecord]) -> RoundSummary:
+    """The search columns that a round's `open` record and its later records give."""
     last = later[-1] if later else opened
     return RoundSummary(
         round_id=opened.round,
@@ -63,6 +66,7 @@ class Filing(Struct, frozen=True):
 
 
 def filing_of(record: Record) -> Filing:
+    """The columns by which this record is found: its round and step, or else a unique name."""
     match record:
         case Genesis():
             name = f"genesis/{record.origin}"

@@ -18,22 +18,29 @@ _WRONG_URL = (
 
 
 class Backend(Protocol):
+    """What the store needs from one kind of database."""
+
     name: str  # for messages, so with no password
     engine: sa.Engine
 
-    def exists(self) -> bool: ...
+    def exists(self) -> bool:
+        """Whether there is a database to connect to. A server is assumed to have one."""
 
     def begin(self, connection: sa.Connection, write: bool) -> None:
-        """A reader sees one snapshot. A writer sees all that was committed before its locks."""
+        """Begin a transaction.
+
+        A reader sees one snapshot. A writer sees all that was committed before its locks.
+        """
 
     def lock(self, connection: sa.Connection, names: Iterable[str], shared: bool = False) -> None:
-        """Until the transaction ends."""
+        """Take the named locks, and hold them until the transaction ends."""
 
     def confirm(self, connection: sa.Connection) -> None:
         """Raises unless the transaction that is about to end can be relied on."""
 
 
 def backend_for(home: Home, writable: bool) -> Backend:
+    """The database that the home's URL names, or else the home's own SQLite file."""
     if home.database_url is None:
         return Sqlite(home.database, writable)
     try:

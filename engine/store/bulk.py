@@ -17,7 +17,7 @@ def insert_rows(
 def update_rows(
     connection: sa.Connection, table: sa.Table, columns: Sequence[str], rows: Rows
 ) -> None:
-    """The last column finds the row."""
+    """Update one row for each tuple. The last column finds the row, and the others are set."""
     *changes, which = (f"{column} = {_mark(connection)}" for column in columns)
     _execute(connection, f"UPDATE {table.name} SET {', '.join(changes)} WHERE {which}", rows)
 

@@ -23,13 +23,15 @@ class NoLogError(InputError):
 
 
 class Database:
+    """An open log database, which is read and written in transactions."""
+
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.name = backend.name
 
     @classmethod
     def for_writing(cls, home: Home) -> Self:
-        """Made on first use, and migrated if an earlier release made it."""
+        """The home's database, made on first use, and migrated if an earlier release made it."""
         home.make()
         database = cls(backend_for(home, writable=True))
         with database._closed_on_failure():
@@ -40,7 +42,7 @@ class Database:
 
     @classmethod
     def for_reading(cls, home: Home) -> Self:
-        """Changes nothing, and needs no right to."""
+        """The home's database, opened read-only. Raises NoLogError if it holds no log."""
         if home.folder.is_file():
             raise UnavailableError(f"{home.folder} is not a folder; set CUTCARD_HOME to one.")
         database = cls(backend_for(home, writable=False))
@@ -59,7 +61,7 @@ class Database:
 
     @contextmanager
     def writing(self, alone: bool = False) -> Iterator[Writer]:
-        """All or nothing, and durable by the time that the block is left.
+        """A transaction that writes all or nothing, and is durable once the block is left.
 
         With `alone`, every other writer has finished and none starts, as a change of keys needs.
         """
@@ -86,6 +88,7 @@ class Database:
 
     @contextmanager
     def transaction(self, write: bool, lock: str | None = None) -> Iterator[sa.Connection]:
+        """A connection in a transaction. Database errors are raised as UnavailableError."""
         try:
             with self._backend.engine.begin() as connection:
                 self._backend.begin(connection, write)

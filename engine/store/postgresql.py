@@ -13,6 +13,8 @@ _CONNECT_SECONDS = 10
 
 
 class Postgresql:
+    """The `Backend` for a PostgreSQL server."""
+
     def __init__(self, url: sa.URL, writable: bool) -> None:
         self.name = url.set(query={}).render_as_string(hide_password=True)
         try:
@@ -45,7 +47,7 @@ class Postgresql:
         connection.execute(sa.text(statement), {"keys": keys})
 
     def confirm(self, connection: sa.Connection) -> None:
-        """The server's word is enough."""
+        """Do nothing: the server's acknowledgement of a commit is enough."""
 
 
 def _configure_session(connection: Any, _record: object) -> None:

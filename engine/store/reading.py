@@ -41,7 +41,7 @@ _COUNT_KEYS = sa.select(sa.func.count()).where(IS_KEY)
 
 
 class RoundFilter(Struct, frozen=True):
-    """None matches anything. Times are those of opening."""
+    """The conditions of a search for rounds. None matches anything; times are of opening."""
 
     game: str | None = None
     player: str | None = None
@@ -64,6 +64,7 @@ class RoundFilter(Struct, frozen=True):
         return {name: value for name, value in named.items() if value is not None}
 
     def conditions(self) -> list[sa.ColumnElement[bool]]:
+        """The filter as SQL conditions on the `rounds` table."""
         tests = [rounds.c[name] == value for name, value in self._columns().items()]
         if self.since is not None:
             tests.append(rounds.c.opened_at >= self.since)
@@ -83,6 +84,8 @@ class Census(Struct, frozen=True):
 
 
 class Reader:
+    """The queries of the log, within one transaction."""
+
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self.tree = StoredTree(connection)
@@ -92,12 +95,15 @@ class Reader:
         return self._named(_starts_with(records.c.name, "genesis/") | IS_KEY)
 
     def key_count(self) -> int:
+        """The number of key records, which grows whenever a key is added or retired."""
         return self._connection.execute(_COUNT_KEYS).scalar_one()
 
     def rules(self, digest: str) -> Entry | None:
+        """The rules record that is filed under this digest, if there is one."""
         return next(iter(self._named(records.c.name == f"rules/{digest}")), None)
 
     def entries_of_no_round(self) -> list[Entry]:
+        """The genesis, key and rules records, in order."""
         return self._named(_starts_with(records.c.name, ""))
 
     def entries(self, round_ids: Collection[str]) -> dict[str, list[Entry]]:
@@ -138,7 +144,10 @@ class Reader:
         return range(0) if first is None else range(first, last + 1)
 
     def round_ids_starting(self, prefix: str, limit: int) -> list[str]:
-        """Asks both tables, so that a round missing from one is still found."""
+        """The first `limit` round IDs that start with the prefix, sorted.
+
+        It asks both tables, so that a round missing from one is still found.
+        """
         found: set[str] = set()
         for column in (records.c.round_id, rounds.c.round_id):
             query = sa.select(column).where(_starts_with(column, prefix)).distinct()
@@ -152,7 +161,10 @@ class Reader:
         oldest_first: bool = False,
         after: tuple[int, str] | None = None,
     ) -> Iterator[RoundSummary]:
-        """`after` is the time and the ID of the last round on the page before."""
+        """The rounds that match, by default the newest first.
+
+        `after` is the time and the ID of the last round on the page before.
+        """
         time, round_id = rounds.c.opened_at, rounds.c.round_id
         query = _SUMMARIES.where(*wanted.conditions())
         if after:
@@ -165,6 +177,7 @@ class Reader:
         return [RoundSummary(*row) for row in self._rows(_OPEN_ROUNDS_OF_PLAYERS, players)]
 
     def overdue(self, now: int) -> list[str]:
+        """The IDs of the open rounds whose deadline has come."""
         query = sa.select(rounds.c.round_id).where(IS_OPEN, rounds.c.deadline <= now)
         return list(self._connection.scalars(query))
 
@@ -173,24 +186,30 @@ class Reader:
         return {row[0]: RoundSummary(*row) for row in rows}
 
     def sealed_seeds(self, round_ids: Collection[str]) -> dict[str, bytes]:
-        """For dealers only: a reader's role need not be allowed this table."""
+        """The encrypted server seeds of those rounds that are open, by round ID.
+
+        For dealers only: a reader's role need not be allowed this table.
+        """
         query = sa.select(sealed_seeds).where(sealed_seeds.c.round_id.in_(_MANY))
         return {row[0]: row[1] for row in self._rows(query, round_ids)}
 
     def listed_without_records(self) -> list[str]:
+        """The IDs of rounds that have search columns but no records."""
         has_records = sa.exists().where(records.c.round_id == rounds.c.round_id)
         return list(self._connection.scalars(sa.select(rounds.c.round_id).where(~has_records)))
 
     def stray_in_the_outbox(self) -> list[int]:
-        """Rows for a record that has its leaf already, or that does not exist."""
+        """The record IDs in the outbox that already have a leaf, or that name no record."""
         is_placed = sa.exists().where(leaves.c.record_id == outbox.c.record_id)
         has_record = sa.exists().where(records.c.id == outbox.c.record_id)
         return list(self._connection.scalars(outbox.select().where(is_placed | ~has_record)))
 
     def games(self) -> list[str]:
+        """The IDs of the games that have rounds in the log, sorted."""
         return sorted(self._connection.scalars(sa.select(rounds.c.game).distinct()))
 
     def census(self, wanted: RoundFilter) -> list[Census]:
+        """The number of matching rounds for each game, rules digest, mode and status."""
         columns = rounds.c.game, rounds.c.rules_digest, rounds.c.mode, rounds.c.status
         query = sa.select(*columns, sa.func.count()).where(*wanted.conditions())
         rows = self._connection.execute(query.group_by(*columns).order_by(*columns))

@@ -22,6 +22,8 @@ class _Connection(sqlite3.Connection):
 
 
 class Sqlite:
+    """The `Backend` for an SQLite file."""
+
     def __init__(self, path: Path, writable: bool) -> None:
         self.name, self._path = str(path), path.resolve()
         self._wal = self._path.with_name(f"{self._path.name}-wal")
@@ -44,7 +46,7 @@ class Sqlite:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
 
     def lock(self, connection: sa.Connection, names: Iterable[str], shared: bool = False) -> None:
-        """A writer already has the whole database to itself."""
+        """Do nothing: a writer already has the whole database to itself."""
 
     def confirm(self, connection: sa.Connection) -> None:
         # In WAL mode SQLite goes on committing to a file that has lost its name.

@@ -15,16 +15,20 @@ _RECORDS_AT_ONCE = 10_000
 
 
 class DamagedTreeError(UnavailableError):
+    """A hash that the stored tree should hold is missing."""
+
     def __init__(self) -> None:
         super().__init__("The log's tree has lost hashes; `audit log verify` says what is wrong.")
 
 
 def as_bytes(column: sa.ColumnElement[bytes]) -> sa.ColumnElement[bytes]:
-    """SQLite lets any value into any column, so bytes are asked for by name."""
+    """The column cast to bytes, since SQLite lets any value into any column."""
     return sa.cast(column, sa.LargeBinary)
 
 
 class StoredTree:
+    """The log's Merkle tree and checkpoints, as one transaction sees them."""
+
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self._hashes: dict[Subtree, bytes] = {}
@@ -34,9 +38,11 @@ class StoredTree:
         return 0 if last is None else int(last) + 1
 
     def root(self, size: int) -> bytes:
+        """The root hash of the tree of the first `size` leaves."""
         return range_hash(self.hash_of, 0, size)
 
     def hash_of(self, subtree: Subtree) -> bytes:
+        """A subtree's hash, from the stored ones. Raises DamagedTreeError if any is missing."""
         if subtree not in self._hashes:
             level = subtree.level - subtree.level % LEVEL_STEP
             if level:
@@ -54,6 +60,7 @@ class StoredTree:
         return self._hashes[subtree]
 
     def nodes(self, level: int) -> Iterator[tuple[int, bytes]]:
+        """The first leaf's index and the hash of each stored node of this level, in order."""
         query = sa.select(tree_nodes.c.start, as_bytes(tree_nodes.c.hash))
         query = query.where(tree_nodes.c.level == level).order_by(tree_nodes.c.start)
         yield from self._connection.execute(query.execution_options(yield_per=1000))
@@ -64,10 +71,11 @@ class StoredTree:
         return note
 
     def signed_size(self) -> int:
+        """The number of records that the newest checkpoint covers, or 0 if there is none."""
         return self._connection.scalar(sa.select(sa.func.max(checkpoints.c.size))) or 0
 
     def checkpoints(self) -> Iterator[str]:
-        """The oldest first."""
+        """Every stored checkpoint as a signed note, the oldest first."""
         query = sa.select(checkpoints.c.note).order_by(checkpoints.c.size)
         yield from self._connection.scalars(query.execution_options(yield_per=1000))
 

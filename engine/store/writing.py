@@ -23,11 +23,15 @@ _CHANGING_COLUMNS = ("deadline", "status", "staked", "paid", "round_id")
 
 
 class RepeatedSeedError(GeneratorError):
+    """A new round's server seed is that of another round."""
+
     def __init__(self) -> None:
         super().__init__("The entropy source gave a seed that it had given before.")
 
 
 class Writer(Reader):
+    """The changes that can be made to the log, and its queries, within one transaction."""
+
     def __init__(self, connection: sa.Connection, lock: Callable[[Iterable[str]], None]) -> None:
         super().__init__(connection)
         self.lock = lock  # waits until no other writer holds any of these names
@@ -35,6 +39,7 @@ class Writer(Reader):
         self.connection_notes = connection.info
 
     def append(self, new: Sequence[tuple[Record, Entry]]) -> None:
+        """Add records to the log. They wait in the outbox for their place in the tree."""
         rows = [
             (*astuple(filing_of(record)), entry.body, entry.key_id, entry.signature)
             for record, entry in new
@@ -42,7 +47,7 @@ class Writer(Reader):
         insert_rows(self._connection, records, _RECORD_COLUMNS, rows)
 
     def add_rounds(self, new: Sequence[tuple[RoundSummary, bytes | None]]) -> None:
-        """Each with its seed's fingerprint."""
+        """Add the search columns of new rounds, each with its seed's fingerprint."""
         rows = [(*astuple(summary), mark) for summary, mark in new]
         try:
             insert_rows(self._connection, rounds, _ROUND_COLUMNS, rows)
@@ -63,6 +68,7 @@ class Writer(Reader):
         return self._connection.scalar(query) is not None
 
     def has_used_any(self, seed_fingerprints: Collection[bytes]) -> bool:
+        """Whether any logged round has one of these seed fingerprints."""
         return bool(self._rows(_FINGERPRINTS, seed_fingerprints))
 
     def keep_seeds(self, sealed_by_round: Mapping[str, bytes]) -> None:

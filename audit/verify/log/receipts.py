@@ -16,17 +16,23 @@ _CHECK = "player's receipts"
 
 
 class ReceiptSearch:
+    """Collects the records of the rounds that players' receipts name, and compares the two."""
+
     def __init__(self, receipts: Sequence[Entry]) -> None:
         self._receipts = receipts
         self._wanted = {heading_of(receipt.body).round for receipt in receipts}
         self._logged: defaultdict[str, list[Entry]] = defaultdict(list)
 
     def add(self, round_id: str, entry: Entry) -> None:
+        """Keep a logged record if some receipt is for its round."""
         if round_id in self._wanted:
             self._logged[round_id].append(entry)
 
     def findings(self, register: Register, complete_before: float) -> Iterator[Finding]:
-        """The data is known to hold every record dated before `complete_before`."""
+        """A finding for each receipt that cannot be verified, or whose record was not found.
+
+        The data is known to hold every record dated before `complete_before`.
+        """
         for receipt in self._receipts:
             round_id = heading_of(receipt.body).round
             try:

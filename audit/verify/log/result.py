@@ -16,6 +16,8 @@ _VOID_RATE_LEVEL = 0.001
 
 
 class Finding(Struct, frozen=True):
+    """A check that failed or could not be decided, with the round that it concerns, if any."""
+
     check: str
     round_id: str | None
     detail: str
@@ -23,13 +25,15 @@ class Finding(Struct, frozen=True):
 
 
 class RoundGroup(Struct, frozen=True, order=True):
+    """The game, mode and currency by which rounds are totalled."""
+
     game: str
     mode: str
     currency: str
 
 
 class Totals(Struct):
-    """Money is that of closed rounds, as recomputed."""
+    """The number of rounds of each status, and the recomputed money of the closed ones."""
 
     closed: int = 0
     void: int = 0
@@ -55,6 +59,7 @@ class Repeats:
         self._buckets: defaultdict[int, bytearray] = defaultdict(bytearray)
 
     def add(self, item: bytes) -> None:
+        """Keep an item of `item_bytes` bytes, which starts with its key."""
         self._buckets[item[0]] += item
 
     def __contains__(self, key: bytes) -> bool:
@@ -76,6 +81,8 @@ class Repeats:
 
 @dataclass
 class LogResult:
+    """What the check of a log covered and found."""
+
     origin: str | None = None
     records: int = 0
     checkpoint_size: int = 0
@@ -95,13 +102,18 @@ class LogResult:
         return worst_of(self._verdicts)
 
     def report(self, finding: Finding) -> None:
+        """Count a finding towards the verdict, and keep it unless too many are kept already."""
         self._verdicts.add(finding.verdict)
         self.finding_count += 1
         if len(self.findings) < MOST_FINDINGS_KEPT:
             self.findings.append(finding)
 
     def check_void_rates(self, allowed: float) -> None:
-        """A dealer can drop a winning deal only by voiding it, so voids must stay rare."""
+        """Report each game whose rate of voids is significantly above `allowed`.
+
+        A dealer can drop a winning deal only by voiding it, so voids must stay rare. If no game of
+        a mode is reported, its games are also tested together.
+        """
         for mode in sorted({group.mode for group in self.totals}):
             games = [each for each in sorted(self.totals.items()) if each[0].mode == mode]
             high = [(group.game, each) for group, each in games if _voids_too_often(each, allowed)]

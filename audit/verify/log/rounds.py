@@ -24,6 +24,8 @@ Reported: TypeAlias = frozenset[tuple[str, str]]
 
 
 class ReplayBatch(Struct, frozen=True):
+    """Rounds to replay, with all that another process needs to check them."""
+
     register: Register
     rules: dict[str, Entry]
     rounds: list[tuple[str, list[Entry]]]
@@ -36,6 +38,8 @@ class ReplayBatch(Struct, frozen=True):
 
 
 class BatchResult(Struct, frozen=True):
+    """The findings, totals and seed marks of a replayed batch."""
+
     findings: list[Finding]
     totals: list[tuple[RoundGroup, Totals]]
     seeds: list[bytes]  # each a seed's mark, then its round's ID
@@ -45,14 +49,17 @@ _BATCH, _RESULT = msgpack.Decoder(ReplayBatch), msgpack.Decoder(BatchResult)
 
 
 def pack(batch: ReplayBatch) -> bytes:
+    """The batch as bytes, for `check_batch`."""
     return msgpack.encode(batch)
 
 
 def unpack(result: bytes) -> BatchResult:
+    """The result in the bytes that `check_batch` returned."""
     return _RESULT.decode(result)
 
 
 def check_batch(packed: bytes) -> bytes:
+    """Replay each round of a packed batch, and return the packed `BatchResult`."""
     batch = _BATCH.decode(packed)
     findings: list[Finding] = []
     totals: defaultdict[RoundGroup, Totals] = defaultdict(Totals)

@@ -32,6 +32,8 @@ from rng.commitments import ROUND_ID_BYTES
 
 
 class LogScan:
+    """The state of one pass over a log. What it finds is reported to a `LogResult`."""
+
     def __init__(self, result: LogResult, tree: TreeCheck, receipts: Sequence[Entry]) -> None:
         self._result, self._tree = result, tree
         self.follows_a_gap = False  # if so, a round's first records may lie in that gap
@@ -51,7 +53,7 @@ class LogScan:
     def add_leaf(
         self, entry: Entry, filing: Filing | None = None, stored: bytes | None = None
     ) -> str | None:
-        """Returns the record's round."""
+        """Take in a record and add its hash to the tree. Return its round's ID, if it has one."""
         leaf, round_id = leaf_hash(entry.body), self.add_record(entry, filing)
         if stored is not None and stored != leaf:
             self._fail("tree", round_id, f"Record {entry.index} was changed after it was hashed.")
@@ -59,6 +61,7 @@ class LogScan:
         return round_id
 
     def add_hash(self, index: int, node: bytes, level: int = 0) -> None:
+        """Add a leaf's or a subtree's hash to the tree, and report it if it is out of place."""
         if index != self._tree.size:
             self._fail(
                 "gaps", None, f"Record {index} follows where record {self._tree.size} should."
@@ -71,7 +74,7 @@ class LogScan:
         self._tree.add(self.register, node, level)
 
     def add_record(self, entry: Entry, filing: Filing | None) -> str | None:
-        """Returns the record's round."""
+        """Take in a record, but not into the tree. Return its round's ID, if it has one."""
         heading = heading_of(entry.body)
         self._result.records += 1
         round_id = heading.round or (str(filing.round_id) if filing and filing.round_id else None)
@@ -84,6 +87,7 @@ class LogScan:
         return round_id
 
     def add_batch(self, batch: BatchResult) -> None:
+        """Take in the findings, totals and seed marks of replayed rounds."""
         for finding in batch.findings:
             self._result.report(finding)
         for group, totals in batch.totals:
@@ -92,6 +96,7 @@ class LogScan:
             self._seeds.add(seed)
 
     def finish(self, root_key: PublicKey | None, complete_before: float) -> None:
+        """Make the checks that need the whole pass: of keys, repeats and receipts."""
         result, register = self._result, self.register
         if not register.origins:
             self._fail("keys", None, "The genesis record is missing from the log.")

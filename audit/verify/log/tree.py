@@ -14,6 +14,8 @@ from engine.ledger.notes import NoteError, read_note
 
 
 class TreeClaim(NamedTuple):
+    """A checkpoint that is yet to be checked, and where it came from."""
+
     size: int
     source: str  # as in "the checkpoint of 12 records in ..."
     note: str
@@ -21,6 +23,7 @@ class TreeClaim(NamedTuple):
 
 
 def claims_in(notes: Iterable[str], source: str, is_outside: bool) -> Iterable[TreeClaim]:
+    """A claim for each signed note. A malformed one gets size 0, so that it is refused first."""
     for note in notes:
         try:
             size = read_note(note).checkpoint.size
@@ -30,6 +33,8 @@ def claims_in(notes: Iterable[str], source: str, is_outside: bool) -> Iterable[T
 
 
 class TreeCheck:
+    """A tree that is being rebuilt, and the checkpoints still to be compared with it."""
+
     def __init__(
         self,
         result: LogResult,
@@ -53,6 +58,7 @@ class TreeCheck:
         return self._frontier.root()
 
     def add(self, register: Register, node: bytes, level: int = 0) -> None:
+        """Add a leaf's or a subtree's hash, and judge each checkpoint that the tree now reaches."""
         completed = self._frontier.append(node, level)
         if self._on_node:
             for height, joined in completed:
@@ -62,7 +68,10 @@ class TreeCheck:
             self._next = next(self._claims, None)
 
     def finish(self, register: Register, may_be_stale: bool) -> None:
-        """An archive may simply be older than a checkpoint from outside. A database may not."""
+        """Report checkpoints beyond the end of the tree, and a log with no valid one of its own.
+
+        An archive may simply be older than a checkpoint from outside. A database may not.
+        """
         for claim in [self._next, *self._claims] if self._next else []:
             name = f"the checkpoint in {claim.source} has {claim.size:,}"
             if claim.is_outside and may_be_stale:  # even its key may be newer than the file

@@ -18,6 +18,8 @@ POINTS = tuple(POINTS_BY_RANK[rank_of(card)] for card in range(JOKER))
 
 
 class Hand(Struct, frozen=True):
+    """One of the player's hands, with its bet."""
+
     seat: str
     place: str  # the seat's name, with a letter after it for a hand split off
     bet: int
@@ -27,6 +29,7 @@ class Hand(Struct, frozen=True):
 
     @property
     def stake(self) -> int:
+        """The amount at risk on the hand: its bet, or twice that after a double."""
         return 2 * self.bet if self.ended_by == DOUBLE else self.bet
 
     @property
@@ -51,10 +54,12 @@ def is_blackjack(cards: tuple[Card, ...]) -> bool:
 
 
 def has_charlie_length(rules: BlackjackRules, hand: Hand) -> bool:
+    """Whether the hand has as many cards as the Charlie rule asks for. It may still be bust."""
     return len(hand.cards) == rules.charlie
 
 
 def reading(cards: tuple[Card, ...], blackjack: bool) -> str:
+    """A hand's value in words, such as "soft 17", "23, bust" or "blackjack"."""
     total, soft = count(cards)
     if blackjack:
         return "blackjack"

@@ -35,6 +35,8 @@ _SEATS = [f"seat {index + 1}" for index in range(MAX_SEATS)]
 
 
 class BlackjackRound(Struct, frozen=True):
+    """One moment of a blackjack round. It implements `Round`."""
+
     rules: BlackjackRules
     hands: tuple[Hand, ...]
     dealer: tuple[Card, ...] = ()
@@ -94,6 +96,7 @@ class BlackjackRound(Struct, frozen=True):
 
 
 def deal(rules: BlackjackRules, bet: BlackjackBet, cards: CardSource) -> BlackjackRound:
+    """The round after the deal: at the player's first decision, or over if there is none."""
     seats = [(_SEATS[index], amount) for index, amount in enumerate(bet.seats) if amount]
     drawn = tuple([cards.draw() for _ in range(2 * len(seats) + 1)])
     hands, events = [], list[Event]()

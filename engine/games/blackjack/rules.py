@@ -30,6 +30,8 @@ _Odds = Annotated[
 
 
 class BlackjackBet(StrictModel):
+    """A blackjack bet: the amount on each seat, in minor units."""
+
     seats: tuple[NonNegativeInt, ...] = Field(
         strict=False,  # so that a list will do; its amounts are still strict
         title="a list of amounts from the left, with 0 for an empty seat",
@@ -97,6 +99,7 @@ class BlackjackRules(StrictModel):
 
     @property
     def blackjack_odds(self) -> Fraction:
+        """What a blackjack wins for each unit bet, such as 3/2."""
         return Fraction(*map(int, self.blackjack_pays.split(":")))
 
     @property

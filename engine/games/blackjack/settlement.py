@@ -14,7 +14,7 @@ def complete_dealer(
     insured: bool,
     cards: CardSource,
 ) -> tuple[Card, ...]:
-    """The dealer draws only while some stake depends on it."""
+    """The dealer's final cards. The dealer draws only while some stake depends on it."""
     for hand in hands:
         if _is_live(rules, hand):
             while _dealer_must_hit(rules, dealer):
@@ -62,6 +62,7 @@ def settle(
     insurance: tuple[Staked, ...],
     dealer: tuple[Card, ...],
 ) -> list[Settled]:
+    """The outcome and pay of each insurance bet, then of each hand."""
     results = []
     for bet in insurance:
         wins = is_blackjack(dealer)

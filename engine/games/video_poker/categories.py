@@ -47,6 +47,7 @@ class Category(Struct, frozen=True, cache_hash=True):
     kickers: frozenset[int] = ALL_RANKS  # of the fifth card beside a four
 
     def is_special_case_of(self, other: "Category") -> bool:
+        """Whether `other` is of the same kind, and covers all of these ranks and kickers."""
         same_kind = self.kind == other.kind
         return same_kind and self.ranks <= other.ranks and self.kickers <= other.kickers
 
@@ -102,7 +103,10 @@ def _read_ranks(text: str) -> frozenset[int]:
 
 
 def ranked(categories: Iterable[Category], wild: str) -> tuple[Category, ...]:
-    """The order in which a hand is tried: the highest kind first, then the most specific."""
+    """The categories in the order in which a hand is tried: highest kind, then most specific.
+
+    Raises InputError if two share a hand and neither is the more specific.
+    """
     kinds = list(Kind)
     if wild == "joker":
         kinds.remove(Kind.FIVE_OF_A_KIND)

@@ -30,6 +30,8 @@ _GAPS = {
 
 
 class PokerRound(Struct, frozen=True):
+    """One moment of a video poker round, before or after the draw. It implements `Round`."""
+
     rules: PokerRules
     bet: PokerBet
     turn: Turn | None
@@ -98,6 +100,7 @@ class PokerRound(Struct, frozen=True):
 
 
 def deal(rules: PokerRules, bet: PokerBet, cards: CardSource) -> PokerRound:
+    """The round with five cards dealt, waiting for the player's hold."""
     dealt = tuple([cards.draw() for _ in range(HAND_SIZE)])
     events = (Staked(PLAYER, bet.total), Dealt(PLAYER, " ".join(names_of(dealt))))
     return PokerRound(rules, bet, Turn(PLAYER, dealt, rules.holds), events, drawn=dealt)

@@ -35,6 +35,8 @@ _Pay: TypeAlias = NonNegativeInt | list[NonNegativeInt]
 
 
 class PokerBet(StrictModel):
+    """A video poker bet: a number of coins of one value, on each of a number of hands."""
+
     coin: int = Field(title="the value of one coin, as a whole number")
     coins: int = Field(title="the number of coins on each hand")
     hands: int = Field(title="the number of hands")
@@ -124,6 +126,7 @@ class PokerRules(Struct, frozen=True):
         return self.draw.hands[-1]
 
     def pays_at(self, coins: int) -> tuple[int, ...]:
+        """The coins that each category pays for a bet of `coins`, which the game must allow."""
         if not 1 <= coins <= self.max_coins:
             raise InputError(f"This game takes 1 to {self.max_coins} coins a hand, not {coins}.")
         return tuple([line[coins - 1] for line in self.pays])
