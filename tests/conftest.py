@@ -23,8 +23,13 @@ def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m selects by mark
 def pytest_collection_modifyitems(items):
-    """Forks cost half as much before other tests have filled the process's memory."""
+    for item in items:
+        backend = item.callspec.params.get("backend") if hasattr(item, "callspec") else None
+        if backend == "postgresql" or {"browser", "postgres"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+    # Forks cost half as much before other tests have filled the process's memory.
     items.sort(key=lambda item: needs_fork.mark not in item.iter_markers())
 
 

@@ -6,7 +6,11 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 
+import pytest
+
 from tests.support.checkout import ROOT
+
+pytestmark = pytest.mark.slow
 
 OURS = ("audit", "engine", "paytables", "rng")
 

@@ -43,7 +43,7 @@ class MalformedError(ValueError):
 class _Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type"):
     since: ClassVar[int] = 1  # the first version that has this type of record
 
-    v: int = 1  # `encode` writes the right one
+    v: int = 1  # `encode` raises it if the record needs a later one
     time: Time
 
 
@@ -172,7 +172,7 @@ def lowest_version(record: Record) -> int:
 
 def encode(record: Record) -> bytes:
     """The record's canonical bytes, in the lowest version that can hold it."""
-    if record.v != (version := lowest_version(record)):
+    if record.v < (version := lowest_version(record)):
         record = replace(record, v=version)
     # Every other field's type keeps it within the subset.
     if isinstance(record, Open | Rules):
@@ -190,10 +190,10 @@ def decode(body: bytes) -> Record:
     except (ValueError, RecursionError) as error:
         _refuse_if_newer(body)
         raise MalformedError(str(error)) from None
-    if not is_canonical:
+    if record.v != (version := lowest_version(record)):
         _refuse_if_newer(body)
-        if record.v != lowest_version(record):
-            raise MalformedError(f"it should have version {lowest_version(record)}, not {record.v}")
+        raise MalformedError(f"it should have version {version}, not {record.v}")
+    if not is_canonical:
         raise MalformedError("it is not in canonical form")
     return record
 

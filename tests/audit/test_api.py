@@ -23,6 +23,7 @@ def test_rtp_and_par_sheet_are_the_commands(audit):
     assert api.rtp("mega-jack", changes={"pays.flush": 5}) == Fraction(changed["rtp"]["fraction"])
 
 
+@pytest.mark.slow
 def test_decks_by_number_or_by_name():
     decks = fair_decks(600)
     result = api.judge_decks(decks)
@@ -76,6 +77,7 @@ def test_bad_input_is_named(call, cause):
         call()
 
 
+@pytest.mark.slow
 def test_a_bundle_and_an_archive(audit, casino, tmp_path):
     round_id, key = casino.play().round_id, casino.home.root_key
     bundle, archive = tmp_path / "round.json", tmp_path / "log.jsonl"
@@ -91,6 +93,7 @@ def test_a_bundle_and_an_archive(audit, casino, tmp_path):
         assert check(file, key).verdict == "fail"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["mega-jack", "blackjack-classic", "blackjack-3-hand"])
 def test_the_sample_reports_verify(game, casino):
     certs = ROOT / "certs"

@@ -73,6 +73,7 @@ def test_our_own_formats_are_never_guessed_at():
     assert unicode_text("é\r\n".encode("cp1252")) is None
 
 
+@pytest.mark.slow
 def test_utf8_does_not_load_the_detector():
     script = (
         "import sys; from engine.catalog.files import load_game; from engine import text;"

@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
+import pytest
 import typer
 
 from tests.released.interface import command_lines, metric_lines, python_lines, route_lines
 from tests.support.serving import serving
+
+pytestmark = pytest.mark.slow
 
 RELEASED = Path(__file__).with_name("0.1.0") / "interface.txt"
 

@@ -15,6 +15,8 @@ from tests.audit.cert.reports import issue
 from tests.support.desk import open_desk
 from tests.support.next_version import add_next_version, play_both_versions
 
+pytestmark = pytest.mark.slow
+
 desk = pytest.fixture(open_desk, name="desk")
 
 PASS, FAIL, UPGRADE = 0, 1, 3

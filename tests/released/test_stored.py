@@ -21,6 +21,8 @@ from engine.home import Home, write_durably
 from tests.released.answers import departures
 from tests.support.postgres import on_both_databases
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).with_name("0.1.0")
 FACTS = json.loads((RELEASE / "facts.json").read_text("utf-8"))
 ANSWERS = json.loads((RELEASE / "answers.json").read_text("utf-8"))

@@ -20,6 +20,7 @@ def results_of_every_word(draw, n):
     return Counter(results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(1, 417, 52))
 def test_below_gives_every_result_for_equally_many_words(first):
     for n in range(first, first + 52):

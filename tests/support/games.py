@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.catalog.files import load_game, read_game, with_changes
 from engine.games.events import Settled
+from engine.games.families import read_rules
 from tests.support.cards import StackedCards
 
 
@@ -66,3 +67,9 @@ def play_stacked(game, bet, stack, actions=""):
         states.append(states[-1].act(action, source))
     assert not source.left, f"{len(source.left)} stacked cards were never drawn"
     return Played(states)
+
+
+def rules_in(family, reference):
+    """The rules of an entry in a file of reference values, which holds its figures too."""
+    sections = {key: reference[key] for key in ("rules", "pays") if key in reference}
+    return read_rules(family, sections)[1]

@@ -18,6 +18,8 @@ from tests.support.dealing import Casino
 from tests.support.games import game_with
 from tests.support.serving import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def installed(tmp_path, monkeypatch):

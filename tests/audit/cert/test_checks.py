@@ -31,6 +31,8 @@ from engine.games.video_poker.play import PokerRound
 from rng import seeds, selftest, shoe
 from tests.audit.cert.reports import CLAUSES, ONE_PROCESS, answer, clause, forgetting, no_progress
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_clause_names_what_exists(good):
     known = requirements()

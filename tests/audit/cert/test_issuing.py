@@ -23,6 +23,8 @@ from engine.errors import InputError
 from tests.audit.cert.reports import SEED, results_in, statement_in
 from tests.support.games import game_with
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def pages(good):

@@ -12,6 +12,8 @@ from audit.cert.issue.results import exact_results, results
 from audit.cert.verify import rerun
 from tests.audit.cert.reports import SMALL, forgetting, forging, results_in
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def computed(good):

@@ -12,6 +12,8 @@ from audit.cert.statement import Software
 from audit.render.html import document_html
 from tests.audit.cert.reports import SMALL, forgetting
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def judged(good, monkeypatch):

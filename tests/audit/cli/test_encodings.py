@@ -27,6 +27,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_an_encoding_is_stated_whether_assumed_or_named(audit, saved, case):
     body, command = CASES[case]

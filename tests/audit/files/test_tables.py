@@ -48,6 +48,7 @@ def test_a_row_has_the_number_of_its_first_line(saved):
     assert numbered(path) == [(1, ("two lines", "1")), (3, ("next", "-"))]
 
 
+@pytest.mark.slow
 def test_rows_stream(saved):
     rows = read_rows(saved("a,1\n" * 300_000 + "\0"), 2 * MEGABYTE, None, Decoder())
     assert next(rows).cells == ("a", "1")

@@ -56,6 +56,7 @@ def with_heading(lines, **changes):
     return json.dumps(json.loads(lines[0]) | changes).encode() + b"\n" + b"".join(lines[1:])
 
 
+@pytest.mark.slow
 def test_a_whole_archive_tells_what_the_database_does(desk, played):
     offline, stored = desk.verify_file(desk.export()), desk.verify()
     assert (offline.code, offline.json["rounds"], offline.json["whole_log"]) == (0, 7, True)
@@ -91,6 +92,7 @@ def test_the_root_key_comes_from_outside(desk):
     assert "the trusted one is" in faults(desk.verify_file(archive))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("period", [(), SECOND_MINUTE])
 def test_no_line_can_be_changed_dropped_repeated_or_moved(desk, period):
     lines = lines_of(desk.export(*period))
@@ -169,6 +171,7 @@ def test_an_archive_survives_shells_and_editors(desk):
     assert desk.verify_file(desk.file("\n\n".join(lines))).code == 0
 
 
+@pytest.mark.slow
 def test_malformed_archives_get_one_sentence(desk):
     whole = desk.export().read_bytes()
     heading, packed = whole.splitlines(keepends=True)[0], gzip.compress(whole)

@@ -37,6 +37,7 @@ def test_a_bundle_tells_what_the_database_does(desk, audit, doubled, bundle):
     assert not desk.empty_home.exists()
 
 
+@pytest.mark.slow
 def test_no_value_can_be_changed_and_no_record_left_out(desk, bundle):
     document = json.loads(bundle.read_text())
     changed = list(changed_values(document))

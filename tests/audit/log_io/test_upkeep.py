@@ -79,6 +79,7 @@ def test_a_witness_refuses_another_log_and_a_damaged_memory(desk, tmp_path, audi
     assert "not a checkpoint" in refusal(desk.witness(update))
 
 
+@pytest.mark.slow
 def test_keys_rotate_only_with_the_offline_root_key(desk, casino, audit, offline_root):
     assert audit(*PLAY).code == 0
     assert "--root-key" in refusal(audit("keys", "rotate", "receipt"))

@@ -110,6 +110,7 @@ PLAYERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "player"), [*product(RULES, PLAYERS)][::2])
 def test_poor_play_has_no_luck_on_average(rules, player):
     shoe = PAIRS_SHOE if "split" in player else SHOE
@@ -130,6 +131,7 @@ def test_best_play_costs_nothing(changes):
     assert (found.luck, found.cost, found.is_exact) == (0, 0, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", [{"surrender": "late"}, RULES["original bet, Charlie"]])
 def test_two_seats_with_unequal_bets_have_no_luck_on_average(changes):
     found = means(changes, always("insure", "surrender", "double"), SEATS_SHOE, seats=(2, 0, 6))

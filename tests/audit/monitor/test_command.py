@@ -17,6 +17,7 @@ def rounds_of(run, *keys):
     return sorted((*(each[key] for key in keys), each["rounds"]) for each in run.json["groups"])
 
 
+@pytest.mark.slow
 def test_demo_void_and_open_rounds_are_left_out(audit, blackjack):
     deal_rounds(blackjack, 9, mimic, mode="demo")
     assert audit("monitor", "--json").json["mode"] == "demo"
@@ -121,6 +122,7 @@ def test_more_checks_widen_the_band(audit, three_days):
     assert daily["low"] < once["low"] < once["high"] < daily["high"]
 
 
+@pytest.mark.slow
 def test_the_number_of_workers_changes_nothing(audit, poker):
     deal_rounds(poker, 520, chase_royals)
     one, two = (audit("monitor", "--json", "--by", "day", "--workers", n).out for n in (1, 2))
@@ -147,6 +149,7 @@ def test_an_edited_log_fails(audit, three_days):
     assert (run.code, "60 rounds do not agree" in run.text) == (1, True)
 
 
+@pytest.mark.slow
 def test_names_stay_text(audit, poker, tmp_path):
     name = "=1+1<script>[red]\x9b#(x)"
     deal_rounds(poker, 5, chase_royals, player=name, channel=name)
@@ -162,6 +165,7 @@ def test_names_stay_text(audit, poker, tmp_path):
     assert {cell[0] for cell in cells} == {"'"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "words"),
     [

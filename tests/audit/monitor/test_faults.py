@@ -13,6 +13,8 @@ from tests.support.games import game_with
 from tests.support.monitored_logs import deal_rounds
 from tests.support.poor_players import always, chase_royals, mimic
 
+pytestmark = pytest.mark.slow
+
 
 def alarms(audit):
     """The one group's JSON, and the checks that it fails."""

@@ -69,6 +69,7 @@ def test_days_of_poker_get_a_lopsided_band_at_the_coins_given(monitor):
     assert float(group["theoretical_rtp"]["decimal"]) == pytest.approx(0.983735, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_blackjack_turnover_is_taken_to_include_doubles(monitor, audit):
     game = "blackjack-european"
     [group] = monitor(*days([19_900]), game).json["groups"]

@@ -79,6 +79,7 @@ def test_a_huge_jackpot_does_not_blur_the_rest(jackpot):
     assert law.above(jackpot / 2) == pytest.approx(1 - exp(-rate))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("giants", [1, 2, 5, 12])
 @pytest.mark.parametrize("giant", [30, 100, 10_000])
 def test_a_few_giant_stakes_raise_no_extra_alarms(giant, giants):

@@ -46,6 +46,7 @@ def variance(step):
     return sum(p * size**2 for size, p in zip(step.sizes, step.chances, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "deal", "chosen", "best", "coins", "hands"),
     [

@@ -6,6 +6,8 @@ from python_calamine import CalamineWorkbook
 
 from audit.par_sheet import full_part
 
+pytestmark = pytest.mark.slow
+
 
 def value(exact):
     return Fraction(exact["fraction"])

@@ -20,6 +20,7 @@ from tests.support.forgery import forge_step
 from tests.support.processes import AUDIT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options", "first_bet"),
     [
@@ -41,6 +42,7 @@ def test_automatic_rounds_are_listed_and_replay(audit, game, options, first_bet)
     assert "PASS: The round was dealt" in audit("replay", rounds[0]["round_id"]).text
 
 
+@pytest.mark.slow
 def test_killed_at_the_prompt_the_round_resumes_on_the_same_cards(audit, monkeypatch, real_clock):
     command = [*AUDIT, "play", "mega-jack"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as table:
@@ -72,6 +74,7 @@ def test_a_round_left_between_open_and_deal_is_dealt_on_return(casino, monkeypat
     assert list(casino.home.folder.rglob("*.seeds")) == []
 
 
+@pytest.mark.slow
 def test_the_rounds_of_a_program_that_is_still_running_are_left_to_it(audit, home):
     game = load_game("mega-jack")
     with Dealer(Home(home)) as dealer, Seat(Home(home), game.id, "local", "demo") as seat:
@@ -112,6 +115,7 @@ def test_the_client_withholds_its_seed_from_a_dealer_whose_receipt_is_bad(casino
     assert casino.sql("SELECT type FROM records WHERE seq >= 0") == [("open",)]
 
 
+@pytest.mark.slow
 def test_two_first_uses_at_once_share_one_log(audit):
     command = [*AUDIT, "play", "mega-jack", "--auto", "5", "--player"]
     players = [subprocess.Popen([*command, name], stdout=subprocess.DEVNULL) for name in "ab"]

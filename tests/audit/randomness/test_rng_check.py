@@ -4,6 +4,8 @@ from audit.stats.draws.catalog import TESTS
 from rng import shoe
 from rng.draws import below
 
+pytestmark = pytest.mark.slow
+
 SEEDED = ("rng", "check", "--seed", "c0ffee")
 # Faults are planted in this process, so the shuffles must be made here too.
 IN_PROCESS = ("--workers", 1)

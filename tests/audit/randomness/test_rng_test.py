@@ -61,6 +61,7 @@ def test_a_top_value_that_is_never_drawn_fails_because_the_range_is_declared(aud
     assert "needs --range" in audit("rng", "test", file, "--kind", "numbers").err
 
 
+@pytest.mark.slow
 def test_decks_give_the_same_p_values_however_the_cards_are_written(audit, file_of):
     rows, results = fair_rows(1_500, range(52)), []
     for word in (CARD_NAMES.__getitem__, str, lambda card: str(card + 1)):
@@ -121,6 +122,7 @@ def test_junit_is_green_only_for_a_pass(audit, file_of, tmp_path, rows, code, ma
     assert len(suite.find("properties/property[@name='sha256']").get("value")) == 64
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("declared", "amount"),
     [
@@ -142,6 +144,7 @@ def test_our_own_export_passes_through_standard_input(
     assert (run.code, run.json["sha256"]) == (0, hashlib.sha256(content).hexdigest())
 
 
+@pytest.mark.slow
 def test_an_endless_export_is_fresh_each_time_and_ends_quietly_with_its_reader():
     def first_line():
         command = [*AUDIT, "rng", "export", "--kind", "decks"]

@@ -12,6 +12,8 @@ from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
 from tests.audit.render.samples import pages_of
 
+pytestmark = pytest.mark.slow
+
 RNG_CHECK = ("rng", "check", "--seed", "c0ffee", "--shuffles", 3, "--workers", 1)
 
 

@@ -9,6 +9,8 @@ from audit.render.palette import TONE_COLOURS
 from tests.audit.render.samples import FRACTION, HOSTILE, SHOWN, everywhere, lab_report
 from tests.support.browser import browser, page  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 A4_TEXT_WIDTH = 657  # in CSS pixels
 
 

@@ -138,6 +138,7 @@ def test_a_few_long_names_are_all_shown():
     assert list(shown) == [f"{name[:23]}…" for name in names]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["line", "dashed", "dots", "bars"])
 @pytest.mark.parametrize("values", [[], [0], [7], [0.1 + 0.2, 0.3], [1, nan, 2], [nan], [1, inf]])
 def test_awkward_values_give_finite_coordinates(values, style):
@@ -152,6 +153,7 @@ def test_a_value_between_gaps_is_a_dot():
     assert dots(svg) == near((ticks(svg, "x")["2"], ticks(svg, "y")["5"]))
 
 
+@pytest.mark.slow
 @settings(max_examples=30, deadline=None)
 @given(st.integers(-(10**6), 10**6), st.integers(0, 10**6), st.integers(-6, 6))
 def test_the_labels_of_an_axis_are_distinct_true_and_cover_the_values(start, length, power):
@@ -206,11 +208,13 @@ def test_each_cell_of_a_full_shoe_has_the_colour_that_the_key_gives_its_score():
     assert "+40.0, in row 3, column 400" in picture_alt(heat_map)
 
 
+@pytest.mark.slow
 def test_a_heat_map_takes_a_few_bytes_a_cell():
     assert len(picture_svg(noisy_map(52))) < 50_000
     assert len(picture_svg(noisy_map(416))) < 160_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [r"$x^2$ \$ $\no$", "_手机 \N{SLOT MACHINE}", '<path d="1.23">'])
 def test_text_is_drawn_as_it_was_written(text):
     for picture, places in zip(everywhere(text).sections[0].blocks[-2:], (6, 5), strict=True):
@@ -236,6 +240,7 @@ def test_the_settings_of_a_program_that_calls_us_are_ignored_and_kept():
     assert logger.level == logging.NOTSET
 
 
+@pytest.mark.slow
 def test_another_process_with_other_settings_and_no_home_quietly_draws_the_same(tmp_path):
     (tmp_path / "matplotlibrc").write_text("text.usetex: True\naxes.grid: True\nno.such.key: 1\n")
     (tmp_path / "home").write_text("a file, so that not even root can write below it")

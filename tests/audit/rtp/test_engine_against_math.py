@@ -19,6 +19,8 @@ from engine.games.video_poker.evaluator import pay_line
 from tests.audit.rtp.exhaustion import every_round, shoe_of
 from tests.support.games import game_with, poker_game
 
+pytestmark = pytest.mark.slow
+
 SHOE = shoe_of(A=2, _5=1, _6=1, _8=2, T=8)
 PAIRS_SHOE = shoe_of(A=3, _9=3, T=9)
 TENS_SHOE = shoe_of(_9=2, T=5, K=6)

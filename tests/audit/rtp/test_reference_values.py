@@ -6,8 +6,9 @@ import pytest
 from audit.rtp.blackjack import analysis as blackjack
 from audit.rtp.blackjack.dealer import DealerResults
 from audit.rtp.video_poker import analysis as poker
-from engine.games.blackjack import rules as blackjack_rules
-from engine.games.video_poker import rules as poker_rules
+from tests.support.games import rules_in
+
+pytestmark = pytest.mark.slow
 
 
 def near(value, decimal, tolerance=Fraction(1, 10**11)):
@@ -18,7 +19,7 @@ def test_every_blackjack_rule_set(test_data):
     rule_sets = json.loads((test_data / "reference/blackjack.json").read_text())["rule_sets"]
     assert len(rule_sets) == 12
     for name, known in rule_sets.items():
-        analysis = blackjack.analyse(blackjack_rules.read_rules(known))
+        analysis = blackjack.analyse(rules_in("blackjack", known))
         assert analysis.net == Fraction(known["ev"]), name
         assert sum(start.chance for start in analysis.starts.values()) == 1
         if "mean_total_stake" in known:
@@ -29,7 +30,7 @@ def test_every_poker_table(test_data):
     games = json.loads((test_data / "reference/video-poker.json").read_text())["games"]
     assert len(games) == 10
     for name, known in games.items():
-        rules = poker_rules.read_rules(known)
+        rules = rules_in("video-poker", known)
         analysis = poker.analyse(rules, coins=1)
         assert analysis.rtp == Fraction(known["rtp"]), name
         assert near(analysis.deal_variance, known["deal_variance"]), name

@@ -11,9 +11,10 @@ from audit.rtp.blackjack.game_math import Math
 from audit.rtp.families import game_math
 from engine.cards import names_of
 from engine.catalog.files import load_game
-from engine.games.blackjack.rules import read_rules
 from engine.games.contract import Turn
-from tests.support.games import game_with, poker_game
+from tests.support.games import game_with, poker_game, rules_in
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_the_reference_charts_values(reference):
     known = [each for each in reference["rule_sets"].values() if "ev_decimal_with_chart" in each]
     assert len(known) == 3
     for each in known:
-        rules = read_rules(each)
+        rules = rules_in("blackjack", each)
         math = Math(rules, None, reference_chart(reference, rules.peek == "none"))
         assert abs(math.rtp - 1 - Fraction(each["ev_decimal_with_chart"])) < 1e-19
 
@@ -60,7 +61,7 @@ def test_the_reference_charts_values(reference):
 @pytest.mark.parametrize("name", ["8d_plain", "blackjack-3-hand"])
 def test_the_derived_chart_is_no_worse_than_the_reference_chart(reference, name):
     known = reference["rule_sets"][name]
-    math = math_of(read_rules(known))
+    math = math_of(rules_in("blackjack", known))
     rtp = math.strategy_sheet().rtp
     assert 1 + Fraction(known["ev_decimal_with_chart"]) - Fraction(1, 10**19) <= rtp < math.rtp
 
@@ -80,7 +81,7 @@ def test_the_reference_hands(reference):
     assert len(reference["hands"]) == 12
     for known in reference["hands"]:
         cards = read_hand(" ".join([*known["cards"], "vs", known["up"]]))
-        advice = math_of(read_rules(known)).advise(cards)
+        advice = math_of(rules_in("blackjack", known)).advise(cards)
         assert advice.values.keys() == known["ev"].keys()
         assert ("has no blackjack" in advice.measure) == known["given_no_dealer_blackjack"] or (
             known["up"] not in "AT"
@@ -90,7 +91,7 @@ def test_the_reference_hands(reference):
 
 
 def test_the_reference_distribution_and_insurance(reference):
-    math = math_of(read_rules(reference["rule_sets"]["8d_plain"]))
+    math = math_of(rules_in("blackjack", reference["rule_sets"]["8d_plain"]))
     known = dict(reference["net_win_distribution_8d_plain"])
     deviation, _mean = float(known.pop("sd")), known.pop("mean")
     chances = math.distribution().by_net

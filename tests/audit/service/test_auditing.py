@@ -95,6 +95,7 @@ def test_a_bundle_is_made_though_the_round_moves_on_after_its_checkpoint(served,
     assert served.http("regulator").get(f"/v1/rounds/{dealt.round_id}/bundle").status_code == 200
 
 
+@pytest.mark.slow
 def test_the_api_says_what_the_commands_say(served, audit, monkeypatch):
     monkeypatch.setenv("CUTCARD_HOME", str(served.casino.home.folder))
     http, round_id = served.http("regulator"), served.casino.play().round_id
@@ -124,6 +125,7 @@ def test_dealing_goes_on_during_an_analysis(served, monkeypatch):
     assert asked.result().json()["pid"] != os.getpid()
 
 
+@pytest.mark.slow
 def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
     monkeypatch.setattr(analysis_pool, "monitoring", jobs.wait_for_release)
     monkeypatch.setattr("audit.service.web_server._GRACE_SECONDS", 0.01)
@@ -133,6 +135,7 @@ def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
     assert refusal(asked.result()) == (503, "unavailable")
 
 
+@pytest.mark.slow
 def test_the_analyst_limits_its_queue_and_outlives_a_crash(monkeypatch):
     monkeypatch.setattr(analysis_pool, "_MOST_JOBS", 1)
     worker = analysis_pool.AnalysisPool()

@@ -87,6 +87,7 @@ def test_the_documented_example_runs_with_the_file_alone(served, tmp_path):
     assert_money_is_the_logs(served, money[0][0].partition(":")[0], money)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", BETS)
 def test_it_plays_each_game(served, client, seeds, game):
     for _ in range(3):
@@ -133,6 +134,7 @@ def test_a_games_id_follows_new_rules_and_a_digest_does_not(served, client, seed
         client.open(old, BETS[BLACKJACK], "p")
 
 
+@pytest.mark.slow
 def test_lost_replies_are_asked_for_again(served, middleman, client, seeds):
     fates = {}
 
@@ -179,6 +181,7 @@ def adding(**fields):
     return lambda records: records.append(records[-1] | fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "change", "complaint"),
     [

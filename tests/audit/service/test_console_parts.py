@@ -14,6 +14,8 @@ from engine.cards import CARD_NAMES
 from tests.support.dealing import Casino
 from tests.support.serving import serving
 
+pytestmark = pytest.mark.slow
+
 ID = "0123456789abcdef0123456789abcdef"
 BERLIN = ZoneInfo("Europe/Berlin")
 

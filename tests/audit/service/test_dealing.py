@@ -13,6 +13,8 @@ from tests.audit.service.harness import BETS, Player, refusal, shared_service, t
 from tests.support.postgres import on_both_databases
 from tests.support.serving import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):

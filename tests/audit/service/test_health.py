@@ -13,6 +13,8 @@ from tests.audit.service.harness import Player, refusal, token_of, wait_for
 from tests.support.postgres import on_postgresql
 from tests.support.serving import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def served(casino, monkeypatch):

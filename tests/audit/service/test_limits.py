@@ -88,6 +88,7 @@ def test_a_request_that_never_arrives_loses_its_connection(served, monkeypatch, 
         return  # cut before it had read what was sent
 
 
+@pytest.mark.slow
 def test_each_caller_has_a_rate_of_its_own(casino):
     with serving(casino, reading_rate=1, dealing_rate=2) as served:
         now = [0.0]

@@ -12,6 +12,8 @@ from schemathesis.specs.openapi import checks
 from tests.audit.service.harness import Player, quick_analyses, shared_service
 from tests.audit.service.routes import ALLOWED
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("CUTCARD_TEST_EXAMPLES", 10))
 ROUTES = [route for route in ALLOWED if route.split()[1].startswith(("/v1/", "/health", "/metr"))]
 # Not that valid data is accepted: a bet can fit the schema and still break a game's rules.

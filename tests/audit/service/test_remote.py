@@ -11,6 +11,8 @@ from tests.audit.service.harness import Middleman, shared_service
 from tests.support.forgery import cover_up, erase, forge_step
 from tests.support.serving import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):

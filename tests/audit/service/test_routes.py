@@ -7,6 +7,8 @@ from tests.audit.service.harness import Player, quick_analyses, shared_service, 
 from tests.audit.service.routes import ALLOWED, PUBLIC, request_for, routes_of
 from tests.support.serving import ROLES
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):

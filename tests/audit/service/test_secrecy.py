@@ -31,6 +31,8 @@ from tests.audit.service.routes import ALLOWED, request_for
 from tests.support.dealing import Casino
 from tests.support.serving import ROLES, serving
 
+pytestmark = pytest.mark.slow
+
 CLIENT_SEED = bytes(range(32))
 DIGESTS = re.compile(r"[A-Za-z0-9+/]{40,}=*")
 TIMINGS = re.compile(r'"ms": [\d.]+|^cutcard_\w+_(bucket|sum|created)\b.*', re.MULTILINE)

@@ -21,6 +21,7 @@ from tests.support.postgres import on_postgresql
 from tests.support.serving import http_client
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(os.name != "posix", reason="needs signals and process groups"),
     pytest.mark.usefixtures("real_clock"),
 ]
@@ -37,6 +38,8 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 start_new_session=True,
+                # Under nohup, the server would ignore this signal too.
+                preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
             )
         self._log, self._output = log, b""
 

@@ -14,6 +14,8 @@ from audit.stats.sums import sum_tail_bound
 from engine.games.blackjack import settlement
 from engine.games.video_poker import play
 
+pytestmark = pytest.mark.slow
+
 SEEDED = ["--seed", "c0ffee", "--json"]
 PATIENCE_SECONDS = 300
 

@@ -25,6 +25,8 @@ from tests.support.forgery import (
     signed_archive,
 )
 
+pytestmark = pytest.mark.slow
+
 desk = pytest.fixture(open_desk, name="desk")
 
 

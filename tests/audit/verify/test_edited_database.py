@@ -8,6 +8,8 @@ import pytest
 from engine.ledger.summary import RoundSummary
 from tests.support.desk import faults, open_desk
 
+pytestmark = pytest.mark.slow
+
 desk = pytest.fixture(open_desk, name="desk")
 
 LAST_ROUND = "(SELECT round_id FROM records WHERE type = 'close' ORDER BY id DESC LIMIT 1)"

@@ -101,6 +101,7 @@ def test_the_tree_holds_the_rules_before_the_round_and_the_steps_in_order(played
         assert "in their order" in played.problems(**played.proofs_of(order))["checkpoint"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "check", "message"),
     [

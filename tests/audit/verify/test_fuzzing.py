@@ -27,6 +27,8 @@ from engine.ledger.signing import Entry, sign_receipt
 from tests.support.dealing import Casino
 from tests.support.forgery import logged_entries, signed_archive
 
+pytestmark = pytest.mark.slow
+
 quickly = settings(max_examples=200)
 
 TOKENS = [b"", b'"', b"\\", b"\n", b" ", b"0", b"-", b"9" * 25, b".0", b"null", b"[", b"\\ud800"]

@@ -36,6 +36,7 @@ def test_where_no_voids_are_allowed_five_fail():
     assert len(void_findings(("real", Totals(closed=10**6, void=5)), allowed=0)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("allowed", [Fraction(1, 10), Fraction(1, 2)], ids=str)
 def test_the_void_rate_turns_where_the_exact_binomial_tail_does(allowed):
     for rounds in range(5, 120):

@@ -22,6 +22,7 @@ def doubled(casino):
     return casino.act(casino.awaiting("double"), "double")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_honest_rounds_pass_however_they_are_played(home, game):
     casino = Casino(home, game)
@@ -50,6 +51,7 @@ def test_a_swapped_card_is_named_with_both_values(casino, doubled):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "changes", "check", "message"),
     [
@@ -105,6 +107,7 @@ def test_a_round_cut_short_or_voided_after_its_deal_fails(casino, doubled):
     assert "must be opened" in failures(casino.replay(doubled))["records"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "failed"),
     [

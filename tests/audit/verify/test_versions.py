@@ -34,6 +34,7 @@ def test_only_the_records_that_need_it_have_the_newer_version(next_version, casi
     assert [record.v for record in casino.records(new)] == [1, 2, 1, 1]
 
 
+@pytest.mark.slow
 def test_both_versions_replay_from_one_log(next_version, casino, desk, audit):
     for reply in play_both_versions(casino):
         assert audit("replay", reply.round_id).code == 0

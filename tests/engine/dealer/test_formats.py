@@ -20,6 +20,7 @@ def test_every_record_is_what_an_rfc_8785_library_would_write(casino):
     assert [rfc8785.dumps(json.loads(body)) for body in bodies] == bodies
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [

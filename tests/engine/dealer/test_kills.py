@@ -18,7 +18,7 @@ from tests.support.dealing import START, Casino
 from tests.support.postgres import on_both_databases
 from tests.support.processes import Child, needs_fork
 
-pytestmark = needs_fork
+pytestmark = [pytest.mark.slow, needs_fork]
 
 KILLS_A_TEST = 50
 THREADS = 2

@@ -15,6 +15,8 @@ from tests.support.dealing import START, Casino
 from tests.support.postgres import on_both_databases, on_postgresql, running_cluster
 from tests.support.processes import Child, needs_fork
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def own_cluster():

@@ -13,6 +13,8 @@ from tests.support.checkout import ROOT
 from tests.support.dealing import START
 from tests.support.processes import AUDIT, Child, needs_fork
 
+pytestmark = pytest.mark.slow
+
 PROBE = """
 from pathlib import Path
 

@@ -19,6 +19,8 @@ from tests.support.cards import StackedCards, cards
 from tests.support.games import Played
 from tests.support.random_rules import bets, blackjack_games, poker_games
 
+pytestmark = pytest.mark.slow
+
 GAMES = {"blackjack": blackjack_games(), "video-poker": poker_games()}
 ACTIONS = (
     *("hit", "stand", "double", "split", "surrender", "insure", "decline", "even-money", "HIT", ""),

@@ -9,6 +9,8 @@ from engine.games.video_poker.evaluator import pay_line
 from tests.support.cards import cards
 from tests.support.games import game_with, poker_game
 
+pytestmark = pytest.mark.slow
+
 # The textbook counts of five-card hands. Of the 1,098,240 pairs, 4 in 13 are jacks or better.
 NATURAL_COUNTS = {
     "royal_flush": 4,

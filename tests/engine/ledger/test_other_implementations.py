@@ -15,6 +15,8 @@ from securesystemslib.signer import SSlibKey
 from engine.ledger.documents import read_receipt, write_receipt
 from tests.support.desk import open_desk
 
+pytestmark = pytest.mark.slow
+
 desk = pytest.fixture(open_desk, name="desk")
 
 

@@ -73,6 +73,7 @@ def test_a_missing_driver(refusal, monkeypatch, tmp_path):
     assert "[postgres]" in refusal(f"postgresql:///log?host={tmp_path}", ExitCode.COULD_NOT_RUN)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["UTF8", "SQL_ASCII"])
 def test_an_ordinary_role_deals_in_a_database_that_it_owns(postgres, home, encoding):
     role = postgres.new_role("open@sesame")

@@ -17,7 +17,7 @@ from tests.support.dealing import START, Casino
 from tests.support.postgres import on_both_databases, on_postgresql
 from tests.support.processes import Child, needs_fork
 
-pytestmark = needs_fork
+pytestmark = [pytest.mark.slow, needs_fork]
 
 
 def together(count, work):

@@ -7,6 +7,8 @@ from tests.support.crowd import verified
 from tests.support.dealing import Casino
 from tests.support.postgres import on_both_databases
 
+pytestmark = pytest.mark.slow
+
 LOG = (
     "SELECT position, hash, body, key_id, signature FROM leaves "
     "JOIN records ON record_id = id ORDER BY position"

@@ -96,6 +96,7 @@ def test_a_role_that_can_only_select_and_never_a_seed(
         log.sealed_seeds(["00" * 16])
 
 
+@pytest.mark.slow
 @needs_file_modes
 @pytest.mark.parametrize("copied", ["after the dealer stopped", "with its write-ahead log"])
 def test_a_read_only_file_in_a_read_only_folder(

@@ -6,6 +6,8 @@ import sys
 
 from tests.support.checkout import ROOT
 
+pytestmark = pytest.mark.slow
+
 SKIPPING = """
 import pytest
 

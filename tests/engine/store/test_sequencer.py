@@ -52,6 +52,7 @@ def test_a_sequencer_without_the_lock_is_fenced_out(casino, monkeypatch):
     assert verified(casino).verdict == "pass"
 
 
+@pytest.mark.slow
 @on_both_databases
 def test_sequencers_at_once_build_one_tree(casino):
     crowd = Crowd(casino.game, 6)

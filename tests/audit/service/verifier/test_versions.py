@@ -1,6 +1,7 @@
 """The verifier page, on one log that holds two versions of a family and of records."""
 
 import pytest
+from msgspec.structs import replace
 
 from audit.service.verifier import page as verifier
 from engine.ledger import records
@@ -45,5 +46,6 @@ def test_a_record_in_the_wrong_version_fails(next_page, casino, replies, monkeyp
     other_rules = casino.records(replies[0])[0].rules_digest.encode(), b'"blackjack"'
     forger.context = [each for each in forger.context if not any(map(each.body.count, other_rules))]
     assert verdicts(next_page, casino, [forger.of_steps(steps)]) == ["pass"]
-    monkeypatch.setattr(records, "lowest_version", lambda _record: version)
+    monkeypatch.setattr(records, "lowest_version", lambda _record: 1)
+    steps = [replace(step, v=version) for step in steps]
     assert verdicts(next_page, casino, [forger.of_steps(steps)]) == ["fail"]

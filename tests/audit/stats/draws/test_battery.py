@@ -44,6 +44,7 @@ def reading(*p_values, **fields):
     return Reading("data", "test", 1, 1, found, **fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "count"),
     [(DECK, 6_000), (SHOE, 1_100), (LOTTERY, 35_000), (WORDS, 35_000), (Shape(6, None, 7), 17_000)],
@@ -77,6 +78,7 @@ def test_the_standards_lists_apply(shape):
     assert missing == (["chi-square"] if shape.is_whole_pool else [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "count"),
     [

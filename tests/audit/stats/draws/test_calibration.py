@@ -7,6 +7,8 @@ from audit.stats.shape import Shape
 from tests.support.false_alarms import checks_on_fair_data
 from tests.support.shufflers import DECK, LOTTERY
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = 100
 # For each shape, shared among its checks.
 SURPRISE = 0.002

@@ -125,6 +125,7 @@ def test_cell_tables_give_chi_square(shape, bands, by_place):
     assert_chi_square(lambda counts, sample: table.overall("", counts, sample), tallies, chances)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "test",
     [

@@ -159,6 +159,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shape", "count", "fault", "tests"), FAULTS)
 def test_a_planted_fault_is_caught(shape, count, fault, tests, random):
     assert set(tests) - set(findings(shape, fault(random, shape, count))) == set()

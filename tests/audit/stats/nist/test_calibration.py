@@ -20,6 +20,8 @@ from audit.stats.nist.templates import OverlappingTemplate
 from audit.verdict import Verdict
 from tests.audit.stats.nist.examining import MILLION, fair_bits, judge
 
+pytestmark = pytest.mark.slow
+
 FAR_LEVEL = 0.00003
 
 

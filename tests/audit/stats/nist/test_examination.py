@@ -27,6 +27,7 @@ def test_a_short_file_is_one_short_sequence_and_is_never_reread():
     assert "percentage points" in examination.readings[0].sensitivity
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [1_001, 6_271, 38_912, 50_001, 103_201, 250_003, 387_841])
 def test_lengths_need_not_be_whole_bytes(length):
     found = p_values(fair_bits(2 * length + 8), sequence_bits=length)

@@ -81,6 +81,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test", FAULTS)
 def test_each_test_catches_a_planted_fault(test):
     bits = fair_bits(MILLION)
@@ -88,6 +89,7 @@ def test_each_test_catches_a_planted_fault(test):
     assert test in {name for name, _ in failures(judge(bits))}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nist_compatible", [False, True])
 @pytest.mark.parametrize("byte", [b"\x00", b"\xff", b"\x55"])
 def test_constant_bytes_overflow_nothing_and_fail_every_test_that_can_tell(byte, nist_compatible):

@@ -31,6 +31,7 @@ PINNED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "file"), [("e", "e_1e6.bin"), ("e", "data.e"), ("pi", "pi_1e6.bin")]
 )
