@@ -11,9 +11,8 @@ from engine.errors import InputError
 # A tie goes to the earliest, since commas also occur inside numbers and names.
 DELIMITERS = "\t;|,"
 _SAMPLE_LINES = 200
-DELIMITER_HINT = re.compile(
-    r'"?sep=([^"\w])"?[\t;, ]*', re.IGNORECASE
-)  # Excel's, on the first line
+# Excel's, on the first line.
+DELIMITER_HINT = re.compile(r'"?sep=([^"\w])"?[\t;, ]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -27,14 +26,14 @@ def delimited_cells(
 ) -> Iterator[tuple[int, list[str]]]:
     """Line numbers and untidied cells. A caller that knows its headings can score a split."""
     sample = list(islice(lines, _SAMPLE_LINES))
-    if hint := sample and DELIMITER_HINT.fullmatch(sample[0].rstrip("\n")):
-        delimiter, sample[0] = hint[1], "\n"
+    if hint := sample and DELIMITER_HINT.fullmatch(sample[0]):
+        delimiter, sample[0] = hint[1], ""
     else:
         delimiter = _likeliest_delimiter(sample, merit)
 
     # Strict, or a quote left open would swallow the rest of the table without a word.
     reader = csv.reader(
-        map(_without_end_padding, chain(sample, lines)),
+        (line.rstrip(" ") + "\n" for line in chain(sample, lines)),  # no space may follow a quote
         delimiter=delimiter,
         skipinitialspace=True,
         strict=True,
@@ -60,8 +59,3 @@ def _likeliest_delimiter(sample: list[str], merit: Callable[[list[str]], int]) -
         return best, sum(delimiter in line for line in unquoted)
 
     return max(DELIMITERS, key=likelihood)
-
-
-def _without_end_padding(line: str) -> str:
-    """Spaces after a closing quote would offend the strict reader."""
-    return line.rstrip(" \n") + "\n"

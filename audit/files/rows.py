@@ -32,8 +32,10 @@ class Row(NamedTuple):
         return InputError(f"{self.source}, {self.place}: {sentence}")
 
 
+def tidy_cell(cell: str) -> str:
+    """A cell as it looks, with each run of any kind of space as one plain space."""
+    return " ".join(cell.strip(_INVISIBLE).split()).removeprefix(_TEXT_MARK)
+
+
 def tidy_cells(cells: Iterable[str]) -> tuple[str, ...]:
-    """Cells as they look, with each run of any kind of space as one plain space."""
-    return tuple(
-        [" ".join(cell.strip(_INVISIBLE).split()).removeprefix(_TEXT_MARK) for cell in cells]
-    )
+    return tuple(map(tidy_cell, cells))

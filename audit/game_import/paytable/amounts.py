@@ -1,7 +1,7 @@
 """The numbers in a paytable's columns of pays."""
 
 import re
-from fractions import Fraction
+from decimal import Decimal
 
 from audit.files.numbers import DecimalMark, possible_values
 from audit.game_import.paytable.layout import Column, Layout
@@ -27,7 +27,7 @@ def read_amounts(layout: Layout) -> dict[str, list[int]]:
         if len(candidates) > 1:
             problem = "may hold thousands or decimals; write each pay in plain digits"
             raise _refusal(layout, hand, column, problem)
-        if not candidates or (amount := candidates.pop()).denominator != 1:
+        if not candidates or (amount := candidates.pop()) != int(amount):
             problem = "is not a whole number in plain digits; write the coins paid, stake included"
             raise _refusal(layout, hand, column, problem)
         if amount > MAX_PAY:
@@ -37,7 +37,7 @@ def read_amounts(layout: Layout) -> dict[str, list[int]]:
 
 
 def _marks_thousands(
-    doubtful: dict[DecimalMark, Fraction], table: list[dict[DecimalMark, Fraction]]
+    doubtful: dict[DecimalMark, Decimal], table: list[dict[DecimalMark, Decimal]]
 ) -> bool:
     """4.000 is four thousand if its table writes small pays plainly, and none like 2.5 or 9.00."""
     decimal_mark = max(doubtful, key=doubtful.__getitem__)  # the one that makes it thousands

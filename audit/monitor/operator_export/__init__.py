@@ -4,10 +4,10 @@
 
     grid         a path to rows of text
     layout       which column holds what, by `headings` and their `units`
-    table        rows to compact columns (`coding`, `amounts`), less the `remarks` around them
-    figures      those columns to exact numbers, once the decimal mark is known
+    table        rows to compact columns (`coding`) of `amounts` and `dates`, less any `remarks`
+    figures      the amounts to exact numbers, once the decimal mark is known
     selection    the settled, real-money rows of the game
     totals       the rows that add up others
     checks       what would make the rest mean something else
-    currencies   and `dates`, for the rows that are left
+    currencies   the rows that are left, split by currency
 """

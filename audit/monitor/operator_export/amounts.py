@@ -1,12 +1,10 @@
-"""Amounts as digits and a shape: "€1,250.75" is 125075 in the shape "€1,110.11".
+"""Cells as amounts of money: "1,250.75", "1.250,75 €", "(5.00)" or a dash for nothing.
 
-A million amounts have few shapes, so each shape can be read with care, and under both decimal marks
-until the whole file has been seen.
+Whether "1.250" has three decimals or none depends on the whole file. So a cell is read under both
+decimal marks, and `figures` chooses between them once every row has been seen.
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,136 +12,132 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.files.numbers import DECIMAL_MARKS, DecimalMark, possible_values
-from audit.monitor.operator_export.coding import Coded, Coder, Integers, one_a_line
-from audit.monitor.operator_export.grid import SURE_POINT
+from audit.files.rows import tidy_cell
+from audit.monitor.operator_export.coding import Coded, Integers, Mask
 from audit.monitor.operator_export.units import currency_of
 
-MAX_DIGITS = 18
-_FLOAT_DIGITS = 15  # beyond these, a float's digits are noise
-_NOISELESS_DECIMALS = 8
-_MOST_NOISE = Decimal("1e-9")  # as a share of the amount
+MAX_DIGITS = 18  # what a 64-bit integer holds
 
-_TO_SHAPE = bytes.maketrans(b"23456789", b"11111111")
-_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\n"))
 _DASHES = "-\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}"
-_PARTS = re.compile(rf"(\D*?)([.,]?[0-9](?:[0-9.,{SURE_POINT} '\u2019]*[0-9])?)(\D*)")
-_INDIAN = re.compile(r"1[01]?(?:,[01]{2})+,[01]{3}(?:\.[01]+)?")
-_FLOAT = re.compile(
-    r"(?<![0-9.,])(?<![0-9][\s'\u2019])"
-    r"(?P<whole>[0-9]{1,3}(?P<gap>[.,\s'\u2019])[0-9]{3}(?:(?P=gap)[0-9]{3})*(?!(?P=gap))(?=[.,])|[0-9]+)"
-    rf"(?:(?P<mark>[.,{SURE_POINT}])(?P<decimals>[0-9]{{5,40}}|[0-9]+(?=[eE])))?"
-    r"(?P<exponent>[eE][-+]?[0-9]{1,2})?(?![0-9])"
-)
-_MAY_BE_FLOAT = re.compile(rf"[01][eE][-+]?[01]|[.,{SURE_POINT}][01]{{5}}")
+_NO_CENTS = re.compile(rf"(?<=[0-9])[.,][{_DASHES}](?![0-9])")  # as in "5,- kr"
+_CELL = re.compile(r"(?P<before>\D*?)(?P<number>[.,]?[0-9](?:.*[0-9])?)(?P<after>\D*)")
+_SIGN = re.compile(rf"[{_DASHES}+()]")
+_SIGNS = {"": 1, "+": 1, "()": -1, **dict.fromkeys(_DASHES, -1)}
+_SCIENTIFIC = re.compile(r"[0-9]+(?:(?P<mark>[.,])[0-9]{1,40})?[eE][-+]?[0-9]{1,2}")
+
+# A program that keeps money in floating point writes 0.3 as 0.30000000000000004.
+_FLOAT_DIGITS = 15  # a float's further digits are noise
+_USUAL_DECIMALS, _MOST_DECIMALS = 4, 8  # in accounts, and in Bitcoin
+_MOST_NOISE = Decimal("1e-9")  # as a share of the amount; a larger difference is real
 
 
-class Shape(NamedTuple):
-    decimals: Mapping[DecimalMark, int]  # under each mark that allows it; empty if not a number
-    is_negative: bool = False
+class NumericCell(str):
+    """The text of a workbook's numeric cell, whose point marks decimals in any file."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        """Never equal to a cell of text, in which "1.234" may be a thousand times as much."""
+        return isinstance(other, NumericCell) and str(self) == str(other)
+
+
+class AmountStyle(NamedTuple):
+    """All that a cell says besides its digits. A million amounts have only a few styles."""
+
+    decimals_if_point: int | None = None  # None if it is no number under that decimal mark
+    decimals_if_comma: int | None = None
     currency: str = ""
+    is_blank: bool = False
+    is_rounded: bool = False  # floating-point noise was taken off
+    is_too_long: bool = False
+
+    def decimals(self, mark: DecimalMark) -> int | None:
+        return self.decimals_if_point if mark == "." else self.decimals_if_comma
+
+    @property
+    def is_number(self) -> bool:
+        """Whether either decimal mark makes it one. A blank or a dash is the number 0."""
+        return self.decimals_if_point is not None or self.decimals_if_comma is not None
 
 
-@dataclass(frozen=True)
-class Amounts:
-    shapes: Coded
-    digits: Integers
-    rounded: int  # how many lost a float's noise
+class AmountColumn:
+    """Every row's amount as written: "-€1,250.75" is the digits -125075, and a style."""
 
-    def text(self, row: int) -> str:
-        shape = self.shapes.text(row).replace(SURE_POINT, ".")
-        if _count_digits(shape) > MAX_DIGITS:
-            return re.sub("[01]", "#", shape)
-        digits = iter(str(self.digits[row]).zfill(_count_digits(shape)))
-        return re.sub("[01]", lambda _digit: next(digits), shape)
+    def __init__(self, cells: Coded[str]) -> None:
+        digits, codes = [], []
+        styles: dict[AmountStyle, int] = {}
+        for number, style in map(read_amount, cells.values):
+            digits.append(number)
+            codes.append(styles.setdefault(style, len(styles)))
+        self.cells = cells
+        self.digits: Integers = np.array(digits, np.int64)[cells.codes]
+        self.styles = Coded(list(styles), np.array(codes, np.int32)[cells.codes])
+        self.blanks: Mask = self.styles.each(lambda style: style.is_blank)
 
 
-class AmountCoder:
-    def __init__(self) -> None:
-        self._shapes = Coder()
-        self._digits: list[Integers] = []
-        self._rounded = 0
-
-    def add(self, cells: Sequence[str]) -> None:
-        text = one_a_line(cells).encode()
-        shapes = shapes_of(text)
-        if floats := set(filter(_MAY_BE_FLOAT.search, set(shapes))):
-            plain = list(cells)
-            for at in [at for at, shape in enumerate(shapes) if shape in floats]:
-                plain[at], is_rounded = _without_float(cells[at])
-                self._rounded += is_rounded
-            text = one_a_line(plain).encode()
-            shapes = shapes_of(text)
-        self._shapes.add(shapes)
-        # Each line starts with a 0, so that a blank counts. Those too long are refused by shape.
-        digits = b"0" + text.translate(None, _NOT_DIGITS).replace(b"\n", b"\n0")
-        self._digits.append(np.fromstring(digits, np.int64, sep="\n"))
-
-    def finish(self) -> Amounts:
-        return Amounts(self._shapes.finish(), np.concatenate(self._digits), self._rounded)
+_NOT_A_NUMBER = 0, AmountStyle()
 
 
 def is_amount(cell: str) -> bool:
     """Whether a cell holds a number, however long, in digits."""
-    return has_number(shapes_of(_without_float(cell)[0].encode())[0])
+    _digits, style = read_amount(cell)
+    return (style.is_number or style.is_too_long) and re.search("[0-9]", cell) is not None
 
 
 @lru_cache(maxsize=2**16)
-def has_number(shape: str) -> bool:
-    return _count_digits(shape) > 0 and bool(_read(" ".join(shape.split())).decimals)
+def read_amount(cell: str) -> tuple[int, AmountStyle]:
+    """The cell's digits and style. For any other text, the style says that it is no number."""
+    text = _NO_CENTS.sub("", tidy_cell(cell))
+    if parts := _CELL.fullmatch(text):
+        around = f"{parts['before']} {parts['after']}"
+        values = _values(parts["number"], isinstance(cell, NumericCell))
+    elif not text or any(dash in text for dash in _DASHES):
+        around = text.strip(_DASHES + " ")  # accountants write 0 as a dash, perhaps with a currency
+        values = dict.fromkeys(DECIMAL_MARKS, Decimal(0))
+    else:
+        return _NOT_A_NUMBER
+    sign, currency = _sign_and_currency(around)
+    if not values or sign is None or currency is None:
+        return _NOT_A_NUMBER
+
+    exact = {mark: _without_noise(value) for mark, value in values.items()}
+    decimals = {mark: _decimals(value) for mark, value in exact.items()}
+    mark = next(iter(exact))  # the digits are the same under either
+    digits = int(exact[mark].scaleb(decimals[mark]))
+    if digits >= 10**MAX_DIGITS or decimals[mark] >= MAX_DIGITS:
+        return 0, AmountStyle(currency=currency, is_too_long=True)
+    style = AmountStyle(decimals.get("."), decimals.get(","), currency, not text, exact != values)
+    return sign * digits, style
 
 
-@lru_cache(maxsize=2**16)
-def read_shape(shape: str) -> Shape:
-    return _read(shape) if _count_digits(shape) <= MAX_DIGITS else Shape({})
+@lru_cache(maxsize=2**10)
+def _sign_and_currency(around: str) -> tuple[int | None, str | None]:
+    """What the text around a number says. Either is None if that text makes no sense."""
+    currency, *others = {currency_of(word) for word in _SIGN.sub(" ", around).split()} or {""}
+    return _SIGNS.get("".join(_SIGN.findall(around))), None if others else currency
 
 
-def _read(shape: str) -> Shape:
-    if not (parts := _PARTS.fullmatch(re.sub(rf"(?<=[01])[.,][{_DASHES}]", "", shape))):
-        # Accountants write nothing as a dash, perhaps beside the currency.
-        sign = shape.strip(_DASHES + " ")
-        if sign and (sign == shape or not currency_of(sign)):
-            return Shape({})
-        return Shape(dict.fromkeys(DECIMAL_MARKS, 0), False, currency_of(sign) or "")
-    before, number, after = parts.groups()
-    signs = re.sub(rf"[^{_DASHES}+()]", "", before + after)
-    words = re.findall(rf"[^{_DASHES}+() ]+", f"{before} {after}")
-    currencies = {currency_of(word) for word in words}
-    if None in currencies or len(currencies) > 1 or signs not in ("", "+", "()", *_DASHES):
-        return Shape({})
-    return Shape(_decimals(number), signs not in ("", "+"), next(iter(currencies), "") or "")
+def _values(number: str, is_numeric_cell: bool) -> dict[DecimalMark, Decimal]:
+    """The unsigned number's value under each decimal mark that it allows."""
+    if is_numeric_cell:
+        return dict.fromkeys(DECIMAL_MARKS, Decimal(number))
+    if scientific := _SCIENTIFIC.fullmatch(number):
+        value = Decimal(number.replace(",", "."))
+        if _decimals(value) < 0:  # 1.23E+11 has lost its last digits
+            return {}
+        return {mark: value for mark in DECIMAL_MARKS if scientific["mark"] in (mark, None)}
+    return possible_values("0" + number if number.startswith(DECIMAL_MARKS) else number)
 
 
-def _decimals(number: str) -> dict[DecimalMark, int]:
-    if SURE_POINT in number:
-        return dict.fromkeys(DECIMAL_MARKS, len(number.partition(SURE_POINT)[2]))
-    if _INDIAN.fullmatch(number):
-        return {".": len(number.partition(".")[2])}
-    marks = possible_values("0" + number if number[0] in DECIMAL_MARKS else number)
-    return {mark: len(number.partition(mark)[2]) for mark in marks}
+def _without_noise(value: Decimal) -> Decimal:
+    if _decimals(value) <= _USUAL_DECIMALS:
+        return value
+    whole_digits = value.adjusted() + 1
+    if whole_digits > _FLOAT_DIGITS:
+        return value
+    rounded = round(value, min(_MOST_DECIMALS, _FLOAT_DIGITS - whole_digits))
+    return rounded if abs(rounded - value) <= value * _MOST_NOISE else value.normalize()
 
 
-def shapes_of(text: bytes) -> list[str]:
-    return text.translate(_TO_SHAPE).decode().split("\n")
-
-
-def _count_digits(shape: str) -> int:
-    return shape.count("0") + shape.count("1")
-
-
-@lru_cache(maxsize=2**14)
-def _without_float(cell: str) -> tuple[str, bool]:
-    """1E-2 as 0.01 and 0.30000000000000004 as 0.3, with whether the value changed."""
-    found = _FLOAT.search(cell)
-    if not found or not (found["decimals"] or found["exponent"]):
-        return cell, False
-    whole = re.sub("[^0-9]", "", found["whole"])
-    exact = Decimal(f"{whole}.{found['decimals'] or ''}{found['exponent'] or ''}")
-    if int(exact.as_tuple().exponent) > 0 or exact.adjusted() >= _FLOAT_DIGITS:
-        return cell, False  # as 1.23E+11, whose last digits are lost
-    value = round(exact, min(_NOISELESS_DECIMALS, _FLOAT_DIGITS - 1 - exact.adjusted()))
-    if abs(value - exact) > exact * _MOST_NOISE:
-        value = exact
-    whole, _point, decimals = format(value, "f").partition(".")
-    # The cell's own mark stays, as evidence; four decimals cannot be taken for thousands.
-    number = whole + (found["mark"] or SURE_POINT) + decimals.rstrip("0").ljust(4, "0")
-    return cell.replace(found[0], number), value != exact
+def _decimals(value: Decimal) -> int:
+    return -int(value.as_tuple().exponent)

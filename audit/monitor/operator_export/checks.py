@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from audit.monitor.operator_export import headings
-from audit.monitor.operator_export.amounts import read_shape
 from audit.monitor.operator_export.coding import Coded, Integers, Mask, first
 from audit.monitor.operator_export.dates import has_time, odd_date
-from audit.monitor.operator_export.figures import Figures, blanks, cell
+from audit.monitor.operator_export.figures import Figures
 from audit.monitor.operator_export.headings import name_of, words_of
 from audit.monitor.operator_export.layout import listed
 from audit.monitor.operator_export.model import Hints
-from audit.monitor.operator_export.table import Table
+from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted
 
 _FEW_DAYS = 5  # fewer rounds than these may each fall on a day of their own
@@ -21,10 +20,10 @@ _FEW_SUMS, _FEW_ROUNDS = 3, 50  # among fewer rows, one may well outweigh the re
 _SUMMED = {"total", "daily", "sum", "stakes", "bets", "wagers", "coin"}
 
 
-def check_widths(table: Table) -> None:
-    """An unquoted 1,234.50 shifts the cells after it, and a lost cell shifts them back."""
+def check_widths(table: ExportTable) -> None:
+    """Refuses a row with too many or too few cells, as an unquoted 1,234.50 would give it."""
     widths, header = table.widths, table.layout.header
-    rows = ~table.labelled & ~blanks(table.numbers["stake"])
+    rows = ~table.labelled & ~table.numbers["stake"].blanks
     usual, last = len(header.cells), max(table.layout.columns.values())
     # All rows may have fewer cells than the headings; or more, if no shift could hide in them.
     if rows.any() and not (widths[rows] == usual).any():
@@ -41,7 +40,8 @@ def check_widths(table: Table) -> None:
         )
 
 
-def check_amounts(table: Table, figures: Figures, rows: Mask, hints: Hints) -> None:
+def check_amounts(table: ExportTable, figures: Figures, rows: Mask, hints: Hints) -> None:
+    """Refuses negative amounts, and columns that may hold counts or ratios."""
     for role in ("stake", "win"):
         heading = table.layout.heading(role)
         is_doubtful = name_of(heading) in headings.SECOND_BEST[role] and not (
@@ -57,18 +57,19 @@ def check_amounts(table: Table, figures: Figures, rows: Mask, hints: Hints) -> N
         if not are_debits and (row := first(rows & (values < 0))) is not None:
             raise table.refusal(
                 row,
-                f"{cell(table, role, row)} is negative, as a net result or a correction is; export "
+                f"{table.cell(role, row)} is negative, as a net result or a correction is; export "
                 "what was staked and what was paid out, with corrections applied.",
             )
 
 
-def check_gaps(table: Table, figures: Figures, rows: Mask) -> None:
+def check_gaps(table: ExportTable, figures: Figures, rows: Mask) -> None:
+    """Refuses blanks that may not mean 0, and wins that are never on their stake's row."""
     stakes, wins = figures.values["stake"], figures.values["win"]
     rounds = figures.values.get("rounds")
     has_play = figures.stated["win"] if rounds is None else rounds != 0
     played = rows & (has_play | (stakes != 0) | (wins != 0))
     for role, amounts in table.numbers.items():
-        gaps = played & blanks(amounts)
+        gaps = played & amounts.blanks
         if role == "win" and rounds is None:
             # A blank is a loss only in a file that has wins, and no other way to write a loss.
             stated = wins[played & ~gaps]
@@ -90,10 +91,10 @@ def check_gaps(table: Table, figures: Figures, rows: Mask) -> None:
         )
 
 
-def check_labels(table: Table, rows: Mask) -> None:
-    """A row such as "YTD" would count as play, and could outweigh all the real play."""
+def check_labels(table: ExportTable, rows: Mask) -> None:
+    """Refuses a row such as "YTD", which could outweigh all the real play."""
     if table.dates and (row := odd_date(table.dates, rows)) is not None:
-        text = table.dates.text(row)
+        text = table.dates.at(row).text
         raise table.refusal(
             row,
             f"This row has amounts, but {quoted(text) if text else 'a blank'} under "
@@ -109,8 +110,8 @@ def check_labels(table: Table, rows: Mask) -> None:
         )
 
 
-def outweighing_row(table: Table, figures: Figures, rows: Mask) -> Iterator[str]:
-    """A warning, for a summary whose label is not known."""
+def outweighing_row(table: ExportTable, figures: Figures, rows: Mask) -> Iterator[str]:
+    """A warning if one row has most of the stakes: it may be a summary with an unknown label."""
     stakes = np.abs(figures.values["stake"]) * rows
     fewest = _FEW_SUMS if "rounds" in figures.values else _FEW_ROUNDS
     if rows.sum() >= fewest and 2 * int(stakes.max()) > int(stakes.sum()):
@@ -120,7 +121,8 @@ def outweighing_row(table: Table, figures: Figures, rows: Mask) -> Iterator[str]
         )
 
 
-def check_one_round_a_row(table: Table, rows: Mask, hints: Hints) -> None:
+def check_one_round_a_row(table: ExportTable, rows: Mask, hints: Hints) -> None:
+    """Refuses a file whose rows seem to sum many rounds, if no column counts them."""
     layout = table.layout
     if "rounds" in layout.columns or "rounds" in hints.columns:
         return
@@ -147,7 +149,8 @@ def check_one_round_a_row(table: Table, rows: Mask, hints: Hints) -> None:
         )
 
 
-def check_repeats(table: Table, figures: Figures, rows: Mask) -> None:
+def check_repeats(table: ExportTable, figures: Figures, rows: Mask) -> None:
+    """Refuses a round, or a day's figures, that the file gives twice."""
     if "rounds" not in figures.values and "id" in table.keys:
         if pair := _repeat([table.keys["id"]], rows & (table.keys["id"] != 0)):
             raise table.refusal(
@@ -166,8 +169,8 @@ def check_repeats(table: Table, figures: Figures, rows: Mask) -> None:
             )
 
 
-def check_repeated_dates(table: Table, clues: Sequence[Coded], rows: Mask) -> list[str]:
-    """Two rows for one day may be two games. Only warns if an unread column may explain it."""
+def check_repeated_dates(table: ExportTable, clues: Sequence[Coded[str]], rows: Mask) -> list[str]:
+    """Refuses two rows for one day, or returns a warning if an unread column may explain them."""
     layout = table.layout
     if "rounds" not in layout.columns or "date" not in layout.columns:
         return []
@@ -203,11 +206,11 @@ def _repeat(keys: list[Integers], rows: Mask) -> tuple[int, int] | None:
     return int(order[at]), int(order[at + 1])
 
 
-def _looks_like_money(table: Table, figures: Figures, role: str, rows: Mask) -> bool:
-    shapes = [read_shape(text) for text in table.numbers[role].shapes.among(rows)]
+def _looks_like_money(table: ExportTable, figures: Figures, role: str, rows: Mask) -> bool:
+    styles = table.numbers[role].styles.among(rows)
     may_be_ratio = name_of(table.layout.heading(role)).startswith("return")
-    has_decimals = any(shape.decimals.get(figures.mark or ".") for shape in shapes)
-    return any(shape.currency for shape in shapes) or (has_decimals and not may_be_ratio)
+    has_decimals = any(style.decimals(figures.mark or ".") for style in styles)
+    return any(style.currency for style in styles) or (has_decimals and not may_be_ratio)
 
 
 def _is_flag(figures: Figures, role: str, rows: Mask) -> bool:

@@ -1,200 +1,181 @@
 """Dates as days since 1970. Whether the day or the month comes first is settled by all of them."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from datetime import date
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from babel.dates import get_day_names, get_month_names
 
-from audit.monitor.operator_export.coding import Coded, Integers, Mask, first, one_a_line
-from audit.monitor.operator_export.grid import SURE_POINT
+from audit.files.rows import tidy_cell
+from audit.monitor.operator_export.coding import Coded, Integers, Mask, first
 from engine.errors import InputError
 from engine.schema import quoted
 
 _ORDERS = ("dmy", "mdy")
-_EPOCH = date(1970, 1, 1).toordinal()
-_SERIAL_OF_EPOCH = 25_569
 _YEARS = range(1990, 2100)
-_DAY_SECONDS, _DAY_MINUTES = 86_400, 1_440
-_MONTHS = "january february march april may june july august september october november december"
+_UNIX_EPOCH, _SPREADSHEET_EPOCH = date(1970, 1, 1), date(1899, 12, 30)
+# By any three or more of their first letters, as in "Sep" and "Sept".
+_MONTHS, _WEEKDAYS = (
+    {name.lower()[:end]: number for number, name in names.items() for end in range(3, 10)}
+    for names in (get_month_names(locale="en"), get_day_names(locale="en"))
+)
 
-_SECONDS = r":[0-6]\d(?:[.,]\d+)?"
-_ODD_OFFSET = re.compile(r"\+\d\d?:?[1-5]\d|-\d\d?:?[34][05]")
-_PAST_THE_HOUR = re.compile(rf":[0-5]\d{_SECONDS}")
-_PAST_THE_MINUTE = re.compile(rf"(?<=:\d\d){_SECONDS}")
-_NUMBER = re.compile(rf"(\d{{5}}|\d{{9,10}}|\d{{12,13}})(?:[.,{SURE_POINT}]\d+)?")
+_ISO_MOMENT = re.compile(r"(?:199|20\d)\d-\d\d-\d\d[T ]\d\d:")
+# Ten or twelve digits that start with 20 are more likely 2026123123, a date with its hour.
+_NUMBER = re.compile(
+    r"(?:(?P<days>\d{5})|(?P<seconds>\d{9}|(?!20)\d{10})|(?P<milliseconds>(?!20)\d{12}|\d{13}))"
+    r"(?P<fraction>[.,]\d+)?"
+)
 _TIME = re.compile(
-    rf"(?:t|,? (?:at )?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?:{_SECONDS})?"
+    r"(?:t|,? (?:at )?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::[0-6]\d(?:[.,]\d+)?)?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
     r"(?:(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?)?(?: ?[a-z]{2,4}t)?$"
 )
+_WORD = re.compile(r"\d+(?:st|nd|rd|th)?|[a-z]+")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_KINDS = {
-    name[:length]: kind
-    for kind, names in (("<month>", _MONTHS), ("<weekday>", _WEEKDAYS))
-    for name in names.split()
-    for length in range(3, len(name) + 1)
-}
 
 
-def coarsened(cells: Sequence[str]) -> list[str]:
-    """Without the detail that cannot change the day, so that a million times are few texts."""
-    text = one_a_line(cells)
-    if ":" not in text:
-        cells = text.split("\n")
-        plain = {cell: _from_number(cell) for cell in set(cells)}
-        return list(map(plain.__getitem__, cells))
-    # Minutes matter only with an offset such as +05:30.
-    has_odd_offsets = _ODD_OFFSET.search(text) is not None
-    text = _PAST_THE_MINUTE.sub("", text) if has_odd_offsets else _PAST_THE_HOUR.sub(":00", text)
-    return [cell if ":" in cell else _from_number(cell) for cell in text.split("\n")]
+class WrittenDate(NamedTuple):
+    """A cell's day under each order of day, month and year that allows it, or else its form."""
+
+    text: str  # without any time of day, so that a million moments are few values
+    dmy: int | None = None
+    mdy: int | None = None
+    ymd: int | None = None  # only if the year may be the first of three short numbers
+    form: str | None = None  # of a cell that is no date: "Week 9" and "Week 10" have the same
+
+    def day(self, order: str) -> int | None:
+        return self.dmy if order == "dmy" else self.mdy
 
 
-class StandIns:
-    """For each cell, the first that differs from it only in its digits. Cheaper than reading it."""
-
-    def __init__(self) -> None:
-        self._firsts: dict[bytes, str] = {}
-
-    def __call__(self, cells: Sequence[str]) -> list[str]:
-        shapes = one_a_line(cells).encode().translate(_TO_ZEROS).split(b"\n")
-        return list(map(self._firsts.setdefault, shapes, cells))
-
-
-def is_date(cell: str) -> bool:
-    """In any order of day and month."""
-    return bool(_readings(_from_number(cell)))
-
-
-def odd_date(dates: Coded, rows: Mask) -> int | None:
+def odd_date(column: Coded[WrittenDate], rows: Mask) -> int | None:
     """The first row with no date; or in a column of weeks or the like, one unlike the rest."""
-    texts = dates.among(rows)
-    if not (usual := set(filter(is_date, texts))):
-        forms = {text: _form(text) for text in texts}
-        counts = Counter(forms.values())
-        commonest = max(counts, key=lambda form: (form != "", counts[form]))
-        usual = {text for text in texts if forms[text] == commonest}
-    return first(rows & ~dates.each(usual.__contains__))
-
-
-def _form(text: str) -> str:
-    """The same for "Jan 2026" and "March 2027", and for "Week 9" and "Week 10"."""
-    text = re.sub(r"\d+(?:st|nd|rd|th)?", "0", text.casefold())
-    return re.sub(r"[a-z]+", lambda word: _KINDS.get(word[0], word[0]), text).replace("pm", "am")
-
-
-def has_time(cell: str) -> bool:
-    """Whether it tells a moment rather than a day. Midnight and 23:59:59 stand for days."""
-    if _NUMBER.fullmatch(cell):
-        return float(cell.replace(",", ".")) % (1 if len(cell.split(".")[0]) == 5 else 900) != 0
-    time = _TIME.search(cell.casefold())
-    return time is not None and time["minute"] not in ("00", "59")
+    forms = column.map(lambda each: each.form)
+    counts = dict(zip(forms.values, np.bincount(forms.codes, rows), strict=True))
+    # Dates are the rule if there are any, and blanks only if there is nothing else.
+    usual = max(forms.among(rows), key=lambda form: (form is None, form != "", counts[form]))
+    return first(rows & forms.each(lambda form: form != usual))
 
 
 def read_days(
-    dates: Coded, rows: Mask, given: str | None, refusal: Callable[[int, str], InputError]
+    column: Coded[WrittenDate],
+    rows: Mask,
+    given: str | None,
+    refusal: Callable[[int, str], InputError],
 ) -> tuple[Integers, str | None]:
-    """Every row's day (0 outside `rows`), and the order of day and month if it mattered."""
+    """The day of each of those rows, and the order of day and month if it mattered."""
 
-    def refuse(text: str, cause: str) -> InputError:
-        row = int((rows & dates.each(lambda each: each == text)).argmax())
-        return refusal(row, f"The date {_shown(text)} {cause}.")
+    def refuse(wanted: WrittenDate, cause: str) -> InputError:
+        row = int((rows & column.each(lambda each: each == wanted)).argmax())
+        return refusal(row, f"The date {quoted(wanted.text)} {cause}.")
 
-    readings = {text: _readings(text) for text in dates.among(rows)}
+    dates = column.among(rows)
     orders, proof = {given} if given else set(_ORDERS), "--date-order"
-    for text, days in readings.items():
-        if days.keys().isdisjoint(_ORDERS):
-            raise refuse(text, "cannot be read; write it like 2026-12-31")
-        if orders.isdisjoint(days):
-            raise refuse(text, f"has its day and month in another order than {proof}; mend one")
-        if not orders <= days.keys():
-            orders, proof = orders & days.keys(), _shown(text)
-    order = min(orders)
-    doubtful = [text for text, days in readings.items() if days.get("dmy") != days.get("mdy")]
+    for each in dates:
+        if not (allowed := {order for order in _ORDERS if each.day(order) is not None}):
+            raise refuse(each, "cannot be read; write it like 2026-12-31")
+        if orders.isdisjoint(allowed):
+            raise refuse(each, f"has its day and month in another order than {proof}; mend one")
+        if not orders <= allowed:
+            orders, proof = orders & allowed, quoted(each.text)
+    doubtful = [each for each in dates if each.dmy != each.mdy]
     if doubtful and len(orders) > 1:
         raise refuse(
             doubtful[0],
             "may have the day or the month first, and no other settles it; "
             "say which with --date-order dmy or --date-order mdy",
         )
-    if not given and all("ymd" in days for days in readings.values()):
-        spans = [np.ptp([days[each] for days in readings.values()]) for each in ("ymd", order)]
-        if spans[0] < spans[1]:
-            raise refuse(next(iter(readings)), "may have its year first; write years in full")
-    days_of_rows = dates.each(lambda text: readings.get(text, {}).get(order, 0), np.int64)
-    return days_of_rows, order if doubtful else None
+    order = min(orders)
+    days = column.each(lambda each: each.day(order) or 0, np.int64)
+    # As 26-01-13 and 26-01-14 are a day apart with the year first, but otherwise a year apart.
+    year_first = [each.ymd for each in dates if each.ymd is not None]
+    if not given and len(year_first) == len(dates) and np.ptp(year_first) < np.ptp(days[rows]):
+        raise refuse(dates[0], "may have its year first; write years in full")
+    return days, order if doubtful else None
 
 
-def _shown(text: str) -> str:
-    """Without its time, which is no longer as it was written."""
-    time = _TIME.search(text.lower())
-    return quoted(text[: time.start()] if time else text)
-
-
-def _from_number(cell: str) -> str:
-    """A spreadsheet's serial number, or seconds or milliseconds since 1970, as an ISO date."""
-    if not (number := _NUMBER.fullmatch(cell.strip())):
-        return cell
-    value, length = int(number[1]), len(number[1])
-    if length == 5:
-        return _iso(value - _SERIAL_OF_EPOCH) or cell
-    if length in (10, 12) and cell.startswith("20"):  # more likely 2026123123, with the hour
-        return cell
-    return _iso(value // (_DAY_SECONDS * (1_000 if length > 10 else 1))) or cell
-
-
-@lru_cache(maxsize=2**12)
-def _iso(day: int) -> str | None:
-    found = date.fromordinal(_EPOCH + day)
-    return found.isoformat() if found.year in _YEARS else None
-
-
-def _readings(text: str) -> dict[str, int]:
-    """The day under each order that allows it: in UTC, if the text has an offset."""
-    text, shift = text.casefold(), 0
-    if time := _TIME.search(text):
-        text = text[: time.start()]
-        if time["sign"]:
-            hour = int(time["hour"])
-            hour = hour % 12 + 12 * (time["half"] == "pm") if time["half"] else hour
-            offset = int(time["sign"] + "1") * (60 * int(time["hours"]) + int(time["minutes"] or 0))
-            shift = (60 * hour + int(time["minute"]) - offset) // _DAY_MINUTES
-    return {order: day + shift for order, day in _days(text).items()}
-
-
-@lru_cache(maxsize=2**12)
-def _days(text: str) -> dict[str, int]:
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", _WEEKDAY.sub("", text))
-    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?", text):
-        text = "-".join(compact.groups())
-    parts = re.findall(r"[0-9]+|[^-/.,\s0-9]+", text)
-    if len(parts) != 3:
-        return {}
-    a, b, c = parts
-    if len(a) == 4 and a.isdigit():
-        fields = dict.fromkeys(_ORDERS, (a, b, c))
-    elif a.isalpha():
-        fields = dict.fromkeys(_ORDERS, (c, a, b))
+def read_date(cell: str) -> WrittenDate:
+    """The cell's day: in UTC if it has an offset or counts seconds, and otherwise as written."""
+    if _ISO_MOMENT.match(cell):
+        try:
+            moment = datetime.fromisoformat(cell)
+            return _certain((moment.astimezone(UTC) if moment.tzinfo else moment).date())
+        except ValueError:
+            pass  # it may end in a word, such as "CET"
+    text = tidy_cell(cell)
+    if number := _NUMBER.fullmatch(text):
+        day = _counted_day(number)
+        found = _certain(day) if day.year in _YEARS else None
+    elif time := _TIME.search(text.lower()):
+        found = _calendar_date(text[: time.start()], _days_to_utc(time))
     else:
-        fields = {
-            "dmy": (c, b, a),
-            "mdy": (c, b, a) if b.isalpha() else (c, a, b),
-            "ymd": (a, b, c),
-        }
-    days = {order: _day(*each) for order, each in fields.items()}
-    return {order: day for order, day in days.items() if day is not None}
+        found = _calendar_date(text, 0)
+    return found or WrittenDate(text, form=_WORD.sub(_kind_of_word, text.casefold()))
 
 
-def _day(year: str, month: str, day: str) -> int | None:
-    names = [at for at, name in enumerate(_MONTHS.split(), 1) if name.startswith(month)]
-    try:
-        number = names[0] if names and len(month) >= 3 else int(month)
-        century = (1900 if year >= "90" else 2000) if len(year) == 2 else 0
-        found = date(century + int(year), number, int(day))
-    except (ValueError, OverflowError):
+def has_time(cell: str) -> bool:
+    """Whether it tells a moment rather than a day. Midnight and 23:59:59 stand for days."""
+    if number := _NUMBER.fullmatch(cell):
+        # Midnight is a whole number of days, or in any time zone, of quarter hours.
+        return float(cell.replace(",", ".")) % (1 if number["days"] else 15 * 60) != 0
+    time = _TIME.search(cell.casefold())
+    return time is not None and time["minute"] not in ("00", "59")
+
+
+def _kind_of_word(found: re.Match[str]) -> str:
+    if (word := found[0]) in _MONTHS or word in _WEEKDAYS:
+        return "<month>" if word in _MONTHS else "<weekday>"
+    return "0" if word[0].isdigit() else word.replace("pm", "am")
+
+
+@lru_cache(maxsize=2**12)
+def _certain(day: date) -> WrittenDate:
+    return WrittenDate(day.isoformat(), (day - _UNIX_EPOCH).days, (day - _UNIX_EPOCH).days)
+
+
+def _counted_day(number: re.Match[str]) -> date:
+    if number["days"]:
+        return _SPREADSHEET_EPOCH + timedelta(days=int(number["days"]))
+    seconds = int(number["seconds"] or 0) + int(number["milliseconds"] or 0) // 1000
+    return _UNIX_EPOCH + timedelta(seconds=seconds)
+
+
+def _days_to_utc(time: re.Match[str]) -> int:
+    if not time["sign"]:
+        return 0
+    hour = int(time["hour"])
+    hour = hour % 12 + 12 * (time["half"] == "pm") if time["half"] else hour
+    clock = timedelta(hours=hour, minutes=int(time["minute"]))
+    offset = timedelta(hours=int(time["hours"]), minutes=int(time["minutes"] or 0))
+    return (clock - offset if time["sign"] == "+" else clock + offset).days
+
+
+@lru_cache(maxsize=2**12)
+def _calendar_date(written: str, days_later: int) -> WrittenDate | None:
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", _WEEKDAY.sub("", written.lower()))
+    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?", text)
+    parts = compact.groups() if compact else re.findall(r"[0-9]+|[^-/.,\s0-9]+", text)
+    if len(parts) != 3:
         return None
-    return found.toordinal() - _EPOCH if found.year in _YEARS else None
+
+    def day(year: str, month: str, day: str) -> int | None:
+        century = (1900 if year >= "90" else 2000) if len(year) == 2 else 0
+        try:
+            found = date(century + int(year), _MONTHS.get(month) or int(month), int(day))
+        except (ValueError, OverflowError):
+            return None
+        return (found - _UNIX_EPOCH).days + days_later if found.year in _YEARS else None
+
+    a, b, c = parts
+    if len(a) == 4 and a.isdigit():  # 2026-12-31
+        found = WrittenDate(written, day(a, b, c), day(a, b, c))
+    elif a.isalpha():  # Dec 31, 2026
+        found = WrittenDate(written, day(c, a, b), day(c, a, b))
+    elif b.isalpha():  # 31-Dec-26
+        found = WrittenDate(written, day(c, b, a), day(c, b, a), ymd=day(a, b, c))
+    else:
+        found = WrittenDate(written, dmy=day(c, b, a), mdy=day(c, a, b), ymd=day(a, b, c))
+    return None if found == WrittenDate(written) else found

@@ -7,9 +7,9 @@ from decimal import Decimal
 import numpy as np
 
 from audit.files.numbers import DECIMAL_MARKS, DecimalMark
-from audit.monitor.operator_export.amounts import MAX_DIGITS, Amounts, read_shape
+from audit.monitor.operator_export.amounts import MAX_DIGITS, AmountColumn
 from audit.monitor.operator_export.coding import Integers, Mask, first
-from audit.monitor.operator_export.table import Table
+from audit.monitor.operator_export.table import ExportTable
 from engine.errors import InputError
 from engine.schema import quoted
 
@@ -19,50 +19,44 @@ _UNREADABLE = -1
 
 @dataclass(frozen=True)
 class Figures:
+    """Every row's stake, win and rounds as integers."""
+
     values: Mapping[str, Integers]  # by role; 0 where there is no number
     stated: Mapping[str, Mask]  # where there is one
     decimals: int  # of stakes and wins
     mark: DecimalMark | None  # None if no number has one
 
     def shown(self, role: str, value: int) -> str:
+        """The value with its decimals, for a message."""
         return f"{Decimal(int(value)).scaleb(0 if role == 'rounds' else -self.decimals):f}"
 
 
-def read_figures(table: Table, needed: Mask, given: DecimalMark | None) -> Figures:
-    """The `needed` rows must hold numbers; any other may."""
+def read_figures(table: ExportTable, needed: Mask, given: DecimalMark | None) -> Figures:
+    """The table's numbers. The `needed` rows must hold numbers; any other may."""
     mark = given or _decimal_mark(table)
     digits, places, stated = {}, {}, {}
     for role, amounts in table.numbers.items():
         written = _places(amounts, mark or ".")
         if (row := first(needed & (written == _UNREADABLE))) is not None:
             raise _unreadable(table, role, row, mark)
-        stated[role] = (written != _UNREADABLE) & ~blanks(amounts)
+        stated[role] = (written != _UNREADABLE) & ~amounts.blanks
         digits[role], places[role] = _reduced(amounts.digits * stated[role], written)
         if role != "rounds":
             places[role] -= table.layout.unit(role).power * (digits[role] != 0)
         elif (row := first(needed & (places[role] > 0))) is not None:
-            raise table.refusal(row, f"{cell(table, role, row)} is not a whole number; mend it.")
+            raise table.refusal(row, f"{table.cell(role, row)} is not a whole number; mend it.")
     decimals = max(0, int(places["stake"].max()), int(places["win"].max()))
     values = {}
-    for role, amounts in table.numbers.items():
+    for role in table.numbers:
         shifts = np.maximum((0 if role == "rounds" else decimals) - places[role], 0)
-        if (row := first(np.cumsum(digits[role] * 10.0**shifts) >= _MOST_SUM)) is not None:
+        if (row := first(np.cumsum(abs(digits[role]) * 10.0**shifts) >= _MOST_SUM)) is not None:
             raise table.refusal(
                 row,
-                f"With {cell(table, role, row)}, the column's sum to {decimals} decimals is too "
+                f"With {table.cell(role, row)}, the column's sum to {decimals} decimals is too "
                 "large to hold exactly; check the value, round the amounts, or split the file.",
             )
         values[role] = digits[role] * 10 ** np.minimum(shifts, MAX_DIGITS)
-        values[role][amounts.shapes.each(lambda shape: read_shape(shape).is_negative)] *= -1
     return Figures(values, stated, decimals, mark)
-
-
-def blanks(amounts: Amounts) -> Mask:
-    return amounts.shapes.each(lambda shape: not shape)
-
-
-def cell(table: Table, role: str, row: int) -> str:
-    return f"{quoted(table.numbers[role].text(row))} under {quoted(table.layout.heading(role))}"
 
 
 def spare_decimals(values: Integers, decimals: int) -> int:
@@ -71,19 +65,20 @@ def spare_decimals(values: Integers, decimals: int) -> int:
     return max(spare for spare in range(decimals + 1) if common % 10**spare == 0)
 
 
-def _places(amounts: Amounts, mark: DecimalMark) -> Integers:
-    return amounts.shapes.each(lambda text: read_shape(text).decimals.get(mark, _UNREADABLE), int)
+def _places(amounts: AmountColumn, mark: DecimalMark) -> Integers:
+    places = amounts.styles.map(lambda style: style.decimals(mark))
+    return places.each(lambda count: _UNREADABLE if count is None else count, int)
 
 
 def _reduced(digits: Integers, written: Integers) -> tuple[Integers, Integers]:
-    """Without zeros at the end of the decimals."""
+    """The digits and their count of decimals, without zeros at the end of the decimals."""
     places = np.where(digits == 0, 0, written)
     while (spare := (places > 0) & (digits % 10 == 0)).any():
         digits, places = np.where(spare, digits // 10, digits), places - spare
     return digits, places
 
 
-def _decimal_mark(table: Table) -> DecimalMark | None:
+def _decimal_mark(table: ExportTable) -> DecimalMark | None:
     proofs: dict[DecimalMark, tuple[str, int]] = {}
     doubt = None
     for role, amounts in table.numbers.items():
@@ -102,26 +97,26 @@ def _decimal_mark(table: Table) -> DecimalMark | None:
         earlier, later = sorted(proofs.values(), key=lambda proof: proof[1])
         raise table.refusal(
             later[1],
-            f"{cell(table, *later)} has another decimal mark than {cell(table, *earlier)} on "
+            f"{table.cell(*later)} has another decimal mark than {table.cell(*earlier)} on "
             f"{table.place(earlier[1])}; write every number the same way.",
         )
     if doubt and not proofs:
         raise table.refusal(
             doubt[1],
-            f"{cell(table, *doubt)} may have decimals or thousands, and no other number settles "
+            f"{table.cell(*doubt)} may have decimals or thousands, and no other number settles "
             "it; say which mark is for decimals with --decimal-mark . or --decimal-mark ,",
         )
     return next(iter(proofs), None)
 
 
-def _unreadable(table: Table, role: str, row: int, mark: DecimalMark | None) -> InputError:
-    shape = table.numbers[role].shapes.text(row)
-    if read_shape(shape).decimals:
+def _unreadable(table: ExportTable, role: str, row: int, mark: DecimalMark | None) -> InputError:
+    amounts = table.numbers[role]
+    if amounts.styles.at(row).is_number:
         cause = f"is not a number with {quoted(mark or '.')} for decimals; check --decimal-mark"
-    elif sum(map(str.isdigit, shape)) > MAX_DIGITS:
+    elif amounts.styles.at(row).is_too_long:
         cause = f"has more than the limit of {MAX_DIGITS} digits; mend it, or round it"
-    elif "e+" in shape.lower():
+    elif "e+" in amounts.cells.at(row).lower():
         cause = "has an exponent, so its last digits may be lost; export it in full"
     else:
         cause = "is not a number, alone or with a known currency; mend it, or remove the row"
-    return table.refusal(row, f"{cell(table, role, row)} {cause}.")
+    return table.refusal(row, f"{table.cell(role, row)} {cause}.")

@@ -64,12 +64,13 @@ _NOT_PAID = {"net", "ggr", "ngr", "ggy", "profit", "hold", "house", "revenue", "
 
 
 def words_of(heading: str) -> list[str]:
+    """The heading's words and signs in small letters: "betAmount €" has three."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).replace("#", " no ")
     return re.findall(r"[a-z]{1,2}\$|[^\W_]+|[%$€£¥₠-₿]", spaced.casefold())
 
 
 def name_of(heading: str) -> str:
-    """What is left without case, punctuation and units: "Total Bet (EUR)" is "bet"."""
+    """The heading without case, punctuation and units: "Total Bet (EUR)" is "bet"."""
     words = [word for word in words_of(heading) if word not in _FILLERS]
     while words and is_unit(words[-1]):
         words.pop()
@@ -81,6 +82,7 @@ def name_of(heading: str) -> str:
 
 
 def bare(text: str) -> str:
+    """The text's letters and digits, in small letters."""
     return "".join(filter(str.isalnum, text.casefold()))
 
 
@@ -96,8 +98,10 @@ def is_figure(heading: str) -> bool:
 
 
 def is_minor(heading: str) -> bool:
+    """Whether it says that amounts are in the currency's minor units."""
     return "minor" in words_of(heading)
 
 
 def says_amount(heading: str) -> bool:
+    """Whether it says that it holds money, and so not a count."""
     return any(word in ("amount", "amt", "value") or is_unit(word) for word in words_of(heading))

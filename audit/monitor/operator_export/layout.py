@@ -1,5 +1,6 @@
 """Which row holds the headings, and which column holds what."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -27,7 +28,9 @@ _MEANINGS = {"stake": "the amount staked", "win": "the amount paid to players"}
 
 
 @dataclass(frozen=True)
-class Layout:
+class ExportLayout:
+    """The top of an export, and the role of each column that is read."""
+
     titles: Sequence[Row]
     header: Row
     sample: Sequence[Row]  # the first rows below it
@@ -48,7 +51,8 @@ def merit(cells: Sequence[str], hints: Hints) -> int:
     return 2 * found + (not any(map(is_amount, cells))) if found else 0
 
 
-def find_layout(name: str, rows: Sequence[Row], hints: Hints) -> Layout:
+def find_layout(name: str, rows: Sequence[Row], hints: Hints) -> ExportLayout:
+    """The layout that an export's first rows show."""
     if unknown := sorted(hints.columns.keys() - set(ROLES)):
         raise InputError(f"--column has no role {quoted(unknown[0])}; use {', '.join(ROLES)}.")
     if not rows:
@@ -76,14 +80,36 @@ def find_layout(name: str, rows: Sequence[Row], hints: Hints) -> Layout:
     if missing := [role for role in needed if role not in columns]:
         raise _missing(header, missing)
     at = rows.index(header)
-    layout = Layout(rows[:at], header, rows[at + 1 :], columns, flags)
+    layout = ExportLayout(rows[:at], header, rows[at + 1 :], columns, flags)
     _check_titles(layout)
     _check_win(layout, hints)
     _check_units(layout)
     return layout
 
 
+def refuse_unread_games(
+    columns: Sequence[Sequence[str]], layout: ExportLayout, hints: Hints
+) -> None:
+    """Refuses a game column under an unknown heading. Pooled with others, a game could pass."""
+    if "game" in layout.columns or "game" in hints.columns:
+        return
+    wanted = {bare(name) for name in hints.game_names} - {""}
+    for at, cells in enumerate(columns):
+        if at in layout.columns.values():
+            continue
+        # Two letters rule out most columns, far sooner than each cell can be made bare.
+        text = "".join(cells).lower().replace(" ", "")
+        may_be_there = not text.isascii() or any(name[:2] in text for name in wanted)
+        if may_be_there and not wanted.isdisjoint(map(bare, set(cells))):
+            heading = layout.header.cells[at]
+            raise layout.header.refusal(
+                f"{quoted(heading)} holds this game's name, so it may hold others; pick its rows "
+                f"with --column game={shlex.quote(heading)}, or read all with --column game=none."
+            )
+
+
 def listed(texts: Sequence[str]) -> str:
+    """The first few texts in quotation marks, for a message."""
     more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
     return ", ".join(map(quoted, texts[:_MOST_LISTED])) + more
 
@@ -140,7 +166,7 @@ def _missing(header: Row, roles: Sequence[str]) -> InputError:
     )
 
 
-def _check_titles(layout: Layout) -> None:
+def _check_titles(layout: ExportLayout) -> None:
     for row in layout.titles:
         has_amounts = all(is_amount(row.cell(layout.columns[role])) for role in _MEANINGS)
         if has_amounts and not any(map(is_total_label, row.cells)):
@@ -150,7 +176,7 @@ def _check_titles(layout: Layout) -> None:
             )
 
 
-def _check_win(layout: Layout, hints: Hints) -> None:
+def _check_win(layout: ExportLayout, hints: Hints) -> None:
     win, stake = layout.heading("win"), layout.heading("stake")
     if headings.is_net(win):
         raise layout.header.refusal(
@@ -165,7 +191,7 @@ def _check_win(layout: Layout, hints: Hints) -> None:
         )
 
 
-def _check_units(layout: Layout) -> None:
+def _check_units(layout: ExportLayout) -> None:
     stake, win = layout.unit("stake"), layout.unit("win")
     currencies = {stake.currency, win.currency}
     is_unstated = stake != win and Unit() in (stake, win)

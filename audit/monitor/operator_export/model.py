@@ -46,5 +46,7 @@ class Takings:
 
 @dataclass(frozen=True)
 class Export:
+    """What an export holds, and how it was read."""
+
     by_currency: Sequence[Takings]
     notes: Sequence[str]  # which columns were read, and what was left out

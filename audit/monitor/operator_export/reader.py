@@ -1,5 +1,6 @@
 """An operator's export as exact arrays, with notes that say how it was read."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -7,24 +8,28 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.monitor.operator_export import checks, notes
+from audit.monitor.operator_export import checks
 from audit.monitor.operator_export.coding import Integers, Mask, first
 from audit.monitor.operator_export.currencies import currency_clues, split_by_currency
 from audit.monitor.operator_export.dates import read_days
 from audit.monitor.operator_export.figures import Figures, read_figures, spare_decimals
 from audit.monitor.operator_export.grid import open_grid
 from audit.monitor.operator_export.headings import is_minor
-from audit.monitor.operator_export.layout import find_layout, merit
+from audit.monitor.operator_export.layout import find_layout, listed, merit
 from audit.monitor.operator_export.model import Export, Hints, Takings
 from audit.monitor.operator_export.selection import check_filled, select
-from audit.monitor.operator_export.table import Table, read_table
+from audit.monitor.operator_export.table import ExportTable, read_table
 from audit.monitor.operator_export.totals import find_totals
 from engine.errors import InputError
 from engine.money import decimals_of
+from engine.schema import quoted
 from engine.text import Decoder
 
 _SAMPLE_ROWS = 100  # the headings must be among these
 _MOST_CHANNEL_CHARACTERS = 40
+_MARKS = {".": "point", ",": "comma"}
+_ORDERS = {"dmy": "day", "mdy": "month"}
+_SCALES = {-2: "hundredths", 3: "thousands", 6: "millions"}
 
 
 def read_export(path: Path, hints: Hints) -> Export:
@@ -34,7 +39,7 @@ def read_export(path: Path, hints: Hints) -> Export:
     return Export(export.by_currency, [*decoder.notes, *export.notes])
 
 
-def _interpret(table: Table, hints: Hints) -> Export:
+def _interpret(table: ExportTable, hints: Hints) -> Export:
     checks.check_widths(table)
     rows, left_out = select(table, hints.game_names)
     figures = read_figures(table, rows, hints.decimal_mark)
@@ -49,7 +54,7 @@ def _interpret(table: Table, hints: Hints) -> Export:
     rows &= ~idle
     if not rows.any():
         raise InputError(
-            " ".join([f"{table.source.name} has no settled, real-money stakes to test.", *left_out])
+            " ".join([f"{table.origin.name} has no settled, real-money stakes to test.", *left_out])
         )
     check_filled(table, rows)
     checks.check_labels(table, rows)
@@ -58,12 +63,12 @@ def _interpret(table: Table, hints: Hints) -> Export:
     repeats = checks.check_repeated_dates(table, clues, rows)
 
     days, order = None, None
-    if dates := table.column("date"):
-        days, order = read_days(dates, rows, hints.date_order, table.refusal)
+    if table.dates and hints.needs_dates:
+        days, order = read_days(table.dates, rows, hints.date_order, table.refusal)
     said = [
-        *notes.on_reading(table, figures, rows, order),
+        *_notes_on_reading(table, figures, rows, order, hints),
         *left_out,
-        *notes.on_leaving_out(table, totals, idle),
+        *_notes_on_leaving_out(table, totals, idle),
         *repeats,
         *checks.outweighing_row(table, figures, rows),
     ]
@@ -71,17 +76,17 @@ def _interpret(table: Table, hints: Hints) -> Export:
     return Export([_takings(table, figures, days, *each) for each in currencies], said)
 
 
-def _table(path: Path, hints: Hints, decoder: Decoder) -> Table:
-    with open_grid(path, hints.sheet, decoder, partial(merit, hints=hints)) as (source, lines):
+def _table(path: Path, hints: Hints, decoder: Decoder) -> ExportTable:
+    with open_grid(path, hints.sheet, decoder, partial(merit, hints=hints)) as (origin, lines):
         sample = list(islice(lines, _SAMPLE_ROWS))
-        rows = [row for row in map(source.row, sample) if row.text]
-        layout = find_layout(source.name, rows, hints)
+        rows = [row for row in map(origin.row, sample) if row.text]
+        layout = find_layout(origin.name, rows, hints)
         below = [line for line in sample if line[0] > layout.header.number]
-        return read_table(source, layout, chain(below, lines), hints)
+        return read_table(origin, layout, chain(below, lines), hints)
 
 
 def _takings(
-    table: Table, figures: Figures, days: Integers | None, currency: str, rows: Mask
+    table: ExportTable, figures: Figures, days: Integers | None, currency: str, rows: Mask
 ) -> Takings:
     stakes, wins = np.abs(figures.values["stake"][rows]), figures.values["win"][rows]
     decimals = figures.decimals + _beyond_hundredths(table, currency)
@@ -100,7 +105,7 @@ def _takings(
     )
 
 
-def _beyond_hundredths(table: Table, currency: str) -> int:
+def _beyond_hundredths(table: ExportTable, currency: str) -> int:
     """Minor units are read as hundredths until the currency is known."""
     are_minor = [is_minor(table.layout.heading(role)) for role in ("stake", "win")]
     extra = decimals_of(currency) - 2 if any(are_minor) else 0
@@ -112,7 +117,7 @@ def _beyond_hundredths(table: Table, currency: str) -> int:
     return extra
 
 
-def _channels(table: Table, rows: Mask) -> NDArray[np.str_] | None:
+def _channels(table: ExportTable, rows: Mask) -> NDArray[np.str_] | None:
     if not (column := table.column("channel")):
         return None
     too_long = rows & column.each(lambda text: len(text) > _MOST_CHANNEL_CHARACTERS)
@@ -123,5 +128,49 @@ def _channels(table: Table, rows: Mask) -> NDArray[np.str_] | None:
             "shorten it, or use --column channel=none.",
         )
     spellings = {text.casefold(): text for text in reversed(column.among(rows))}
-    names = np.array([spellings.get(text.casefold(), "") for text in column.texts], np.str_)
+    names = np.array([spellings.get(text.casefold(), "") for text in column.values], np.str_)
     return names[column.codes[rows]]
+
+
+def _notes_on_reading(
+    table: ExportTable, figures: Figures, rows: Mask, order: str | None, hints: Hints
+) -> Iterator[str]:
+    layout = table.layout
+    read = {at: role for role, at in layout.columns.items() if role != "date" or hints.needs_dates}
+    read |= dict.fromkeys(layout.flags, "a filter")
+    pairs = ", ".join(f"{quoted(layout.header.cells[at])} as {role}" for at, role in read.items())
+    each = "sums many rounds" if "rounds" in layout.columns else "is one round"
+    yield f"Read {pairs}. Each row {each}, and a win is taken to include any stake returned."
+    if unread := [text for at, text in enumerate(layout.header.cells) if text and at not in read]:
+        yield f"Columns not read: {listed(unread)}."
+    if figures.mark:
+        yield f"The decimal mark is the {_MARKS[figures.mark]}."
+    if order:
+        yield f"Dates have the {_ORDERS[order]} first."
+    for role in ("stake", "win"):
+        if power := layout.unit(role).power:
+            scale = _SCALES.get(power, f"units of 10^{power}")
+            scale = "the currency's minor units" if is_minor(layout.heading(role)) else scale
+            yield f"{quoted(layout.heading(role))} is in {scale}, and was converted."
+    if (figures.values["stake"][rows] < 0).any():
+        yield "Every stake is negative, as a debit is; the signs were dropped."
+    if (losses := rows & table.numbers["win"].blanks).any():
+        yield f"A blank win was read as 0 in {table.tally(losses)}."
+    styles = [amounts.styles for amounts in table.numbers.values()]
+    if rounded := sum(column.each(lambda style: style.is_rounded).sum() for column in styles):
+        yield f"Numbers rounded by under one part in 10^9, as floating-point noise: {rounded:,}."
+
+
+def _notes_on_leaving_out(table: ExportTable, totals: Mask, idle: Mask) -> Iterator[str]:
+    if table.labelled.any():
+        yield f"Left out {table.tally(table.labelled)} labelled as a total."
+    if (unlabelled := totals & ~table.labelled).any():
+        yield f"Left out {table.tally(unlabelled)} with no label, but equal to the sum of others."
+    if idle.any():
+        yield f"Left out {table.tally(idle)} with no stake and no win."
+    titles = [*table.layout.titles, *table.captions]
+    for where, rows in (("above", titles), ("below", table.footers)):
+        if rows:
+            yield f"Skipped {where} the table: {listed([row.text for row in rows])}."
+    if table.page_breaks:
+        yield f"Repeated headings, rules and page numbers skipped: {table.page_breaks:,}."

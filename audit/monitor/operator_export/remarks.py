@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from audit.files.rows import Row
-from audit.monitor.operator_export.amounts import is_amount, read_shape
-from audit.monitor.operator_export.dates import is_date
+from audit.monitor.operator_export.amounts import is_amount, read_amount
+from audit.monitor.operator_export.dates import read_date
 
 _TOTAL = r"(?:sub|grand)?tota(?:l|ls|le|les|lt|al|ux)|gesamt\w*|(?:zwischen)?summe"
 _ALONE = r"sum|summa|suma|summary|overall|all|all (?:games|channels|days|devices)|average"
@@ -42,7 +42,7 @@ def is_total_label(cell: str) -> bool:
 
 
 def labels_among(cells: Sequence[str], are_games: bool) -> tuple[set[str], set[str]]:
-    """Of totals, and of comparisons. "Total Recall" is a game; "Recall Total" is not."""
+    """The cells that label totals, and those that label comparisons such as "YTD"."""
     text = "\n".join(cells).lower()
 
     def matching(label: re.Pattern[str], stems: Sequence[str]) -> set[str]:
@@ -51,7 +51,7 @@ def labels_among(cells: Sequence[str], are_games: bool) -> tuple[set[str], set[s
             return set()
         return set(filter(label.search, set(cells)))
 
-    if are_games:
+    if are_games:  # "Total Recall" is a game; "Recall Total" is not
         return matching(_LABEL_AT_END, _STEMS), set()
     return matching(_LABEL, _STEMS), matching(_COMPARISON, _COMPARISON_STEMS)
 
@@ -61,7 +61,7 @@ def without_page_number(row: Row) -> str:
 
 
 def is_page_break(row: Row, top: Collection[str]) -> bool:
-    """A rule, a page number, or one of the `top` rows (the titles and headings) again."""
+    """Whether it is a rule, a page number, or one of the `top` rows (titles, headings) again."""
     text = without_page_number(row)
     return text in top or bool(_RULE.fullmatch(text))
 
@@ -70,9 +70,9 @@ def is_text(row: Row, columns: Mapping[str, int]) -> bool:
     """Whether it has only words, and is not a day without play or a round without amounts."""
     cells = {role: row.cell(at) for role, at in columns.items()}
     numbers = [cells[role] for role in ("stake", "win", "rounds") if cells.get(role)]
-    if any(re.search(r"\d", cell) or read_shape(cell).decimals for cell in numbers):
+    if any(re.search(r"\d", cell) or read_amount(cell)[1].is_number for cell in numbers):
         return False
-    if is_date(cells.get("date", "")):
+    if read_date(cells.get("date", "")).form is None:
         return False
     has_id = re.fullmatch(r"\S*\d\S*", cells.get("id", ""))
     is_round = has_id or (cells.get("status") and not numbers)
@@ -80,7 +80,7 @@ def is_text(row: Row, columns: Mapping[str, int]) -> bool:
 
 
 def is_footer(row: Row, amount_columns: Collection[int], width: int) -> bool:
-    """For a row with no data below it. A damaged row of data must not pass for one."""
+    """Whether a row with no data below it is a footer, and not a damaged row of data."""
     filled = [cell for cell in row.cells if cell]
     if not filled or _STATISTIC.fullmatch(filled[0]):
         return True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from audit.monitor.operator_export.coding import Coded, Mask, first
 from audit.monitor.operator_export.headings import bare
 from audit.monitor.operator_export.layout import listed
-from audit.monitor.operator_export.table import Table
+from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted
 
 
@@ -31,8 +31,8 @@ _MEANINGS = {
 }
 
 
-def select(table: Table, game_names: Sequence[str]) -> tuple[Mask, list[str]]:
-    """With notes on the rest. A row with nothing in these columns is left for `check_filled`."""
+def select(table: ExportTable, game_names: Sequence[str]) -> tuple[Mask, list[str]]:
+    """The rows that count, and notes on the rest. Blanks are left for `check_filled`."""
     rows = ~table.labelled
     notes = []
     if games := table.column("game"):
@@ -49,7 +49,7 @@ def select(table: Table, game_names: Sequence[str]) -> tuple[Mask, list[str]]:
         if (row := first(unknown)) is not None:
             raise table.refusal(
                 row,
-                f"It is not known whether {quoted(cells.text(row))} under {heading} means settled "
+                f"It is not known whether {quoted(cells.at(row))} under {heading} means settled "
                 f"play for real money; {remedy}.",
             )
         if out.any():
@@ -58,7 +58,8 @@ def select(table: Table, game_names: Sequence[str]) -> tuple[Mask, list[str]]:
     return rows, notes
 
 
-def check_filled(table: Table, rows: Mask) -> None:
+def check_filled(table: ExportTable, rows: Mask) -> None:
+    """Refuses a row with no game, currency, mode or status, if other rows have one."""
     columns = [table.layout.columns.get(role) for role in ("game", "currency", *_MEANINGS)]
     for column in (*columns, *table.layout.flags):
         # Some exports mark only the exceptions.
@@ -73,7 +74,9 @@ def check_filled(table: Table, rows: Mask) -> None:
             )
 
 
-def _other_games(table: Table, games: Coded, rows: Mask, game_names: Sequence[str]) -> Mask:
+def _other_games(
+    table: ExportTable, games: Coded[str], rows: Mask, game_names: Sequence[str]
+) -> Mask:
     wanted = {bare(name) for name in game_names}
     found = [name for name in games.among(rows) if name]
     if not found or (not wanted and len({*map(bare, found)}) == 1):
@@ -86,7 +89,7 @@ def _other_games(table: Table, games: Coded, rows: Mask, game_names: Sequence[st
     return games.each(lambda name: name != "" and bare(name) not in wanted)
 
 
-def _filters(table: Table) -> Iterator[tuple[int, _Meanings, str]]:
+def _filters(table: ExportTable) -> Iterator[tuple[int, _Meanings, str]]:
     for role, words in (("mode", "real or demo"), ("status", "settled or void")):
         if role in table.layout.columns:
             remedy = f"write {words}, or count every row with --column {role}=none"
@@ -96,5 +99,5 @@ def _filters(table: Table) -> Iterator[tuple[int, _Meanings, str]]:
         yield column, meanings, "write yes or no, or rename the column"
 
 
-def _matching(cells: Coded, pattern: str) -> Mask:
+def _matching(cells: Coded[str], pattern: str) -> Mask:
     return cells.each(lambda text: re.fullmatch(pattern, bare(text)) is not None)

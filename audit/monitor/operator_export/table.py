@@ -7,74 +7,91 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from audit.files.rows import Row
+from audit.files.rows import Row, tidy_cell
 from audit.monitor.operator_export import remarks
-from audit.monitor.operator_export.amounts import AmountCoder, Amounts, has_number, shapes_of
-from audit.monitor.operator_export.coding import Coded, Coder, Integers, Mask, one_a_line
-from audit.monitor.operator_export.dates import StandIns, coarsened
-from audit.monitor.operator_export.grid import Line, Source
-from audit.monitor.operator_export.layout import Layout
+from audit.monitor.operator_export.amounts import AmountColumn, is_amount
+from audit.monitor.operator_export.coding import Coded, Coder, Integers, Mask
+from audit.monitor.operator_export.dates import WrittenDate, read_date
+from audit.monitor.operator_export.grid import Line, Origin
+from audit.monitor.operator_export.layout import ExportLayout, refuse_unread_games
 from audit.monitor.operator_export.model import Hints
-from audit.monitor.operator_export.unread_games import refuse_unread_games
 from engine.errors import InputError
 from engine.schema import quoted
 
 MAX_ROWS = 10**7
-_CHUNK_ROWS = 2048
+_CHUNK_ROWS = 256  # few enough to be freed before the garbage collector looks at them
 _MOST_FOOTERS = 50
 _NUMBERS = ("stake", "win", "rounds")
 _WORDS = ("currency", "channel", "game", "mode", "status")
 
 
 @dataclass(frozen=True)
-class Table:
-    source: Source
-    layout: Layout
+class ExportTable:
+    """An export's rows of data and of totals, by column. A row is known by its position here."""
+
+    origin: Origin
+    layout: ExportLayout
     lines: Integers
     widths: Integers  # cells in each row; negated if one past the last heading is filled
-    numbers: Mapping[str, Amounts]  # by role
-    words: Mapping[int, Coded]  # by column
+    numbers: Mapping[str, AmountColumn]  # by role
+    words: Mapping[int, Coded[str]]  # by column
     keys: Mapping[str, Integers]  # a hash of each date and round ID; 0 for a blank
     labelled: Mask  # rows that call themselves totals
     comparisons: Mapping[int, str]  # labels such as "YTD", by row
-    dates: Coded | None  # to tell dates from labels; unless also in `words`, digits may be wrong
+    dates: Coded[WrittenDate] | None
     page_breaks: int
     captions: Sequence[Row]  # text between the headings and the data
     footers: Sequence[Row]
 
-    def column(self, role: str) -> Coded | None:
+    def column(self, role: str) -> Coded[str] | None:
         return self.words.get(self.layout.columns.get(role, -1))
 
+    @property
+    def keyless(self) -> Mask:
+        """The rows with no date or no round ID, in a file that has them."""
+        rows = np.zeros(len(self.lines), bool)
+        for keys in filter(np.any, self.keys.values()):
+            rows |= keys == 0
+        return rows
+
+    def cell(self, role: str, row: int) -> str:
+        """An amount and its heading, for a message."""
+        text = tidy_cell(self.numbers[role].cells.at(row))
+        return f"{quoted(text)} under {quoted(self.layout.heading(role))}"
+
     def place(self, row: int) -> str:
-        return f"{self.source.unit} {self.lines[row]}"
+        return f"{self.origin.unit} {self.lines[row]}"
 
     def refusal(self, row: int, sentence: str) -> InputError:
-        return self.source.refusal(int(self.lines[row]), sentence)
+        return self.origin.refusal(int(self.lines[row]), sentence)
 
     def tally(self, rows: Mask) -> str:
-        """As in "3 rows (the first on line 7)"."""
+        """A count for a message, as in "3 rows (the first on line 7)"."""
         count, place = int(rows.sum()), self.place(int(rows.argmax()))
         return f"1 row ({place})" if count == 1 else f"{count:,} rows (the first on {place})"
 
 
-def read_table(source: Source, layout: Layout, lines: Iterator[Line], hints: Hints) -> Table:
-    builder = _Builder(source, layout, hints)
+def read_table(
+    origin: Origin, layout: ExportLayout, lines: Iterator[Line], hints: Hints
+) -> ExportTable:
+    """The table that the `lines` below the headings hold."""
+    builder = _Builder(origin, layout, hints)
     held: list[Line] = []
     while chunk := list(islice(lines, _CHUNK_ROWS)):
         chunk = held + chunk
         builder.add(chunk[:-_MOST_FOOTERS])
         held = chunk[-_MOST_FOOTERS:]
-    data, footers = _without_footers(source, layout, held)
+    data, footers = _without_footers(origin, layout, held)
     builder.add(data)
     return builder.finish(footers)
 
 
 def _without_footers(
-    source: Source, layout: Layout, tail: list[Line]
+    origin: Origin, layout: ExportLayout, tail: list[Line]
 ) -> tuple[list[Line], list[Row]]:
     amounts = [layout.columns["stake"], layout.columns["win"]]
     footers: list[Row] = []
-    for row in map(source.row, reversed(tail)):
+    for row in map(origin.row, reversed(tail)):
         if remarks.is_footer(row, amounts, len(layout.header.cells)):
             footers.insert(0, row)
         elif not any(map(remarks.is_total_label, row.cells)):
@@ -84,23 +101,21 @@ def _without_footers(
 
 
 class _Builder:
-    def __init__(self, source: Source, layout: Layout, hints: Hints) -> None:
-        self._source, self._layout, self._hints = source, layout, hints
-        columns, with_dates = layout.columns, hints.needs_dates
+    def __init__(self, origin: Origin, layout: ExportLayout, hints: Hints) -> None:
+        self._origin, self._layout, self._hints = origin, layout, hints
+        columns = layout.columns
         self._width = max(at for at, cell in enumerate(layout.header.cells) if cell) + 1
         self._top = set(map(remarks.without_page_number, (*layout.titles, layout.header)))
-        self._numbers = {role: AmountCoder() for role in _NUMBERS if role in columns}
-        worded = [columns.get(role) for role in (*_WORDS, *["date"] * with_dates)]
-        self._words = {at: Coder() for at in (*worded, *layout.flags) if at is not None}
-        self._keys: dict[str, list[Integers]] = {
-            role: [] for role in ("date", "id") if role in columns
-        }
+        self._numbers = {role: Coder[str]() for role in _NUMBERS if role in columns}
+        worded = [*(columns[role] for role in _WORDS if role in columns), *layout.flags]
+        self._words = {at: Coder[str]() for at in worded}
+        self._dates = Coder[WrittenDate]()
+        self._keys: defaultdict[str, list[Integers]] = defaultdict(list)
         self._lines: list[Integers] = []
         self._widths: list[Integers] = []
         self._labelled: defaultdict[int, list[int]] = defaultdict(list)  # rows, by column
         self._comparisons: dict[int, str] = {}
-        self._dates = Coder() if "date" in columns and not with_dates else None
-        self._simplified = coarsened if "rounds" in columns else StandIns()
+        self._sound_stakes: set[str] = set()  # cells already known to be amounts
         self._captions: list[Row] = []
         self._texts: list[Row] = []  # below some data, so they must be below all of it
         self._count = self._page_breaks = 0
@@ -109,26 +124,29 @@ class _Builder:
         if not chunk or not (chunk := self._without_remarks(chunk)):
             return
         if self._count + len(chunk) > MAX_ROWS:
-            raise self._source.refusal(
+            raise self._origin.refusal(
                 chunk[MAX_ROWS - self._count][0],
                 f"This is past the limit of {MAX_ROWS:,} rows; export a shorter period.",
             )
         numbers, rows = zip(*chunk, strict=True)
         self._lines.append(np.array(numbers, np.int64))
-        columns, roles = self._columns(rows), self._layout.columns
-        for role, amounts in self._numbers.items():
-            amounts.add(columns[roles[role]])
-        for at, coder in self._words.items():
-            coder.add(coarsened(columns[at]) if at == roles.get("date") else columns[at])
-        if self._dates:
-            self._dates.add(self._simplified(columns[roles["date"]]))
-        for role, keys in self._keys.items():
-            keys.append(np.fromiter(map(hash, map(str.strip, columns[roles[role]])), np.int64))
+        columns = self._columns(rows)
+        for at, words in self._words.items():
+            words.add(columns[at])
+        for role, at in self._layout.columns.items():
+            if role in _NUMBERS:
+                self._numbers[role].add(columns[at])
+            if role == "date":
+                self._dates.add(map(read_date, columns[at]))
+            if role in ("date", "id"):
+                self._keys[role].append(
+                    np.fromiter(map(hash, map(str.strip, columns[at])), np.int64)
+                )
         self._find_labels(columns)
         refuse_unread_games(columns, self._layout, self._hints)
         self._count += len(rows)
 
-    def finish(self, footers: Sequence[Row]) -> Table:
+    def finish(self, footers: Sequence[Row]) -> ExportTable:
         if not self._count:
             raise self._layout.header.refusal("No data follows these headings; check the export.")
         labelled = np.zeros(self._count, bool)
@@ -136,20 +154,17 @@ class _Builder:
             # A label on most rows, such as the channel "All", describes the data itself.
             if len(rows) == 1 or 3 * len(rows) <= 2 * self._count:
                 labelled[rows] = True
-        words = {at: coder.finish() for at, coder in self._words.items()}
-        return Table(
-            self._source,
+        return ExportTable(
+            self._origin,
             self._layout,
             np.concatenate(self._lines),
             np.concatenate(self._widths),
-            {role: coder.finish() for role, coder in self._numbers.items()},
-            words,
+            {role: AmountColumn(cells.finish()) for role, cells in self._numbers.items()},
+            {at: words.finish().map(tidy_cell) for at, words in self._words.items()},
             {role: np.concatenate(keys) for role, keys in self._keys.items()},
             labelled,
             self._comparisons,
-            self._dates.finish()
-            if self._dates
-            else words.get(self._layout.columns.get("date", -1)),
+            self._dates.finish() if "date" in self._layout.columns else None,
             self._page_breaks,
             self._captions,
             sorted([*self._texts, *footers]),
@@ -158,14 +173,15 @@ class _Builder:
     def _without_remarks(self, chunk: list[Line]) -> list[Line]:
         at = self._layout.columns["stake"]
         stakes = [cells[at] if at < len(cells) else "" for _number, cells in chunk]
-        shapes = shapes_of(one_a_line(stakes).encode())
-        odd = set(filterfalse(has_number, set(shapes)))
+        unseen = set(stakes) - self._sound_stakes
+        odd = set(filterfalse(is_amount, unseen))
+        self._sound_stakes |= unseen - odd
         if not odd and not self._texts:
             return chunk
         kept: list[Line] = []
-        for line, shape in zip(chunk, shapes, strict=True):
+        for line, stake in zip(chunk, stakes, strict=True):
             is_first = not (self._count or kept)
-            if shape in odd and self._set_aside(self._source.row(line), is_first):
+            if stake in odd and self._set_aside(self._origin.row(line), is_first):
                 continue
             if self._texts:
                 raise self._texts[0].refusal(

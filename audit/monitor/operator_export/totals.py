@@ -1,33 +1,50 @@
-"""Rows that add up other rows. Counting one would count its rounds twice."""
+"""Rows that add up other rows. Counting one would count its rounds twice.
+
+A row adds up if, in every column of numbers, it is the sum of some stretch of the table: all of it,
+or the rows from it to another total or to either end. The sum may take in every row of the stretch,
+or only those that count, or only those of one currency, channel, game, mode or status.
+
+    A row labelled as a total       is left out, and must add up, or the file is refused.
+    Rows with no date or round ID   are left out if they are few and all of them add up.
+    The first or the last row       is left out if it is the largest, and adds up the whole table.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from audit.monitor.operator_export.coding import Coded, Integers, Mask, first
-from audit.monitor.operator_export.figures import Figures, cell, spare_decimals
-from audit.monitor.operator_export.table import Table
+from audit.monitor.operator_export.figures import Figures, spare_decimals
+from audit.monitor.operator_export.table import ExportTable
 
+# Limits on the search, which keep it quick.
 _MOST_GROUPS = 100  # currencies, channels or games that may each have totals
-_REACH = 400  # how many subtotals a total may span, unless it runs to an end of the table
-_MOST_UNLABELLED = 10_000
-# Among fewer rounds than these, one may equal the rest, or dwarf them, by chance.
-_FEW_ROUNDS, _FEW_FOR_SIZE = 10, 50
+_MOST_SPANNED = 400  # subtotals within one total, unless it runs to an end of the table
+_MOST_KEYLESS = 10_000
+
+# Among fewer rows than these, a round may equal all the others, or dwarf them, by chance.
+_FEW_TO_EQUAL, _FEW_TO_DWARF = 10, 50
+# A first or last row that does not add up is still too like a total to count, if its stake is this
+# share of all the others. A total that is wrong, or of other rows, would otherwise pass for play.
+_SHARE_AMONG_MANY, _SHARE_WITHOUT_KEY = Fraction(2, 5), Fraction(3, 4)
+
+# Rounding may explain a difference, but only these shares of the total.
+_MOST_ERROR_WITHOUT_LABEL = 1 / 10_000  # or a small round could pass for the sum of two others
+_MOST_ERROR_FROM_DROPPED_CENTS = 1 / 1_000
 
 
-def find_totals(table: Table, figures: Figures, counted: Mask, groups: Sequence[Coded]) -> Mask:
+def find_totals(
+    table: ExportTable, figures: Figures, counted: Mask, groups: Sequence[Coded[str]]
+) -> Mask:
     """The totals, labelled or not. A total may be of the `counted` rows, or of one group's."""
-    sums = _Sums(table, figures, counted, groups)
-    totals = table.labelled.copy()
-    keyless = _keyless(table) & ~totals & (figures.values["stake"] != 0)
-    are_few = 0 < keyless.sum() <= min(len(keyless) // 3, _MOST_UNLABELLED)
-    if are_few and not sums.unexplained(keyless, totals | keyless, fewest=2).any():
-        totals |= keyless
-    elif (edge := _edge_total(table, figures, sums, totals, keyless)) is not None:
-        totals[edge] = True
-    if (row := first(sums.unexplained(table.labelled, totals, fewest=0))) is not None:
+    adder = _Adder(table, figures, counted, groups)
+    totals = table.labelled | _unlabelled_totals(table, figures, adder)
+    if (row := first(adder.misfits(table.labelled, totals, data=~totals, fewest=0))) is not None:
         roles = [role for role in figures.values if figures.stated[role][row]]
-        stated = " and ".join(cell(table, role, row) for role in roles)
+        stated = " and ".join(table.cell(role, row) for role in roles)
         found = [figures.shown(role, figures.values[role][~totals].sum()) for role in roles]
         raise table.refusal(
             row,
@@ -37,98 +54,121 @@ def find_totals(table: Table, figures: Figures, counted: Mask, groups: Sequence[
     return totals
 
 
-def _keyless(table: Table) -> Mask:
-    """Rows with no date or no round ID, in a file that has them."""
-    rows = np.zeros(len(table.lines), bool)
-    for keys in table.keys.values():
-        if keys.any():
-            rows |= keys == 0
-    return rows
+def _unlabelled_totals(table: ExportTable, figures: Figures, adder: "_Adder") -> Mask:
+    stakes, data = np.abs(figures.values["stake"]), ~table.labelled
+    keyless: Mask = table.keyless & data & (stakes != 0)
+    # A subtotal has at least two rows of its own, so at most a third of all rows can be subtotals.
+    if 0 < keyless.sum() <= min(len(keyless) // 3, _MOST_KEYLESS):
+        totals = table.labelled | keyless
+        if not adder.misfits(keyless, totals, data=~totals, fewest=2).any():
+            return keyless
 
-
-def _edge_total(
-    table: Table, figures: Figures, sums: "_Sums", totals: Mask, keyless: Mask
-) -> int | None:
-    data = np.flatnonzero(~totals)
-    if (others := len(data) - 1) < 2:
-        return None
-    stakes = np.abs(figures.values["stake"])
-    for row in (int(data[-1]), int(data[0])):
-        stake, rest = int(stakes[row]), int(stakes[data].sum() - stakes[row])
-        if stake == 0 or stake < stakes[data].max():
+    rows = np.flatnonzero(data).tolist()
+    for row in (rows[-1], rows[0]) if len(rows) > 2 else ():
+        if stakes[row] == 0 or stakes[row] < stakes[data].max():
             continue
-        alone = np.arange(len(totals)) == row
-        has_key = bool(table.keys) and "rounds" not in figures.values and not keyless[row]
-        fewest = _FEW_ROUNDS if has_key else 2
-        if not sums.unexplained(alone, totals | alone, fewest, reach=0).any():
-            return row
-        is_large = 5 * stake >= 2 * rest and others >= _FEW_FOR_SIZE
-        is_odd = keyless[row] and keyless.sum() == 1 and 4 * stake >= 3 * rest
-        if is_large or is_odd or (stake == rest and others >= _FEW_ROUNDS):
+        alone: Mask = np.arange(len(data)) == row
+        others = data & ~alone
+        is_like_a_round = table.keys and "rounds" not in figures.values and not keyless[row]
+        if not adder.misfits(alone, alone, others, _FEW_TO_EQUAL if is_like_a_round else 2).any():
+            return alone
+        if _looks_like_total(int(stakes[row]), stakes[others], np.array_equal(keyless, alone)):
             raise table.refusal(
                 row,
-                f"With {cell(table, 'stake', row)} this looks like a total, but it is not the sum "
+                f"With {table.cell('stake', row)} this looks like a total, but it is not the sum "
                 "of the other rows; remove it, or if it is play, move it among them.",
             )
-    return None
+    return np.zeros_like(data)
 
 
-class _Sums:
-    def __init__(
-        self, table: Table, figures: Figures, counted: Mask, groups: Sequence[Coded]
-    ) -> None:
-        self._figures, self._counted, self._groups = figures, counted, groups
-        self._steps = {"rounds": 0}  # what each row may have been rounded to
-        for role in ("stake", "win"):
-            spare = spare_decimals(figures.values[role][~table.labelled], figures.decimals)
-            power = table.layout.unit(role).power
-            is_exact = "rounds" not in figures.values and spare == figures.decimals
-            self._steps[role] = 0 if is_exact else 10 ** (spare + max(power - 2, 0))
+def _looks_like_total(stake: int, others: Integers, alone_lacks_key: bool) -> bool:
+    rest = int(others.sum())
+    return (
+        (stake == rest and len(others) >= _FEW_TO_EQUAL)
+        or (stake >= _SHARE_AMONG_MANY * rest and len(others) >= _FEW_TO_DWARF)
+        or (stake >= _SHARE_WITHOUT_KEY * rest and alone_lacks_key)
+    )
 
-    def unexplained(self, asked: Mask, totals: Mask, fewest: int, reach: int = _REACH) -> Mask:
-        """Those `asked` that are the sum of no stretch of rows from them to another total."""
-        pending = asked.copy()
-        bounds = np.array([0, *np.flatnonzero(totals), len(totals)])
-        for pool in self._pools(~totals):
-            if not pending.any():
+
+@dataclass(frozen=True)
+class _Adder:
+    table: ExportTable
+    figures: Figures
+    counted: Mask
+    groups: Sequence[Coded[str]]
+
+    def misfits(self, asked: Mask, totals: Mask, data: Mask, fewest: int) -> Mask:
+        """Those `asked` of the `totals` that are the sum of no `fewest` or more rows of `data`."""
+        misfits = asked.copy()
+        for rows in self._selections(data):
+            if not misfits.any():
                 break
-            counts = _running(pool.astype(np.int64), bounds)
-            running = {
-                role: _running(values * pool, bounds)
-                for role, values in self._figures.values.items()
+            counts = _Stretches.of(rows.astype(np.int64), totals)
+            columns = {
+                role: _Stretches.of(values * rows, totals)
+                for role, values in self.figures.values.items()
             }
-            for at in (np.flatnonzero(pending[bounds[1:-1]]) + 1).tolist():
-                near = np.arange(max(at - reach, 0), min(at + reach, len(bounds)))
-                starts = np.r_[0, 0, at, np.minimum(near, at)]
-                ends = np.r_[-1, at, -1, np.maximum(near, at)]
-                count = counts[ends] - counts[starts]
-                fits = count >= fewest
-                for role, sums in running.items():
-                    fits &= self._agree(role, bounds[at], sums[ends] - sums[starts], count, fewest)
-                pending[bounds[at]] = not fits.any()
-        return pending
+            for row in np.flatnonzero(misfits).tolist():
+                sizes = counts.sums_for(row)
+                fits = sizes >= fewest
+                for role, column in columns.items():
+                    fits &= self._agrees(role, row, column.sums_for(row), sizes)
+                misfits[row] = not fits.any()
+        return misfits
 
-    def _pools(self, data: Mask) -> Iterator[Mask]:
-        for rows in [data, data & self._counted][: 1 + bool((data & ~self._counted).any())]:
+    def _selections(self, data: Mask) -> Iterator[Mask]:
+        """The sets of rows that a report may have totalled."""
+        for rows in (data, data & self.counted) if (data & ~self.counted).any() else (data,):
             yield rows
-            for group in self._groups:
-                if 1 < len(group.texts) <= _MOST_GROUPS:
-                    yield from (rows & (group.codes == code) for code in range(len(group.texts)))
+            for group in self.groups:
+                if 1 < len(group.values) <= _MOST_GROUPS:
+                    yield from (rows & (group.codes == code) for code in range(len(group.values)))
 
-    def _agree(self, role: str, row: int, sums: Integers, counts: Integers, fewest: int) -> Mask:
-        total, is_labelled = int(self._figures.values[role][row]), fewest == 0
-        if is_labelled and not self._figures.stated[role][row]:
+    def _agrees(self, role: str, row: int, sums: Integers, sizes: Integers) -> Mask:
+        """Which `sums`, of `sizes` rows each, equal the row's figure to within rounding."""
+        total, is_labelled = int(self.figures.values[role][row]), self.table.labelled[row]
+        if is_labelled and not self.figures.stated[role][row]:
             return np.ones(len(sums), bool)
-        # Rounding errors mostly cancel: 1.5 * sqrt(n) steps is five standard deviations.
-        slack = self._steps[role] * np.minimum((counts + 1) / 2, 1.5 * np.sqrt(counts))
-        unit = 10**self._figures.decimals
+        # Each of the n rows, and the total, may be out by half a step. But such errors mostly
+        # cancel: each has a standard deviation of 0.29 steps, so five of their sum's are 1.5 √n.
+        allowed = self._rounding_steps[role] * np.minimum((sizes + 1) / 2, 1.5 * np.sqrt(sizes))
+        whole_unit = 10**self.figures.decimals
         if not is_labelled:
-            slack = np.minimum(slack, abs(total) / 10_000)
-        elif role != "rounds" and total % unit == 0:
-            slack = np.maximum(slack, min(unit / 2, abs(total) / 1_000))  # a total in whole euros
-        return np.asarray(np.abs(sums - total) <= slack)
+            allowed = np.minimum(allowed, abs(total) * _MOST_ERROR_WITHOUT_LABEL)
+        elif role != "rounds" and total % whole_unit == 0:  # it may be rounded to whole euros
+            dropped_cents = min(whole_unit / 2, abs(total) * _MOST_ERROR_FROM_DROPPED_CENTS)
+            allowed = np.maximum(allowed, dropped_cents)
+        return np.asarray(np.abs(sums - total) <= allowed)
+
+    @cached_property
+    def _rounding_steps(self) -> dict[str, int]:
+        """What each column may have been rounded to: the last decimal that it uses."""
+        figures, steps = self.figures, {"rounds": 0}
+        for role in ("stake", "win"):
+            spare = spare_decimals(figures.values[role][~self.table.labelled], figures.decimals)
+            # Single rounds in whole units are exact. Thousands are taken to show two decimals.
+            is_exact = "rounds" not in figures.values and spare == figures.decimals
+            scale = max(self.table.layout.unit(role).power - 2, 0)
+            steps[role] = 0 if is_exact else 10 ** (spare + scale)
+        return steps
 
 
-def _running(values: Integers, bounds: Integers) -> Integers:
-    """The sum of the values before each bound."""
-    return np.concatenate([[0], np.cumsum(values)])[bounds]
+@dataclass(frozen=True)
+class _Stretches:
+    """One column's running sum at each total, so that a stretch's sum is a difference of two."""
+
+    total_rows: Integers
+    running: Integers
+    whole: int
+
+    @classmethod
+    def of(cls, values: Integers, totals: Mask) -> "_Stretches":
+        return cls(np.flatnonzero(totals), np.cumsum(values)[totals], int(values.sum()))
+
+    def sums_for(self, row: int) -> Integers:
+        """The sum of each stretch that the total in `row` may stand for."""
+        place = int(np.searchsorted(self.total_rows, row))
+        earlier, here, later = self.running[:place], self.running[place], self.running[place:]
+        to_ends = [self.whole, here, self.whole - here]
+        upwards, downwards = here - earlier[-_MOST_SPANNED:], later[:_MOST_SPANNED] - here
+        return np.concatenate([to_ends, upwards, downwards])

@@ -1,25 +1,39 @@
 """Currencies and scales, as headings and amounts spell them."""
 
-import re
+from datetime import date
 from typing import NamedTuple
 
-_CODES = frozenset(
-    re.findall(
-        r"\w+",
-        """AED AMD ARS AUD AZN BAM BDT BGN BOB BRL BYN CAD CHF CLP CNY COP CRC CZK DKK DOP EGP EUR
-        GBP GEL GHS HKD HRK HUF IDR ILS INR ISK JPY KES KRW KZT LKR MAD MDL MKD MOP MXN MYR NGN NOK
-        NZD PEN PHP PKR PLN PYG RON RSD RUB SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU UZS VND
-        XAF XOF ZAR ZMW BCH BTC DOGE ETH LTC TRX USDC USDT XRP""",
-    )
-)
-_SIGNS = dict(
-    re.findall(
-        r"(\S+)=(\S+)",
-        """€=EUR euro=EUR euros=EUR £=GBP ₹=INR ₽=RUB ₺=TRY ₩=KRW ₴=UAH ₦=NGN ₱=PHP ₿=BTC zł=PLN
-        kč=CZK us$=USD c$=CAD ca$=CAD a$=AUD au$=AUD nz$=NZD r$=BRL hk$=HKD ft=HUF lei=RON fr=CHF
-        dollars=$""",
-    )
-)
+from babel.core import get_global
+from babel.numbers import get_currency_symbol, get_territory_currencies
+
+_SINCE_2020 = {
+    code
+    for territory in get_global("territory_currencies")
+    for code in get_territory_currencies(territory, date(2020, 1, 1), date.max)
+}
+_ENGLISH_WORDS = {"ALL", "CUP", "TOP"}  # "Top win" is not a win in Tonga's currency
+_CRYPTO = {"BCH", "BTC", "DOGE", "ETH", "LTC", "TRX", "USDC", "USDT", "XRP"}
+_CODES = (_SINCE_2020 - _ENGLISH_WORDS) | _CRYPTO
+# The signs that English uses, such as € and CA$, and some that are used only at home.
+_SIGNS = {
+    **{get_currency_symbol(code, "en").casefold(): code for code in _CODES},
+    "₽": "RUB",
+    "₺": "TRY",
+    "₴": "UAH",
+    "₦": "NGN",
+    "₿": "BTC",
+    "zł": "PLN",
+    "kč": "CZK",
+    "us$": "USD",
+    "c$": "CAD",
+    "au$": "AUD",
+    "ft": "HUF",
+    "lei": "RON",
+    "fr": "CHF",
+    "euro": "EUR",
+    "euros": "EUR",
+    "dollars": "$",
+}
 # Signs that several currencies share stay as they are, unless the row also has a code.
 SHARED_SIGNS = {
     "$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP", "UYU"},
@@ -43,6 +57,7 @@ class Unit(NamedTuple):
 
 
 def currency_of(text: str) -> str | None:
+    """The currency's code, or its sign if several share it; None if the text is no currency."""
     word = text.casefold().removesuffix(".")
     if word.upper() in _CODES:
         return word.upper()
@@ -54,6 +69,7 @@ def is_unit(word: str) -> bool:
 
 
 def unit_of(words: list[str]) -> Unit:
+    """The unit that a heading's words state."""
     currencies = [word if word in _TOKENS else currency_of(word) for word in words]
     powers = [_POWERS[word] for word in words if word in _POWERS]
     return Unit(next(filter(None, currencies), ""), sum(powers))

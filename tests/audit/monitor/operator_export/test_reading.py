@@ -106,6 +106,8 @@ def test_units_in_headings(read, headings, expected):
         ("1E-2", 2, 1, ""),
         ("0.000000012345 BTC", 12, 12345, "BTC"),
         ("-2.50", 1, 25, ""),
+        ("₪5", 0, 5, "ILS"),
+        ("100 HRK", 0, 100, "HRK"),
     ],
 )
 def test_spellings_of_an_amount(read, text, decimals, value, currency):
@@ -301,3 +303,19 @@ def test_the_logs_own_export(read):
     found = [(t.currency, t.decimals, t.stakes.tolist()) for t in export.by_currency]
     assert found == [("EUR", 0, [5]), ("JPY", 0, [500]), ("KWD", 1, [5])]
     assert export.by_currency[0].days.tolist() == [NEW_YEARS_EVE]
+
+
+def test_a_workbooks_number_is_not_taken_for_the_text_that_looks_like_it(tmp_path):
+    rows = [["Stake", "Win"], [1.234, 0], ["1.234", 0], ["2,5", 0]]
+    export = read_export(write_workbook(tmp_path / "a.xlsx", {"Data": rows}), Hints())
+    assert amounts(export)[:2] == (3, [1234, 1234000, 2500])
+
+
+def test_a_currency_code_that_is_an_english_word_is_no_unit(read):
+    assert amounts(read("All bets,Stake,Top win,Win\n9,1,9,2\n")) == (0, [1], [2])
+
+
+@pytest.mark.parametrize("label", ["Subtotal", ""])
+def test_subtotals_may_stand_above_their_rows(read, label):
+    rows = f"{label},3,1\na,1,0\nb,2,1\n{label},9,7\nc,4,7\nd,5,0\n"
+    assert amounts(read("round id,stake,win\n" + rows))[1] == [1, 2, 4, 5]

@@ -45,6 +45,7 @@ def refusal(path, **hints):
         ("stake,win\n1,2\n1,n/a\n", 3, '"n/a" under "win" is not a number'),
         ("stake,win\n1,2\nn/a,5\n", 3, "is not a number"),
         ("stake,win\n1,2\n1.2k,5\n", 3, "is not a number"),
+        ("stake;win\n1;2\n1,-5;5\n", 3, "is not a number"),
         ("stake,win\n1,2\nDemo play\n1,0\n", 3, "between rows of data"),
         ("stake,win\n1.23457E+11,0\n", 2, "has an exponent"),
         ("stake,win\n1,0\n1,\n1,2\n", 3, "may mean 0 or unknown"),
