@@ -33,7 +33,7 @@ CARD_SPELLINGS: dict[str, SeenCard] = {
 
 
 def read_hand(text: str) -> list[SeenCard]:
-    """The word "vs" may stand before the last card, which in blackjack is the dealer's."""
+    """The cards that a user typed. "vs" may stand before the last, blackjack's up card."""
     words = re.findall(r"[^\s,;]+", text.lower())
     if words[-2:-1] in (["vs"], ["v"], ["vs."], ["against"]):
         del words[-2]

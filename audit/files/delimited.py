@@ -17,6 +17,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def delimited_rows(lines: Iterator[str], name: str) -> Iterator[Row]:
+    """The rows that hold anything, split at the likeliest delimiter."""
     for number, cells in delimited_cells(lines, name):
         yield Row(name, "line", number, tidy_cells(cells))
 
@@ -24,7 +25,7 @@ def delimited_rows(lines: Iterator[str], name: str) -> Iterator[Row]:
 def delimited_cells(
     lines: Iterator[str], name: str, merit: Callable[[list[str]], int] = lambda _cells: 0
 ) -> Iterator[tuple[int, list[str]]]:
-    """Line numbers and untidied cells. A caller that knows its headings can score a split."""
+    """Each row's line number and untidied cells. `merit` scores a split as headings."""
     sample = list(islice(lines, _SAMPLE_LINES))
     if hint := sample and DELIMITER_HINT.fullmatch(sample[0]):
         delimiter, sample[0] = hint[1], ""

@@ -10,7 +10,7 @@ _TEXT_MARK = "'"  # typed before a cell so that a spreadsheet does not take it f
 
 
 class Row(NamedTuple):
-    """Rows of one source compare by their place in it."""
+    """A row's cells, and its place in a file. Rows of one source compare by that place."""
 
     source: str  # the file, and the sheet if there is one
     unit: str  # "line" or "row", as the user's editor calls it

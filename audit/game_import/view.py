@@ -10,6 +10,7 @@ from audit.render.verdicts import warning_lines
 
 
 def imported_document(imported: Imported, rtp: Fraction, output: Path | None) -> Document:
+    """What `audit games import` shows, for the user to check against the original."""
     game, first = imported.game, imported.lines[0]
     levels = [str(level) for level in range(1, len(first.pays) + 1)]
     facts: list[tuple[str, Cell]] = [
@@ -33,6 +34,7 @@ def imported_document(imported: Imported, rtp: Fraction, output: Path | None) ->
 
 
 def imported_json(imported: Imported, rtp: Fraction, output: Path | None) -> dict[str, object]:
+    """What `audit games import --json` prints."""
     game = imported.game
     return {
         "game": game.id,

@@ -17,6 +17,7 @@ from engine.ledger.signing import Entry
 
 
 def read_backup(stream: io.BufferedReader, name: str) -> Backup:
+    """The backup in a stream, whose entries are read as they are needed."""
     heading, items = read_archive(stream, name)
 
     def entries() -> Iterator[Entry]:

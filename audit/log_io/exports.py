@@ -44,6 +44,7 @@ def archive_lines(log: Reader, period: RoundFilter | None) -> Iterator[bytes]:
 
 
 def update_since(log: Reader, seen: int) -> Update:
+    """What a witness needs to follow the log from the size `seen` to its newest checkpoint."""
     note, size = _signed(log)
     proof = prove_consistency(log.tree.hash_of, seen, size) if seen <= size else []
     context = tuple(entry.body.decode(errors="replace") for entry in log.key_entries())
@@ -63,7 +64,7 @@ def inclusion_of(log: Reader, index: int) -> tuple[str, str, list[bytes]]:
 
 
 def round_rows(log: Reader, wanted: RoundFilter) -> Iterator[Row]:
-    """As logged, and not checked."""
+    """A spreadsheet's rows for the wanted rounds, as they were logged and with no checks."""
     yield _COLUMNS
     summaries = log.search(wanted, oldest_first=True)
     while batch := list(islice(summaries, _ROUNDS_AT_ONCE)):

@@ -55,6 +55,7 @@ def trusted_root(home: Home, key_file: Path | None) -> PublicKey | None:
 
 
 def required_root(home: Home, key_file: Path | None) -> PublicKey:
+    """The trusted root key. It is an error if there is none."""
     if (root_key := trusted_root(home, key_file)) is None:
         raise InputError("Evidence cannot vouch for itself; give the root key with --key FILE.")
     return root_key
@@ -82,6 +83,7 @@ def read_checkpoint(path: Path) -> Note:
 
 
 def read_file(path: Path, kind: type[D], what: str) -> D:
+    """The JSON document in a file. `what` names its kind in errors."""
     text = read_small_text(path, MAX_DOCUMENT_BYTES, what)
     try:
         return documents.read_document(text, kind)
@@ -90,11 +92,12 @@ def read_file(path: Path, kind: type[D], what: str) -> D:
 
 
 def read_bundle(path: Path) -> RoundEvidence:
+    """The evidence for one round that a bundle's file holds."""
     return evidence_in(read_file(path, Bundle, "a bundle"))
 
 
 def read_receipts(paths: Sequence[Path]) -> list[Entry]:
-    """Each file holds DSSE envelopes, one after another."""
+    """The receipts in files that each hold DSSE envelopes, one after another."""
     receipts: list[Entry] = []
     for path in paths:
         text = read_small_text(path, _MAX_RECEIPTS_BYTES, "a file of receipts").strip()

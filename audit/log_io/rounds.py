@@ -22,6 +22,7 @@ _CANDIDATES_SHOWN = 3
 
 
 def read_id_prefix(id_or_prefix: str) -> str:
+    """A round ID, or its first digits, in small letters. Anything else is refused."""
     prefix = id_or_prefix.strip().lower()
     if not re.fullmatch("[0-9a-f]{1,32}", prefix):
         raise InputError(
@@ -31,6 +32,7 @@ def read_id_prefix(id_or_prefix: str) -> str:
 
 
 def find_round(log: Reader, id_or_prefix: str) -> str:
+    """The ID of the one round that starts with these digits."""
     prefix = read_id_prefix(id_or_prefix)
     found = log.round_ids_starting(prefix, limit=_CANDIDATES_SHOWN + 1)
     if not found:
@@ -45,6 +47,7 @@ def find_round(log: Reader, id_or_prefix: str) -> str:
 def replay_round(
     log: Reader, id_or_prefix: str, root_key: PublicKey | None, receipts: Sequence[Entry] = ()
 ) -> Replay:
+    """The result of replaying one round of the log, and checking it against any receipts."""
     round_id = find_round(log, id_or_prefix)
     result = replay(_evidence(log, round_id), root_key, receipts)
     result.check_listing(log.summaries([round_id]).get(round_id))
@@ -52,6 +55,7 @@ def replay_round(
 
 
 def bundle_round(log: Reader, id_or_prefix: str) -> Bundle:
+    """A bundle with all that is needed to check one round away from the log."""
     evidence = _evidence(log, find_round(log, id_or_prefix))
     if evidence.proofs is None:
         raise UnavailableError("No checkpoint covers this round yet; run `audit log checkpoint`.")

@@ -48,7 +48,7 @@ class VerifyOptions:
         receipt_files: Sequence[Path],
         for_archive: bool,
     ) -> Self:
-        """Call it before opening the log, so that no checkpoint is newer than the view of that."""
+        """The options in these files. Read them first, or a checkpoint may be ahead of the log."""
         kept = () if for_archive else (home.checkpoint, home.witnessed)
         paths = [*(path for path in kept if path.exists()), *checkpoint_files]
         claims = [
@@ -64,6 +64,7 @@ class VerifyOptions:
 def verify_database(
     log: Reader, terms: VerifyOptions, now: int, workers: Workers, advance: Callable[[int], None]
 ) -> LogResult:
+    """The result of checking the whole log in a database."""
     result, size = LogResult(), log.tree.size()
     own = claims_in(map(str, log.tree.checkpoints()), "the database", is_outside=False)
     nodes = _NodeCheck(log, result)
@@ -104,6 +105,7 @@ def verify_database(
 def verify_archive(
     heading: ArchiveHeading, items: Iterable[Leaf | Gap], terms: VerifyOptions, workers: Workers
 ) -> LogResult:
+    """The result of checking an archive, with no database."""
     result = LogResult()
     tree = TreeCheck(result, claims_in([heading.checkpoint], "the file", False), terms.checkpoints)
     scan = LogScan(result, tree, terms.receipts)

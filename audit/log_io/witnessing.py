@@ -19,6 +19,8 @@ from engine.store.database import Database
 
 @dataclass(frozen=True)
 class Sighting:
+    """What a witness concluded from one look at the log."""
+
     verdict: Verdict
     conclusion: str
     remembered: Checkpoint | None
@@ -40,7 +42,10 @@ def witness_log(
     key_file: Path | None,
     state: Path | None,
 ) -> Sighting:
-    """The update comes from a file, from a function of the size last seen, or from the database."""
+    """Checks that the log only grew since the witness last saw it, and remembers its new state.
+
+    `source` is a file, a function of the size last seen, or None for the database.
+    """
     memory = state or home.witnessed
     seen = files.read_checkpoint(memory).checkpoint if memory.exists() else None
     size_seen = seen.size if seen else 0

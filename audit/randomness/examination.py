@@ -8,6 +8,8 @@ from audit.stats.battery import Reading
 
 @dataclass(frozen=True)
 class Examination:
+    """The tests' readings of one body of data, with what the report says about that data."""
+
     description: str  # what was read, such as "8,640 draws of 5 numbers from 1 to 39"
     unit: str  # what the readings' samples count, such as "rows" or "bits"
     readings: Sequence[Reading]

@@ -31,7 +31,7 @@ _SEQUENCES_A_JOB = 5
 
 
 def each_rounds_seeds(run_seed: bytes | None) -> Iterator[RoundSeeds]:
-    """Without a run seed, each round is seeded from the operating system, as in live play."""
+    """Seeds for round after round: from the run seed, or without one, as in live play."""
     for index in count():
         if run_seed is None:
             yield RoundSeeds(
@@ -42,11 +42,13 @@ def each_rounds_seeds(run_seed: bytes | None) -> Iterator[RoundSeeds]:
 
 
 def round_bytes(seeds: RoundSeeds, size: int) -> bytes:
+    """The first bytes of a round's random stream."""
     blocks = round_stream(seeds.server_seed, seeds.round_id, seeds.client_seed)
     return b"".join(islice(blocks, -(-size // BLOCK_BYTES)))[:size]
 
 
 def round_numbers(seeds: RoundSeeds, values: range, length: int, replace: bool) -> bytes:
+    """A round's draw of numbers, as a line of text."""
     inputs = (seeds.server_seed, seeds.round_id, seeds.client_seed)
     if replace:
         words = words_of(round_stream(*inputs))
@@ -57,6 +59,7 @@ def round_numbers(seeds: RoundSeeds, values: range, length: int, replace: bool) 
 
 
 def round_cards(seeds: RoundSeeds, decks: int, length: int) -> bytes:
+    """The first cards of a round's shoe, as a line of text."""
     shoe = round_shoe(unshuffled(decks), seeds.server_seed, seeds.round_id, seeds.client_seed)
     return " ".join(names_of(shoe.deal(length))).encode() + b"\n"
 
@@ -74,6 +77,7 @@ def shuffles(run_seed: bytes, decks: int, indexes: range, jokers: int = 0) -> ND
 
 @cache
 def shoe_battery(decks: int, jokers: int = 0) -> Battery:
+    """The tests that apply to whole shuffled shoes of this size."""
     symbols = DECK_SIZE + jokers
     shape = Shape(symbols, copies=decks, length=symbols * decks, is_cards=not jokers)
     name = ("1 deck" if decks == 1 else f"{decks} decks") + " and a joker" * jokers
@@ -107,6 +111,8 @@ def _tally_shuffles(run_seed: bytes, decks: int, jokers: int, indexes: range) ->
 def measure_bits(
     run_seed: bytes, sequences: int, workers: Workers, advance: Callable[[int], None]
 ) -> list[Reading]:
+    """The readings of NIST's tests on that many sequences of the generator's bits."""
+
     def tallies() -> Iterator[BitTallies]:
         for tally in workers.map(
             partial(_tally_bits, run_seed), batches(sequences, _SEQUENCES_A_JOB)

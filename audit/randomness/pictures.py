@@ -14,7 +14,7 @@ _BOUNDS = ("worst pair", "worst stretch")
 
 
 def p_value_chart(judgement: Judgement) -> Chart | None:
-    """Of those that should be uniform. None if there are too few to have a shape."""
+    """A chart of the p-values that should be uniform; None if too few to have a shape."""
     p_values = [
         each.p_value
         for reading in judgement.readings
@@ -42,6 +42,7 @@ def p_value_chart(judgement: Judgement) -> Chart | None:
 
 
 def position_map(data: str, found: PlaceScores) -> HeatMap:
+    """A heat map of how far each card's count in each position is from what is expected."""
     places = len(found.scores[0])
     return HeatMap(
         f"Card by position ({data})" if data else "Card by position",

@@ -20,6 +20,8 @@ _MOST_FINDINGS = 12
 
 @dataclass(frozen=True)
 class RngReport:
+    """The report of an RNG test, as a document, JSON or JUnit XML."""
+
     title: str
     scope: Mapping[str, str | int]  # what was tested, by JSON key
     unit: str
@@ -71,7 +73,7 @@ class RngReport:
         }
 
     def junit(self) -> bytes:
-        """A case for each test, and one for the verdict: too little data must not look green."""
+        """JUnit XML with a case for each test, and one for the verdict, which may be a doubt."""
         judgement = self.judgement
         suite = ElementTree.Element("testsuite", name=printable(self.title))
         properties = ElementTree.SubElement(suite, "properties")

@@ -15,11 +15,14 @@ USUAL_COIN_LEVELS = 5
 
 
 class Pays(NamedTuple):
+    """Each hand's pay at each number of coins bet, and what was assumed to find them."""
+
     by_hand: Amounts  # coins paid, at each coin level
     assumptions: list[str]
 
 
 def read_pays(layout: Layout, amounts: Amounts, basis: Basis | None, coins: int | None) -> Pays:
+    """The pays that the table's numbers stand for, whether they are per coin or per bet."""
     headings = [column.heading for column in layout.pay_columns]
     if basis is None and all(heading and heading.per_coin for heading in headings):
         basis = "per-coin"

@@ -51,7 +51,7 @@ _ACE_OR_ARTICLE = re.compile(r"(?:with|w/) ?a (?!to |thru |through |or |kicker)\
 
 
 def read_hand(label: str) -> str | None:
-    """None, unless the whole label has one clear meaning."""
+    """The game file's name for a hand, or None unless the whole label has one clear meaning."""
     if len(label) > _LONGEST_NAME or not _HAS_WORDS.search(label):
         return None
     words = plain_words(label)
@@ -70,6 +70,7 @@ def read_hand(label: str) -> str | None:
 
 
 def plain_words(label: str) -> str:
+    """The label in small letters, with one spelling for words that mean the same."""
     words = unicodedata.normalize("NFKC", label).lower()
     for pattern, replacement in _SAME_MEANING.items():
         words = re.sub(pattern, replacement, words)

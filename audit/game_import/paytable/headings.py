@@ -29,6 +29,7 @@ class Heading(NamedTuple):
 
 
 def read_heading(cell: str) -> Heading | None:
+    """What a cell says as the heading of a column of pays, or None if it is not one."""
     words, per_coin = _PER_COIN.subn("", plain_words(re.sub(r"(?<=\d)[.,]00?$", "", cell)))
     parts = re.findall(r"\d{1,6}|[a-z]+|\S", words)
     match [_COUNTS.get(part, part) for part in parts if not _FILLER.fullmatch(part)]:

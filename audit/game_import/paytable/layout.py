@@ -30,12 +30,16 @@ _NO_PAY = re.compile(r"[-\u2013\u2014]?|0(?:[.,]0+)?")
 
 
 class Column(NamedTuple):
+    """A column of the paytable, with its title as written and as understood."""
+
     position: int  # from 0
     title: str
     heading: Heading | None
 
 
 class Layout(NamedTuple):
+    """Where a paytable has its hands and its pays, and what else it holds."""
+
     hands: dict[str, Row]  # by the name that a game file uses
     name_column: int
     header: Row | None
@@ -48,6 +52,7 @@ class Layout(NamedTuple):
 
 
 def find_layout(rows: Sequence[Row], name: str) -> Layout:
+    """The layout that a paytable's rows show."""
     name_column = _name_column(rows, name)
     hands = _hands(rows, name_column, name)
     first, last = min(hands.values()), max(hands.values())

@@ -12,6 +12,7 @@ from audit.verify.log.result import LogResult
 
 
 def log_document(source: str, result: LogResult) -> Document:
+    """What `audit log verify` shows."""
     facts: list[tuple[str, Cell]] = [
         ("Origin", result.origin or "unknown"),
         ("Records", result.records),
@@ -36,6 +37,7 @@ def log_document(source: str, result: LogResult) -> Document:
 
 
 def log_json(result: LogResult) -> dict[str, object]:
+    """What `audit log verify --json` prints."""
     return {
         "verdict": result.verdict,
         "conclusion": _conclusion(result),

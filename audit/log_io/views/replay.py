@@ -28,6 +28,7 @@ BUNDLE_LIMITS = (
 
 
 def replay_document(replay: Replay, limits: str | None = None) -> Document:
+    """What `audit replay` shows."""
     verdict = banner(replay.verdict, conclusion(replay))
     sections = [] if replay.verdict == Verdict.PASS else [Section("", [verdict])]
     if opened := replay.opened:
@@ -39,6 +40,7 @@ def replay_document(replay: Replay, limits: str | None = None) -> Document:
 
 
 def replay_json(replay: Replay, limits: str | None = None) -> dict[str, object]:
+    """What `audit replay --json` prints."""
     opened, (staked, paid) = replay.opened, replay.staked_and_paid
     return {
         "verdict": replay.verdict,
@@ -72,6 +74,7 @@ def replay_json(replay: Replay, limits: str | None = None) -> dict[str, object]:
 
 
 def conclusion(replay: Replay) -> str:
+    """A replay's verdict in words."""
     if replay.verdict != Verdict.PASS:
         return next(check.detail for check in replay.checks if check.verdict == replay.verdict)
     if replay.status == "void":

@@ -19,7 +19,7 @@ _ONLY_THOSE_LISTED = "That the server left no round out is for `audit log verify
 def rounds_document(
     found: Sequence[RoundSummary], matching: int, games: Sequence[str], checks: Sequence[Block] = ()
 ) -> Document:
-    """`games` are those in the log, to be offered if nothing was found."""
+    """The list that `audit rounds` shows. The log's `games` are offered if nothing was found."""
     if not found:
         offer = f" This log has rounds of: {', '.join(games)}." if games else ""
         return Document(f"No rounds found.{offer}", [])
@@ -47,10 +47,12 @@ def rounds_document(
 
 
 def rounds_json(found: Sequence[RoundSummary], matching: int) -> dict[str, object]:
+    """What `audit rounds --json` prints."""
     return {"matching": matching, "rounds": list(map(summary_json, found))}
 
 
 def summary_json(listed: RoundSummary) -> dict[str, object]:
+    """One listed round as JSON."""
     times = {"opened_at": timestamp(listed.opened_at), "deadline": timestamp(listed.deadline)}
     return asdict(listed) | times
 
@@ -58,6 +60,7 @@ def summary_json(listed: RoundSummary) -> dict[str, object]:
 def checked_document(
     found: Sequence[RoundSummary], matching: int, findings: Sequence[Finding], verdict: Verdict
 ) -> Document:
+    """The list of rounds, with what replaying them found."""
     problems = Bullets([f"{each.round_id}: {each.detail}" for each in findings])
     outcome = "Not every" if findings else "Every"
     conclusion = f"{outcome} round listed is borne out by its signed records."
@@ -68,5 +71,6 @@ def checked_document(
 def checked_json(
     found: Sequence[RoundSummary], matching: int, findings: Sequence[Finding], verdict: Verdict
 ) -> dict[str, object]:
+    """The same list and findings as JSON."""
     checks = {"verdict": verdict, "findings": to_builtins(findings), "limits": _ONLY_THOSE_LISTED}
     return checks | rounds_json(found, matching)

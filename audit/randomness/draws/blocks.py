@@ -26,7 +26,7 @@ for _spelling, _card in CARDS.items():
 def read_block(
     layout: Layout, text: str, take: tuple[int, ...] | None
 ) -> tuple[NDArray[np.int64], Positions] | None:
-    """The values, and for each row its line's place in the block, counting from 0."""
+    """A regular block's values and each row's line in it, from 0; None if it is irregular."""
     if layout.ignored and any(map(text.lower().__contains__, TOTALS)):
         return None
     if layout.has_card_names:

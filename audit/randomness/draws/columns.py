@@ -35,7 +35,7 @@ _FEWEST_NUMBERS_FOR_A_HAND = 4
 
 
 def text_columns(typical: Sequence[Row], width: int, value_of: ValueOf) -> set[int]:
-    """Those of dates or words. A column that is empty so far is kept, in case it fills."""
+    """The columns of dates or words. One that is empty so far is kept, in case it fills."""
 
     def is_text(column: int) -> bool:
         cells = filter(None, (row.cell(column) for row in typical))
@@ -46,7 +46,7 @@ def text_columns(typical: Sequence[Row], width: int, value_of: ValueOf) -> set[i
 
 
 def column_names(headings: Sequence[Row], width: int, is_spaced: bool) -> Names:
-    """From the last wide heading, unless its cells cannot be matched with the data's."""
+    """The columns' names in the last wide heading, if its cells line up with the data's."""
     wide = [row for row in headings if 2 * sum(map(bool, row.cells)) > width] or headings
     cells = wide[-1].cells if wide else ()
     if len(cells) < width or (is_spaced and len(cells) > width):
@@ -83,7 +83,7 @@ def refuse_if_draws_are_left_out(
     names: Names,
     expects_cards: bool,
 ) -> None:
-    """Or a column such as the place of the cut would be tested in their place, and might pass."""
+    """Refuses to leave out what may be the draws: another column could pass in their place."""
     values = words_in(data[0].cell(column) for column in kept)
     are_few_numbers = len(values) < _FEWEST_NUMBERS_FOR_A_HAND and is_mostly(number_of, values)
     for column in sorted(text):
@@ -99,6 +99,7 @@ def refuse_if_draws_are_left_out(
 
 
 def find_column(source: str, wanted: str, names: Names) -> int:
+    """The column that --column names, by its heading or its number, counting from 0."""
     key = " ".join(wanted.split()).casefold()
     found = [column for column, name in names.items() if name.casefold() == key]
     if len(found) == 1:

@@ -13,7 +13,7 @@ _HEADINGS_SHOWN = 5
 def count_headings(
     rows: Sequence[Row], ignored: Collection[int], dated: Collection[int], value_of: ValueOf
 ) -> int | None:
-    """None if no line looks like data."""
+    """How many rows come before the data, or None if no row looks like data."""
 
     def cells_of(row: Row) -> list[str]:
         return [cell for column, cell in enumerate(row.cells) if cell and column not in ignored]
@@ -42,6 +42,7 @@ def count_headings(
 
 
 def heading_notes(headings: Sequence[Row]) -> list[str]:
+    """Notes for the report that quote the lines taken as headings."""
     notes = [f"Line {row.number} was taken as a heading: {quoted(row.text)}." for row in headings]
     if len(notes) > _HEADINGS_SHOWN:
         return [*notes[:_HEADINGS_SHOWN], f"So were the others to line {headings[-1].number}."]

@@ -34,6 +34,8 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
 
 @dataclass(frozen=True)
 class Layout:
+    """How a file writes its draws: where they start, and in which columns."""
+
     source: str
     delimiter: str | None  # None for white space
     first_line: int
@@ -53,6 +55,7 @@ class Layout:
 
 
 def split_line(source: str, number: int, line: str, delimiter: str | None) -> Row:
+    """One line as a row of cells."""
     if delimiter is None:
         cells = plain_words(line)
     elif '"' in line:
@@ -69,6 +72,7 @@ def find_layout(
     expects_cards: bool,
     has_card_names: bool = False,
 ) -> Layout:
+    """The layout that a file's first lines show. `chosen` are the columns that the user named."""
     delimiter = _delimiter(lines)
     rows = [split_line(source, at, line, delimiter) for at, line in enumerate(lines, 1)]
     rows = [row for row in rows if any(row.cells)]

@@ -15,6 +15,7 @@ _MOST_BONUS_BALLS = 2
 
 
 def refuse_if_sorted(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
+    """Refuses rows that are in order far more often than chance allows, and names --sorted."""
     for length in range(shape.length, max(shape.length - _MOST_BONUS_BALLS, 2) - 1, -1):
         if not np.diff(rows[:, :length]).any():
             return  # constant rows deserve a verdict
@@ -32,12 +33,13 @@ def refuse_if_sorted(source: str, rows: NDArray[np.int64], shape: Shape) -> None
 
 
 def count_in_order(rows: NDArray[np.int64]) -> int:
-    """Rising or falling, whichever is the more common."""
+    """How many rows rise, or how many fall, whichever is more."""
     steps = np.diff(rows)
     return int(max((steps >= 0).all(axis=1).sum(), (steps <= 0).all(axis=1).sum()))
 
 
 def refuse_if_never_repeated(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
+    """Refuses rows that never repeat a number, against all chance, and names --no-replacement."""
     if shape.copies is None and np.diff(np.sort(rows)).all():
         log_chance = sum(
             log(1 - at / shape.symbols) for at in range(min(shape.length, shape.symbols))
@@ -50,7 +52,7 @@ def refuse_if_never_repeated(source: str, rows: NDArray[np.int64], shape: Shape)
 
 
 def refuse_if_shoes_span_rows(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
-    """Rows cut from one shoe are not independent, so a fair shuffle would fail."""
+    """Refuses rows cut from one shoe: they are not independent, so a fair shuffle would fail."""
     pool = shape.pool or 0
     if shape.is_cards and pool > shape.length and pool % shape.length == 0 and rows.size >= pool:
         _cards, counts = np.unique(rows.ravel()[:pool], return_counts=True)
