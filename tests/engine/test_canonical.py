@@ -17,6 +17,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(VALUES)
 def test_agrees_with_the_rfc8785_package(value):
     assert encode(value) == rfc8785.dumps(value)

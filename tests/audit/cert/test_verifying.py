@@ -14,6 +14,8 @@ from engine.dealer.keyring import Keyring
 from engine.store.database import Database
 from tests.audit.cert.reports import forging
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_report_verifies_with_no_home(verify, home):
     run = verify("--require-pass")

@@ -13,6 +13,8 @@ from tests.support.dealing import Casino
 from tests.support.desk import changed_values, faults, open_desk, refusal
 from tests.support.forgery import logged_entries, signed_archive
 
+pytestmark = pytest.mark.slow
+
 desk = pytest.fixture(open_desk, name="desk")
 
 PLAY = ("play", "blackjack-classic", "--auto", 1, "--json")
@@ -79,7 +81,6 @@ def test_a_witness_refuses_another_log_and_a_damaged_memory(desk, tmp_path, audi
     assert "not a checkpoint" in refusal(desk.witness(update))
 
 
-@pytest.mark.slow
 def test_keys_rotate_only_with_the_offline_root_key(desk, casino, audit, offline_root):
     assert audit(*PLAY).code == 0
     assert "--root-key" in refusal(audit("keys", "rotate", "receipt"))

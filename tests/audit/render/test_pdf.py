@@ -19,13 +19,14 @@ from tests.audit.render.samples import (
 )
 from tests.support.checkout import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def report():
     return document_pdf(lab_report())
 
 
-@pytest.mark.slow
 def test_another_process_at_another_time_writes_the_same_bytes(report):
     program = (
         "import sys; from audit.render.pdf import document_pdf; "

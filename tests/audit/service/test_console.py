@@ -16,6 +16,8 @@ from tests.support.dealing import START, Casino
 from tests.support.forgery import cover_up, forge, forge_step
 from tests.support.serving import serving
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = '<img src=x onerror="alert(1)">{{7*7}}\u202eevil' + "W" * 70
 HOSTILE_SHOWN = HOSTILE.replace("\u202e", "\\u202e")
 DAY = 86_400_000

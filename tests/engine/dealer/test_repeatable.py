@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from hypothesis.internal.conjecture import providers
 
 from engine.clock import wall_clock

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.checkout import ROOT
 
 pytestmark = pytest.mark.slow
