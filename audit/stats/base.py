@@ -70,6 +70,11 @@ class OutcomeTest(ABC, Generic[Tally]):
         return False
 
     @property
+    def allows_weights(self) -> bool:
+        """Whether the test's null distribution holds when symbols are not equally likely."""
+        return False
+
+    @property
     def reads_across_rows(self) -> bool:
         """Whether the test compares rows with one another, and so needs them in fixed blocks."""
         return False

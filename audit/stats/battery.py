@@ -65,8 +65,15 @@ class Battery:
     tests: _Tests
 
     @classmethod
-    def for_shape(cls, data: str, shape: Shape, symbol_names: Sequence[object]) -> Self:
-        return cls(data, shape, tuple(test(shape, symbol_names) for test in TESTS))
+    def for_shape(
+        cls,
+        data: str,
+        shape: Shape,
+        symbol_names: Sequence[object],
+        tests: Sequence[type[OutcomeTest[Any]]] = TESTS,
+    ) -> Self:
+        """Return the battery of these tests, whose findings call each symbol by its name."""
+        return cls(data, shape, tuple(test(shape, symbol_names) for test in tests))
 
     def tally(self, chunk: Chunk) -> Tallies:
         """Check that the chunk fits the shape, and tally the tests that take each row alone."""
@@ -78,7 +85,7 @@ class Battery:
         if self.shape.is_sorted:
             rows.sort(axis=1)  # they may have been written highest first
 
-        size, tests = self._block_rows, self._single_row_tests
+        size, tests = self.block_rows, self.single_row_tests
         total = _tally(tests, rows[:size])
         for start in range(size, len(rows), size):
             total += _tally(tests, rows[start : start + size])
@@ -86,24 +93,13 @@ class Battery:
 
     def measure(self, tallies: Iterable[Tallies]) -> list[Reading]:
         """Return a reading for every test, whether or not it applies. Give chunks in order."""
-        size, sample = self._block_rows, 0
-        waiting: Chunk = np.empty((0, self.shape.length), np.uint8)
-        singly = _tally(self._single_row_tests, waiting)
-        across = _tally(self._across_row_tests, waiting)
+        running = RunningTally(self)
         for tally in tallies:
-            sample += tally.sample
-            singly += tally.of_single_rows
-            waiting = np.concatenate([waiting, tally.rows])
-            while len(waiting) >= size:
-                across += _tally(self._across_row_tests, waiting[:size])
-                waiting = waiting[size:]
-        across += _tally(self._across_row_tests, waiting)
+            running.add(tally)
+        return running.readings()
 
-        names = (test.name for test in self._single_row_tests + self._across_row_tests)
-        totals = dict(zip(names, singly.parts + across.parts, strict=True))
-        return [self._reading(test, totals.get(test.name), sample) for test in self.tests]
-
-    def _reading(self, test: OutcomeTest[Any], tally: object, sample: int) -> Reading:
+    def reading(self, test: OutcomeTest[Any], tally: object, sample: int) -> Reading:
+        """Return what one test makes of its tally of all the rows."""
         if reason := self._why_not_applicable(test):
             return Reading(self.data, test.name, sample, 0, (), reason, essential=False)
         needed = test.rows_needed()
@@ -122,19 +118,24 @@ class Battery:
     def _why_not_applicable(self, test: OutcomeTest[Any]) -> str | None:
         if self.shape.is_sorted and self.shape.is_whole_pool:
             return "Sorted rows that hold the whole pool are all the same."
+        if self.shape.weights and not test.allows_weights:
+            return "It needs values that are equally likely."
         return test.why_not_applicable()
 
     @property
-    def _block_rows(self) -> int:
+    def block_rows(self) -> int:
+        """How many rows the tests are given at a time."""
         rows = min(_VALUES_A_BLOCK // self.shape.length, _MAX_ROWS_A_BLOCK)
         return BLOCK_UNIT * max(1, rows // BLOCK_UNIT)
 
     @cached_property
-    def _single_row_tests(self) -> _Tests:
+    def single_row_tests(self) -> _Tests:
+        """The tests that apply and take each row alone."""
         return self._applicable(across_rows=False)
 
     @cached_property
-    def _across_row_tests(self) -> _Tests:
+    def across_row_tests(self) -> _Tests:
+        """The tests that apply and compare rows with one another."""
         return self._applicable(across_rows=True)
 
     def _applicable(self, across_rows: bool) -> _Tests:
@@ -143,6 +144,36 @@ class Battery:
             for test in self.tests
             if not self._why_not_applicable(test) and test.reads_across_rows == across_rows
         )
+
+
+class RunningTally:
+    """A battery's tally of the chunks so far, so that several batteries can share one stream."""
+
+    def __init__(self, battery: Battery) -> None:
+        self.battery, self._sample = battery, 0
+        self._waiting: Chunk = np.empty((0, battery.shape.length), np.uint8)
+        self._singly = _tally(battery.single_row_tests, self._waiting)
+        self._across = _tally(battery.across_row_tests, self._waiting)
+
+    def add(self, tally: Tallies) -> None:
+        """Take in the next chunk."""
+        size = self.battery.block_rows
+        self._sample += tally.sample
+        self._singly += tally.of_single_rows
+        self._waiting = np.concatenate([self._waiting, tally.rows])
+        while len(self._waiting) >= size:
+            self._across += _tally(self.battery.across_row_tests, self._waiting[:size])
+            self._waiting = self._waiting[size:]
+
+    def readings(self) -> list[Reading]:
+        """Return a reading for every test, whether or not it applies."""
+        battery = self.battery
+        across = self._across + _tally(battery.across_row_tests, self._waiting)
+        names = (test.name for test in battery.single_row_tests + battery.across_row_tests)
+        totals = dict(zip(names, self._singly.parts + across.parts, strict=True))
+        return [
+            battery.reading(test, totals.get(test.name), self._sample) for test in battery.tests
+        ]
 
 
 def _tally(tests: _Tests, block: Chunk) -> Several:

@@ -1,7 +1,8 @@
 """What fair data looks like: the null hypothesis of every test.
 
 Rows are independent. Each is `length` symbols, numbered from 0, dealt from a well-mixed pool that
-holds `copies` of each symbol, or drawn with replacement.
+holds `copies` of each symbol, or drawn with replacement. Symbols are equally likely unless they
+have `weights`.
 """
 
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ MAX_SYMBOLS = 2**32
 MAX_LENGTH = 10_000
 # Tests keep tables of symbol against symbol, so a wider range than this is put into groups.
 MAX_UNGROUPED = 128
+RANKS, SUITS = 13, 4
+JOKER = RANKS * SUITS
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,9 @@ class Shape:
     length: int
     is_sorted: bool = False  # each row was put in order, so the order of drawing is lost
     is_cards: bool = False  # each symbol is 4 * rank + suit
+    missing_ranks: tuple[int, ...] = ()  # taken out of each deck; the others close up
+    jokers: int = 0  # how many of the last symbols are jokers
+    weights: tuple[float, ...] | None = None  # each symbol's chance, if they are unequal
 
     def __post_init__(self) -> None:
         if not 2 <= self.symbols <= MAX_SYMBOLS:
@@ -37,6 +43,15 @@ class Shape:
             raise ValueError(f"A row must hold 1 to {MAX_LENGTH:,} symbols, not {self.length:,}.")
         if self.pool is not None and self.length > self.pool:
             raise ValueError(f"A row of {self.length:,} cannot be dealt from this pool.")
+        if self.weights and (self.copies or self.is_sorted or len(self.weights) != self.symbols):
+            raise ValueError("Weighted symbols need one weight each, replacement, and their order.")
+
+    @property
+    def standard_cards(self) -> Counts | None:
+        """Each symbol as a card of the standard deck, or `JOKER`. None if they are not such."""
+        cards = [card for card in range(JOKER) if card // SUITS not in self.missing_ranks]
+        cards += [JOKER] * self.jokers
+        return np.array(cards) if self.is_cards and len(cards) == self.symbols else None
 
     @property
     def pool(self) -> int | None:

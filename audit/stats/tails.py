@@ -10,6 +10,7 @@ from scipy import special
 MIN_TRIALS = 500
 _MIN_EXPECTED_COUNT = 10
 _MAX_SKEWNESS = 0.05
+_MAX_KURTOSIS = 0.02
 
 
 def chi_square_tail(statistic: float, degrees_of_freedom: int) -> float:
@@ -45,11 +46,23 @@ def rows_for_normal(term_skewness: float, terms_per_row: int, trials_per_row: in
     )
 
 
+def rows_for_rare_terms(term_kurtosis: float, terms_per_row: int) -> int:
+    """Return the fewest rows for a normal total, if a few rare terms give most of its variance.
+
+    Weights can do that with no skewness at all. Kurtosis falls as the number of terms.
+    """
+    return rows_to_reach(term_kurtosis / _MAX_KURTOSIS, terms_per_row)
+
+
 def binomial_tails(count: int, trials: int, chance: float) -> float:
     """Return the two-sided p-value of a binomial count: twice its smaller exact tail."""
     at_most = special.betaincc(count + 1, trials - count, chance) if count < trials else 1
-    at_least = special.betainc(count, trials - count + 1, chance) if count > 0 else 1
-    return min(1.0, 2 * float(at_most), 2 * float(at_least))
+    return min(1.0, 2 * float(at_most), 2 * binomial_upper_tail(count, trials, chance))
+
+
+def binomial_upper_tail(count: int, trials: int, chance: float) -> float:
+    """The chance of at least `count`, exactly."""
+    return float(special.betainc(count, trials - count + 1, chance)) if count > 0 else 1.0
 
 
 def poisson_tail(count: int, mean: float) -> float:

@@ -17,9 +17,8 @@ from audit.stats.methods.counts import chi_square, furthest_off, worst_count
 from audit.stats.methods.groups import Groups, digits, even_bands, finest_bands
 from audit.stats.methods.neighbours import AlongSequence, Neighbours, PairScore, WithinRows
 from audit.stats.methods.pair_parts import Part, equal_groups
-from audit.stats.shape import Counts, Reals, Rows
+from audit.stats.shape import SUITS, Counts, Reals, Rows
 
-_SUITS = 4
 _REMAINDERS = 16
 
 
@@ -136,10 +135,13 @@ class RankAdjacency(_CardAdjacency):
 
     @cached_property
     def _count(self) -> int:
-        return self.shape.symbols // _SUITS
+        return (self.shape.symbols - self.shape.jokers) // SUITS
+
+    def _groups(self) -> Groups:
+        return equal_groups(self.shape.symbols, self._count, even_bands, self.shape.jokers)
 
     def _group_name(self, group: int) -> str:
-        name = str(self.symbol_names[_SUITS * group])
+        name = str(self.symbol_names[SUITS * group])
         return f"the rank of {name}" if name[-1].isdigit() else f"rank {name[:-1]}"
 
 
@@ -147,10 +149,10 @@ class SuitAdjacency(_CardAdjacency):
     """The adjacency test on the suits of cards."""
 
     name = "suit adjacency"
-    _count = _SUITS
+    _count = SUITS
 
     def _groups(self) -> Groups:
-        return equal_groups(self.shape.symbols, self._count, digits)
+        return equal_groups(self.shape.symbols, self._count, digits, self.shape.jokers)
 
     def _group_name(self, group: int) -> str:
         return ("a club", "a diamond", "a heart", "a spade")[group]

@@ -49,6 +49,7 @@ class Drift(OutcomeTest[Timeline]):
 
     name = "drift"
     reads_across_rows = True
+    allows_weights = True
 
     def rows_needed(self) -> int:
         return 2 * max(self._table.rows_needed(), BLOCK_UNIT)

@@ -56,6 +56,7 @@ class Duplicates(OutcomeTest[Fingerprints]):
 
     name = "duplicates"
     reads_across_rows = True
+    allows_weights = True
 
     def why_not_applicable(self) -> str | None:
         if self._limit < _MIN_USEFUL_ROWS:
@@ -82,12 +83,17 @@ class Duplicates(OutcomeTest[Fingerprints]):
         distribution, p_value = self._tail(repeats, mean)
         return (Measurement("repeats", tally.count, repeats, distribution, None, p_value, finding),)
 
+    @property
+    def row_chance(self) -> float:
+        """The chance of the likeliest row."""
+        return _likeliest(self.shape)
+
     def _tail(self, repeats: int, mean: float) -> tuple[str, float]:
         too_many = (
             tails.poisson_tail(repeats, mean) if repeats >= mean + 1 else _markov(repeats, mean)
         )
         shape = self.shape
-        if not (shape.copies == 1 or shape.is_independent):
+        if shape.weights or not (shape.copies == 1 or shape.is_independent):
             return "Poisson", too_many
         too_few = tails.poisson_lower_tail(repeats, mean) if repeats <= mean - 1 else 1
         return "Poisson", min(1.0, 2 * too_many, 2 * too_few)
@@ -106,7 +112,7 @@ class Duplicates(OutcomeTest[Fingerprints]):
 
     @cached_property
     def _match_chance(self) -> float:
-        return _likeliest(replace(self.shape, length=self._width)) + _COLLISION_CHANCE
+        return self.row_chance + _COLLISION_CHANCE
 
     @property
     def _limit(self) -> int:
@@ -138,6 +144,10 @@ class DuplicateOpenings(Duplicates):
                 return width
         return self.shape.length
 
+    @cached_property
+    def _match_chance(self) -> float:
+        return _likeliest(replace(self.shape, length=self._width)) + _COLLISION_CHANCE
+
     @property
     def _limit(self) -> int:
         return MAX_PARTS
@@ -168,7 +178,7 @@ class DuplicateStretches(Duplicates):
 
     @cached_property
     def _span(self) -> int:
-        chance = max(_likeliest(self.shape), _COLLISION_CHANCE)
+        chance = max(self.row_chance, _COLLISION_CHANCE)
         return min(ceil(log(_COLLISION_CHANCE) / log(chance)), BLOCK_UNIT)
 
     @cached_property
@@ -177,7 +187,7 @@ class DuplicateStretches(Duplicates):
 
     @cached_property
     def _match_chance(self) -> float:
-        return _likeliest(self.shape) ** self._span + _COLLISION_CHANCE
+        return self.row_chance**self._span + _COLLISION_CHANCE
 
     @property
     def _limit(self) -> int:
@@ -187,7 +197,9 @@ class DuplicateStretches(Duplicates):
 def _likeliest(shape: Shape) -> float:
     """The chance of the likeliest row, which takes every symbol before another copy of any."""
     symbols, copies, length = shape.symbols, shape.copies, shape.length
-    if copies is None:
+    if shape.weights:
+        log_chance = length * log(max(shape.weights))
+    elif copies is None:
         log_chance = -length * log(symbols)
     else:
         log_chance = sum(

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from audit.stats.base import Measurement, OutcomeTest, PlaceScores, Several
 from audit.stats.methods.cells import CellTable
-from audit.stats.methods.groups import Groups, digits, even_bands, finest_bands
+from audit.stats.methods.groups import Groups, bands_of, digits, even_bands, finest_bands
 from audit.stats.sensitivity import WatchedCount
 from audit.stats.shape import MAX_UNGROUPED, Rows
 
@@ -115,6 +115,7 @@ class Position(_CellTest):
     """Tests whether each value comes equally often in each place of the row."""
 
     by_place = True
+    allows_weights = True
 
     @property
     def name(self) -> str:
@@ -131,7 +132,7 @@ class Position(_CellTest):
 
     def groupings(self) -> Iterator[tuple[str, str, Groups]]:
         bands = min(len(finest_bands(self.shape)), _MAX_CELLS // self.shape.length)
-        yield "overall", "worst cell", even_bands(self.shape.symbols, bands)
+        yield "overall", "worst cell", bands_of(self.shape, bands)
 
     def place_scores(self, tally: Several, sample: int) -> PlaceScores | None:
         (table,), (counts,) = self._tables.values(), tally.parts

@@ -29,6 +29,7 @@ class PlaceInterplay(OutcomeTest[Counts]):
     """Tests the correlation between the values in each two places of a row."""
 
     name = "interplay correlation of places"
+    allows_weights = True
 
     def why_not_applicable(self) -> str | None:
         if self.shape.length == 1:
@@ -38,7 +39,10 @@ class PlaceInterplay(OutcomeTest[Counts]):
         return None if self._moments.varies else "Every row of this shape has the same correlation."
 
     def rows_needed(self) -> int:
-        return tails.rows_for_normal(self._moments.skewness, terms_per_row=1)
+        needed = tails.rows_for_normal(self._moments.skewness, terms_per_row=1)
+        if self.shape.weights:
+            return max(needed, tails.rows_for_rare_terms(self._moments.kurtosis, terms_per_row=1))
+        return needed
 
     def tally(self, rows: Rows) -> Counts:
         return _products(centred_values(self._bands).take(self._bands.of(rows[:, :MAX_PLACES])))

@@ -25,6 +25,7 @@ class OrderStatistics(ClassTest):
     """Tests the distributions of a hand's lowest, middle and highest values."""
 
     name = "order statistic"
+    allows_weights = True
 
     @property
     def reads_across_rows(self) -> bool:
@@ -50,7 +51,7 @@ class OrderStatistics(ClassTest):
     @cached_property
     def _hand(self) -> Shape:
         if self.shape.is_independent:
-            return Shape(self.shape.symbols, None, _HAND)
+            return Shape(self.shape.symbols, None, _HAND, weights=self.shape.weights)
         if self.shape.is_sorted:
             return self.shape
         return replace(self.shape, length=min(self.shape.length, _HAND))

@@ -29,7 +29,11 @@ class SerialCorrelation(SequenceTest[Several]):
     """Tests the correlation of values a few places apart along the sequence."""
 
     name = "serial correlation"
-    essential = True
+
+    @property
+    def essential(self) -> bool:
+        # Lopsided weights can put it out of reach. Successive outcomes are tested in its place.
+        return not self.shape.weights
 
     def rows_needed(self) -> int:
         return max(products.rows_needed() for products in self._products)

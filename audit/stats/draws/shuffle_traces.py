@@ -17,9 +17,8 @@ from audit.stats.base import Measurement, OutcomeTest, Several, Tally
 from audit.stats.methods.appearance import turns
 from audit.stats.methods.classes import Classes, ClassTest
 from audit.stats.methods.counts import worst_count
-from audit.stats.shape import MAX_UNGROUPED, Counts, Reals, Rows
+from audit.stats.shape import JOKER, MAX_UNGROUPED, SUITS, Counts, Reals, Rows
 
-_DECK = 52
 _MOST_FIXED_POINTS = 12
 # Later terms of the series for 1/e are below a float's precision.
 _SERIES_TERMS = 30
@@ -32,12 +31,18 @@ class _WholePoolTest(OutcomeTest[Tally]):
     @cached_property
     def starting_orders(self) -> dict[str, Counts]:
         orders = {"ascending order": np.arange(self.shape.symbols)}
-        if self.shape.is_cards and self.shape.symbols == _DECK:
-            ace_high = np.arange(_DECK).reshape(-1, 4).T
+        cards = self.shape.standard_cards
+        if cards is not None:
+            ace_high = np.arange(JOKER).reshape(-1, SUITS).T
             clubs, diamonds, hearts, spades = ace_low = np.roll(ace_high, 1, axis=1)
-            orders["suits, ace high"] = ace_high.ravel()
-            orders["suits, ace low"] = ace_low.ravel()
-            orders["a new pack"] = np.concatenate([hearts, clubs, diamonds[::-1], spades[::-1]])
+            of_a_full_deck = {
+                "suits, ace high": ace_high.ravel(),
+                "suits, ace low": ace_low.ravel(),
+                "a new pack": np.concatenate([hearts, clubs, diamonds[::-1], spades[::-1]]),
+            }
+            for name, order in of_a_full_deck.items():
+                place_of_card = np.append(np.argsort(order), JOKER)  # jokers come last
+                orders[name] = np.argsort(place_of_card[cards], kind="stable")
         return orders
 
 

@@ -129,6 +129,7 @@ class SerialLowBits(SerialPairs):
 
     name = "serial low bits"
     size, group_count = 3, 4
+    allows_weights = False
 
     def why_not_applicable(self) -> str | None:
         if self.shape.has_lost_order:

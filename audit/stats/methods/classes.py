@@ -6,9 +6,10 @@ it, and each of those also gets an exact binomial test, so that a rare event is 
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy.special import rel_entr
@@ -23,13 +24,19 @@ MIN_EXPECTED = 20
 _SHARE_UNPOOLED = 0.8
 
 
+class Labels(Protocol):
+    """The name of each class, by its number."""
+
+    def __getitem__(self, index: int, /) -> str: ...
+
+
 @dataclass(frozen=True)
 class Classes:
     """One way to sort events into classes, with the chance of each."""
 
     name: str
     chances: Reals
-    labels: Sequence[str]  # each completes "... is seen"
+    labels: Labels  # each completes "... is seen"
     events_per_row: float = 1
     source: str = "the rows"
 

@@ -6,7 +6,7 @@ Bands keep a value's leading digits and lose the last ones; `Digits` keeps any o
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from audit.stats.shape import Counts, Reals, Rows, Shape
 
 _BANDS_OF_A_WIDE_RANGE = 32
 _MAX_LOOKUP = 2**16
+# A band is joined to its neighbour if it would have less than this much of an even share.
+LEAST_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +86,30 @@ def even_bands(symbols: int, at_most: int) -> Bands:
     return Bands(symbols, np.diff(edges) / symbols, edges)
 
 
+def bands_of(shape: Shape, at_most: int) -> Bands:
+    """Bands in which one value of this shape is about equally likely to fall."""
+    if shape.weights:
+        return _weighted_bands(shape.weights, at_most)
+    return even_bands(shape.symbols, at_most)
+
+
 def finest_bands(shape: Shape) -> Bands:
-    """Each symbol by itself, unless the range is wide."""
-    return even_bands(shape.symbols, _BANDS_OF_A_WIDE_RANGE if shape.is_wide else shape.symbols)
+    """Each symbol by itself, unless the range is wide or the symbol has a very small weight."""
+    is_grouped = shape.is_wide or shape.weights
+    return bands_of(shape, _BANDS_OF_A_WIDE_RANGE if is_grouped else shape.symbols)
+
+
+@lru_cache(maxsize=32)
+def _weighted_bands(weights: tuple[float, ...], at_most: int) -> Bands:
+    """Join the rarest band to its rarer neighbour until few are left, but never fewer than two."""
+    chances, edges = np.array(weights), np.arange(len(weights) + 1)
+    while len(chances) > 2 and (len(chances) > at_most or chances.min() < LEAST_SHARE / at_most):
+        rarest = int(chances.argmin())
+        sides = [side for side in (rarest - 1, rarest + 1) if 0 <= side < len(chances)]
+        left = min(rarest, min(sides, key=chances.__getitem__))
+        chances[left] += chances[left + 1]
+        chances, edges = np.delete(chances, left + 1), np.delete(edges, left + 1)
+    return Bands(len(weights), chances, edges)
 
 
 def digits(symbols: int, base: int, unit: int = 1) -> Digits:

@@ -117,6 +117,9 @@ class PairScore:
         needed = tails.rows_for_normal(
             self.moments.skewness, pairs.pairs_per_row, pairs.trials_per_row
         )
+        if pairs.shape.weights:
+            kurtosis = self.moments.kurtosis
+            needed = max(needed, tails.rows_for_rare_terms(kurtosis, pairs.pairs_per_row))
         return max(needed, 2 * pairs.lag // pairs.pairs_per_row + 1)
 
     def measure(self, table: Counts, sample: int, unit: float = 1) -> Measurement:

@@ -21,14 +21,15 @@ _ROUNDING_ERROR = 1e-9
 
 @dataclass(frozen=True)
 class Moments:
-    """The mean, variance and skewness of a score summed over pairs.
+    """The moments of a score summed over pairs.
 
-    The mean and variance are one term's share of the total's. The skewness is a term's own.
+    The mean and variance are one term's share of the total's. The others are a term's own.
     """
 
     mean: float
     variance: float
     skewness: float
+    kurtosis: float  # in excess of the normal distribution's
 
     @property
     def varies(self) -> bool:
@@ -54,11 +55,13 @@ class Pool:
         chances = self.pair_chances()
         mean = float(np.sum(chances * score))
         centred = score - mean
-        square, cube = (float(np.sum(chances * centred**power)) for power in (2, 3))
+        square, cube, fourth = (float(np.sum(chances * centred**power)) for power in (2, 3, 4))
         chained, apart = self._products(centred)
         others = terms * (terms - 1) - 2 * chains
         variance = square + (2 * chains * chained + others * apart) / terms
-        return Moments(mean, variance, cube / square**1.5 if square > _ROUNDING_ERROR else 0)
+        if square <= _ROUNDING_ERROR:
+            return Moments(mean, variance, 0, 0)
+        return Moments(mean, variance, cube / square**1.5, fourth / square**2 - 3)
 
     def _products(self, score: Reals) -> tuple[float, float]:
         """The last two expectations in the formula above."""

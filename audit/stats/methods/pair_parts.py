@@ -54,13 +54,16 @@ class EqualGroups(Groups):
         return np.where(values > last, len(self.inner), self.inner.of(np.minimum(values, last)))
 
 
-def equal_groups(symbols: int, count: int, make: Callable[[int, int], Groups]) -> Groups:
-    """The `count` groups that `make` gives, and one more unless they divide the symbols exactly."""
-    left_over = symbols % count
+def equal_groups(
+    symbols: int, count: int, make: Callable[[int, int], Groups], set_aside: int = 0
+) -> Groups:
+    """The `count` groups that `make` gives, and one more for any symbols left over or set aside."""
+    left_over = set_aside + (symbols - set_aside) % count
     inner = make(symbols - left_over, count)
     if not left_over:
         return inner
-    return EqualGroups(symbols, np.array([symbols // count] * count + [left_over]) / symbols, inner)
+    sizes = [inner.symbols // count] * count + [left_over]
+    return EqualGroups(symbols, np.array(sizes) / symbols, inner)
 
 
 def order(groups: int) -> Part:

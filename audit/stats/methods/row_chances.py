@@ -6,22 +6,24 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.special import gammaln
 
-from audit.stats.methods.groups import Bands
+from audit.stats.methods.groups import LEAST_SHARE, Bands
 from audit.stats.shape import Reals, Shape
-
-# A band is joined to its neighbour if it would have less than this much of an even share.
-_LEAST_SHARE = 0.25
 
 
 def marked_chances(shape: Shape, marked: int) -> Reals:
     """The chances that 0, 1, 2... of a row's values are among `marked` given symbols.
 
-    Binomial with replacement, and hypergeometric without.
+    Binomial with replacement, and hypergeometric without. Of weighted symbols, the lowest are
+    the ones marked.
     """
+    inside: float = marked
+    outside: float = shape.symbols - marked
+    if shape.weights:
+        inside, outside = sum(shape.weights[:marked]), sum(shape.weights[marked:])
     hits = np.arange(shape.length + 1)
     arrangements = gammaln(shape.length + 1) - gammaln(hits + 1) - gammaln(hits[::-1] + 1)
-    ways = arrangements + _log_ways(shape, marked) + _log_ways(shape, shape.symbols - marked)[::-1]
-    return np.asarray(np.exp(ways - _log_ways(shape, shape.symbols)[-1]))
+    ways = arrangements + _log_ways(shape, inside) + _log_ways(shape, outside)[::-1]
+    return np.asarray(np.exp(ways - _log_ways(shape, inside + outside)[-1]))
 
 
 @lru_cache(maxsize=64)
@@ -36,7 +38,7 @@ def order_statistic_bands(shape: Shape, rank: int, at_most: int) -> Bands:
         above = bisect_left(range(shape.symbols), chance, key=chance_below)
         return min(above - 1, above, key=lambda edge: abs(chance_below(edge) - chance))
 
-    edges, least = [0], _LEAST_SHARE / at_most
+    edges, least = [0], LEAST_SHARE / at_most
     for band in range(1, at_most):
         edge = nearest_edge(band / at_most)
         if chance_below(edges[-1]) + least <= chance_below(edge) <= 1 - least:
@@ -45,8 +47,8 @@ def order_statistic_bands(shape: Shape, rank: int, at_most: int) -> Bands:
     return Bands(shape.symbols, chances, np.array([*edges, shape.symbols]))
 
 
-def _log_ways(shape: Shape, symbols: int) -> Reals:
-    """Logarithms of the ways to draw 0, 1, 2... values in order, using only so many symbols."""
+def _log_ways(shape: Shape, symbols: float) -> Reals:
+    """Logarithms of the ways to draw 0, 1, 2... in order, from so many symbols or such weight."""
     if shape.copies is None:
         choices = np.full(shape.length, symbols)
     else:

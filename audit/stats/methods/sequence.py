@@ -10,7 +10,7 @@ Values of one deal are never mixed in it, since they depend on one another.
 from dataclasses import dataclass
 
 from audit.stats.base import OutcomeTest, Tally
-from audit.stats.methods.groups import Bands, even_bands
+from audit.stats.methods.groups import Bands, bands_of
 from audit.stats.methods.row_chances import order_statistic_bands
 from audit.stats.shape import Rows, Shape
 
@@ -49,7 +49,7 @@ class ValueSequence:
         """Bands in which a value is about equally likely to fall."""
         if self.shape.has_lost_order:
             return order_statistic_bands(self.shape, self.place, at_most)
-        return even_bands(self.shape.symbols, at_most)
+        return bands_of(self.shape, at_most)
 
     def why_unusable(self) -> str | None:
         """Return the reason, if these values vary too little to be tested."""
@@ -62,6 +62,7 @@ class SequenceTest(OutcomeTest[Tally]):
     """A test of the sequence of independent values."""
 
     reads_across_rows = True
+    allows_weights = True
 
     @property
     def sequence(self) -> ValueSequence:

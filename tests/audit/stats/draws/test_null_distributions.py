@@ -1,8 +1,7 @@
 """The formulas for fair data, against every possible row of tiny decks and shoes."""
 
-from collections import Counter
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import product
 from math import comb, exp, factorial
 
 import numpy as np
@@ -20,11 +19,12 @@ from audit.stats.draws.poker_hands import hand_chances
 from audit.stats.draws.shuffle_traces import FixedPoints, Parity, RisingSequences
 from audit.stats.methods.appearance import turns
 from audit.stats.methods.cells import CellTable
-from audit.stats.methods.groups import digits, even_bands
+from audit.stats.methods.groups import bands_of, digits, even_bands
 from audit.stats.methods.neighbours import AlongSequence, WithinRows
 from audit.stats.methods.pair_parts import equal_groups
 from audit.stats.methods.sequence import ValueSequence
 from audit.stats.shape import Shape
+from tests.support.every_row import every_row
 
 TINY = [
     Shape(2, 1, 2),
@@ -39,14 +39,8 @@ TINY = [
 SORTED = [Shape(7, 1, 3, True), Shape(4, 2, 4, True), Shape(5, None, 3, True)]
 
 
-def every_row(shape):
-    """Each possible row, and its chance."""
-    if shape.copies is None:
-        rows = product(range(shape.symbols), repeat=shape.length)
-    else:
-        rows = permutations(list(range(shape.symbols)) * shape.copies, shape.length)
-    ways = Counter(tuple(sorted(row)) if shape.is_sorted else row for row in rows)
-    return np.array(list(ways)), np.array(list(ways.values())) / ways.total()
+def weighted(length):
+    return Shape(5, None, length, weights=(0.4, 0.0, 0.33, 0.02, 0.25))
 
 
 def make(kind, shape, **overrides):
@@ -77,7 +71,7 @@ def test_groups_have_exact_chances(groups):
     assert np.bincount(groups.of(np.arange(1001))) / 1001 == pytest.approx(groups.chances)
 
 
-@pytest.mark.parametrize("shape", TINY + SORTED, ids=str)
+@pytest.mark.parametrize("shape", [*TINY, *SORTED, weighted(2)], ids=str)
 def test_bands_of_the_sequence_have_exact_chances(shape):
     rows, chances = every_row(shape)
     sequence = ValueSequence(shape)
@@ -106,6 +100,14 @@ def test_moments_of_an_arbitrary_score_along_the_sequence(lag):
     assert_moments(pairs.moments(score), totals, chances, terms=5)
 
 
+def test_moments_along_a_weighted_sequence():
+    pairs = AlongSequence(weighted(1), bands_of(weighted(1), 3))
+    score = np.random.default_rng(0).integers(-9, 10, (3, 3)).astype(float)
+    files, chances = every_row(weighted(4))
+    totals = np.array([np.sum(pairs.table(file[:, None]) * score) for file in files])
+    assert_moments(pairs.moments(score), totals, chances, terms=4)
+
+
 @pytest.mark.parametrize(
     ("shape", "bands", "by_place"),
     [
@@ -114,12 +116,14 @@ def test_moments_of_an_arbitrary_score_along_the_sequence(lag):
         (Shape(2, 3, 6), 2, True),
         (Shape(3, 2, 3), 3, True),
         (Shape(3, None, 2), 3, True),
+        (weighted(2), 3, True),
+        (weighted(2), 3, False),
         *((shape, 3, False) for shape in SORTED),
     ],
     ids=str,
 )
 def test_cell_tables_give_chi_square(shape, bands, by_place):
-    table = CellTable(shape, even_bands(shape.symbols, bands), range(9), by_place)
+    table = CellTable(shape, bands_of(shape, bands), range(9), by_place)
     rows, chances = every_row(shape)
     tallies = [table.count(row[None]) for row in rows]
     assert_chi_square(lambda counts, sample: table.overall("", counts, sample), tallies, chances)
@@ -151,6 +155,10 @@ def test_tables_of_pairs_give_chi_square(test):
     [
         *product([FixedPoints, Parity, RisingSequences], [Shape(6, 1, 6), Shape(4, 2, 8)]),
         *product([OrderStatistics], [*SORTED, Shape(7, 1, 6), Shape(4, None, 5)]),
+        *product([OrderStatistics, tuples.Poker], [weighted(5)]),
+        *product([tuples.Permutation, tuples.SerialTriples], [weighted(3)]),
+        *product([coupon.CouponCollector, poisson.Poisson], [weighted(6)]),
+        (tuples.SerialPairs, weighted(2)),
         (AdjacentNumbers, Shape(8, 1, 4, True)),
         (tuples.Poker, Shape(9, None, 5)),
         (tuples.Permutation, Shape(37, None, 3)),
