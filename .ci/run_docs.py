@@ -126,7 +126,6 @@ def main() -> None:
                 "https://cutcard.example.com": url,
                 "audit cert issue": "audit cert issue --quick",
             }
-            faults += faults_in_serving(url, round_id)
             faults += faults_in_serving(url.rstrip("/"))
             for page in PAGES:
                 text, folder = page.read_text("utf-8"), Path(scratch, page.stem)

@@ -12,6 +12,7 @@ from engine.errors import InputError
 UTF_8, WINDOWS_1252 = "utf-8", "cp1252"
 CHUNK_BYTES = 2**18
 _MARKED = ("utf_16", "utf_32")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def encoding_of(sample: bytes) -> str:
@@ -23,7 +24,7 @@ def encoding_of(sample: bytes) -> str:
     if sample.count(0) > len(sample) / 4:  # in UTF-16, one byte of each digit or letter is zero
         unmarked = "utf_16_le" if sample[1::2].count(0) > sample[::2].count(0) else "utf_16_be"
         sample = sample[: len(sample) // 2 * 2]
-    elif _is_utf8(sample):
+    elif _starts_as_utf8(sample):
         return UTF_8
     else:
         unmarked = WINDOWS_1252
@@ -33,11 +34,15 @@ def encoding_of(sample: bytes) -> str:
     return codecs.lookup(match.encoding).name if match else UTF_8
 
 
-def _is_utf8(sample: bytes) -> bool:
+def _starts_as_utf8(sample: bytes) -> bool:
+    """Whether the first character beyond ASCII, which may be a byte order mark, is valid UTF-8.
+
+    That settles it. To fall back for a later bad byte would garble all the text before it.
+    """
     try:
         codecs.getincrementaldecoder(UTF_8)().decode(sample)  # it may end within a character
-    except UnicodeDecodeError:
-        return False
+    except UnicodeDecodeError as error:
+        return not sample[: error.start].isascii()
     return True
 
 
@@ -73,19 +78,21 @@ class Decoder:
         """The text in pieces of bounded size, with every kind of line ending as a line feed."""
         newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
         try:
-            for text in map(newlines.decode, self._decoded(stream)):
+            for text in map(newlines.decode, self._decoded(stream, name)):
                 line += text.count("\n")
                 yield text
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
+            reason = getattr(error, "reason", error)
             raise InputError(
-                f"{name}, line {line}: This is binary data, or text that is not {self.encoding}; "
-                "if it is text, name its encoding with --encoding, such as cp1251 or shift_jis."
+                f"{name}, line {line}: This is binary data, or text that is not {self.encoding} "
+                f"({reason}); if it is text, name its encoding with --encoding, such as utf-16-le, "
+                "cp1251 or shift_jis."
             ) from None
         yield newlines.decode("", final=True)
 
-    def _decoded(self, stream: IO[bytes]) -> Iterator[str]:
+    def _decoded(self, stream: IO[bytes], name: str) -> Iterator[str]:
         codec = None
         for chunk in iter(partial(stream.read, CHUNK_BYTES), b""):
             # ASCII reads the same in UTF-8 and Windows-1252, so the choice waits for other bytes.
@@ -93,6 +100,11 @@ class Decoder:
                 yield chunk.decode("ascii")
                 continue
             self.encoding = self.encoding or encoding_of(chunk)
+            if codec is None and chunk.startswith(_MARKS) and not self.encoding.startswith("utf"):
+                raise InputError(
+                    f"{name} starts with Unicode's byte order mark, so it is not {self.encoding}; "
+                    + ("leave out --encoding." if self._is_named else "it may be damaged.")
+                )
             codec = codec or codecs.getincrementaldecoder(self.encoding)()
             yield codec.decode(chunk)
         if codec:

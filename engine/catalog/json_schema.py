@@ -12,7 +12,8 @@ from engine.schema import StrictModel, UntitledSchema
 def game_file_schema() -> dict[str, Any]:
     """A schema that takes every valid game file.
 
-    It checks each key alone. Only loading the game finds rules that contradict each other.
+    It checks each key alone. Only loading the game checks its paytable as a whole, and finds
+    rules that contradict each other.
     """
     families = newest_families()
     models: list[type[StrictModel]] = [

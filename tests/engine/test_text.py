@@ -81,3 +81,15 @@ def test_utf8_does_not_load_the_detector():
         "sys.exit('charset_normalizer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("start", ["\ufeffmode;stake\n", "mode;stake in €\n"])
+def test_a_stray_byte_does_not_turn_utf8_into_windows_1252(start):
+    with pytest.raises(InputError, match=r"line 3: .* not utf-8"):
+        decode(f"{start}real;5\n".encode() + b"Jos\xe9;5\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_named_encoding_may_not_contradict_a_byte_order_mark(encoding):
+    with pytest.raises(InputError, match="leave out --encoding"):
+        decode("mode;stake\n".encode(encoding), "cp1252")
