@@ -8,9 +8,6 @@ from audit.stats.base import PlaceScores
 from audit.stats.judgement import Judgement
 
 _BINS = 10
-# Any other p-value is of a small count or is a bound, and so gathers near 1 on fair data.
-_CONTINUOUS = ("chi-square", "normal")
-_BOUNDS = ("worst pair", "worst stretch")
 
 
 def p_value_chart(judgement: Judgement) -> Chart | None:
@@ -19,7 +16,7 @@ def p_value_chart(judgement: Judgement) -> Chart | None:
         each.p_value
         for reading in judgement.readings
         for each in reading.measurements
-        if each.distribution in _CONTINUOUS and each.name not in _BOUNDS and not isnan(each.p_value)
+        if each.should_be_uniform and not isnan(each.p_value)
     ]
     if len(p_values) < _BINS:
         return None

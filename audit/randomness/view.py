@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from xml.etree import ElementTree
 
+from audit.randomness import working
 from audit.randomness.pictures import p_value_chart, position_map
-from audit.render.figures import number, p_value
 from audit.render.model import Bullets, Cell, Document, Facts, Section, Table, printable
 from audit.render.verdicts import banner, verdict_cell
 from audit.stats.base import Measurement
@@ -40,11 +40,13 @@ class RngReport:
             readings = list(group)
             rows = [row for reading in readings for row in self._rows(reading)]
             if rows:
-                table = Table(["Test", "Sample", "Statistic", "df", "p", "Verdict"], rows)
+                table = Table(["Test", "Sample", *working.COLUMNS, "Verdict"], rows)
                 maps = [
                     position_map(data, each.place_scores) for each in readings if each.place_scores
                 ]
                 sections.append(Section(data if self._has_several_sets else "", [table, *maps]))
+        if judgement.p_value_count:
+            sections.append(Section("How to read the figures", [Bullets(self._legend())]))
         if chart := p_value_chart(judgement):
             sections.append(Section("The spread of p-values", [chart]))
         if not_run := self._not_run():
@@ -117,28 +119,19 @@ class RngReport:
         return f"{reading.test} ({reading.data})" if self._has_several_sets else reading.test
 
     def _rows(self, reading: Reading) -> list[list[Cell]]:
-        measurements = reading.measurements
-        if len(measurements) > _MOST_ROWS_A_TEST:
-            worst = min(measurements, key=lambda each: each.p_value)
-            return [self._row(f"{reading.test}: least of {len(measurements)}", worst)]
         return [
-            self._row(
-                f"{reading.test}: {each.name}" if len(measurements) > 1 else reading.test, each
-            )
-            for each in measurements
+            [
+                label,
+                each.sample,
+                *working.cells(each),
+                verdict_cell(self.judgement.verdict_on(each)),
+            ]
+            for label, each in _shown(reading)
         ]
 
-    def _row(self, label: str, measurement: Measurement) -> list[Cell]:
-        statistic, freedom = measurement.statistic, measurement.degrees_of_freedom
-        verdict = self.judgement.verdict_on(measurement)
-        return [
-            label,
-            measurement.sample,
-            statistic if isinstance(statistic, int) else number(statistic, 3),
-            "" if freedom is None else freedom,
-            p_value(measurement.p_value),
-            verdict_cell(verdict),
-        ]
+    def _legend(self) -> list[str]:
+        readings = self.judgement.readings
+        return working.legend([each for reading in readings for _, each in _shown(reading)])
 
     def _why_not_run(self, reading: Reading) -> str:
         if reading.not_applicable:
@@ -202,11 +195,19 @@ class RngReport:
                     "name": measurement.name,
                     "verdict": judgement.verdict_on(measurement),
                     "sample": measurement.sample,
-                    "statistic": measurement.statistic,
-                    "distribution": measurement.distribution,
-                    "degrees_of_freedom": measurement.degrees_of_freedom,
-                    "p_value": measurement.p_value,
+                    **working.as_json(measurement),
                 }
                 for measurement in reading.measurements
             ],
         }
+
+
+def _shown(reading: Reading) -> list[tuple[str, Measurement]]:
+    """The measurements that have a line in the table, each after its label."""
+    measurements = reading.measurements
+    if len(measurements) > _MOST_ROWS_A_TEST:
+        worst = min(measurements, key=lambda each: each.p_value)
+        return [(f"{reading.test}: least of {len(measurements)}", worst)]
+    if len(measurements) == 1:
+        return [(reading.test, measurements[0])]
+    return [(f"{reading.test}: {each.name}", each) for each in measurements]

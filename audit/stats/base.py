@@ -11,8 +11,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import add
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
+from audit.stats.derivation import UNADJUSTED, Adjustment, Tail
 from audit.stats.sensitivity import WatchedCount
 from audit.stats.shape import Rows, Shape
 
@@ -28,11 +29,34 @@ class Measurement:
 
     name: str
     sample: int  # the rows that it rests on
-    statistic: float
-    distribution: str
-    degrees_of_freedom: int | None
-    p_value: float
+    tail: Tail
+    adjustment: Adjustment
+    p_value: float  # the one that is judged
     finding: str  # what is wrong, in plain words, should the p-value be too small
+
+    @classmethod
+    def of(
+        cls, name: str, sample: int, tail: Tail, finding: str, adjustment: Adjustment = UNADJUSTED
+    ) -> Self:
+        """Return the measurement whose p-value follows from this tail and adjustment."""
+        return cls(name, sample, tail, adjustment, adjustment.applied_to(tail.p_value), finding)
+
+    @property
+    def statistic(self) -> float:
+        return self.tail.statistic
+
+    @property
+    def distribution(self) -> str:
+        return self.tail.distribution
+
+    @property
+    def degrees_of_freedom(self) -> int | None:
+        return self.tail.degrees_of_freedom
+
+    @property
+    def should_be_uniform(self) -> bool:
+        """Whether the p-value is neither a bound nor of a count, which gather near 1."""
+        return self.distribution in ("chi-square", "normal") and self.adjustment.multiplier == 1
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ another. One impossible row is proof, so the p-value is 0 or 1.
 import numpy as np
 
 from audit.stats.base import Measurement, OutcomeTest
+from audit.stats.derivation import Tail
 from audit.stats.shape import Rows
 
 
@@ -31,13 +32,6 @@ class Composition(OutcomeTest[int]):
         return int(np.count_nonzero(one_too_many.any(axis=1)))
 
     def measure(self, tally: int, sample: int) -> tuple[Measurement, ...]:
-        measurement = Measurement(
-            name="impossible rows",
-            sample=sample,
-            statistic=tally,
-            distribution="exact",
-            degrees_of_freedom=None,
-            p_value=0.0 if tally else 1.0,
-            finding=f"Rows hold more copies of a value than exist: {tally:,} of {sample:,}.",
-        )
-        return (measurement,)
+        tail = Tail("count", tally, "exact", "impossible unless 0", 0.0 if tally else 1.0)
+        finding = f"Rows hold more copies of a value than exist: {tally:,} of {sample:,}."
+        return (Measurement.of("impossible rows", sample, tail, finding),)

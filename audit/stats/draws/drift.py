@@ -11,8 +11,9 @@ from functools import cached_property
 
 import numpy as np
 
-from audit.stats import tails
+from audit.stats import derivation
 from audit.stats.base import BLOCK_UNIT, Measurement, OutcomeTest
+from audit.stats.derivation import Adjustment
 from audit.stats.methods.cells import CellTable
 from audit.stats.methods.groups import finest_bands
 from audit.stats.shape import Counts, Rows
@@ -78,13 +79,9 @@ class Drift(OutcomeTest[Timeline]):
             f"{_where(int(edges[start]), int(edges[end]), sample)} "
             f"{self._table.furthest(counts, rows)}"
         )
-        freedom = self._table.freedom
-        p_value = min(1.0, len(statistics) * tails.chi_square_tail(statistic, freedom))
-        return (
-            Measurement(
-                "worst stretch", sample, statistic, "chi-square", freedom, p_value, finding
-            ),
-        )
+        tail = derivation.chi_square(statistic, self._table.freedom)
+        adjustment = Adjustment(len(statistics))
+        return (Measurement.of("worst stretch", sample, tail, finding, adjustment),)
 
     @cached_property
     def _table(self) -> CellTable:

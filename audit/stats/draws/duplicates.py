@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from audit.stats import tails
 from audit.stats.base import BLOCK_UNIT, Measurement, OutcomeTest
+from audit.stats.derivation import Adjustment, Tail
 from audit.stats.shape import Rows, Shape
 
 MAX_ROWS = 10**7
@@ -80,23 +81,28 @@ class Duplicates(OutcomeTest[Fingerprints]):
             f"{self._things.capitalize()} come up again too {how}: "
             f"{repeats:,} of {tally.count:,}, where chance would give about {mean:.3g}."
         )
-        distribution, p_value = self._tail(repeats, mean)
-        return (Measurement("repeats", tally.count, repeats, distribution, None, p_value, finding),)
+        tail, adjustment = self._tail(repeats, mean), Adjustment(self._sides)
+        return (Measurement.of("repeats", tally.count, tail, finding, adjustment),)
 
     @property
     def row_chance(self) -> float:
         """The chance of the likeliest row."""
         return _likeliest(self.shape)
 
-    def _tail(self, repeats: int, mean: float) -> tuple[str, float]:
-        too_many = (
-            tails.poisson_tail(repeats, mean) if repeats >= mean + 1 else _markov(repeats, mean)
-        )
+    def _tail(self, repeats: int, mean: float) -> Tail:
+        if repeats >= mean + 1:
+            formula, p_value = "upper Poisson", tails.poisson_tail(repeats, mean)
+        elif repeats <= mean - 1 and self._sides == 2:
+            formula, p_value = "lower Poisson", tails.poisson_lower_tail(repeats, mean)
+        else:
+            return replace(_markov(repeats, mean), distribution="Poisson")
+        return Tail("count", repeats, "Poisson", formula, p_value, parameters={"mean": mean})
+
+    @property
+    def _sides(self) -> int:
+        """Too few repeats fail as well, if all rows are equally likely."""
         shape = self.shape
-        if shape.weights or not (shape.copies == 1 or shape.is_independent):
-            return "Poisson", too_many
-        too_few = tails.poisson_lower_tail(repeats, mean) if repeats <= mean - 1 else 1
-        return "Poisson", min(1.0, 2 * too_many, 2 * too_few)
+        return 2 if (shape.copies == 1 or shape.is_independent) and not shape.weights else 1
 
     def _compared(self, rows: Rows) -> Rows:
         return rows[:, : self._width]
@@ -157,6 +163,7 @@ class DuplicateStretches(Duplicates):
     """Tests how often several rows in succession repeat, where one row may repeat by chance."""
 
     name = "duplicate stretches"
+    _sides = 1
 
     def why_not_applicable(self) -> str | None:
         return "One row is already unlikely enough to come up twice." if self._span == 1 else None
@@ -164,8 +171,8 @@ class DuplicateStretches(Duplicates):
     def rows_needed(self) -> int:
         return self._span + 1
 
-    def _tail(self, repeats: int, mean: float) -> tuple[str, float]:
-        return "Markov bound", _markov(repeats, mean)
+    def _tail(self, repeats: int, mean: float) -> Tail:
+        return _markov(repeats, mean)
 
     def _compared(self, rows: Rows) -> Rows:
         if len(rows) < self._span:
@@ -218,5 +225,6 @@ def _mean_repeats(count: int, chance: float) -> float:
     return count + expm1(count * log1p(-chance)) / chance
 
 
-def _markov(repeats: int, mean: float) -> float:
-    return min(1.0, mean / repeats) if repeats else 1.0
+def _markov(repeats: int, mean: float) -> Tail:
+    p_value = min(1.0, mean / repeats) if repeats else 1.0
+    return Tail("count", repeats, "Markov bound", "Markov bound", p_value, None, {"mean": mean})

@@ -12,8 +12,9 @@ from math import comb
 
 import numpy as np
 
-from audit.stats import tails
+from audit.stats import derivation, tails
 from audit.stats.base import Measurement, OutcomeTest
+from audit.stats.derivation import Adjustment
 from audit.stats.methods import pair_parts
 from audit.stats.methods.counts import chi_square, furthest_off
 from audit.stats.methods.groups import Bands, Groups, even_bands, finest_bands
@@ -58,8 +59,8 @@ class PlaceInterplay(OutcomeTest[Counts]):
             f"{totals[worst] / sample / if_perfect:.5f} "
             f"where it should be {fair.mean / if_perfect:.5f}."
         )
-        p_value = min(1.0, len(totals) * tails.normal_tails(z))
-        return (Measurement("worst pair", sample, z, "normal", None, p_value, finding),)
+        tail = derivation.normal(z)
+        return (Measurement.of("worst pair", sample, tail, finding, Adjustment(len(totals))),)
 
     @cached_property
     def _bands(self) -> Bands:

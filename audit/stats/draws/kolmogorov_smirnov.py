@@ -12,6 +12,7 @@ import numpy as np
 
 from audit.stats import tails
 from audit.stats.base import Measurement
+from audit.stats.derivation import Tail
 from audit.stats.methods.groups import Bands
 from audit.stats.methods.sequence import SequenceTest
 from audit.stats.shape import MAX_UNGROUPED, Counts, Rows
@@ -40,7 +41,10 @@ class KolmogorovSmirnov(SequenceTest[Counts]):
             f"where {fair[band]:.3%} should be."
         )
         p_value = min(1.0, 2 * exp(-2 * values * distance**2))
-        return (Measurement("distance", sample, distance, "Kolmogorov", None, p_value, finding),)
+        tail = Tail(
+            "distance", distance, "Kolmogorov", "Massart bound", p_value, None, {"n": values}
+        )
+        return (Measurement.of("distance", sample, tail, finding),)
 
     @cached_property
     def _bands(self) -> Bands:

@@ -48,7 +48,9 @@ class Subsequences(SequenceTest[Several]):
         statistics, freedoms = zip(*map(self._pairs.likelihood_ratio, counts), strict=True)
         furthest = furthest_off(counts, counts[0].sum() * self._pairs.chances, describe)
         finding = f"One in every {len(counts)} of {self.sequence.description} is unfair. {furthest}"
-        return chi_square(f"stride {len(counts)}", sample, sum(statistics), sum(freedoms), finding)
+        return chi_square(
+            f"stride {len(counts)}", sample, sum(statistics), sum(freedoms), finding, "G"
+        )
 
     @cached_property
     def _bands(self) -> Bands:

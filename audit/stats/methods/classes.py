@@ -56,7 +56,7 @@ class Classes:
             common = np.where(expected >= MIN_EXPECTED, expected, 0)
             furthest = furthest_off(counts, common, self.describe)
             finding = f"The counts in {self.source} do not fit chance. {furthest}"
-            yield chi_square(self.name, sample, statistic, freedom, finding)
+            yield chi_square(self.name, sample, statistic, freedom, finding, "G")
         elif len(pooled_counts) == 2:
             # Either count fixes the other, so one exact test does for both.
             likeliest = np.array([self.chances.argmax()])

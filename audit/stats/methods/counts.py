@@ -5,15 +5,17 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import rel_entr
 
-from audit.stats import tails
+from audit.stats import derivation
 from audit.stats.base import Measurement
+from audit.stats.derivation import Adjustment, Kind
 from audit.stats.shape import Counts, Reals
 
 
-def chi_square(name: str, sample: int, statistic: float, freedom: int, finding: str) -> Measurement:
-    """Return the measurement of a chi-square statistic, with its p-value."""
-    p_value = tails.chi_square_tail(statistic, freedom)
-    return Measurement(name, sample, statistic, "chi-square", freedom, p_value, finding)
+def chi_square(
+    name: str, sample: int, statistic: float, freedom: int, finding: str, kind: Kind = "chi-square"
+) -> Measurement:
+    """Return the measurement of a statistic that is distributed as chi-square."""
+    return Measurement.of(name, sample, derivation.chi_square(statistic, freedom, kind), finding)
 
 
 def worst_count(
@@ -33,19 +35,13 @@ def worst_count(
     surprise = rel_entr(hits, expected) + rel_entr(tries - hits, tries - expected)
     is_high = hits > expected
     candidates = {int(np.where(side, surprise, -1).argmax()) for side in (is_high, ~is_high)}
-    p_value, _, worst = min(
-        (tails.binomial_tails(int(hits[at]), int(tries[at]), float(chance[at])), -surprise[at], at)
+    tail_at = {
+        at: derivation.binomial(int(hits[at]), int(tries[at]), float(chance[at]))
         for at in candidates
-    )
-    return Measurement(
-        name=name,
-        sample=sample,
-        statistic=int(hits[worst]),
-        distribution="binomial",
-        degrees_of_freedom=None,
-        p_value=min(1.0, p_value * hits.size),
-        finding=f"{describe(worst)} {how_often(hits[worst], expected[worst])}.",
-    )
+    }
+    worst = min(candidates, key=lambda at: (tail_at[at].p_value, -surprise[at], at))
+    finding = f"{describe(worst)} {how_often(hits[worst], expected[worst])}."
+    return Measurement.of(name, sample, tail_at[worst], finding, Adjustment(hits.size))
 
 
 def furthest_off(counts: Counts, expected: Reals, describe: Callable[[int], str]) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from audit.stats import tails
+from audit.stats import derivation, tails
 from audit.stats.base import Measurement
 from audit.stats.methods.groups import Groups
 from audit.stats.methods.pair_moments import Moments, Pool
@@ -130,7 +130,7 @@ class PairScore:
             f"{self.subject} is too {'high' if z > 0 else 'low'}: {total / pairs / unit:.5f} "
             f"where it should be {self.moments.mean / unit:.5f}."
         )
-        return Measurement(self.name, sample, z, "normal", None, tails.normal_tails(z), finding)
+        return Measurement.of(self.name, sample, derivation.normal(z), finding)
 
 
 def why_not_within_rows(shape: Shape) -> str | None:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.stats.derivation import Replacement
 from audit.stats.nist.sequences import Sequences
 from audit.stats.nist.tails import TAIL, Floats, chi_square_tail, likelihood_ratio, pearson
 
@@ -26,6 +27,7 @@ class Scores:
     p_values: Floats  # likewise
     distribution: str
     degrees_of_freedom: tuple[int, ...] = ()  # for each label, if the distribution has them
+    careful_statistics: Floats | None = None  # those behind any guarded p-values
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class BitTest(ABC):
     pools: ClassVar[bool] = False  # whether the sum of many rows can be scored like one row
     coarseness: ClassVar[int] = 5_000  # how discrete its p-values are; see `unevenness_allowance`
     condition: ClassVar[str | None] = None  # a sentence on what else a sequence must offer
+    careful_method: ClassVar[str] = "G"  # what gives the careful estimate of `guarded`
 
     length: int
     nist_compatible: bool = False
@@ -58,6 +61,10 @@ class BitTest(ABC):
     @abstractmethod
     def finding(self, row: Observed, column: int) -> str:
         """A clause on what is wrong, should the p-value in that column be too small."""
+
+    def replacement(self, p_value: float, careful_statistic: float | None) -> Replacement:
+        """Explain a p-value that is not the tail of the test's own statistic."""
+        return Replacement(p_value, self.careful_method, careful_statistic)
 
     def applies(self, observed: Observed) -> NDArray[np.bool]:
         """Which sequences meet the test's condition, and so can be scored."""
@@ -91,11 +98,13 @@ class ClassCountTest(BitTest):
         expected = observed.sum(axis=1, keepdims=True) * self.chances
         freedom = len(self.chances) - 1
         statistics = pearson(observed, expected)
+        careful = likelihood_ratio(observed, expected)
         p_values = self.guarded(
-            chi_square_tail(statistics, freedom),
-            chi_square_tail(likelihood_ratio(observed, expected), freedom),
+            chi_square_tail(statistics, freedom), chi_square_tail(careful, freedom)
         )
-        return Scores(statistics[:, None], p_values[:, None], "chi-square", (freedom,))
+        return Scores(
+            statistics[:, None], p_values[:, None], "chi-square", (freedom,), careful[:, None]
+        )
 
     def finding(self, row: Observed, column: int) -> str:
         expected = row.sum() * self.chances

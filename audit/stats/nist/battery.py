@@ -20,7 +20,7 @@ from audit.stats.nist.base import BitTest
 from audit.stats.nist.excursions import RandomExcursions, RandomExcursionsVariant
 from audit.stats.nist.frequency import BlockFrequency, CumulativeSums, Monobit
 from audit.stats.nist.linear_complexity import LinearComplexity
-from audit.stats.nist.measurements import far_tail, of_many_sequences, of_one_sequence
+from audit.stats.nist.measurements import of_many_sequences, of_one_sequence, smallest_of
 from audit.stats.nist.patterns import ApproximateEntropy, Serial
 from audit.stats.nist.rank import Rank
 from audit.stats.nist.runs import LongestRun, Runs
@@ -135,12 +135,9 @@ def _suspicions(leftover: BitTallies) -> dict[str, tuple[Measurement]]:
     for test, each in leftover.by_test.items():
         if not (worst := each.worst):
             continue
-        p_value = far_tail(worst.p_value, p_value_count)
-        if p_value <= _SUSPECT_LEFTOVER:
-            finding = f"In the last {leftover.length:,} bits, {worst.finding}."
-            measurement = Measurement(
-                LEFTOVER, leftover.length, worst.p_value, "smallest p-value", None, p_value, finding
-            )
+        finding = f"In the last {leftover.length:,} bits, {worst.finding}."
+        measurement = smallest_of(LEFTOVER, leftover.length, worst.p_value, p_value_count, finding)
+        if measurement.p_value <= _SUSPECT_LEFTOVER:
             suspicions[test.name] = (measurement,)
     return suspicions
 

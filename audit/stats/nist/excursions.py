@@ -48,11 +48,12 @@ class RandomExcursions(_ExcursionTest):
     def score(self, observed: Observed) -> Scores:
         expected = observed.sum(axis=2, keepdims=True) * _visit_chances()
         statistics = pearson(observed, expected)
+        careful = likelihood_ratio(observed, expected)
         p_values = self.guarded(
-            chi_square_tail(statistics, _TOP_CLASS),
-            chi_square_tail(likelihood_ratio(observed, expected), _TOP_CLASS),
+            chi_square_tail(statistics, _TOP_CLASS), chi_square_tail(careful, _TOP_CLASS)
         )
-        return Scores(statistics, p_values, "chi-square", (_TOP_CLASS,) * len(_NEAR_STATES))
+        freedom = (_TOP_CLASS,) * len(_NEAR_STATES)
+        return Scores(statistics, p_values, "chi-square", freedom, careful)
 
     def finding(self, row: Observed, column: int) -> str:
         counts = row[column]
@@ -81,6 +82,7 @@ class RandomExcursionsVariant(_ExcursionTest):
     """
 
     name = "RandomExcursionsVariant"
+    careful_method = "exact tails"
     labels = tuple(f"all visits to {state:+}" for state in _FAR_STATES)
 
     def observe(self, sequences: Sequences) -> Observed:

@@ -17,6 +17,7 @@ class Monobit(BitTest):
     """The frequency test (section 2.1). A row holds the ones and the bits."""
 
     name = "Frequency"
+    careful_method = "exact tails"
     bits_needed = 100
     essential = True
     pools = True

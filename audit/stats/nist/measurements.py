@@ -12,9 +12,11 @@ from dataclasses import replace
 
 from scipy import special
 
+from audit.stats import derivation
 from audit.stats.base import Measurement
-from audit.stats.nist.base import BitTest, Observed
-from audit.stats.nist.tails import TAIL, binomial_at_least, likelihood_ratio, pearson
+from audit.stats.derivation import UNADJUSTED, Adjustment, Replacement, Tail
+from audit.stats.nist.base import BitTest, Observed, Scores
+from audit.stats.nist.tails import TAIL, likelihood_ratio, pearson
 from audit.stats.nist.tally import BINS, ScoreTally, Worst
 
 FAILURE_ALLOWANCE = 0.015  # the most that a fair sequence's chance of p < 0.01 is taken to be
@@ -31,9 +33,10 @@ def unevenness_allowance(test: BitTest) -> float:
     return 0.005 + test.coarseness / test.length
 
 
-def far_tail(p_value: float, chances_taken: int) -> float:
-    """The chance of a p-value this small among so many, with a margin for its approximation."""
-    return min(1.0, chances_taken * float(p_value**_FAR_TAIL_POWER))
+def smallest_of(name: str, bits: int, p_value: float, among: int, finding: str) -> Measurement:
+    """Return the chance of a p-value this small among so many, with a margin for approximation."""
+    tail = Tail("p-value", p_value, "smallest p-value", "the statistic itself", p_value)
+    return Measurement.of(name, bits, tail, finding, Adjustment(among, _FAR_TAIL_POWER))
 
 
 def of_one_sequence(test: BitTest, tally: ScoreTally) -> Iterator[Measurement]:
@@ -60,26 +63,32 @@ def of_many_sequences(test: BitTest, tally: ScoreTally, worst: Worst) -> Iterato
 def _first_level(test: BitTest, row: Observed, bits: int) -> Iterator[Measurement]:
     scores = test.score(row[None])
     for column, label in enumerate(test.labels):
-        yield Measurement(
-            label,
-            bits,
-            float(scores.statistics[0, column]),
-            scores.distribution,
-            scores.degrees_of_freedom[column] if scores.degrees_of_freedom else None,
-            float(scores.p_values[0, column]),
-            test.finding(row, column),
-        )
+        tail, p_value = _standard_tail(scores, column), float(scores.p_values[0, column])
+        adjustment = UNADJUSTED
+        if p_value != tail.p_value:
+            careful = scores.careful_statistics
+            statistic = None if careful is None else float(careful[0, column])
+            adjustment = Adjustment(replacement=test.replacement(p_value, statistic))
+        yield Measurement.of(label, bits, tail, test.finding(row, column), adjustment)
+
+
+def _standard_tail(scores: Scores, column: int) -> Tail:
+    statistic = float(scores.statistics[0, column])
+    if scores.distribution == "normal":
+        return derivation.normal(statistic)
+    if scores.distribution == "chi-square":
+        # Rounding can leave it below 0.
+        return derivation.chi_square(max(statistic, 0.0), scores.degrees_of_freedom[column])
+    p_value = float(scores.p_values[0, column])
+    return Tail("distance", statistic, scores.distribution, "random walk", p_value)
 
 
 def _proportion(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
     label, failures = test.labels[column], int(tally.failures[column])
-    return Measurement(
+    return Measurement.of(
         f"{label}: proportion",
         tally.scored * test.length,
-        failures,
-        "binomial",
-        None,
-        float(binomial_at_least(failures, tally.scored, FAILURE_ALLOWANCE)),
+        derivation.upper_binomial(failures, tally.scored, FAILURE_ALLOWANCE),
         f"{failures:,} of {tally.scored:,} sequences fail on their own ({label}), "
         f"where about {TAIL:.0%} should.",
     )
@@ -87,31 +96,33 @@ def _proportion(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
 
 def _uniformity(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
     label, bins, expected = test.labels[column], tally.bins[column], tally.scored / BINS
-    statistic = float(pearson(bins, expected))
-    careful = min(statistic, float(likelihood_ratio(bins, expected)))
-    allowance = tally.scored * unevenness_allowance(test)
+    allowance, name = tally.scored * unevenness_allowance(test), "noncentral chi-square"
+
+    def chance_above(value: float) -> float:
+        return 1 - float(special.chndtr(max(value, 0), BINS - 1, allowance))
+
+    statistic, careful = float(pearson(bins, expected)), float(likelihood_ratio(bins, expected))
+    given = {"noncentrality": allowance}
+    tail = Tail("chi-square", statistic, name, name, chance_above(statistic), BINS - 1, given)
+    replacement = Replacement(chance_above(careful), "G", careful) if careful < statistic else None
     fullest = int(bins.argmax())
-    return Measurement(
+    return Measurement.of(
         f"{label}: uniformity",
         tally.scored * test.length,
-        statistic,
-        "noncentral chi-square",
-        BINS - 1,
-        1 - float(special.chndtr(max(careful, 0), BINS - 1, allowance)),
+        tail,
         f"{bins[fullest]:,} of {tally.scored:,} sequences have a p-value ({label}) from "
         f"{fullest / BINS:g} to {(fullest + 1) / BINS:g}, where a tenth should.",
+        Adjustment(replacement=replacement),
     )
 
 
 def _worst_sequence(test: BitTest, tally: ScoreTally, worst: Worst) -> Measurement:
     start = worst.sequence * test.length
-    return Measurement(
+    return smallest_of(
         "worst sequence",
         tally.scored * test.length,
         worst.p_value,
-        "smallest p-value",
-        None,
-        far_tail(worst.p_value, tally.scored * len(test.labels)),
+        tally.scored * len(test.labels),
         f"In sequence {worst.sequence + 1:,} (bits {start + 1:,} to {start + test.length:,}), "
         f"{worst.finding}.",
     )

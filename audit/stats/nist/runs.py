@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from audit.stats.derivation import Replacement
 from audit.stats.nist.base import BitTest, ClassCountTest, Observed, Scores
 from audit.stats.nist.sequences import WINDOW_BITS, Sequences, count_true, histograms, in_blocks
 from audit.stats.nist.tails import Floats, normal_tails
@@ -34,13 +35,18 @@ class Runs(BitTest):
         is_constant = (ones == 0) | (ones == bits)
         deviation = np.where(is_constant, 1, 2 * share * (1 - share) * np.sqrt(bits))
         # The standard's mean is one run short, and it takes no half step for a whole number.
-        careful = normal_tails(np.maximum(np.abs(excess - 1) - 0.5, 0) / deviation)
-        p_values = self.guarded(normal_tails(excess / deviation), careful)
+        careful = np.maximum(np.abs(excess - 1) - 0.5, 0) / deviation
+        p_values = self.guarded(normal_tails(excess / deviation), normal_tails(careful))
         p_values[is_constant] = 0
         if self.nist_compatible:
             # The standard's prerequisite. It gives p = 0 to one fair sequence in 16,000.
             p_values[np.abs(share - 0.5) >= 2 / np.sqrt(bits)] = 0
-        return Scores(excess / deviation, p_values, "normal")
+        return Scores(excess / deviation, p_values, "normal", careful_statistics=careful)
+
+    def replacement(self, p_value: float, careful_statistic: float | None) -> Replacement:
+        if p_value == 0:
+            return Replacement(p_value, "too few ones or zeros")
+        return Replacement(p_value, "corrected z", careful_statistic)
 
     def finding(self, row: Observed, column: int) -> str:
         runs, ones, sequences = row

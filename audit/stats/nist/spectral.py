@@ -26,6 +26,7 @@ class Spectral(BitTest):
     """
 
     name = "FFT"
+    careful_method = "corrected z"
     bits_needed = 10_000
     labels = ("peaks in the spectrum",)
 
@@ -37,9 +38,9 @@ class Spectral(BitTest):
         frequencies = self.length / 2 if self.nist_compatible else self.length // 2
         deviation = sqrt(frequencies * (_NIST_VARIANCE if self.nist_compatible else _VARIANCE))
         excess = observed - (1 - _PEAK_CHANCE) * frequencies
-        careful = normal_tails((np.abs(excess) - 0.5) / deviation)
-        p_values = self.guarded(normal_tails(excess / deviation), careful)
-        return Scores(excess / deviation, p_values, "normal")
+        careful = (np.abs(excess) - 0.5) / deviation
+        p_values = self.guarded(normal_tails(excess / deviation), normal_tails(careful))
+        return Scores(excess / deviation, p_values, "normal", careful_statistics=careful)
 
     def finding(self, row: Observed, column: int) -> str:
         frequencies = self.length // 2

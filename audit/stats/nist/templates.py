@@ -50,11 +50,11 @@ class NonOverlappingTemplate(BitTest):
         variance = self.block_bits * (_MATCH_CHANCE - (2 * _WIDTH - 1) * _MATCH_CHANCE**2)
         dispersion = variance / self.mean
         statistics = pearson(observed, self.mean) / dispersion
+        careful = likelihood_ratio(observed, self.mean) / dispersion
         p_values = self.guarded(
-            chi_square_tail(statistics, _BLOCKS),
-            chi_square_tail(likelihood_ratio(observed, self.mean) / dispersion, _BLOCKS),
+            chi_square_tail(statistics, _BLOCKS), chi_square_tail(careful, _BLOCKS)
         )
-        return Scores(statistics, p_values, "chi-square", (_BLOCKS,) * len(TEMPLATES))
+        return Scores(statistics, p_values, "chi-square", (_BLOCKS,) * len(TEMPLATES), careful)
 
     def finding(self, row: Observed, column: int) -> str:
         block = furthest(row[column], self.mean)

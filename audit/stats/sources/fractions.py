@@ -18,7 +18,7 @@ from typing import Self, overload
 
 import numpy as np
 
-from audit.stats import tails
+from audit.stats import derivation
 from audit.stats.base import Measurement, OutcomeTest
 from audit.stats.battery import Battery, Chunk
 from audit.stats.methods.counts import how_often
@@ -131,9 +131,9 @@ class ExactOnes(OutcomeTest[int]):
 
     def measure(self, tally: int, sample: int) -> tuple[Measurement, ...]:
         trials = sample * self.shape.length
-        p_value = tails.binomial_upper_tail(tally, trials, self.chance)
+        tail = derivation.upper_binomial(tally, trials, self.chance)
         finding = f"Even allowing for rounding, 1 comes {how_often(tally, trials * self.chance)}."
-        return (Measurement("count", sample, tally, "binomial", None, p_value, finding),)
+        return (Measurement.of("count", sample, tail, finding),)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from audit.randomness.own_generator import shoe_battery
 from audit.randomness.pictures import p_value_chart
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
+from audit.stats.derivation import Adjustment, Tail, binomial, normal
 from audit.stats.judgement import Judgement
 from tests.audit.render.samples import pages_of
 
@@ -69,9 +70,9 @@ def test_the_scores_of_places_point_at_a_bias_and_square_to_the_statistic():
 
 def test_p_values_are_counted_in_tenths():
     p_values = [0, 0.05, 0.1, 0.55, 0.55, 0.55, 0.89, 0.9, 1, 1]
-    found = tuple(Measurement("", 1, 0, "normal", None, p_value, "") for p_value in p_values)
-    found += (Measurement("worst pair", 1, 0, "normal", None, 1, ""),)
-    found += (Measurement("", 1, 0, "binomial", None, 1, ""),)
+    found = tuple(Measurement.of("", 1, Tail("z", 0, "normal", "", p), "") for p in p_values)
+    found += (Measurement.of("worst pair", 1, normal(0), "", Adjustment(3)),)
+    found += (Measurement.of("", 1, binomial(1, 2, 0.5), ""),)
     chart = p_value_chart(Judgement((Reading("", "", 1, 1, found),)))
     seen, expected = chart.series
     assert "Left out: 2 p-values" in chart.note

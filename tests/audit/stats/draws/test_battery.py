@@ -1,5 +1,6 @@
 import csv
 import pickle
+from dataclasses import replace
 from math import nan
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import stats
 
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
+from audit.stats.derivation import normal
 from audit.stats.draws import drift, duplicates
 from audit.stats.draws.catalog import TESTS
 from audit.stats.judgement import Judgement
@@ -40,7 +42,7 @@ def measurements(readings, test):
 
 
 def reading(*p_values, **fields):
-    found = tuple(Measurement("m", 1, 0, "normal", None, p, "wrong") for p in p_values)
+    found = tuple(Measurement.of("m", 1, replace(normal(0), p_value=p), "wrong") for p in p_values)
     return Reading("data", "test", 1, 1, found, **fields)
 
 
