@@ -2,6 +2,8 @@
 
     python benchmarks/rng_calibration.py [--size small|large] [--samples N] [--shape NAME]...
 
+`--shape sources` stands for all the fractions, weighted outcomes, columns and altered decks.
+
 A small sample has the fewest rows that can pass, where the approximations are at their worst. The
 alarms of the verdict, of each test and of each p-value get a one-sided binomial test, and
 continuous p-values a test of uniformity. The exit code is 1 if any of these checks fails, at 99%
@@ -14,8 +16,14 @@ import sys
 import numpy as np
 
 from audit.stats.shape import Shape
-from tests.support.false_alarms import checks_on_fair_data, fewest_rows
+from tests.support.false_alarms import (
+    checks_of_each_test,
+    fair_readings,
+    fewest_rows,
+    verdict_checks,
+)
 from tests.support.shufflers import DECK, LOTTERY, ROULETTE, WORDS
+from tests.support.sources import FAIR
 
 # Each with the rows of a large sample.
 SHAPES = {
@@ -31,6 +39,7 @@ SHAPES = {
     "coin": (Shape(2, None, 1), 50_000),
     "roulette": (ROULETTE, 120_000),
     "32-bit-words": (WORDS, 20_000),
+    **{name: (name, 10_000) for name in FAIR},
 }
 
 
@@ -39,18 +48,20 @@ def main() -> int:
     parser.add_argument("--size", choices=("small", "large"), default="small")
     parser.add_argument("--samples", type=int, default=1000)
     parser.add_argument("--rows", type=int, help="in place of the size's")
-    parser.add_argument("--shape", choices=SHAPES, action="append")
+    parser.add_argument("--shape", choices=[*SHAPES, "sources"], action="append")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
     every_check = []
-    for name in options.shape or SHAPES:
+    asked = options.shape or SHAPES
+    for name in (name for name in SHAPES if name in asked or (name in FAIR and "sources" in asked)):
         shape, large = SHAPES[name]
         rows = options.rows or (large if options.size == "large" else fewest_rows(shape))
         random = np.random.default_rng([options.seed, rows, *name.encode()])
-        checks = checks_on_fair_data(random, shape, rows, options.samples)
-        every_check += checks
-        print(f"{name}, {rows:,} rows: {checks[0].outcome}, p = {checks[0].p_value:.2g}")
+        samples = [fair_readings(random, shape, rows) for _ in range(options.samples)]
+        verdicts, checks = verdict_checks(samples), checks_of_each_test(samples)
+        every_check += verdicts + checks
+        print(f"{name}, {rows:,} rows: {'; '.join(check.outcome for check in verdicts)}")
         for kind, is_uniformity in (("alarms", False), ("uniformity", True)):
             if of_kind := [check for check in checks if check.is_uniformity == is_uniformity]:
                 worst = min(of_kind, key=lambda check: check.p_value)

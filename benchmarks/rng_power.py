@@ -1,7 +1,9 @@
-"""Which faulty shuffles of one deck the outcome tests catch, at 99% confidence.
+"""Which faulty generators the outcome tests catch, at 99% confidence.
 
-    python benchmarks/rng_power.py [--decks N] [--trials N] [--seed N]
+    python benchmarks/rng_power.py [--faults decks|sources] [--rows N] [--trials N] [--seed N]
 
+The faults are in shuffles of one deck, or else in fractions, weighted outcomes, columns and altered
+decks.
 It prints a Markdown table. The exit code is 1 if a fault that must be caught was ever missed.
 """
 
@@ -15,6 +17,7 @@ import numpy as np
 from audit.stats.judgement import Judgement
 from tests.support import shufflers
 from tests.support.shufflers import DECK, battery_for
+from tests.support.sources import FAULTS, judge
 
 TESTS_NAMED = 3
 
@@ -62,21 +65,34 @@ SUBTLER = {
 }
 
 
+def judge_decks(fault, random, rows):
+    battery = battery_for(DECK)
+    return Judgement(tuple(battery.measure([battery.tally(fault(random, DECK, rows))])))
+
+
+def judge_source(fault, random, rows):
+    return judge(*fault(random, rows))
+
+
+SETS = {"decks": (MUST_CATCH | SUBTLER, judge_decks), "sources": (FAULTS, judge_source)}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Measure the outcome tests' power.")
-    parser.add_argument("--decks", type=int, default=200_000)
+    parser.add_argument("--faults", choices=SETS, default="decks")
+    parser.add_argument("--rows", "--decks", type=int, default=200_000)
     parser.add_argument("--trials", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
-    battery, any_missed = battery_for(DECK), False
+    (faults, judged), any_missed = SETS[options.faults], False
     print("| Fault | Caught | By |\n|---|---|---|")
-    for name, fault in (MUST_CATCH | SUBTLER).items():
+    for name, fault in faults.items():
         random = np.random.default_rng([options.seed, *name.encode()])
         caught, catchers = 0, Counter()
         for _ in range(options.trials):
-            readings = battery.measure([battery.tally(fault(random, DECK, options.decks))])
-            failed = list(filter(Judgement(tuple(readings)).findings, readings))
+            judgement = judged(fault, random, options.rows)
+            failed = list(filter(judgement.findings, judgement.readings))
             failed.sort(key=lambda reading: min(found.p_value for found in reading.measurements))
             caught += bool(failed)
             catchers.update(reading.test for reading in failed)
