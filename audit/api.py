@@ -6,11 +6,12 @@ raises `InputError`, and data from a newer release `UnsupportedError`.
 
 import io
 import json
-import operator
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -20,6 +21,7 @@ from audit.log_io import files, verifying
 from audit.log_io.views.log import log_json
 from audit.log_io.views.replay import BUNDLE_LIMITS, replay_json
 from audit.par_sheet.sheet import ParSheet
+from audit.randomness import given
 from audit.randomness.bits.examine import examine_bits
 from audit.randomness.draws.examine import Declared, examine_outcomes
 from audit.randomness.draws.reader import Selection
@@ -27,6 +29,10 @@ from audit.randomness.examination import Examination
 from audit.randomness.view import RngReport
 from audit.rtp.variant import Variant
 from audit.stats.judgement import Judgement
+from audit.stats.sources.columns import Columns
+from audit.stats.sources.decks import AlteredDecks
+from audit.stats.sources.fractions import Fractions
+from audit.stats.sources.weighted import Weighted
 from audit.verdict import Verdict
 from audit.verify.replay import replay
 from audit.workers import Workers
@@ -34,7 +40,6 @@ from engine.cards import CARD_NAMES
 from engine.catalog.files import load_game, with_changes
 from engine.errors import InputError, UnsupportedError
 from engine.home import Home
-from engine.schema import quoted
 
 __all__ = [
     "InputError",
@@ -42,8 +47,11 @@ __all__ = [
     "UnsupportedError",
     "Verdict",
     "judge_bits",
+    "judge_columns",
     "judge_decks",
+    "judge_fractions",
     "judge_numbers",
+    "judge_weighted",
     "par_sheet",
     "replay_bundle",
     "rtp",
@@ -52,8 +60,10 @@ __all__ = [
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
+_Range: TypeAlias = range | Sequence[SupportsIndex]
 _THIS_PROCESS = Workers(None, 1)
 _DATA = "the data"
+_FRACTIONS_TO_SHOW_PRECISION = 5_000
 
 
 @dataclass(frozen=True)
@@ -92,22 +102,36 @@ def par_sheet(
 
 
 def judge_decks(
-    rows: Iterable[Iterable[str | SupportsIndex]], *, decks: int = 1, confidence: float = 0.99
+    rows: Iterable[Iterable[str | SupportsIndex]],
+    *,
+    decks: int = 1,
+    jokers: int = 0,
+    without: Iterable[str] = (),
+    confidence: float = 0.99,
 ) -> Result:
     """Test whether shuffles of `decks` decks are fair.
 
-    Each row is a shoe, or a fixed number of its first cards: names such as "As", or 0 to 51.
+    Each row is a shoe, or a fixed number of its first cards: names such as "As", or 0 to 51. Each
+    deck has `jokers` jokers, written "Jk" or 52, and lacks the ranks in `without`, such as "T".
     """
+    decks, jokers, missing = (
+        given.whole_number(decks),
+        given.whole_number(jokers),
+        given.ranks(without),
+    )
     if not 1 <= decks <= 16:
         raise InputError(f"decks must be from 1 to 16, not {decks}.")
-    return _judge_rows(
-        ([_card(card) for card in row] for row in rows), Declared(None, decks), confidence
-    )
+    cards = given.rows_of(rows, partial(given.card, has_jokers=jokers != 0))
+    if jokers or missing:
+        source = partial(AlteredDecks, decks, len(cards[0]), jokers, missing)
+        return _judged(given.examine(source, cards), confidence)
+    names = ([CARD_NAMES[card] for card in row] for row in cards)
+    return _judge_rows(names, Declared(None, decks), confidence)
 
 
 def judge_numbers(
     rows: Iterable[SupportsIndex | Iterable[SupportsIndex]],
-    values: range,
+    values: _Range,
     *,
     replacement: bool = True,
     is_sorted: bool = False,
@@ -115,21 +139,72 @@ def judge_numbers(
 ) -> Result:
     """Test whether draws from `values` are uniform and independent.
 
-    Each row is one draw, of a number or several.
+    Each row is one draw, of a number or several. `values` is like range(1, 7) or (1, 6).
     """
-    if not isinstance(values, range) or values.step != 1 or not values[1:]:
-        raise InputError("values must be a range of two or more numbers, with a step of 1.")
-    return _judge_rows(
-        map(_numbers, rows), Declared(values, None, not replacement, is_sorted), confidence
-    )
+    declared = Declared(given.number_range(values), None, not replacement, is_sorted)
+    numbers = given.rows_of(rows, given.whole_number)
+    return _judge_rows((list(map(str, row)) for row in numbers), declared, confidence)
+
+
+def judge_columns(
+    rows: Iterable[Iterable[SupportsIndex]], ranges: Iterable[_Range], *, confidence: float = 0.99
+) -> Result:
+    """Test whether each column is uniform on its own range, and independent of the others."""
+    source = partial(Columns, list(map(given.number_range, ranges)))
+    return _judged(given.examine(source, given.rows_of(rows, given.whole_number)), confidence)
+
+
+def judge_weighted(
+    rows: Iterable[object],
+    weights: Mapping[Any, float | Fraction],
+    *,
+    confidence: float = 0.99,
+) -> Result:
+    """Test whether outcomes are independent, with chances in proportion to their weights.
+
+    `weights` is like {"Blank": 10, "Bar": 3}, or has numbers as keys. A row is one key or several.
+    """
+    if not isinstance(weights, Mapping):
+        raise InputError(
+            'weights must give each outcome its weight, as in {"Blank": 10, "Bar": 3}.'
+        )
+    numbers = {label: number for number, label in enumerate(weights)}
+
+    def number_of(outcome: object) -> int:
+        if not isinstance(outcome, Hashable) or outcome not in numbers:
+            raise InputError(
+                f"{given.plain(outcome)!r:.60} is drawn, but is not among the weights."
+            )
+        return numbers[outcome]
+
+    outcomes = given.rows_of(rows, number_of)
+    shares = list(map(given.weight, weights.values()))
+    source = partial(Weighted, list(weights), shares, len(outcomes[0]))
+    return _judged(given.examine(source, outcomes), confidence)
+
+
+def judge_fractions(
+    rows: Iterable[float | str | Iterable[float | str]],
+    *,
+    decimals: int | None = None,
+    confidence: float = 0.99,
+) -> Result:
+    """Test whether fractions from 0 up to 1 are uniform and independent.
+
+    Their precision is read from the values, unless `decimals` says how many they should have.
+    """
+    texts = given.rows_of(rows, given.fraction_text)
+    length, first = len(texts[0]), islice(chain(*texts), _FRACTIONS_TO_SHOW_PRECISION)
+    source = partial(Fractions.as_written, first, length)
+    if decimals is not None:
+        source = partial(Fractions, given.whole_number(decimals), length)
+    return _judged(given.examine(source, [list(map(float, row)) for row in texts]), confidence)
 
 
 def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
-    """Test raw bits by NIST SP 800-22, in sequences of a million bits."""
-    if isinstance(data, str):
-        raise InputError("data must be bytes, with eight bits in each.")
+    """Test raw bits by NIST SP 800-22, in sequences of a million bits. Each byte holds eight."""
     examination = examine_bits(
-        _stream(data),
+        _stream(given.packed_bits(data)),
         _DATA,
         form="binary",
         word_bits=None,
@@ -166,43 +241,22 @@ def verify_report(folder: _Path, root_key_file: _Path) -> Result:
 
 def _variant(game: _Path, changes: Mapping[str, object] | None, coins: int | None) -> Variant:
     loaded = load_game(os.fspath(game))
+    plain = given.plain(dict(changes or {}))
     return Variant(
-        with_changes(loaded, changes) if changes else loaded, coins, changes=changes or {}
+        with_changes(loaded, plain) if plain else loaded, given.plain(coins), changes=plain
     )
-
-
-def _card(card: str | SupportsIndex) -> str:
-    deck = CARD_NAMES[:52]
-    if isinstance(card, str) and card in deck:  # NumPy is slow to compare a number with text
-        return str(card)
-    if isinstance(card, str) or not 0 <= operator.index(card) < len(deck):
-        raise InputError(f'{quoted(card)} is not a card; give names such as "As", or 0 to 51.')
-    return deck[card]
-
-
-def _numbers(row: SupportsIndex | Iterable[SupportsIndex]) -> list[str]:
-    try:
-        return [str(operator.index(each)) for each in (row if isinstance(row, Iterable) else [row])]
-    except TypeError:
-        raise InputError(f"{row!r:.60} is not a whole number, or a row of them.") from None
 
 
 def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float) -> Result:
     """Judge rows through the reader of files, so that its every safeguard applies."""
-    lines, lengths = [], set()
-    for row in rows:
-        lines.append(" ".join(row).encode())
-        lengths.add(len(row))
-    if len(lengths) != 1 or 0 in lengths:
-        raise InputError("Give one or more rows, all of the same length.")
-    stream = _stream(b"\n".join(lines))
+    stream = _stream("\n".join(map(" ".join, rows)).encode())
     return _judged(examine_outcomes(stream, _DATA, declared, Selection()), confidence)
 
 
 def _judged(examination: Examination, confidence: float) -> Result:
     if not 0.9 <= confidence <= 0.9999:
         raise InputError(f"confidence must be from 0.9 to 0.9999, not {confidence}.")
-    judgement = Judgement(tuple(examination.readings), confidence)
+    judgement = Judgement(tuple(examination.readings), float(confidence))
     scope = {"data": examination.description}
     report = RngReport("", scope, examination.unit, judgement, examination.notes)
     return Result(judgement.verdict, _plain(report.json()))

@@ -53,6 +53,67 @@ def test_bits():
     assert api.judge_bits(bytes(byte | 1 for byte in data)).verdict == "fail"
 
 
+def test_bytes_in_an_array_of_any_width_are_bytes():
+    data = random.Random(1).randbytes(2_000)
+    for same in (
+        list(data),
+        np.array(list(data)),
+        np.frombuffer(data, np.uint32),
+        memoryview(data),
+    ):
+        assert api.judge_bits(same) == api.judge_bits(data)
+    assert api.judge_bits(bytes(2_000)).verdict == "fail"
+
+
+def test_numpy_integers_and_tuples_are_taken_like_ints_and_lists():
+    six, dice = np.int64(6), np.random.default_rng(1).integers(1, 7, 600)
+    for values in ((1, six), (1, 2, 3, 4, 5, 6), np.arange(1, 7)):
+        assert api.judge_numbers(dice, values) == api.judge_numbers(dice.tolist(), range(1, 7))
+    assert api.judge_decks([(0, 0)], decks=six) == api.judge_decks([[0, 0]], decks=6)
+    assert api.par_sheet("mega-jack", changes={"pays.flush": six}, coins=np.int8(1)) == (
+        api.par_sheet("mega-jack", changes={"pays.flush": 6}, coins=1)
+    )
+    by_coin = (250, 500, 750, 1_000, np.int64(5_000))
+    assert api.rtp("mega-jack", changes={"pays.royal_flush": by_coin}) == (
+        api.rtp("mega-jack", changes={"pays.royal_flush": [250, 500, 750, 1_000, 5_000]})
+    )
+
+
+def test_fractions_are_judged_at_the_precision_that_they_have():
+    values = np.random.default_rng(1).random(3_000)
+    assert api.judge_fractions(values)
+    assert api.judge_fractions(values.astype(np.float32).reshape(-1, 3))
+    assert "2 decimals" in api.judge_fractions(values.round(2)).details["data"]
+    assert api.judge_fractions(values.round(2))
+    assert api.judge_fractions(values.round(2), decimals=6).verdict == "fail"
+    assert api.judge_fractions(values**1.2).verdict == "fail"
+
+
+def test_weighted_outcomes_by_label_or_by_number():
+    spins = np.random.default_rng(1).choice(3, 2_000, p=[0.7, 0.2, 0.1])
+    assert api.judge_weighted(spins, {0: 0.7, 1: 0.2, 2: 0.1})
+    labels = np.array(["Blank", "Bar", "Seven"])[spins]
+    assert api.judge_weighted(labels, {"Blank": 7, "Bar": np.int64(2), "Seven": 1})
+    result = api.judge_weighted(labels, {"Blank": 7, "Bar": 2, "Seven": 2})
+    assert result.verdict == "fail"
+    assert result.details["tests"][0]["findings"][0].startswith("Seven is drawn 0.")
+
+
+def test_a_range_for_each_column():
+    stops, ranges = np.random.default_rng(1).integers([40, 45], size=(600, 2)), [range(40), (0, 44)]
+    assert api.judge_columns(stops, ranges)
+    assert api.judge_columns(np.sort(stops, axis=0), ranges).verdict == "fail"
+
+
+def test_decks_with_jokers_and_without_tens():
+    deck = [name for name in CARD_NAMES if name[0] != "T"] + ["Jk"]
+    decks = np.random.default_rng(1).permuted(np.tile(deck, (600, 1)), axis=1)
+    result = api.judge_decks(decks, jokers=2, without="T")
+    assert result
+    assert "numbered at random, from a fixed seed" in result.details["notes"][0]
+    assert api.judge_decks(decks[:, :9], decks=1, jokers=4, without=["10"]).verdict == "fail"
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -65,7 +126,27 @@ def test_bits():
         (lambda: api.judge_decks([[0, 1]], decks=0), "from 1 to 16"),
         (lambda: api.judge_decks([[0, 1]], confidence=99), "confidence must be"),
         (lambda: api.judge_numbers([[1]], range(0, 9, 2)), "step of 1"),
-        (lambda: api.judge_numbers([[1]], (1, 6)), "must be a range"),
+        (lambda: api.judge_numbers([[1]], (6, 1)), "must be a range"),
+        (lambda: api.judge_numbers([[1]], (1, 2, 4)), "must be a range"),
+        (lambda: api.judge_decks([["Jk"]]), "needs jokers="),
+        (lambda: api.judge_decks([[0, 1], [52, 52]], jokers=1), "Row 2: Jk comes 2 times"),
+        (lambda: api.judge_decks([["Ts"]], without="T"), "Ts comes once"),
+        (lambda: api.judge_decks([[0]], without="X"), "without takes ranks"),
+        (lambda: api.judge_decks([[0]], jokers=-1), "0 to 8 jokers"),
+        (lambda: api.judge_columns([[0, 3]], [range(9), range(3)]), "range of column 2"),
+        (lambda: api.judge_columns([[0, 1, 2]], [range(9), range(3)]), "must hold 2 values"),
+        (lambda: api.judge_columns([[0, 10**30]], [range(9), range(3)]), "18 digits"),
+        (lambda: api.judge_weighted(["c"], {"a": 1, "b": 2}), "'c' is drawn, but"),
+        (lambda: api.judge_weighted(["a"], {"a": 1, "b": float("nan")}), "is not a weight"),
+        (lambda: api.judge_weighted([0], [1, 2]), "each outcome its weight"),
+        (lambda: api.judge_fractions([0.5, 1.5]), "Row 2: 1.5 is outside"),
+        (lambda: api.judge_fractions([0.5, None]), "is not a fraction"),
+        (lambda: api.judge_bits(np.array([0, 1] * 500)), "packbits"),
+        (lambda: api.judge_bits(np.array([True, False])), "packbits"),
+        (lambda: api.judge_bits([0, 1, 1]), "packbits"),
+        (lambda: api.judge_bits(bytes([0, 1, 1])), "packbits"),
+        (lambda: api.judge_bits(np.array([0.25, 0.5])), "judge_fractions"),
+        (lambda: api.judge_bits([1, 256]), "0 to 255"),
         (lambda: api.judge_numbers([1, 2.5], range(9)), "2.5 is not a whole number"),
         (lambda: api.judge_numbers([1, 9], range(9)), "line 2: 9 is outside"),
         (lambda: api.judge_bits("0101"), "must be bytes"),
