@@ -32,6 +32,7 @@ class PlayerLuck(NamedTuple):
     bets: float
     luck: float
     p_value: float  # allowing for the number of players
+    raw_p_value: float  # before it is multiplied by that number
 
 
 @dataclass
@@ -76,10 +77,16 @@ class Players:
         overall = _log_mean(np.add.reduceat(rows[:, _WEALTH], starts))
         wealth = np.logaddexp(overall, by_size) - log(2)
         p_values = np.exp(np.minimum(log(len(starts)) - wealth, 0))
+        raw = np.exp(np.minimum(-wealth, 0))
         names, order = [*self.numbers], np.argsort(-wealth, kind="stable")
         return [
             PlayerLuck(
-                names[at], int(total[_ROUNDS]), total[_BETS], total[_LUCK], float(p_values[at])
+                names[at],
+                int(total[_ROUNDS]),
+                total[_BETS],
+                total[_LUCK],
+                float(p_values[at]),
+                float(raw[at]),
             )
             for at in order[: max(1, np.count_nonzero(p_values < 1))]
             for total in [rows[starts[at] :][: sizes[at]].sum(axis=0).tolist()]

@@ -82,6 +82,8 @@ def _play(group: Group, play: Play) -> dict[str, object]:
                 "name": name,
                 "seen": each.seen,
                 "expected": each.expected,
+                "draws": each.draws,
+                "variance": each.variance,
                 "p_value": each.p_value,
                 "verdict": "fail" if name in odd else "pass",
             }

@@ -157,20 +157,37 @@ def _players(group: Group, play: Play) -> Section:
             each.rounds,
             amount(group, Fraction(each.luck)),
             percent(each.luck / each.bets, 1, signed=True),
+            p_value(each.raw_p_value),
             p_value(each.p_value),
             verdict_cell(Verdict.FAIL if flagged else Verdict.PASS),
         ]
         for each in flagged or play.luckiest[:1]
     ]
-    columns = ["Too lucky" if flagged else "Luckiest", "Rounds", "Luck", "Of bets", "p", "Verdict"]
-    note = f"The p-value allows for the number of players, {play.player_count:,}."
+    columns = [
+        "Too lucky" if flagged else "Luckiest",
+        "Rounds",
+        "Luck",
+        "Of bets",
+        "Raw p",
+        "p",
+        "Verdict",
+    ]
+    note = f"p is raw p multiplied by the number of players, {play.player_count:,}, up to 1."
     return Section("Players", [Table(columns, rows), note])
 
 
 def _cards(group: Group, play: Play) -> Section:
     odd, cards = group.odd_frequencies, group.cards
     rows: list[list[Cell]] = [
-        [name, each.seen, number(each.expected, 1), p_value(each.p_value), verdict_cell(verdict)]
+        [
+            name,
+            each.draws,
+            each.seen,
+            number(each.expected, 2),
+            number(each.variance, 2),
+            p_value(each.p_value),
+            verdict_cell(verdict),
+        ]
         for name, each in play.frequencies.items()
         for verdict in [Verdict.FAIL if name in odd else Verdict.PASS]
     ]
@@ -182,5 +199,9 @@ def _cards(group: Group, play: Play) -> Section:
         f"tests ran, and {short} lacked data. The least p-value was {p_value(least).text}, and "
         f"had to exceed {cards.level:.3g}."
     )
-    table = Table(["Outcome", "Seen", "Expected", "p", "Verdict"], rows)
-    return Section("Outcomes and cards", [table, sentence])
+    table = Table(["Outcome", "Draws", "Seen", "Expected", "Variance", "p", "Verdict"], rows)
+    method = (
+        "Each p is the smaller of two bounds: twice the smaller binomial tail for so many draws, "
+        "and Bennett's bound for that variance."
+    )
+    return Section("Outcomes and cards", [table, method, sentence])

@@ -2,8 +2,10 @@
 
 import random
 from fractions import Fraction
+from math import exp, log1p
 
 import pytest
+from scipy.stats import binom
 
 from engine.cards import rank_of
 from engine.games.blackjack import settlement
@@ -130,6 +132,12 @@ def test_a_dealer_that_never_ends_on_19_fails_the_frequencies(audit, blackjack):
     group, failed = alarms(audit)
     assert failed == {"frequencies"}
     assert '"dealer 19" came 0 times' in group["findings"][0]
+    for each in (each for each in group["frequencies"] if each["variance"] > 0.01):
+        seen, draws, variance = each["seen"], each["draws"], each["variance"]
+        count_law, gap = binom(draws, each["expected"] / draws), abs(seen - each["expected"])
+        bennett = 2 * exp(gap - (variance + gap) * log1p(gap / variance))
+        tails = 2 * min(count_law.cdf(seen), count_law.sf(seen - 1))
+        assert each["p_value"] == pytest.approx(min(1, bennett, tails))
 
 
 @pytest.mark.parametrize(("sign", "side"), [(1, "below"), (-1, "above")])

@@ -41,3 +41,4 @@ def test_batches_add_up_and_the_number_of_players_counts(monkeypatch):
     [lucky] = found.luckiest()
     assert lucky[:4] == ("lucky", 39, 13 * 111, 13 * 111)
     assert lucky.p_value == pytest.approx(40 * p_value(rounds[1::2]))
+    assert lucky.p_value == pytest.approx(40 * lucky.raw_p_value)
