@@ -1,5 +1,6 @@
 """The result of RNG tests: as a page, as JSON and as JUnit XML."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -139,13 +140,16 @@ class RngReport:
         return f"needs {reading.rows_needed:,} {self.unit}."
 
     def _not_run(self) -> list[str]:
-        names_by_reason: dict[str, list[str]] = {}
+        """A line for each reason, and for each choice of data sets that it holds for."""
+        sets_of: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for reading in self.judgement.readings:
             if not reading.measurements:
-                names_by_reason.setdefault(self._why_not_run(reading), []).append(
-                    self._name(reading)
-                )
-        return [f"{', '.join(names)}: {reason}" for reason, names in names_by_reason.items()]
+                sets_of[reading.test, self._why_not_run(reading)].append(reading.data)
+        tests_of: defaultdict[str, list[str]] = defaultdict(list)
+        for (test, reason), sets in sets_of.items():
+            where = f" ({', '.join(sets)})" if self._has_several_sets else ""
+            tests_of[f"{where}: {reason}"].append(test)
+        return [", ".join(tests) + ending for ending, tests in tests_of.items()]
 
     def _findings(self) -> list[str]:
         """Each failed test's strongest finding. The essential tests, the plainest, come first."""

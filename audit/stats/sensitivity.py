@@ -42,14 +42,16 @@ class WatchedCount:
 
     def sentence(self, level: float) -> str:
         """Say how large a bias the sample would probably have shown at this level."""
+        below, above = self.biased_chances(level)
         ratios = [
             _rounded_away_from_1(chance / self.chance)
-            for chance in self.biased_chances(level)
+            for chance in (below, above)
             if chance is not None
         ]
+        missed = "A smaller bias" if below is not None else "A smaller bias, or its never coming,"
         return (
             f"This sample had a {POWER:.0%} chance of catching {self.event} that came up "
-            f"{' or '.join(ratios)} as often as it should. A smaller bias could be missed."
+            f"{' or '.join(ratios)} as often as it should. {missed} could be missed."
         )
 
 

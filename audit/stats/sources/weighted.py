@@ -17,7 +17,7 @@ from audit.stats.base import Measurement, OutcomeTest, Several, Tally
 from audit.stats.battery import Battery, Chunk
 from audit.stats.draws.catalog import TESTS
 from audit.stats.draws.composition import Composition
-from audit.stats.draws.frequency import Frequency
+from audit.stats.draws.frequency import DigitFrequency, Frequency, ValueFrequency
 from audit.stats.methods.classes import Classes, ClassTest
 from audit.stats.methods.counts import worst_count
 from audit.stats.methods.groups import Bands, finest_bands
@@ -81,7 +81,8 @@ class Weighted(Source):
         return Shape(len(chances), None, self.length, weights=chances)
 
     def batteries(self) -> Sequence[Battery]:
-        ordinary = [test for test in TESTS if test not in (Composition, Frequency)]
+        superseded = (Composition, Frequency, DigitFrequency, ValueFrequency)
+        ordinary = [test for test in TESTS if test not in superseded]
         tests: list[type[OutcomeTest[Any]]] = [
             EachOutcome,
             WeightedFrequency,
@@ -138,7 +139,7 @@ class WeightedFrequency(_OutcomeCounts):
 
     def watched(self, sample: int) -> WatchedCount:
         rarest = int(np.where(self.chances > 0, self.chances, np.inf).argmin())
-        event = f"a rarest outcome ({self.symbol_names[rarest]})"
+        event = f"an outcome as rare as {self.symbol_names[rarest]}"
         trials = sample * self.shape.length
         return WatchedCount(event, trials, float(self.chances[rarest]), self.shape.symbols)
 

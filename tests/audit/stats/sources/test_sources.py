@@ -62,7 +62,8 @@ def test_one_outcome_of_weight_0_fails_any_sample(count):
 
 def test_a_pass_says_how_little_it_shows_of_a_rare_outcome():
     judgement = judge(*sources.weighted(np.random.default_rng(0), 5_000, RARE))
-    assert "(Jackpot)" in judgement.sensitivities()[0]
+    assert "as rare as Jackpot" in judgement.sensitivities()[0]
+    assert "its never coming, could be missed" in judgement.sensitivities()[0]
 
 
 def test_tests_that_need_equal_chances_say_so():
