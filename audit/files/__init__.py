@@ -3,6 +3,7 @@
     bulk         a large file or a pipe as a stream of bytes, unpacked and hashed
     text         bytes to lines, decoded by `engine.text`
     delimited    lines to `rows`; `workbook` does the same for a spreadsheet
+    sheet_loader the process in which a workbook is opened, and its `formulas` checked
     tables       a small file to rows, whichever of the two it holds
     numbers      and `cards`, as people write them
 

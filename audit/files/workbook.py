@@ -1,29 +1,37 @@
 """One sheet of a workbook (XLSX, XLS or ODS) as rows."""
 
-import io
-import zipfile
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import IO
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from typing import IO, Any
 
 from audit.files.bulk import MEGABYTE
 from audit.files.rows import Row, tidy_cells
+from audit.files.sheet_loader import ZIP, Contents, Request
 from engine.errors import InputError
 from engine.schema import quoted
 
 # Limits, for each byte that the caller allows the file itself.
 _UNPACKED_BYTES_PER_BYTE = 16
 _CELLS_PER_BYTE = 1
+# Limits that grow with the file's real size, since only a large file has cause to be costly.
+_FREE_MEMORY, _MEMORY_PER_BYTE = 256 * MEGABYTE, 128
+_FREE_SECONDS, _SECONDS_PER_MEGABYTE = 5, 20
+_MEMORY_PER_CELL = 64
+_COPIES_OF_TEXT = 4  # that a reader may come to hold
 
-_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LOADER = [sys.executable, "-P", "-c", "from audit.files.sheet_loader import main; main()"]
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _SIGNIFICANT_DIGITS = 15  # all that a spreadsheet shows; the rest is rounding noise
 
 
 def is_workbook(head: bytes) -> bool:
-    return head.startswith((_ZIP, _COMPOUND_FILE))
+    return head.startswith((ZIP, _COMPOUND_FILE))
 
 
 def workbook_rows(stream: IO[bytes], name: str, max_bytes: int, sheet: str | None) -> Iterator[Row]:
@@ -42,63 +50,81 @@ def workbook_values(
             f"{name} is over the limit of {max_bytes // MEGABYTE} MB for a workbook; "
             "save it as CSV."
         )
-    try:
-        _check_unpacked_size(content, name, max_bytes * _UNPACKED_BYTES_PER_BYTE)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        chosen = _only_sheet(book, name) if sheet is None else _named_sheet(book, name, sheet)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    memory = _FREE_MEMORY + _MEMORY_PER_BYTE * len(content)
+    request = Request(
+        content,
+        sheet,
+        max_memory=memory,
+        max_seconds=_FREE_SECONDS + _SECONDS_PER_MEGABYTE * len(content) // MEGABYTE,
+        max_unpacked=max_bytes * _UNPACKED_BYTES_PER_BYTE,
+        max_cells=min(max_bytes * _CELLS_PER_BYTE, memory // _MEMORY_PER_CELL),
+    )
+    answer = _answer(request, name)
+    contents: Contents = next(answer)
+    source = f"{name}, sheet {quoted(_chosen_sheet(contents, request, name))}"
+    if contents.height * contents.width > request.max_cells:
         raise InputError(
-            f"{name} cannot be read as a workbook ({error}); "
-            "save the table alone as XLSX or CSV, with no password."
-        ) from None
-    source = f"{name}, sheet {quoted(chosen.name)}"
-    if chosen.start is None or chosen.end is None:
-        return source, iter(())
-
-    height, width = chosen.end[0] + 1, chosen.end[1] + 1
-    if height * width > (max_cells := max_bytes * _CELLS_PER_BYTE):
-        raise InputError(
-            f"{source}: The cells in use reach row {height:,} and column {width:,}, past the limit "
-            f"of {max_cells:,} cells; clear what lies outside the table."
+            f"{source}: The cells in use reach row {contents.height:,} and column "
+            f"{contents.width:,}, past the limit of {request.max_cells:,} cells; "
+            "ask for the table alone, as CSV."
         )
-    margin = ("",) * chosen.start[1]  # calamine leaves out empty columns on the left
-    return source, ([*margin, *values] for values in chosen.iter_rows())
-
-
-def _check_unpacked_size(content: bytes, name: str, limit: int) -> None:
-    if content.startswith(_ZIP):
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > limit:
-                raise InputError(
-                    f"{name} unpacks to more than the limit of {limit / MEGABYTE:g} MB; "
-                    "save the table alone in a new file."
-                )
-
-
-def _only_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    filled, first = [], None
-    for each in book.sheets_metadata:
-        is_visible = each.visible == SheetVisibleEnum.Visible
-        if is_visible and (sheet := book.get_sheet_by_name(each.name)).end:
-            filled.append(each.name)
-            first = first or sheet  # kept, since a large sheet is slow to parse again
-    if first is None:
-        raise InputError(f"{name} has no visible sheet that holds data; check the path.")
-    if len(filled) > 1:
+    if contents.uncalculated:
         raise InputError(
-            f"{name} has data on several sheets ({', '.join(map(quoted, filled))}); "
+            f"{source}: The formula in {contents.uncalculated} was never calculated, so the file "
+            "does not hold its value; ask for a copy that a spreadsheet program has calculated "
+            "and saved, or for CSV."
+        )
+    return source, (row for batch in answer for row in batch)
+
+
+def _answer(request: Request, name: str) -> Iterator[Any]:
+    """Each thing that `sheet_loader` writes in answer to the request."""
+    with tempfile.TemporaryFile() as answer:
+        with tempfile.TemporaryDirectory() as folder:
+            loader = subprocess.run(
+                [*_LOADER, folder],
+                input=pickle.dumps(request),
+                stdout=answer,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                check=False,
+            )
+        size = answer.seek(0, os.SEEK_END)
+        if loader.returncode or size * _COPIES_OF_TEXT > request.max_memory:
+            raise InputError(
+                f"{name} cannot be read within the limit of {request.max_memory // MEGABYTE:,} MB "
+                f"of memory and {request.max_seconds:,} seconds for a workbook of its size. It is "
+                "damaged, repeats cells or text very many times, or has a cell far from the rest; "
+                "ask for the table alone, as CSV."
+            )
+        answer.seek(0)
+        while answer.tell() < size:
+            yield pickle.load(answer)
+
+
+def _chosen_sheet(contents: Contents, request: Request, name: str) -> str:
+    if contents.damage:
+        raise InputError(
+            f"{name} cannot be read as a workbook ({contents.damage}); "
+            "ask for the table as XLSX or CSV, with no password."
+        )
+    if contents.unpacks_too_far:
+        raise InputError(
+            f"{name} unpacks to more than the limit of {request.max_unpacked / MEGABYTE:g} MB; "
+            "ask for the table alone, as CSV."
+        )
+    if len(contents.matching) > 1:
+        raise InputError(
+            f"{name} has data on several sheets ({', '.join(map(quoted, contents.matching))}); "
             "choose one with --sheet."
         )
-    return first
-
-
-def _named_sheet(book: CalamineWorkbook, name: str, sheet: str) -> CalamineSheet:
-    for title in book.sheet_names:
-        if title.casefold() == sheet.casefold():
-            return book.get_sheet_by_name(title)
+    if contents.matching:
+        return contents.matching[0]
+    if request.sheet is None:
+        raise InputError(f"{name} has no visible sheet that holds data; check the path.")
     raise InputError(
-        f"{name} has no sheet called {quoted(sheet)}; "
-        f"use one of: {', '.join(map(quoted, book.sheet_names))}."
+        f"{name} has no sheet called {quoted(request.sheet)}; "
+        f"use one of: {', '.join(map(quoted, contents.sheets))}."
     )
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
@@ -14,6 +15,7 @@ from audit.render.model import (
     Marked,
     Picture,
     Table,
+    printable,
     sections_in_words,
     text_of,
 )
@@ -21,6 +23,8 @@ from audit.render.model import (
 Row = Sequence[Cell]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Control characters, and those that break a line or turn its direction.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LARGEST_EXACT_INTEGER = 10**15 - 1  # spreadsheets keep 15 digits
 _XLSX_ROWS = 1_048_576
 _COLOURS = {
@@ -60,7 +64,7 @@ def rows_of_document(document: Document) -> Iterator[Row]:
 
 
 def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
-    """Writes the rows as UTF-8, marking any text that a spreadsheet would run as a formula."""
+    """Writes the rows as UTF-8, with formulas marked as text and control characters spelt out."""
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     csv.writer(text).writerows([_csv_value(cell) for cell in row] for row in rows)
     text.detach()
@@ -73,7 +77,8 @@ def _csv_value(cell: Cell) -> object:
         return float(cell.value)
     text = text_of(cell)
     # A leading quote stops a spreadsheet from running the text. A lone sign is no formula.
-    return f"'{text}" if len(text) > 1 and text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    is_formula = len(text) > 1 and text.lstrip(" ").startswith(_FORMULA_STARTS)
+    return "'" * is_formula + _CONTROLS.sub(lambda found: printable(found[0]), text)
 
 
 def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
