@@ -14,13 +14,22 @@ from audit.rtp.blackjack.chart import AS_TOTAL, LEGEND, PAIR_MOVES, ChartLine
 _SYNONYMS = {
     "H": ("hit",),
     "S": ("stand",),
-    "D": ("double", "dh", "d/h"),
-    "Ds": ("d/s",),
-    "R": ("surrender", "rh", "r/h"),
-    "Rs": ("r/s",),
-    "P": ("split",),
-    "Rp": ("r/p",),
-    AS_TOTAL: ("", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"),
+    "D": ("double", "dh", "d/h", "double/hit"),
+    "Ds": ("d/s", "double/stand"),
+    "R": ("surrender", "rh", "r/h", "surrender/hit"),
+    "Rs": ("r/s", "surrender/stand"),
+    "P": ("split", "sp", "y", "yes"),
+    "Rp": ("r/p", "surrender/split"),
+    AS_TOTAL: ("", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}", "n", "no", "no split"),
+}
+# Applied in order, these turn "Double down if allowed, otherwise hit" into "double/hit".
+_SAME_MEANING = {
+    r"\bdouble[ -]?down\b|\bdbl\b": "double",
+    r"\bsurr?\b": "surrender",
+    r"\bstay\b": "stand",
+    r"^do(?: not|n['\u2019]?t)\b": "no",
+    r"^(double|surrender)(?:\W+(?:if|when|allowed|possible|permitted|not|or|else|otherwise|then))*"
+    r"\W+(hit|stand|split)\)?$": r"\1/\2",
 }
 _MOVES_BY_SPELLING = {
     spelling: move for move in PAIR_MOVES for spelling in (move.lower(), *_SYNONYMS[move])
@@ -40,7 +49,10 @@ _STANDS_FROM = {"hard": 17, "soft": 18, "pair": 9}
 
 def read_move(cell: str) -> str | None:
     """The move that a cell spells, letter case aside."""
-    return _MOVES_BY_SPELLING.get(cell.lower())
+    spelling = cell.lower()
+    for pattern, replacement in _SAME_MEANING.items():
+        spelling = re.sub(pattern, replacement, spelling)
+    return _MOVES_BY_SPELLING.get(spelling)
 
 
 class Notation:

@@ -112,6 +112,9 @@ def test_sections_give_bare_numbers_their_kind(saved):
         ("hard <6", "hard", [4, 5]),
         ("hard >19", "hard", [20, 21]),
         ("hard_11", "hard", [11]),
+        ("16", "hard", [16]),
+        ("A,2-3", "soft", [13, 14]),
+        ("2,2-3,3", "pair", [2, 3]),
         ("H16", "hard", [16]),
         ("A,7", "soft", [18]),
         ("A-7", "soft", [18]),
@@ -122,7 +125,7 @@ def test_sections_give_bare_numbers_their_kind(saved):
         ("AA", "pair", [ACE]),
         ("Pair of Aces", "pair", [ACE]),
         ("pair of 8's", "pair", [8]),
-        *[(label, "", []) for label in ("16", "10,6", "hard 22", "hard A,7", "pair 8+", "soft 7")],
+        *[(label, "", []) for label in ("18s", "10,6", "hard 22", "hard A,7", "pair 8+", "soft 7")],
     ],
 )
 def test_labels(label, kind, numbers):
@@ -171,3 +174,51 @@ def test_refusals(saved, text, message):
 def test_a_legend_that_cannot_be_followed_is_refused(saved, legend):
     with pytest.raises(InputError, match="cannot be followed"):
         read_chart(saved(as_text([*EXPORTED, [f'"{legend}"']])))
+
+
+def published(header, hard, soft, pair, words):
+    """PRINTED with a row for each line, no sections, and other spellings."""
+    rows = [header]
+    for label, moves in PRINTED.items():
+        for kind, number in read_lines(label, None):
+            card = {ACE: "A", TEN: "T"}.get(number, number)
+            names = {"hard": hard.format(number), "pair": pair.format(card)}
+            if kind != "soft" or number > 12:
+                name = names.get(kind, soft.format(number - 11, number))
+                rows.append([name, *(words.get(move, move) for move in moves)])
+    return as_text(rows, ";")
+
+
+IN_WORDS = {"H": "Hit", "S": "Stay", "D": "Double down/hit", "d": "Double down/stand", "P": "Split"}
+UP_IN_WORDS = ["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Ace"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        (HEADER, "{}", "A{}", "{0}{0}", {"d": "Ds"}),
+        (["Your hand", *UP_IN_WORDS], "{}", "Ace-{}", "{0}, {0}", IN_WORDS),
+        (["", *"23456789", "10/J/Q/K", "A"], "{}", "A,{}", "{}s", {"P": "Y", "-": "N"}),
+        (
+            ["Player", *(f"Dealer {up}" for up in HEADER[1:])],
+            *("Hard {}", "A-{}", "Pair of {}s"),
+            {"D": "Double if allowed, otherwise hit", "d": "Dbl (else stand)", "-": "Don't split"},
+        ),
+    ],
+)
+def test_charts_as_people_publish_them(saved, form):
+    assert read_chart(saved(published(*form))) == read_chart(saved(printed()))
+
+
+@pytest.mark.parametrize(
+    ("soft", "words", "cause"),
+    [
+        ("{1}", {}, r"for hard \d+ against \d is H here, but S on line"),
+        ("{1}s", {}, 'Unknown hand "13s"'),
+        ("A{}", {"D": "Hit/double"}, 'is "Hit/double"'),
+        ("A{}", {"P": "Y/N"}, 'is "Y/N"'),
+    ],
+)
+def test_a_published_chart_is_never_guessed_at(saved, soft, words, cause):
+    with pytest.raises(InputError, match=cause):
+        read_chart(saved(published(HEADER, "{}", soft, "{0}{0}", words)))
