@@ -26,7 +26,7 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Play the real engine on the production generator, and test it against the exact math."""
-    from audit.par_sheet.strategy import chart_sections
+    from audit.par_sheet.strategy import warning_sections
     from audit.render.model import Document
     from audit.rtp.variant import Variant
     from audit.simulate.cluster import workers_for
@@ -52,5 +52,5 @@ def simulate(
     if as_json:
         print_json({**variant.json(), "strategy": math.strategy, **simulation_json(check)})
     else:
-        show(Document(variant.title, [*chart_sections(variant), simulation_section(check)]))
+        show(Document(variant.title, [*warning_sections(variant), simulation_section(check)]))
     exit_with(check.verdict)

@@ -24,7 +24,7 @@ def strategy(
     as_json: options.Json = False,
 ) -> None:
     """Derive a blackjack chart, or the best poker holds, with its exact RTP."""
-    from audit.par_sheet.strategy import chart_sections, strategy_json
+    from audit.par_sheet.strategy import strategy_json, warning_sections
     from audit.render.model import Document
     from audit.render.spreadsheet import rows_of_table
     from audit.rtp.variant import Variant
@@ -32,9 +32,10 @@ def strategy(
     check_destination(output, force)
     variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
     plan = variant.analyse().strategy_sheet()
-    document = Document(variant.title, [*chart_sections(variant), *plan.summary])
+    document = Document(variant.title, [*warning_sections(variant), *plan.summary])
     if output:
-        export(output, document, lambda: strategy_json(variant, plan), rows_of_table(plan.table))
+        rows = [*([text] for text in variant.game.omissions), *rows_of_table(plan.table)]
+        export(output, document, lambda: strategy_json(variant, plan), rows)
     if as_json:
         print_json(strategy_json(variant, plan))
     else:

@@ -13,6 +13,7 @@ DELIMITERS = "\t;|,"
 _SAMPLE_LINES = 200
 # Excel's, on the first line.
 DELIMITER_HINT = re.compile(r'"?sep=([^"\w])"?[\t;, ]*', re.IGNORECASE)
+_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{])')
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -27,6 +28,8 @@ def delimited_cells(
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and untidied cells. `merit` scores a split as headings."""
     sample = list(islice(lines, _SAMPLE_LINES))
+    if _JSON.match("".join(sample)):
+        raise InputError(f"{name} is JSON, which this command does not read; ask for CSV or XLSX.")
     if hint := sample and DELIMITER_HINT.fullmatch(sample[0]):
         delimiter, sample[0] = hint[1], ""
     else:

@@ -8,6 +8,7 @@ from typing import Self
 from audit.render.figures import percent
 from audit.rtp.contract import GameMath
 from audit.verdict import Verdict
+from engine.catalog.game import Game
 from engine.errors import InputError
 
 
@@ -45,16 +46,24 @@ class Claim:
         """Return whether `rtp` is within half of the claim's last digit."""
         return abs(rtp - self.rtp) <= self._last_digit / 2
 
-    def verdict(self, math: GameMath) -> Verdict:
+    def verdict(self, game: Game, math: GameMath) -> Verdict:
+        """Return whether the claim holds, which a game that lacks some of its pays cannot show."""
+        if game.omissions:
+            return Verdict.INSUFFICIENT
         return Verdict.PASS if self.matches(math.rtp) else Verdict.FAIL
 
     def other_matches(self, math: GameMath) -> list[str]:
         """Return the other bases, such as fewer coins, on which the claim would hold."""
         return [basis for basis, rtp in math.other_rtps().items() if self.matches(rtp)]
 
-    def conclusion(self, math: GameMath) -> str:
+    def conclusion(self, game: Game, math: GameMath) -> str:
         """Say whether the claim holds, and if it does not, what it may have meant."""
         rounded = f"{percent(math.rtp, self.places).text} {math.basis}"
+        if game.omissions:
+            return (
+                f"The claim of {self.text} cannot be judged, because part of the paytable was left "
+                f"out of this game file. Without that part, the RTP is {rounded}."
+            )
         if self.matches(math.rtp):
             rtp = percent(math.rtp, max(6, self.places)).text
             return f"The claim of {self.text} holds: {rtp} {math.basis} rounds to it."

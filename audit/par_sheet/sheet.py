@@ -29,7 +29,7 @@ class ParSheet:
     @property
     def verdict(self) -> Verdict | None:
         """The worse verdict of the claim and the simulation, or None if there is neither."""
-        verdicts = [self.claim.verdict(self.math)] if self.claim else []
+        verdicts = [self.claim.verdict(self.variant.game, self.math)] if self.claim else []
         verdicts += [self.full.check.verdict] if self.full else []
         return worst_of(verdicts) if verdicts else None
 
@@ -44,7 +44,7 @@ class ParSheet:
         if self.full:
             sections += self.full.sections()
         if self.claim:
-            verdict = banner(self.claim.verdict(math), self.claim.conclusion(math))
+            verdict = banner(self.claim.verdict(game, math), self.claim.conclusion(game, math))
             sections.append(Section("The claim", [verdict]))
         return Document(self.variant.title, sections)
 
@@ -64,9 +64,9 @@ class ParSheet:
             document["base_rtp"] = exact(self.base_rtp)
             document["difference"] = exact(math.rtp - self.base_rtp)
         if self.claim:
-            document["conclusion"] = self.claim.conclusion(math)
+            document["conclusion"] = self.claim.conclusion(game, math)
             document["claim"] = {
-                "verdict": self.claim.verdict(math),
+                "verdict": self.claim.verdict(game, math),
                 "rtp": exact(self.claim.rtp),
                 "conclusion": document["conclusion"],
                 "also_matches": self.claim.other_matches(math),
@@ -85,15 +85,16 @@ class ParSheet:
             base = percent(self.base_rtp).text
             facts.append(("Difference", f"{points} points from the base game's {base}"))
         facts.append(("Rules digest", self.variant.game.digest.hex()))
+        scope = "this incomplete game, with " if self.variant.game.omissions else ""
         return [
             Facts(facts),
-            f"Exact for the {math.strategy} strategy: {math.strategy_in_words}.",
+            f"Exact for {scope}the {math.strategy} strategy: {math.strategy_in_words}.",
             *warning_lines(self._warnings()),
         ]
 
     def _warnings(self) -> list[str]:
         variant = self.variant
-        warnings = [*variant.chart_notes, *variant.game.rules.warnings(), *self.math.warnings()]
+        warnings = [*variant.warnings, *variant.game.rules.warnings(), *self.math.warnings()]
         rtps = {self.math.basis: self.math.rtp} | self.math.other_rtps()
         if generous := [basis for basis, rtp in rtps.items() if rtp >= 1]:
             warnings.append(f"The game returns 100% or more {generous[0]}: the house has no edge.")

@@ -7,9 +7,9 @@ from audit.rtp.contract import Advice, StrategySheet
 from audit.rtp.variant import Variant
 
 
-def chart_sections(variant: Variant) -> list[Section]:
-    """A section that says how the user's chart was decoded, unless it was UTF-8."""
-    return [Section("", warning_lines(variant.chart_notes))] if variant.chart_notes else []
+def warning_sections(variant: Variant) -> list[Section]:
+    """A section of the warnings that go with every figure, if there are any."""
+    return [Section("", warning_lines(variant.warnings))] if variant.warnings else []
 
 
 def strategy_json(variant: Variant, sheet: StrategySheet) -> dict[str, object]:
@@ -32,7 +32,8 @@ def advice_document(variant: Variant, advice: Advice) -> Document:
         for action, value in advice.values.items()
     ]
     table = Table(["Choice", "Value", "Cost"], rows)
-    return Document(variant.title, [Section(advice.situation, [f"{advice.measure}.", table])])
+    values = Section(advice.situation, [f"{advice.measure}.", table])
+    return Document(variant.title, [*warning_sections(variant), values])
 
 
 def advice_json(variant: Variant, advice: Advice) -> dict[str, object]:

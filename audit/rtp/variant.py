@@ -9,7 +9,7 @@ from typing import Self
 
 from audit.rtp.contract import GameMath
 from audit.rtp.families import game_math
-from engine.catalog.files import load_game, with_changes
+from engine.catalog.files import check_key_lengths, load_game, with_changes
 from engine.catalog.game import Assumption, Game
 from engine.errors import InputError
 from engine.schema import quoted
@@ -71,6 +71,11 @@ class Variant:
             f", with {', '.join(details)}" if details else ""
         )
 
+    @property
+    def warnings(self) -> list[str]:
+        """What must be shown with every figure."""
+        return [*self.game.omissions, *self.chart_notes]
+
     def analyse(self) -> GameMath:
         return game_math(self.game.family.name, self.game.rules, self.coins, self.chart)
 
@@ -101,6 +106,7 @@ class Variant:
             "changes": dict(self.changes),
             "chart_file": self.chart_file,
             **({"chart_notes": list(self.chart_notes)} if self.chart_notes else {}),
+            **({"omissions": game.omissions} if game.omissions else {}),
         }
 
 
@@ -115,6 +121,9 @@ def _read_setting(setting: str) -> tuple[str, object]:
     if "," in text and not text.startswith("["):
         text = f"[{text}]"
     try:
+        check_key_lengths(setting)
         return key, tomllib.loads(f"value = {text.lower()}")["value"]
+    except InputError as error:
+        raise InputError(f"--set: {error}") from None
     except (ValueError, RecursionError):
         return key, text.lower()

@@ -1,6 +1,7 @@
 """Game files: the shipped ones, a user's own, and either with some rules changed."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,6 +20,12 @@ from engine.schema import StrictModel, quoted, refuse_unknown_keys, suggestion
 from engine.text import unicode_text
 
 MAX_FILE_BYTES = 256 * 1024
+MAX_KEY_PARTS = 32
+MAX_ASSUMPTIONS = 1_000
+MAX_OTHER_READINGS = 100  # each costs an exact analysis
+# tomllib's memory grows with the square of the number of parts in a key such as a.b.c.
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{MAX_KEY_PARTS}}}")
 _SUFFIX = ".toml"
 _TABLE_SUFFIXES = (".csv", ".ods", ".tsv", ".xls", ".xlsx")
 
@@ -74,10 +81,25 @@ def _read_file(name: str) -> str:
     return text
 
 
+def check_key_lengths(toml: str) -> None:
+    """Refuses TOML with a key or table header so long that parsing it would exhaust memory."""
+    if found := _LONG_KEY.search(toml):
+        line = toml.count("\n", 0, found.start()) + 1
+        raise InputError(
+            f"Line {line} has a key of more than the limit of {MAX_KEY_PARTS} dotted parts; "
+            "write keys like pays.flush."
+        )
+
+
 def _parse(text: str) -> Document:
+    check_key_lengths(text)
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(
+            "This is not a TOML game file: its lists or tables are nested past the parser's limit."
+        ) from None
+    except ValueError as error:
         raise InputError(f"This is not a TOML game file: {error}.") from None
 
 
@@ -95,11 +117,18 @@ def read_game(file: Document) -> Game:
     sections = {key: value for key, value in file.items() if key not in common_keys}
     family, rules = read_rules(common.family, sections)
     game = Game(common.id, common.name, family, rules, common.table, tuple(common.assumptions))
-    _check_other_readings(game)
+    _check_assumptions(game)
     return game
 
 
-def _check_other_readings(game: Game) -> None:
+def _check_assumptions(game: Game) -> None:
+    other_readings = sum(bool(each.other_rules) for each in game.assumptions)
+    if len(game.assumptions) > MAX_ASSUMPTIONS or other_readings > MAX_OTHER_READINGS:
+        raise InputError(
+            f"The game has {len(game.assumptions):,} assumptions, {other_readings:,} of them with "
+            f"other_rules; the limit is {MAX_ASSUMPTIONS:,}, and {MAX_OTHER_READINGS} with "
+            "other_rules."
+        )
     for number, assumption in enumerate(game.assumptions, 1):
         if assumption.other_rules:
             try:

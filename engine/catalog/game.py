@@ -16,6 +16,9 @@ from rng.commitments import rules_digest
 from rng.shoe import unshuffled
 
 MAX_BET = 10**12
+# An assumption that begins so records part of a paytable that the game file lacks. A key of its
+# own would be refused by older releases; this way they print it.
+OMISSION = "Left out of the paytable:"
 _BETS_REMEMBERED = 1_000
 _OF_EVERY_DOCUMENT = ("game", "family", "semantics", "table")
 _DAY = 24 * 60 * 60
@@ -75,6 +78,11 @@ class Game:
     rules: Rules
     table: TableTerms
     assumptions: tuple[Assumption, ...] = ()
+
+    @property
+    def omissions(self) -> list[str]:
+        """The assumptions that say what the game lacks of the paytable that it was made from."""
+        return [each.text for each in self.assumptions if each.text.startswith(OMISSION)]
 
     @cached_property
     def math_document(self) -> Document:

@@ -38,7 +38,8 @@ _FIXED_NAMES = {
     "three_of_a_kind": r"(?:three|3) kind|trips|triples?|triplets?",
     "two_pair": r"(?:two|2) ?pairs?",
     "deuces_or_better": r"any pair",
-    NOTHING: r"nothing|no (?:win|pay|hand)|los[se]|losing hands?|high card"
+    NOTHING: r"nothing|no (?:win|pay|payout|prize|hand)|los[se]|high card"
+    r"|(?:all )?(?:losing|non ?(?:to )?(?:paying|winning))(?: hands?)?"
     r"|(?:all )?others?(?: hands)?",
 }
 _PAIR = re.compile(r"(?:(?:one |1 )?pair (?:of )?)?(\w+) or (?:better|higher)(?: pair)?")
@@ -46,27 +47,35 @@ _FOUR = re.compile(
     r"(?:(?:four|4) kind(?: to)?|four|4|quads?) (?:of )?(.+?)"
     r"(?: with (?:any |an )?(.+?))?(?: kickers?)?"
 )
+_JOINING = ("or", "and")
 _HAS_WORDS = re.compile(r"[a-z]|^4 \d-\d", re.IGNORECASE)  # "4.5" is not four fives
 _ACE_OR_ARTICLE = re.compile(r"(?:with|w/) ?a (?!to |thru |through |or |kicker)\w", re.IGNORECASE)
 
 
-def read_hand(label: str) -> str | None:
-    """The game file's name for a hand, or None unless the whole label has one clear meaning."""
+def read_hands(label: str) -> tuple[str, ...]:
+    """The game file's names for what a label covers; none unless it has one clear meaning.
+
+    A game file names unbroken runs of ranks, so "Four Aces or Eights" is two hands.
+    """
     if len(label) > _LONGEST_NAME or not _HAS_WORDS.search(label):
-        return None
+        return ()
     words = plain_words(label)
     for name, pattern in _FIXED_NAMES.items():
         if re.fullmatch(pattern, words):
-            return name
+            return (name,)
     if (pair := _PAIR.fullmatch(words)) and pair[1] in _RANKS:
-        return f"{_plural(_RANKS[pair[1]])}_or_better"
-    if four := _FOUR.fullmatch(words):
-        ranks, kickers = four.groups()
-        if kickers and _ACE_OR_ARTICLE.search(label):
-            # Only beside four aces is the "a" of "with a 2, 3 or 4" surely no ace.
-            return _four(ranks, kickers.removeprefix("a ")) if _RANKS.get(ranks) == ACE else None
-        return _four(ranks, kickers)
-    return None
+        return (f"{_plural(_RANKS[pair[1]])}_or_better",)
+    if not (four := _FOUR.fullmatch(words)):
+        return ()
+    ranks, kickers = four.groups()
+    if kickers and _ACE_OR_ARTICLE.search(label):
+        # Only beside four aces is the "a" of "with a 2, 3 or 4" surely no ace.
+        if _RANKS.get(ranks) != ACE:
+            return ()
+        kickers = kickers.removeprefix("a ")
+    if hand := _four(ranks, kickers):
+        return (hand,)
+    return () if kickers else _separate_fours(ranks)
 
 
 def plain_words(label: str) -> str:
@@ -85,17 +94,36 @@ def _four(rank_words: str, kicker_words: str | None) -> str | None:
     ranks = _read_ranks(rank_words)
     if ranks is None:
         return None
-    name = "four_" + (_plural(ranks[0]) if len(ranks) == 1 else _range_name(ranks))
+    name = _name_of_four(ranks)
     if kicker_words is None:
         return name
     kickers = _read_ranks(kicker_words)
     return f"{name}_with_{_range_name(kickers)}" if kickers else None
 
 
+def _separate_fours(rank_words: str) -> tuple[str, ...]:
+    """A hand for each item of a list such as "aces or eights" or "2 to 6 9 to k"."""
+    items = [item for item in re.findall(r"\S+(?: to \S+)?", rank_words) if item not in _JOINING]
+    runs = [run for item in items if (run := _read_ranks(item))]
+    ranks = [rank for run in runs for rank in run]
+    if len(runs) < max(len(items), 2) or len(set(ranks)) < len(ranks):
+        return ()
+    if "or" not in rank_words.split():
+        # What follows the first item might be its kicker: "Four 2s, A" or "Four aces, 2s-4s".
+        is_one_card = any(" to " not in item and not item.endswith("s") for item in items)
+        if is_one_card or (runs[0] == [ACE] and (len(ranks) > 2 or ranks[1] < _FIVE)):
+            return ()
+    return tuple(map(_name_of_four, runs))
+
+
+def _name_of_four(ranks: list[int]) -> str:
+    return "four_" + (_plural(ranks[0]) if len(ranks) == 1 else _range_name(ranks))
+
+
 def _read_ranks(text: str) -> list[int] | None:
     """An unbroken run of ranks, from its low end, written as a range or as a list."""
     words = text.split()
-    named = [word for word in words if word not in ("to", "or", "and")]
+    named = [word for word in words if word not in ("to", *_JOINING)]
     if not named or not all(word in _RANKS for word in named):
         return None
     ranks = [_RANKS[word] for word in named]
@@ -103,6 +131,8 @@ def _read_ranks(text: str) -> list[int] | None:
         if ranks[0] == ACE:  # "A-4" begins with a low ace, but "A-J" may run downwards
             return [ACE, *range(DEUCE, ranks[1] + 1)] if ranks[1] <= _FIVE else None
         return list(range(min(ranks), max(ranks) + 1))
+    if 0 < words.count("to") < len(ranks) - 1:  # "2-6, 9-K" is several ranges, unlike "2-3-4"
+        return None
     ranks.sort()
     if ranks == list(range(ranks[0], ranks[-1] + 1)):
         return ranks

@@ -12,10 +12,14 @@ from audit.files.tables import read_small_table
 from audit.game_import.paytable.amounts import read_amounts
 from audit.game_import.paytable.coin_levels import Basis, read_pays
 from audit.game_import.paytable.game_file import game_file
-from audit.game_import.paytable.layout import Layout, find_layout
-from audit.game_import.paytable.wild import settle_wild
+from audit.game_import.paytable.layout import Layout, find_layout, is_header, unread_pay
+from audit.game_import.paytable.wild import (
+    refuse_other_wild_cards,
+    settle_wild,
+    wild_cards_not_modelled,
+)
 from engine.catalog.files import read_game
-from engine.catalog.game import Game
+from engine.catalog.game import OMISSION, Game
 from engine.errors import InputError
 from engine.games.video_poker.categories import ranked, read_category
 from engine.schema import quoted
@@ -71,10 +75,15 @@ def import_paytable(path: Path, choices: Choices) -> Imported:
 
 
 def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
-    layout = find_layout([row for row in rows if row.number not in choices.skip], str(path))
+    kept = [row for row in rows if row.number not in choices.skip]
+    left_out = [row for row in rows if row.number in choices.skip]
+    refuse_other_wild_cards(kept)
+    if kept and choices.wild is None:
+        _check_names(path, kept[0].source)
+    layout = find_layout(kept, str(path))
     pays = read_pays(layout, read_amounts(layout), choices.basis, choices.coins)
     wild, wild_assumptions = settle_wild(layout, choices.wild)
-    unapplied = _unapplied_amounts(layout)
+    omissions, unapplied = _omissions(layout, left_out), _unapplied_amounts(layout, left_out)
     try:
         categories = ranked((read_category(hand, wild) for hand in layout.hands), wild)
         hands = [category.name for category in categories]
@@ -83,7 +92,7 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
             path.stem if choices.name is None else choices.name,
             wild,
             {hand: pays.by_hand[hand] for hand in hands},
-            [*wild_assumptions, *pays.assumptions, *unapplied, _ALWAYS_ASSUMED],
+            [*omissions, *wild_assumptions, *pays.assumptions, *unapplied, _ALWAYS_ASSUMED],
         )
         game = read_game(tomllib.loads(text))
     except InputError as error:
@@ -92,9 +101,29 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     lines = [
         PayLine(hand, layout.label(hand), layout.hands[hand], pays.by_hand[hand]) for hand in hands
     ]
-    left_out = [row for row in rows if row.number in choices.skip]
-    warnings = [*game.rules.warnings(), *_doubts(lines), *unapplied]
+    warnings = [*omissions, *game.rules.warnings(), *_doubts(lines), *unapplied]
     return Imported(game, text, wild, lines, _skipped(layout, left_out), warnings)
+
+
+def _check_names(path: Path, source: str) -> None:
+    """Refuses other wild cards in the name of the file or its sheet, often a table's only title."""
+    if kind := wild_cards_not_modelled(path.stem + source.removeprefix(str(path))):
+        raise InputError(
+            f"{source}: This name suggests {kind}, which cutcard cannot analyse. If it misleads, "
+            "say what is wild with --wild none, --wild deuces or --wild joker."
+        )
+
+
+def _omissions(layout: Layout, left_out: list[Row]) -> list[str]:
+    """An assumption for each row that the user skipped, if it may hold a pay or a wild card."""
+    first = min(layout.hands.values())
+    return [
+        f"{OMISSION} {row.place}, {quoted(row.text)}. The figures are for a game without it, "
+        "not for the paytable as submitted."
+        for row in left_out
+        if wild_cards_not_modelled(row.text)
+        or (unread_pay(row, layout) and not (row < first and is_header(row, layout.name_column)))
+    ]
 
 
 def _id_from(path: Path) -> str:
@@ -110,9 +139,10 @@ def _skipped(layout: Layout, left_out: list[Row]) -> list[str]:
     return rows + columns
 
 
-def _unapplied_amounts(layout: Layout) -> list[str]:
+def _unapplied_amounts(layout: Layout, left_out: list[Row]) -> list[str]:
     """Skipped text that may change a pay, such as "Royal pays 4000 at max bet"."""
-    texts = [row.text for row in layout.skipped_rows if row > min(layout.hands.values())]
+    notes = [*layout.skipped_rows, *(row for row in left_out if not unread_pay(row, layout))]
+    texts = [row.text for row in notes if row > min(layout.hands.values())]
     for column in layout.skipped_columns:
         cells = {hand: row.cell(column.position) for hand, row in layout.hands.items()}
         texts += [f"{hand}, {column.title}: {cell}" for hand, cell in cells.items() if cell]

@@ -10,14 +10,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from audit.files.rows import Row
-from audit.game_import.paytable.hand_names import plain_words, read_hand
+from audit.game_import.paytable.hand_names import plain_words, read_hands
 from audit.game_import.paytable.headings import Heading, is_corner, is_statistic, read_heading
 from engine.errors import InputError
 from engine.games.video_poker.categories import NOTHING
 from engine.schema import quoted
 
 _NOT_A_HAND = re.compile(
-    r"(?:grand |sub ?)?totals?(?: return)?|sum|rtp|return|payback|house edge|variance"
+    r"(?:grand |sub ?)?totals?|sum|(?:(?:total|overall|theoretical|expected|optimal|average|game"
+    r"|player|max|maximum|min|minimum|house) )*(?:rtp|return(?: to player)?|payback|edge|hold"
+    r"|payout (?:%|percent\w*)|variance|volatility|standard deviation|hit (?:frequency|rate))"
+    r"(?: ?%| percent\w*| rtp| (?:at |with )?(?:\d+|max) (?:coins?|credits?|bet))*"
     r"|version|rev(?:ision)?|date|page|denomination"
 )
 # Wider than what can be read as a pay, so that "$500" is refused and not taken for a note.
@@ -55,32 +58,34 @@ def find_layout(rows: Sequence[Row], name: str) -> Layout:
     """The layout that a paytable's rows show."""
     name_column = _name_column(rows, name)
     hands = _hands(rows, name_column, name)
-    first, last = min(hands.values()), max(hands.values())
-    headers = [row for row in rows if row < first and _is_header(row, name_column)]
+    first = min(hands.values())
+    headers = [row for row in rows if row < first and is_header(row, name_column)]
     # A line such as "Coins bet" may stand over the header that gives the levels.
     header = max(reversed(headers), key=_count_coin_levels, default=None)
     pay_columns, skipped_columns = _columns(hands, name_column, header)
 
     accounted_for = {row.cells for row in (*hands.values(), header) if row}
     skipped_rows = [row for row in rows if row.cells not in accounted_for]
+    layout = Layout(hands, name_column, header, pay_columns, skipped_rows, skipped_columns)
     for row in skipped_rows:
-        # Above the table, "Jacks or Better" is the game's title.
-        is_title = row < first and _leading_hand(row.text) in hands and not _has_figure(row)
         if row < first and _EXCLUDES_STAKE.search(row.text):
             raise row.refusal(
                 f"{quoted(row.text)} suggests pays without the stake; add the stake to each pay "
                 f"and change the heading, or leave the {row.unit} out with --skip {row.number}."
             )
-        if not is_title:
-            _check_skippable(row, name_column, pay_columns, first < row < last, is_below=last < row)
-    return Layout(hands, name_column, header, pay_columns, skipped_rows, skipped_columns)
+        if doubt := unread_pay(row, layout):
+            raise row.refusal(
+                f"{doubt}, or leave the {row.unit} out with --skip {row.number}. The game will "
+                "then be marked as incomplete, and no claim about its RTP can pass."
+            )
+    return layout
 
 
 def _name_column(rows: Sequence[Row], name: str) -> int:
     hands_by_column: Counter[int] = Counter()
     for row in rows:
-        hands = {at: hand for at, cell in enumerate(row.cells) if (hand := read_hand(cell))}
-        if len(set(hands.values()) - {NOTHING}) > 1:
+        hands = {at: hand for at, cell in enumerate(row.cells) if (hand := read_hands(cell))}
+        if len(set(hands.values()) - {(NOTHING,)}) > 1:
             raise row.refusal(
                 f"Several hands stand side by side in {quoted(row.text)}; "
                 "give each a row of its own."
@@ -95,15 +100,14 @@ def _hands(rows: Sequence[Row], name_column: int, name: str) -> dict[str, Row]:
     hands: dict[str, Row] = {}
     for row in rows:
         label = row.cell(name_column)
-        hand = read_hand(label)
-        if hand is None or hand == NOTHING or not _has_figure(row):
-            continue
-        if hand in hands:
-            raise row.refusal(
-                f"{quoted(label)} is {hand}, which {hands[hand].place} lists already; "
-                "rename one of them, or leave one out with --skip."
-            )
-        hands[hand] = row
+        for hand in read_hands(label) if _has_figure(row) else ():
+            if hand in hands:
+                raise row.refusal(
+                    f"{quoted(label)} is {hand}, which {hands[hand].place} lists already; "
+                    "rename one of them, or leave one out with --skip."
+                )
+            if hand != NOTHING:
+                hands[hand] = row
     if not hands:
         raise _no_paytable(name)
     return hands
@@ -116,7 +120,7 @@ def _no_paytable(name: str) -> InputError:
     )
 
 
-def _is_header(row: Row, name_column: int) -> bool:
+def is_header(row: Row, name_column: int) -> bool:
     """Bare numbers are coin levels only beside a word like "Hand": a pair pays 1, 2, 3 too."""
     headings = [cell for at, cell in enumerate(row.cells) if at != name_column and cell]
     if any(read_heading(cell) and not _is_figure(cell) for cell in headings):
@@ -160,35 +164,36 @@ def _columns(
     return pays, skipped
 
 
-def _check_skippable(
-    row: Row, name_column: int, columns: list[Column], is_inside: bool, is_below: bool
-) -> None:
-    label = row.cell(name_column) or next(filter(None, row.cells))
-    pays = [row.cell(column.position) for column in columns]
+def unread_pay(row: Row, layout: Layout) -> str | None:
+    """Why a row that is not among the hands may hold a pay, or None if it holds none."""
+    first, last = min(layout.hands.values()), max(layout.hands.values())
+    # Above the table, "Jacks or Better" is the game's title.
+    if row < first and _leading_hand(row.text) in layout.hands and not _has_figure(row):
+        return None
+    label = row.cell(layout.name_column) or next(filter(None, row.cells))
+    pays = [row.cell(column.position) for column in layout.pay_columns]
     hand = _leading_hand(label)
-    remedy = f"or leave the {row.unit} out with --skip {row.number}."
     if hand == NOTHING:
-        if not all(map(_NO_PAY.fullmatch, pays)):
-            raise row.refusal(f"{quoted(label)} has a pay but names no hand; name it, {remedy}")
-    elif hand:
-        raise row.refusal(
+        is_paid = not all(map(_NO_PAY.fullmatch, pays))
+        return f"{quoted(label)} has a pay but names no hand; name it" if is_paid else None
+    if hand:
+        return (
             f"{quoted(row.text)} has no pays that can be read; "
-            f"give whole numbers in the same columns as for the other hands, {remedy}"
+            "give whole numbers in the same columns as for the other hands"
         )
-    elif _NOT_A_HAND.fullmatch(plain_words(label)):
-        return
-    elif (
-        _has_figure(row) or (is_inside and any(pays)) or (is_below and all(pays) and len(pays) > 1)
-    ):
-        raise row.refusal(
-            f'Unknown hand {quoted(label)}; name it like "Full House", "Jacks or Better" or '
-            f'"Four 2s-4s with A-4", {remedy}'
-        )
+    fills_pays = any(pays) if first < row < last else last < row and all(pays) and len(pays) > 1
+    if _NOT_A_HAND.fullmatch(plain_words(label)) or not (_has_figure(row) or fills_pays):
+        return None
+    return (
+        f'Unknown hand {quoted(label)}; name it like "Full House", "Jacks or Better" or '
+        '"Four 2s-4s with A-4"'
+    )
 
 
 def _leading_hand(label: str) -> str | None:
     """The hand that a label names, even if its pays have slipped into the same cell."""
-    return read_hand(label) or read_hand(label.rstrip("0123456789 .,;:|=/"))
+    hands = read_hands(label) or read_hands(label.rstrip("0123456789 .,;:|=/"))
+    return hands[0] if hands else None
 
 
 def _is_figure(cell: str) -> bool:

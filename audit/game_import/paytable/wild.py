@@ -1,9 +1,10 @@
 """Which cards are wild. A paytable seldom says so outright, and the return depends on it."""
 
 import re
+from collections.abc import Iterable
 
 from audit.files.rows import Row
-from audit.game_import.paytable.hand_names import plain_words
+from audit.game_import.paytable.hand_names import plain_words, read_hands
 from audit.game_import.paytable.layout import Layout
 from engine.schema import quoted
 
@@ -12,6 +13,41 @@ _WILD_IN_A_HAND = {"deuces": r"\b(deuces?|twos|2s)\b", "joker": r"\bjokers?\b"}
 _WILD_IN_A_TITLE = {"deuces": r"\b(deuces|2s)( are)? wild\b", "joker": r"\bjokers? (poker|wild)\b"}
 _ANY_SIGN = re.compile(r"\b(wilds?|jokers?|natural|deuces|twos|2s)\b")
 _CHOICES = "--wild deuces or --wild joker"
+_DEUCES = r"(?:deuces?|twos|2s)"
+_OTHER_RANK = (
+    r"(?:three|trey|four|five|sixe?|seven|eight|nine|ten|jack|queen|king|ace|face)s?"
+    r"|(?:[3-9jqka]|10)s"
+)
+_BESIDE = r"(?: (?:and|n|with|plus|to|a|the|one|1|are|is|wilds?))*"
+# In the spelling of `plain_words`, where a hyphen is "to".
+_NOT_MODELLED = {
+    "more than one joker": r"(?:double|dbl|twin|dual|triple|multi\w*|two|three|four|five|[2-9]x?)"
+    r"(?: to| wild)? ?jokers?|jokers? x ?[2-9]|jokers [2-9]$|5[4-9] (?:to )?cards?",
+    "deuces and a joker as wild cards": rf"{_DEUCES}{_BESIDE} jokers?|jokers?{_BESIDE} {_DEUCES}",
+    "wild cards other than deuces or a joker": r"(?:one|1) (?:to )?eyed?|suicide kings?"
+    rf"|(?:{_OTHER_RANK}|(?:red|black) {_DEUCES}|anythings?|hearts|diamonds|clubs|spades)"
+    rf"(?: cards?)?(?: and (?:{_DEUCES}|jokers?))?(?: are| is| also| to)* wilds?"
+    rf"|wilds?(?: cards?)?(?: are| is)?(?: {_DEUCES}| jokers?)?(?: and| with)? (?:{_OTHER_RANK})"
+    r"(?! or (?:better|higher)| pairs?| kind| (?:to )?play| hands?| coins?| deuces)",
+}
+
+
+def wild_cards_not_modelled(text: str) -> str | None:
+    """The wild cards that a title or note names, if they are not just the deuces or one joker."""
+    words = plain_words(text)
+    found = (kind for kind, names in _NOT_MODELLED.items() if re.search(rf"\b(?:{names})\b", words))
+    return next(found, None)
+
+
+def refuse_other_wild_cards(rows: Iterable[Row]) -> None:
+    """Refuses a table that names wild cards which no game file can describe."""
+    for row in rows:
+        text = next(filter(read_hands, row.cells), row.text)
+        if kind := wild_cards_not_modelled(text):
+            raise row.refusal(
+                f"{quoted(text)} names {kind}, which cutcard cannot analyse: it knows games with "
+                "no wild card, with the four deuces wild, or with one joker."
+            )
 
 
 def settle_wild(layout: Layout, stated: str | None) -> tuple[str, list[str]]:

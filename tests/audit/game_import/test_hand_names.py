@@ -1,6 +1,6 @@
 import pytest
 
-from audit.game_import.paytable.hand_names import read_hand
+from audit.game_import.paytable.hand_names import read_hands
 
 NAMES = {
     "royal_flush": "ROYAL FLUSH|Royal|Natural Royal|Royal Flush (no deuces)|Royal Flush*",
@@ -28,17 +28,32 @@ NAMES = {
 @pytest.mark.parametrize("name", NAMES)
 def test_everyday_names(name):
     labels = [name, *NAMES[name].split("|")]
-    assert {label: read_hand(label) for label in labels} == dict.fromkeys(labels, name)
+    assert {label: read_hands(label) for label in labels} == dict.fromkeys(labels, (name,))
 
 
 @pytest.mark.parametrize(
     "label",
     [
         *("Pair", "Pair of Jacks", "Sequential Royal", "Royal Flush in spades", "Five Aces"),
-        *("Four Aces and 2-4", "Four Aces 2,3,4", "Four Aces and Eights", "Four A-J", "Four 2, 4"),
+        *("Four Aces and 2-4", "Four Aces 2,3,4", "Four Aces, 2s", "Four A-J", "Four 2, 4"),
         *("Four Kings with a 2", "Four 2-4 with a 2, 3 or 4"),
         *("Four Deuces + Joker", "4 to a Royal", "Four to a flush", "4K", "4 000", "4-5", "4.5"),
     ],
 )
 def test_a_doubtful_name_is_not_guessed(label):
-    assert read_hand(label) is None
+    assert read_hands(label) == ()
+
+
+@pytest.mark.parametrize(
+    ("label", "hands"),
+    [
+        *(
+            (label, {"four_aces", "four_eights"})
+            for label in ("Four Aces or Eights", "4 Aces/8s", "Four 8s & Aces", "Quads (A or 8)")
+        ),
+        ("Four 2s-6s, 9s-Ks", {"four_2_to_6", "four_9_to_k"}),
+        ("Four 2-4 or 9", {"four_2_to_4", "four_nines"}),
+    ],
+)
+def test_ranks_with_gaps_are_several_hands(label, hands):
+    assert set(read_hands(label)) == hands

@@ -1,0 +1,129 @@
+"""Paytables that a game file cannot describe are refused, or marked wherever they have a figure."""
+
+import pytest
+
+from audit.game_import.paytable.importer import Choices, import_paytable
+from engine.errors import InputError
+
+LOWER = "Full House,8\nFlush,5\nStraight,4\nThree of a Kind,3\nTwo Pair,2\n"
+JOKER = (
+    "Hand,Per coin\nRoyal Flush,800\nWild Royal,100\nFive of a Kind,50\nStraight Flush,25\n" + LOWER
+)
+PLAIN = "Royal Flush,800\nStraight Flush,50\nFour of a Kind,25\n" + LOWER + "Jacks or Better,1\n"
+BONUS_DEUCES = """\
+Bonus Deuces 9/4/4
+Hand,Per coin
+Natural Royal Flush,800
+Four Deuces with Ace,400
+Four Deuces,200
+Wild Royal Flush,25
+Five Aces,80
+"Five 3s, 4s, 5s",40
+Five 6s thru Ks,20
+Straight Flush,9
+Four of a Kind,4
+Full House,4
+Flush,3
+Straight,1
+Three of a Kind,1
+"""
+FIVE_ACES = 'Left out of the paytable: line 7, "Five Aces, 80".'
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Double Joker Poker", "Double-Joker", "2 Jokers Wild", "Joker Poker (54-card deck)"),
+        *("Sevens Wild", "7's are wild", "Wild cards: sevens", "Wild 8s", "Anything's Wild"),
+        *("Deuces and Joker Wild", "Deuces & Joker", "Deuces/Joker Wild", "Joker + Deuces"),
+        *("One-Eyed Jacks", "Sevens and Joker Wild", "Deuces Wild with a joker", "Jokers,2"),
+    ],
+)
+def test_other_wild_cards_are_refused(saved, title):
+    for text in (f"{title}\n{JOKER}", f"{JOKER}{title}\n"):
+        with pytest.raises(InputError, match="which cutcard cannot analyse"):
+            import_paytable(saved(text), Choices(wild="joker"))
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Joker Poker", "Jokers Wild", "Joker Wild - Kings or Better", "Joker Wild (Two Pair)"),
+        *("Double Bonus Joker Poker", "Joker Poker, 53 cards", "Joker Wild Five Play"),
+    ],
+)
+def test_one_joker_is_read(saved, title):
+    assert import_paytable(saved(f"{title}\n{JOKER}"), Choices()).wild == "joker"
+
+
+def test_a_files_name_may_be_its_only_title(saved):
+    path = saved("Joker Poker\n" + JOKER, "double_joker.csv")
+    with pytest.raises(InputError, match="This name suggests more than one joker"):
+        import_paytable(path, Choices())
+    assert import_paytable(path, Choices(wild="joker")).wild == "joker"
+
+
+@pytest.mark.parametrize(
+    ("row", "is_recorded"),
+    [
+        ("Sequential Royal,10000", True),
+        ("Royal Flush,Jackpot", True),
+        ("Flush,6", True),
+        ("Sevens wild", True),
+        ("Malfunction voids all pays", False),
+        ("Return,97.3%", False),
+    ],
+)
+def test_a_skipped_row_is_recorded_if_it_may_change_the_game(saved, row, is_recorded):
+    assert (
+        len(import_paytable(saved(PLAIN + row), Choices(skip=[10])).game.omissions) == is_recorded
+    )
+
+
+@pytest.mark.slow
+def test_a_skipped_pay_is_shown_with_every_figure(audit, saved, tmp_path):
+    table, game = saved(BONUS_DEUCES), tmp_path / "game.toml"
+    assert "marked as incomplete" in audit("games", "import", table).err
+    skips = ("--skip", 7, "--skip", 8, "--skip", 9)
+    assert FIVE_ACES in audit("games", "import", table, *skips, "-o", game).text
+    for command in (
+        ["rtp", game],
+        ["rtp", game, "--set", "flush=2"],
+        ["strategy", game],
+        ["advise", game, "Ah Kh Qh Jh 2c"],
+        ["simulate", game, "--rounds", 100, "--seed", "00" * 32],
+    ):
+        assert f"Warning: {FIVE_ACES}" in audit(*command).text
+        assert audit(*command, "--json").json["omissions"][0].startswith(FIVE_ACES)
+    for command in ("rtp", "strategy"):
+        for name in (f"{command}.csv", f"{command}.html"):
+            audit(command, game, "-o", tmp_path / name)
+            assert "Five Aces, 80" in (tmp_path / name).read_text()
+    for claim in ("91.15", "99.45"):
+        run = audit("rtp", game, "--claimed", claim)
+        assert run.code == 3
+        assert "cannot be judged" in run.text
+
+
+@pytest.mark.slow
+def test_aces_and_eights(audit, saved):
+    table = saved(PLAIN + "Four Aces or Eights,80\nFour Sevens,50\n")
+    assert "99.781762%" in audit("games", "import", table).err
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("Theoretical Return,99.54%", "Expected return (5 coins),0.9954", "Hit frequency,45.4%"),
+        *("Return to Player (RTP),99.54", "Payback %,99.54", "Nonpaying hand,0", "Non-paying,0"),
+    ],
+)
+def test_a_row_that_is_no_pay_is_skipped(saved, row):
+    imported = import_paytable(saved(PLAIN + row), Choices())
+    assert (len(imported.lines), len(imported.skipped), imported.game.omissions) == (9, 1, [])
+
+
+@pytest.mark.parametrize("text", ['{\n "Royal Flush": 800\n}', '[{"hand": "Flush", "pay": 6}]'])
+def test_json_is_named_as_not_read(saved, text):
+    with pytest.raises(InputError, match="is JSON, which this command does not read"):
+        import_paytable(saved(text), Choices())
