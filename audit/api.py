@@ -23,8 +23,8 @@ from audit.log_io.views.replay import BUNDLE_LIMITS, replay_json
 from audit.par_sheet.sheet import ParSheet
 from audit.randomness import given
 from audit.randomness.bits.examine import examine_bits
-from audit.randomness.draws.examine import Declared, examine_outcomes
-from audit.randomness.draws.reader import Selection
+from audit.randomness.draws.examine import examine_outcomes
+from audit.randomness.draws.request import Declared, Selection
 from audit.randomness.examination import Examination
 from audit.randomness.view import RngReport
 from audit.rtp.variant import Variant
@@ -207,7 +207,7 @@ def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
         _stream(given.packed_bits(data)),
         _DATA,
         form="binary",
-        word_bits=None,
+        word_bits=8,
         sequence_bits=None,
         nist_compatible=False,
         workers=_THIS_PROCESS,
@@ -250,7 +250,7 @@ def _variant(game: _Path, changes: Mapping[str, object] | None, coins: int | Non
 def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float) -> Result:
     """Judge rows through the reader of files, so that its every safeguard applies."""
     stream = _stream("\n".join(map(" ".join, rows)).encode())
-    return _judged(examine_outcomes(stream, _DATA, declared, Selection()), confidence)
+    return _judged(examine_outcomes(stream, _DATA, declared, Selection(is_bare=True)), confidence)
 
 
 def _judged(examination: Examination, confidence: float) -> Result:

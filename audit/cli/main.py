@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from typing import Annotated, NoReturn
 
 import typer
@@ -24,6 +25,8 @@ from audit.cli import (
     tokens,
 )
 from audit.cli.output import ExitCode, discard_output, print_json
+from audit.cli.questions import help_lines
+from audit.files.question import UnclearFileError
 from audit.render.model import printable
 from audit.verdict import Verdict
 from engine.errors import InputError, UnavailableError, UnsupportedError
@@ -101,6 +104,8 @@ def main(arguments: list[str] | None = None) -> None:
         # The reader has gone, as `head` does. That must not look like a failed check.
         discard_output()
         sys.exit(ExitCode.PIPE_CLOSED)
+    except UnclearFileError as error:
+        _stop(ExitCode.BAD_INPUT, str(error), help_lines(error, arguments))
     except InputError as error:
         _stop(ExitCode.BAD_INPUT, str(error))
     except UnsupportedError as error:
@@ -141,6 +146,7 @@ def _usage_sentence(error: typer.TyperException) -> str:
     return message if message.endswith("?") else f"{message}; see {hint}."
 
 
-def _stop(code: ExitCode, message: str) -> NoReturn:
-    print(f"audit: {printable(message)}", file=sys.stderr)
+def _stop(code: ExitCode, message: str, more_lines: Iterable[str] = ()) -> NoReturn:
+    for line in (f"audit: {message}", *more_lines):
+        print(printable(line), file=sys.stderr)
     sys.exit(code)

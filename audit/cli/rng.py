@@ -15,8 +15,11 @@ from audit.cli.export import check_destination, export, new_file
 from audit.cli.output import discard_output, exit_with, print_json, progress, show
 from audit.cli.value_types import (
     confidence_level,
+    line_numbers,
     positions,
+    ranks,
     span,
+    spans,
 )
 from engine.errors import InputError
 from rng.draws import WORD_VALUES
@@ -35,12 +38,16 @@ _KINDS_BY_PARAMETER = {
     **dict.fromkeys(
         ("form", "word_bits", "sequence_bits", "nist_compatible", "workers"), ("bits",)
     ),
-    **dict.fromkeys(("no_replacement", "flatten"), ("numbers",)),
-    **dict.fromkeys(("numbers", "is_sorted", "columns", "take", "sheet"), ("numbers", "decks")),
-    "decks": ("decks",),
+    **dict.fromkeys(("no_replacement", "weights"), ("numbers",)),
+    **dict.fromkeys(("numbers", "is_sorted", "as_declared"), ("numbers", "decks")),
+    **dict.fromkeys(
+        ("columns", "take", "sheet", "skip_blank", "skip_lines", "group", "group_by"),
+        ("numbers", "floats", "decks"),
+    ),
+    **dict.fromkeys(("decks", "jokers", "without", "card_pairs"), ("decks",)),
+    "flatten": ("numbers", "floats"),
 }
 
-Kind = Annotated[Literal["numbers", "decks", "bits"], Option()]
 Range = Annotated[
     range | None,
     Option(
@@ -102,15 +109,44 @@ def check(
 def examine_sample(
     context: Context,
     file: Annotated[str, options.argument("FILE")],
-    kind: Kind,
-    numbers: Range = None,
+    kind: Annotated[Literal["numbers", "floats", "decks", "bits"], Option()],
+    numbers: Annotated[
+        Sequence[range] | None,
+        Option(
+            "--range",
+            parser=spans,
+            metavar="LOW-HIGH",
+            help="Every value that can be drawn, as in 1-39; or one range a column: 0-39,0-44.",
+        ),
+    ] = None,
+    weights: Annotated[
+        str | None,
+        Option(
+            metavar="LIST|FILE",
+            help="One for each value of --range, as in 10,5,3,1; or a file of labels and weights.",
+        ),
+    ] = None,
     no_replacement: NoReplacement = False,
     is_sorted: Annotated[
         bool, Option("--sorted", help="The order within a row was lost, so is not tested.")
     ] = False,
+    as_declared: Annotated[
+        bool,
+        Option("--as-declared", help="Give a verdict even if rows are in order or never repeat."),
+    ] = False,
     decks: Decks = None,
+    jokers: Annotated[int | None, options.number(0, 8, "Jokers in each deck.")] = None,
+    without: Annotated[
+        Sequence[int] | None,
+        Option(parser=ranks, metavar="RANKS", help="Ranks taken out of each deck, as in T or 2-5."),
+    ] = None,
     columns: Annotated[
-        list[str] | None, Option("--column", metavar="NAME", help="A heading, or a number from 1.")
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="NAME",
+            help="A heading, a JSON key, a number from 1, or a range like 5-24. May be repeated.",
+        ),
     ] = None,
     take: Annotated[
         Sequence[int] | None,
@@ -121,6 +157,24 @@ def examine_sample(
     flatten: Annotated[
         bool, Option("--flatten", help="Every number is a draw of its own.")
     ] = False,
+    skip_blank: Annotated[
+        bool, Option("--skip-blank", help="Pass over rows whose tested columns are all blank.")
+    ] = False,
+    skip_lines: Annotated[
+        Sequence[range] | None,
+        Option(parser=line_numbers, metavar="LINES", help="Lines that hold no draw, as in 1-3,31."),
+    ] = None,
+    card_pairs: Annotated[
+        Literal["suit-rank", "rank-suit"] | None,
+        Option(help="Each card is two values: a suit from 1 to 4, and a rank from 1 to 13."),
+    ] = None,
+    group: Annotated[
+        int | None, options.number(1, 10_000, "This many lines make one draw or shoe.")
+    ] = None,
+    group_by: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Lines make one draw or shoe while this column is the same."),
+    ] = None,
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="The workbook's sheet, if there are several.")
     ] = None,
@@ -129,7 +183,9 @@ def examine_sample(
         Literal["binary", "ascii", "hex", "decimal"] | None,
         Option("--format", help="How bits are written.  [default: detected]"),
     ] = None,
-    word_bits: Annotated[int | None, options.number(1, 64, "Bits in each written word.")] = None,
+    word_bits: Annotated[
+        int | None, options.number(1, 64, "Bits in each written word, or in each byte of binary.")
+    ] = None,
     sequence_bits: Annotated[
         int | None, options.number(1, 10**12, "Bits in each sequence.  [default: 1000000]")
     ] = None,
@@ -143,7 +199,7 @@ def examine_sample(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Test a file of numbers, decks or bits. FILE may be - for standard input."""
+    """Test a file of numbers, fractions, decks or bits. FILE may be - for standard input."""
     from audit.files.bulk import open_bulk, size_of
     from audit.randomness.view import RngReport
     from audit.stats.judgement import Judgement
@@ -158,7 +214,7 @@ def examine_sample(
             from audit.workers import local_workers
 
             if data.is_workbook:
-                context.fail("Bits are not read from a workbook; save them as text")
+                context.fail("Bits are not read from a workbook; try --kind numbers")
             is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
             with local_workers(workers, is_small=is_small) as pool:
                 examination = examine_bits(
@@ -172,15 +228,37 @@ def examine_sample(
                     workers=pool,
                 )
         else:
-            from audit.randomness.draws.examine import Declared, examine_outcomes
-            from audit.randomness.draws.reader import Selection
+            from audit.files.weights import read_weights
+            from audit.randomness.draws.examine import examine_outcomes
+            from audit.randomness.draws.request import Declared, Selection
 
-            if flatten and (no_replacement or is_sorted):
-                context.fail("--flatten is for numbers that are each drawn afresh, in order")
-            shoe = (decks or 1) if kind == "decks" else None
-            declared = Declared(numbers, shoe, no_replacement, is_sorted)
+            ranges = list(numbers or ())
+            if flatten and (no_replacement or is_sorted or ranges[1:]):
+                context.fail("--flatten is for numbers of one range, each drawn afresh, in order")
+            if group and group_by:
+                context.fail("Give --group or --group-by, not both")
+            declared = Declared(
+                numbers=ranges[0] if len(ranges) == 1 else None,
+                decks=(decks or 1) if kind == "decks" else None,
+                without_replacement=no_replacement,
+                is_sorted=is_sorted,
+                is_final=as_declared,
+                is_fractions=kind == "floats",
+                weights=None if weights is None else read_weights(weights),
+                column_ranges=ranges if ranges[1:] else (),
+                jokers=jokers or 0,
+                missing_ranks=tuple(without or ()),
+            )
             selection = Selection(
-                tuple(columns or ()), tuple(take) if take else None, flatten, sheet
+                columns=tuple(columns or ()),
+                take=tuple(take) if take else None,
+                flatten=flatten,
+                sheet=sheet,
+                skip_blank=skip_blank,
+                skip_lines=tuple(skip_lines or ()),
+                card_pairs=card_pairs,
+                group=group,
+                group_by=group_by,
             )
             examination = examine_outcomes(data.stream, data.name, declared, selection, encoding)
     scope = {"file": data.name, "sha256": data.sha256(), "data": examination.description}
@@ -214,7 +292,7 @@ def _report(
 @app.command("export")
 def export_sample(
     context: Context,
-    kind: Kind,
+    kind: Annotated[Literal["numbers", "decks", "bits"], Option()],
     count: Annotated[
         int | None, options.number(1, 10**18, "Rows, or bits.  [default: until the pipe is closed]")
     ] = None,

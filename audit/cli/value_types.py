@@ -82,17 +82,49 @@ def label(value: str) -> str:
 
 def span(value: str) -> range:
     """Return the numbers from LOW to HIGH, both included: "1-39" gives range(1, 40)."""
-    match = re.fullmatch(r"(-?[0-9]{1,18}) ?(?:-|\.\.|:|\u2013) ?(-?[0-9]{1,18})", value)
+    match = re.fullmatch(r"(-?[0-9]+) ?(?:-|\.\.|:|\u2013) ?(-?[0-9]+)", value.strip())
+    if match and max(len(end.lstrip("-")) for end in match.groups()) > 18:
+        raise BadParameter("must keep within the limits of 4,294,967,296 values and 18 digits")
     if not match or int(match[1]) >= int(match[2]):
         raise BadParameter(f"must run from low to high, as in 1-39, not {value!r}")
     return range(int(match[1]), int(match[2]) + 1)
 
 
+def spans(value: str) -> tuple[range, ...]:
+    """Return one range or several: "0-39,0-44" gives (range(40), range(45))."""
+    return tuple(map(span, value.split(",")))
+
+
+def line_numbers(value: str) -> tuple[range, ...]:
+    """Return runs of line numbers: "1-3,9" gives (range(1, 4), range(9, 10))."""
+    parts = [re.fullmatch(r"([1-9]\d{0,17})(?:-(\d{1,18}))?", each) for each in value.split(",")]
+    runs = tuple(range(int(each[1]), int(each[2] or each[1]) + 1) for each in parts if each)
+    if not (all(parts) and all(runs)):
+        raise BadParameter(f"must list lines from 1, as in 31 or 1-3,31, not {value!r}")
+    return runs
+
+
+def ranks(value: str) -> tuple[int, ...]:
+    """Return ranks from 0 for a deuce: "T" gives (8,), and "2-4,A" gives (0, 1, 2, 12)."""
+    from audit.files.cards import RANK_NAMES
+
+    found: set[int] = set()
+    for part in value.lower().split(","):
+        ends = [RANK_NAMES.get(end.strip(), -1) for end in part.split("-")]
+        if len(ends) > 2 or not 0 <= ends[0] <= ends[-1]:
+            raise BadParameter(f"must list ranks, as in T or 2-5 or 8,9,T, not {value!r}")
+        found.update(range(ends[0], ends[-1] + 1))
+    return tuple(sorted(found))
+
+
 def positions(value: str) -> tuple[int, ...]:
     """Return the indexes of positions that count from 1: "1-3,6" gives (0, 1, 2, 5)."""
-    parts = [re.fullmatch(r"([1-9]\d{0,3})(?:-(\d{1,5}))?", each) for each in value.split(",")]
+    parts = [
+        re.fullmatch(r"([1-9]\d{0,3}|10000)(?:-(\d{1,4}|10000))?", each)
+        for each in value.split(",")
+    ]
     runs = [range(int(each[1]) - 1, int(each[2] or each[1])) for each in parts if each]
     indexes = tuple(index for run in runs for index in run)
     if not (all(parts) and all(runs) and len(set(indexes)) == len(indexes)):
-        raise BadParameter(f"must list positions from 1, as in 1-5 or 1,3, not {value!r}")
+        raise BadParameter(f"must list positions from 1 to 10,000, as in 1-5 or 1,3, not {value!r}")
     return indexes

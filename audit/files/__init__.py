@@ -5,7 +5,9 @@
     delimited    lines to `rows`; `workbook` does the same for a spreadsheet
     sheet_loader the process in which a workbook is opened, and its `formulas` checked
     tables       a small file to rows, whichever of the two it holds
-    numbers      and `cards`, as people write them
+    json_records JSON and JSON Lines to records of named cells
+    numbers      `cards` and `weights`, as people write them
+    question     a refusal that names the options which would settle it
 
 Each feature gives the rows its own meaning.
 """

@@ -1,4 +1,4 @@
-"""Cards as people write them: As, AS, 10h, T♥, or a rank alone."""
+"""Cards as people write them: As, AS, 10h, T♥, suit first as in SA, or a rank alone."""
 
 import re
 from typing import NamedTuple
@@ -9,8 +9,19 @@ from engine.schema import quoted
 
 _RANKS = {letter.lower(): rank for rank, letter in enumerate(RANK_LETTERS)}
 _RANKS["10"] = _RANKS["t"]
-_SUITS = {sign: suit for signs in (SUIT_LETTERS, "♣♦♥♠", "♧♢♡♤") for suit, sign in enumerate(signs)}
-_EMOJI_STYLE = "\ufe0f"
+_SUITS = {
+    sign + style: suit
+    for signs in (SUIT_LETTERS, "♣♦♥♠", "♧♢♡♤")
+    for suit, sign in enumerate(signs)
+    for style in ("", "\ufe0f")  # which asks for an emoji
+}
+# In lower case, for a rank or a suit that stands alone.
+RANK_NAMES = _RANKS | {word: _RANKS[word[0]] for word in ("ten", "jack", "queen", "king", "ace")}
+SUIT_NAMES = _SUITS | {
+    word + plural: _SUITS[word[0]]
+    for word in ("club", "diamond", "heart", "spade")
+    for plural in ("", "s")
+}
 
 
 class SeenCard(NamedTuple):
@@ -23,10 +34,10 @@ class SeenCard(NamedTuple):
 CARD_SPELLINGS: dict[str, SeenCard] = {
     **{name: SeenCard(rank, None) for name, rank in _RANKS.items()},
     **{
-        name + sign + style: SeenCard(rank, suit)
+        spelling: SeenCard(rank, suit)
         for name, rank in _RANKS.items()
         for sign, suit in _SUITS.items()
-        for style in ("", _EMOJI_STYLE)
+        for spelling in (name + sign, sign + name)
     },
     **dict.fromkeys(("jk", "joker"), SeenCard(rank_of(JOKER), None)),
 }

@@ -20,8 +20,13 @@ def read_lines(stream: IO[bytes], name: str, decoder: Decoder) -> Iterator[str]:
 
 def read_blocks(stream: IO[bytes], name: str, decoder: Decoder) -> Iterator[tuple[int, str]]:
     """The text, many whole lines at a time, each block with its first line's number."""
+    return text_blocks(decoder.chunks(stream, name), name)
+
+
+def text_blocks(chunks: Iterator[str], name: str) -> Iterator[tuple[int, str]]:
+    """The same as `read_blocks`, of text that is already decoded."""
     number = 1
-    for block in _blocks(decoder.chunks(stream, name)):
+    for block in _blocks(chunks):
         if _BYTE_ORDER_MARK in block:  # files that were joined have one at the start of each part
             block = re.sub(f"(?m)^{_BYTE_ORDER_MARK}+", "", block)
         lines = block.split("\n")
@@ -48,9 +53,9 @@ def _blocks(chunks: Iterator[str]) -> Iterator[str]:
 
 def _check(line: str, place: str) -> None:
     if "\0" in line:
-        raise InputError(f"{place}: This is binary data, not text; save the table as CSV or XLSX.")
+        raise InputError(f"{place}: This is binary data, not text; check the path and --encoding.")
     if len(line) > MAX_LINE_CHARACTERS:
         raise InputError(
             f"{place}: This line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters; "
-            "put each row on a line of its own."
+            "ask for an export that has each row on a line of its own."
         )

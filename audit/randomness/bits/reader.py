@@ -16,7 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.files.bulk import HEAD_BYTES
-from audit.randomness.draws.words import is_failed_value
+from audit.files.question import UnclearFileError
+from audit.randomness.draws.forms import is_failed_value
 from engine.errors import InputError
 from engine.text import CHUNK_BYTES, Decoder, encoding_of
 
@@ -24,6 +25,7 @@ Bits = NDArray[np.uint8]
 
 FORMS = ("binary", "ascii", "hex", "decimal")
 MAX_WORD_BITS = 64
+_BYTES_TO_SEE_A_WIDTH = 64
 
 _BASES = {"ascii": 2, "hex": 16, "decimal": 10}
 _DIGITS = {"ascii": "01", "hex": string.hexdigits, "decimal": string.digits}
@@ -94,15 +96,48 @@ def _is_text(head: bytes) -> bool:
 def _read_binary(
     blocks: Iterator[bytes], head: bytes, name: str, word_bits: int | None
 ) -> BitSource:
-    if word_bits is not None:
-        raise InputError(f"{name} is binary, so every bit is tested; leave out --word-bits.")
+    if word_bits is not None and word_bits > 8:
+        raise InputError(
+            f"{name} is binary, where --word-bits counts the bits of each byte that are tested; "
+            "give 1 to 8, or leave out --word-bits."
+        )
     notes = []
     if _is_text(head):
         notes.append("The file looks like text, but was read as bytes; check --format.")
-    elif set(head) == {0, 1}:
-        notes.append("The first bytes are all 0 or 1. If each is one bit, write them as ASCII.")
-    chunks = (np.unpackbits(np.frombuffer(block, np.uint8)) for block in blocks)
-    return BitSource("binary", chunks, tuple(notes))
+    elif word_bits is None:
+        _ask_about_narrow_samples(head, name)
+    if word_bits in (None, 8):
+        chunks = (np.unpackbits(np.frombuffer(block, np.uint8)) for block in blocks)
+        return BitSource("binary", chunks, tuple(notes))
+    assert word_bits
+    notes.append(f"The high {8 - word_bits} bits of each byte never vary, and were not tested.")
+    samples = _low_bits(blocks, head[0] >> word_bits, word_bits, name)
+    return BitSource(f"binary, one {word_bits}-bit sample a byte", samples, tuple(notes))
+
+
+def _ask_about_narrow_samples(head: bytes, name: str) -> None:
+    width = max(byte ^ head[0] for byte in head).bit_length()
+    if 0 < width < 8 and len(head) >= _BYTES_TO_SEE_A_WIDTH:
+        raise UnclearFileError(
+            f"The first bytes of {name} vary only in their lowest {width} of 8 bits. If each byte "
+            f"is one {width}-bit sample, add --word-bits {width}. If all 8 should be random, the "
+            "generator is faulty, and --word-bits 8 gives the verdict.",
+            {"--word-bits": (str(width),)},
+            [head[:16].hex(" ")],
+        )
+
+
+def _low_bits(blocks: Iterator[bytes], padding: int, word_bits: int, name: str) -> Iterator[Bits]:
+    passed = 0
+    for block in blocks:
+        octets = np.frombuffer(block, np.uint8)
+        if len(wider := np.flatnonzero(octets >> word_bits != padding)):
+            raise InputError(
+                f"{name}, byte {passed + wider[0] + 1:,}: {octets[wider[0]]} differs from the "
+                f"first byte above its lowest {word_bits} bits; check --word-bits."
+            )
+        passed += len(block)
+        yield np.unpackbits(octets).reshape(-1, 8)[:, -word_bits:].ravel()
 
 
 def _read_text(
@@ -121,7 +156,9 @@ def _read_text(
     notes = (f"The heading on {lines} was not tested.",) if heading.strip() else ()
     if word_bits is not None:
         if form == "decimal" and word_bits > 10 and _THOUSANDS.match(body):
-            raise opening.error(0, "These commas may mark thousands; write plain digits.")
+            raise opening.error(
+                0, "These commas may mark thousands; ask the supplier for plain digits."
+            )
         chunks = (_word_bits(passage, form, word_bits) for passage in passages)
         return BitSource(f"{form} words of {word_bits} bits", chunks, notes)
     if form == "decimal":
@@ -198,8 +235,8 @@ def _passages(texts: Iterator[str], name: str, line: int, form: str) -> Iterator
         if found := stray.search(text):
             raise passage.error(
                 found.start(),
-                f"{found[0]!r} is not a digit of --format {form}; correct it, or give the right "
-                "--format (binary tests the file's bytes).",
+                f"{found[0]!r} is not a digit of --format {form}; give the right --format "
+                "(binary tests the file's bytes), or report it to the supplier.",
             )
         yield passage
         line += text.count("\n")

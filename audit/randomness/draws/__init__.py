@@ -1,6 +1,15 @@
-"""Draws and decks, one a line, as arrays.
+"""Draws and decks in a supplier's file, as arrays.
 
-`layout` works out from the first lines where the `headings` end and which `columns` hold the data.
-`lines` reads a line at a time and words every refusal. `blocks` reads many regular lines at once,
-and hands anything irregular back to `lines`. `reader` joins them.
+One rule governs the reading. Every word in the file is tested, or was excluded by the user, or
+stands in a heading or a column that holds no outcome, which is checked on every row. Anything else
+is a question, which comes with the options that would most likely settle it.
+
+    request      what the user declared and selected
+    table        text, workbooks and JSON, all as numbered lines of cells
+    notation     how outcomes are written; `forms` says what else a cell may hold
+    layout       where the `headings` end, and which `columns` are tested, judged from a `sample`
+    choice       the columns to test if the user named none, unless there are `doubts`
+    reader       picks the `cells` of every row; `blocks` parses regular rows many at a time
+    pool         what the rows are drawn from; `undeclared` notices what the user forgot to say
+    examine      joins them, and gathers every question into one
 """

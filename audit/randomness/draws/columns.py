@@ -1,122 +1,97 @@
-"""Which columns hold the draws."""
+"""Columns as the user names them: by heading, by JSON key, by number or by a range of numbers."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
-from audit.files.rows import Row
-from audit.randomness.draws.words import (
-    ValueOf,
-    hold_cards,
-    hold_numbers,
-    is_date_or_time,
-    is_mostly,
-    may_be_data,
-    most_match,
-    number_of,
-    words_in,
-)
+from audit.files.question import UnclearFileError
+from audit.randomness.draws.request import runs_of, written
 from engine.errors import InputError
 from engine.schema import quoted
-from rng.shoe import DECK_SIZE
+from engine.text import WINDOWS_1252
 
-Names = dict[int, str]
-
-_NAMES_A_ROW = re.compile(
-    r"#|(draw|round|game|deck|shoe|hand|row|seq)?[ _]?(id|no\.?|#|number|index)?|time(stamp)?|ts"
-)
-_NAMES_A_DATE = re.compile(r"(.*[ _])?(date|datetime|timestamp)")
-_NAMES_AN_EXTRA = re.compile(r"bonus|multiplier|powerball|power play|mega|jackpot|prize|winners")
-_NAMES_THE_DRAWS = re.compile(r"(.*[ _])?(results?|outcomes?|numbers|balls|cards?|drawn)")
-_HAS_A_DIGIT = re.compile(r"\D*\d.*")
-_ROWS_TO_SEE_A_COUNTER = 12
-_FEWEST_NUMBERS_FOR_A_HAND = 4
+_NUMBERS = re.compile(r"([1-9][0-9]{0,4})(?:-([1-9][0-9]{0,4}))?")
+_OTHER_ENCODINGS = ("shift_jis", "cp1251", "cp1250", "cp1253", "gb18030", "big5", "euc_kr")
+_NAMES_SHOWN = 12
 
 
-def text_columns(typical: Sequence[Row], width: int, value_of: ValueOf) -> set[int]:
-    """The columns of dates or words. One that is empty so far is kept, in case it fills."""
+@dataclass(frozen=True)
+class Columns:
+    """A table's columns, which count from 0 here and from 1 for the user."""
 
-    def is_text(column: int) -> bool:
-        cells = filter(None, (row.cell(column) for row in typical))
-        kinds = Counter(is_date_or_time(cell) or not may_be_data(cell, value_of) for cell in cells)
-        return kinds[True] > kinds[False]
+    source: str
+    names: Sequence[str]  # empty if there is no heading
+    width: int
+    are_keys: bool = False
 
-    return set(filter(is_text, range(width)))
+    def name(self, column: int) -> str:
+        """The column's heading or key, or nothing."""
+        return self.names[column] if column < len(self.names) else ""
 
+    def find(self, wanted: str) -> list[int]:
+        """The columns that one --column names. A heading such as "1" comes before a number."""
+        key = " ".join(wanted.split()).casefold()
+        names = dict(enumerate(name.casefold() for name in self.names))
+        found = [column for column, name in names.items() if name and name == key]
+        if self.are_keys and (found := found or _under_key(key, names)):
+            return found
+        if len(found) == 1:
+            return found
+        spans = [_NUMBERS.fullmatch(part) for part in key.split(",")]
+        runs = [range(int(span[1]) - 1, int(span[2] or span[1])) for span in spans if span]
+        if found or not (all(spans) and all(runs)):
+            raise self._not_found(wanted, "several columns" if found else "no column")
+        if (last := max(run.stop for run in runs)) > (width := max(self.width, len(self.names))):
+            raise InputError(f"--column asks for column {last}, but {self.source} has {width}.")
+        return [column for run in runs for column in run]
 
-def column_names(headings: Sequence[Row], width: int, is_spaced: bool) -> Names:
-    """The columns' names in the last wide heading, if its cells line up with the data's."""
-    wide = [row for row in headings if 2 * sum(map(bool, row.cells)) > width] or headings
-    cells = wide[-1].cells if wide else ()
-    if len(cells) < width or (is_spaced and len(cells) > width):
-        return {}
-    return {column: name for column, name in enumerate(cells) if name}
+    def option_values(self, columns: Sequence[int]) -> tuple[str, ...]:
+        """Values of --column that name exactly these columns."""
+        values = []
+        for run in runs_of(columns):
+            name = self.name(run[0]) if self.name(run[0]).isascii() else ""
+            for value in (name, written([range(run[0] + 1, run.stop + 1)])):
+                with suppress(InputError):
+                    if value.isprintable() and self.find(value) == list(run):
+                        values.append(value)
+                        break
+            else:  # a heading has taken that spelling
+                values.append(",".join(f"{column + 1}-{column + 1}" for column in run))
+        return tuple(values)
 
+    def describe(self, columns: Sequence[int]) -> str:
+        """The columns as a sentence starts with them: 'Columns 2-3 ("a", "b")'."""
+        text = "Columns" if columns[1:] else "Column"
+        text += " " + written(runs_of(column + 1 for column in columns))
+        names = list(dict.fromkeys(quoted(self.name(at)) for at in columns if self.name(at)))
+        if len(names) > _NAMES_SHOWN:
+            names = [f"{names[0]} to {names[-1]}"]
+        return f"{text} ({', '.join(names)})" if names else text
 
-def label_columns(
-    data: Sequence[Row], text: Collection[int], names: Names, expects_cards: bool
-) -> set[int]:
-    """Columns of numbers that only label the rows. A doubtful one is the user's to settle."""
-    kept = [at for at, cell in enumerate(data[0].cells) if cell and at not in text]
-    labels = set()
-    for column in kept if len(kept) > 1 else ():
-        name = names.get(column, "").lower()
-        numbers = [number for row in data if (number := number_of(row.cell(column))) is not None]
-        steps = [later - earlier for earlier, later in pairwise(numbers)]
-        only_climbs = any(steps) and (min(steps) >= 0 or max(steps) <= 0)
-        if _NAMES_A_DATE.fullmatch(name) or (only_climbs and name and _NAMES_A_ROW.fullmatch(name)):
-            labels.add(column)
-        elif only_climbs and len(set(numbers)) >= _ROWS_TO_SEE_A_COUNTER:
-            if not (expects_cards and column == kept[0] and (len(kept) - 1) % DECK_SIZE == 0):
-                raise _choose(data[0], f"Column {column + 1} only counts up or down, like an ID")
-            labels.add(column)
-        elif _NAMES_AN_EXTRA.search(name):
-            raise _choose(data[0], f"The column {quoted(names[column])} may be no part of the draw")
-    return labels
-
-
-def refuse_if_draws_are_left_out(
-    data: Sequence[Row],
-    text: Collection[int],
-    kept: Sequence[int],
-    names: Names,
-    expects_cards: bool,
-) -> None:
-    """Refuses to leave out what may be the draws: another column could pass in their place."""
-    values = words_in(data[0].cell(column) for column in kept)
-    are_few_numbers = len(values) < _FEWEST_NUMBERS_FOR_A_HAND and is_mostly(number_of, values)
-    for column in sorted(text):
-        cells, name = [row.cell(column) for row in data], names.get(column, "")
-        may_be_cards = hold_cards(cells) or (are_few_numbers and not is_date_or_time(cells[-1]))
-        if (
-            (expects_cards and may_be_cards)
-            or hold_numbers(cells)
-            or (_NAMES_THE_DRAWS.fullmatch(name.lower()) and most_match(_HAS_A_DIGIT, cells))
-        ):
-            doubt = f"Column {quoted(name or column + 1)} would be left out, but may hold the draws"
-            raise _choose(data[0], doubt)
-
-
-def find_column(source: str, wanted: str, names: Names) -> int:
-    """The column that --column names, by its heading or its number, counting from 0."""
-    key = " ".join(wanted.split()).casefold()
-    found = [column for column, name in names.items() if name.casefold() == key]
-    if len(found) == 1:
-        return found[0]
-    if not found and re.fullmatch("[1-9][0-9]{0,4}", key):
-        return int(key) - 1
-    if not names:
-        raise InputError(
-            f"{source} has no heading that lines up with its columns; "
-            f"give the number of {quoted(wanted)}, counting from 1."
+    def _not_found(self, wanted: str, problem: str) -> InputError:
+        if not any(self.names):
+            return InputError(
+                f"{self.source} has no heading that lines up with its columns; "
+                f"give the number of {quoted(wanted)}, counting from 1."
+            )
+        for encoding in () if wanted.isascii() else _OTHER_ENCODINGS:
+            with suppress(UnicodeError):
+                if wanted.encode(encoding).decode(WINDOWS_1252) in self.names:
+                    return UnclearFileError(
+                        f"{self.source} has a column called {quoted(wanted)} only if its text is "
+                        f"{encoding}; add --encoding {encoding}.",
+                        {"--encoding": (encoding,)},
+                    )
+        known = ", ".join(quoted(name) for name in self.names[:50] if name)
+        return InputError(
+            f"{self.source} has {problem} called {quoted(wanted)}; "
+            f"give one of {known}, or its number, counting from 1."
         )
-    problem = "several columns" if found else "no column"
-    known = "" if found else f"one of {', '.join(map(quoted, names.values()))}, or "
-    raise InputError(
-        f"{source} has {problem} called {quoted(wanted)}; give {known}its number, counting from 1."
-    )
 
 
-def _choose(row: Row, doubt: str) -> InputError:
-    return row.refusal(f"{doubt}; name the columns that hold the draws with --column.")
+def _under_key(key: str, paths: dict[int, str]) -> list[int]:
+    """The columns whose paths hold the key, if it stands in only one place in the records."""
+    found = {at: path for at, path in paths.items() if f".{key}." in f".{path}."}
+    places = {f".{path}.".partition(f".{key}.")[0] for path in found.values()}
+    return list(found) if len(places) == 1 else []

@@ -1,130 +1,158 @@
-"""Where the data stands in a file: after which headings, and in which columns."""
+"""Where the outcomes stand in a table, judged from its first rows. The reader checks every row."""
 
-import csv
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from audit.files.delimited import DELIMITER_HINT, DELIMITERS
-from audit.files.rows import Row, tidy_cells
-from audit.randomness.draws.columns import (
+from audit.files.question import UnclearFileError
+from audit.files.rows import Row
+from audit.randomness.draws.choice import LeftOut, choose_columns, no_outcomes
+from audit.randomness.draws.columns import Columns
+from audit.randomness.draws.forms import without_label
+from audit.randomness.draws.headings import (
     column_names,
-    find_column,
-    label_columns,
-    refuse_if_draws_are_left_out,
-    text_columns,
+    count_headings,
+    heading_notes,
+    numbers_its_columns,
 )
-from audit.randomness.draws.headings import count_headings, heading_notes
-from audit.randomness.draws.words import (
-    ValueOf,
-    card_of,
-    hold_cards,
-    is_date_or_time,
-    is_mostly,
-    number_of,
+from audit.randomness.draws.notation import (
+    CARDS,
+    FRACTIONS,
+    HALF_CARDS,
+    NUMBERS,
+    Notation,
+    label_notation,
     plain_words,
-    words_in,
 )
+from audit.randomness.draws.request import Declared, Selection, written
+from audit.randomness.draws.sample import Sample
+from audit.randomness.draws.table import Table
 from engine.errors import InputError
-from engine.schema import quoted
-
-SAMPLE_LINES = 400
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How a file writes its draws: where they start, and in which columns."""
+    """Which lines and columns of a table are tested."""
 
-    source: str
-    delimiter: str | None  # None for white space
     first_line: int
-    has_card_names: bool
-    columns: tuple[int, ...] | None  # as the user chose them; None for all but `ignored`
-    ignored: frozenset[int]
-    worded: frozenset[int]  # those of `ignored` that hold words
-    may_group_thousands: bool
-    notes: tuple[str, ...]
-
-    @property
-    def value_of(self) -> ValueOf:
-        return card_of if self.has_card_names else number_of
-
-    def data_columns(self, width: int) -> Sequence[int]:
-        return self.columns or [column for column in range(width) if column not in self.ignored]
+    notation: Notation
+    columns: Columns
+    tested: Sequence[int]
+    left_out: Mapping[int, LeftOut]
+    labelled: frozenset[int] = frozenset()  # tested columns whose cells start with a label
+    is_open_ended: bool = True  # any cells past the last column are outcomes too
+    notes: Sequence[str] = ()
 
 
-def split_line(source: str, number: int, line: str, delimiter: str | None) -> Row:
-    """One line as a row of cells."""
-    if delimiter is None:
-        cells = plain_words(line)
-    elif '"' in line:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    else:
-        cells = line.split(delimiter)
-    return Row(source, "line", number, tidy_cells(cells))
+def find_layout(table: Table, declared: Declared, selection: Selection) -> Layout:
+    """The table's layout, or a question if any column is unaccounted for."""
+    rows = table.sample(selection.skip_lines)
+    if not rows:
+        raise InputError(f"{table.source} is empty; check the path, or the program that wrote it.")
+    expects_cards = declared.decks is not None
+    notation = _notation(rows[len(rows) // 2 :], declared, selection)
+    if selection.is_bare:
+        return Layout(1, notation, Columns(table.source, (), 0), (), {})
 
-
-def find_layout(
-    source: str,
-    lines: Sequence[str],
-    chosen: Sequence[str],
-    expects_cards: bool,
-    has_card_names: bool = False,
-) -> Layout:
-    """The layout that a file's first lines show. `chosen` are the columns that the user named."""
-    delimiter = _delimiter(lines)
-    rows = [split_line(source, at, line, delimiter) for at, line in enumerate(lines, 1)]
-    rows = [row for row in rows if any(row.cells)]
-    has_card_names |= expects_cards and any(is_mostly(card_of, words_in(row.cells)) for row in rows)
-    value_of: ValueOf = card_of if has_card_names else number_of
-
-    # Headings come first, so the later rows show what the data looks like.
-    typical = rows[len(rows) // 2 :]
-    width = max((len(row.cells) - (not row.cells[-1]) for row in typical), default=0)
-    text = text_columns(typical, width, value_of)
-    dated = {column for column in text if all(is_date_or_time(row.cell(column)) for row in typical)}
-    if (start := count_headings(rows, text, dated, value_of)) is None:
-        what = "cards such as As or 10h, nor numbers" if expects_cards else "whole numbers"
-        raise InputError(f"{source} has no line of {what} at its start; check --kind.")
-
+    start = 0 if table.keys else _first_data_row(table, rows, notation, declared, selection)
     headings, data = rows[:start], rows[start:]
-    names = column_names(headings, width, is_spaced=delimiter is None)
-    columns = tuple(find_column(source, name, names) for name in chosen)
-    if len(set(columns)) < len(columns):
+    width = max(len(row.cells) for row in data)
+    usual_width = max(len(row.cells) - (not row.cells[-1]) for row in data[len(data) // 2 :])
+    names = table.keys or column_names(headings, usual_width, is_spaced=table.delimiter is None)
+    columns = Columns(table.source, names, width, are_keys=bool(table.keys))
+    tested = [column for name in selection.columns for column in columns.find(name)]
+    if len(set(tested)) < len(tested):
         raise InputError("--column names the same column twice; give each once.")
-    ignored = text if columns else text | label_columns(data, text, names, expects_cards)
-    left_out = [
-        f"Column {quoted(names.get(column, column + 1))} was left out, as dates, labels or text."
-        for column in ([] if columns else sorted(ignored))
-    ]
-    wanted = columns or [column for column in range(width) if column not in ignored]
-    cells = [row.cell(column) for row in data for column in wanted]
-    if not columns:
-        refuse_if_draws_are_left_out(data, text, wanted, names, expects_cards)
-    elif expects_cards and not has_card_names and hold_cards(cells):
-        return find_layout(source, lines, chosen, expects_cards, has_card_names=True)
-    if {"0", "00"} <= set(words_in(cells)):
-        raise InputError(f"{source} has both 0 and 00; give 00 a number of its own, such as 37.")
+    if tested:
+        chosen = [row._replace(cells=tuple(map(row.cell, tested))) for row in data]
+        notation = _notation(chosen, declared, selection)
+    sample = Sample(data, columns, notation, expects_cards)
+
+    if expects_cards and notation is not CARDS and not declared.numbers:
+        sample.ask_about_pairs(tested or range(width), selection)
+    left_out: dict[int, LeftOut] = {}
+    if not tested:
+        tested, left_out = choose_columns(table, sample, declared, selection)
+    sample.refuse_ambiguous_numbers(tested, declared.numbers)
+    if not selection.take:
+        sample.ask_about_mixed_cells(tested)
+    is_dealt = expects_cards or declared.without_replacement or declared.is_sorted
+    if is_dealt and not (selection.group or selection.group_by):
+        sample.ask_about_groups(tested)
+
+    labelled = frozenset(filter(sample.is_labelled, tested))
+    last_filled = max((at for at in range(width) if any(sample.cells(at))), default=0)
+    is_open_ended = not selection.columns and last_filled in tested and not any(table.keys or ())
+    if is_open_ended:  # a delimiter at the end of each line makes no column
+        left_out = {at: why for at, why in left_out.items() if at < last_filled}
+    notes = [*heading_notes(headings), *_notes(sample, tested, left_out, labelled, selection)]
     return Layout(
-        source,
-        delimiter,
-        data[0].number,
-        has_card_names,
-        columns or None,
-        frozenset(ignored),
-        worded=frozenset(() if columns else text - dated),
-        may_group_thousands=any(map(_THOUSANDS.fullmatch, cells)),
-        notes=(*heading_notes(headings), *left_out),
+        data[0].number, notation, columns, tested, left_out, labelled, is_open_ended, notes
     )
 
 
-def _delimiter(lines: Sequence[str]) -> str | None:
-    if lines and (hint := DELIMITER_HINT.fullmatch(lines[0])):
-        return hint[1]
-    filled = [re.sub(r'"[^"]*"', "_", line).strip(" ") for line in lines if line.strip()]
-    typical = filled[len(filled) // 2 :]
-    for delimiter in DELIMITERS:
-        if 2 * sum(delimiter in line for line in typical) > len(typical):
-            return delimiter
-    return None
+def _notation(rows: Sequence[Row], declared: Declared, selection: Selection) -> Notation:
+    if declared.is_fractions:
+        return FRACTIONS
+    if declared.labels:
+        return label_notation(declared.labels, declared.numbers)
+    if declared.decks is None:
+        return NUMBERS
+    if selection.card_pairs:
+        return HALF_CARDS
+    texts = (" ".join(map(without_label, row.cells)) for row in rows)
+    named = (any(CARDS.value_of(word) is not None for word in plain_words(text)) for text in texts)
+    return CARDS if 2 * sum(named) > sum(any(row.cells) for row in rows) else NUMBERS
+
+
+def _first_data_row(
+    table: Table, rows: Sequence[Row], notation: Notation, declared: Declared, selection: Selection
+) -> int:
+    start = count_headings(rows, notation, declared.decks is not None)
+    if start == len(rows):
+        raise no_outcomes(table, notation)
+    first, following = rows[start], rows[start + 1 : start + 2]
+    if not (table.delimiter and following and numbers_its_columns(first)):
+        return start
+    if numbers_its_columns(following[0]) or len(first.cells) != len(following[0].cells):
+        return start
+    if start and len(rows[start - 1].cells) >= len(first.cells) and all(rows[start - 1].cells):
+        return start  # the columns have their headings already
+    values = notation.values_in(" ".join(first.cells))
+    if not values or (declared.numbers and min(values) < declared.numbers[0]):
+        return start + 1 if NUMBERS.values_in(" ".join(first.cells)) else start
+    if selection.columns:
+        return start + 1
+    skipped = written([*selection.skip_lines, range(first.number, first.number + 1)])
+    raise UnclearFileError(
+        f"{table.place(first.number)}: This may be a draw, or a heading that numbers the columns; "
+        "leave it out with --skip-lines.",
+        {"--skip-lines": (skipped,)},
+    )
+
+
+def _notes(
+    sample: Sample,
+    tested: Sequence[int],
+    left_out: Mapping[int, LeftOut],
+    labelled: frozenset[int],
+    selection: Selection,
+) -> list[str]:
+    columns = sample.columns
+
+    def were(some: Sequence[int]) -> str:
+        return f"{columns.describe(some)} {'were' if some[1:] else 'was'}"
+
+    notes = [f"{were(tested)} {'read' if selection.take else 'tested'}."]
+    for column in sorted(labelled):
+        cell = next(filter(None, sample.cells(column)))
+        label = cell.removesuffix(without_label(cell)).strip()
+        notes.append(f"{were([column])} split from a label such as {label!r}, which was left out.")
+    for why in LeftOut:
+        if some := [column for column, each in left_out.items() if each == why]:
+            notes.append(f"{were(some)} left out, since every row holds {why.value} there.")
+    accounted = {*tested, *left_out}
+    if excluded := [
+        at for at in range(columns.width) if at not in accounted and any(sample.cells(at))
+    ]:
+        notes.append(f"{were(excluded)} excluded by the options given, and not checked.")
+    return notes

@@ -5,30 +5,42 @@ from math import exp, lgamma, log
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.files.question import UnclearFileError
+from audit.randomness.draws.request import Declared, Selection, runs_of, written
 from audit.stats.shape import Shape
 from audit.stats.tails import binomial_tails
-from engine.errors import InputError
+from rng.shoe import DECK_SIZE
 
 _NEARLY_ALL = 0.9
 _BEYOND_CHANCE = 1e-4
 _MOST_BONUS_BALLS = 2
+_OTHERWISE = "If not, the generator is faulty, and --as-declared gives the verdict."
 
 
-def refuse_if_sorted(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
-    """Refuses rows that are in order far more often than chance allows, and names --sorted."""
+def ask_if_sorted(source: str, rows: NDArray[np.int64], shape: Shape, selection: Selection) -> None:
+    """Ask for --sorted if rows are in order far more often than chance allows."""
+    if shape.is_whole_pool or (len(rows) > 1 and not np.ptp(rows, axis=0).all()):
+        return  # a value that never changes deserves a verdict
     for length in range(shape.length, max(shape.length - _MOST_BONUS_BALLS, 2) - 1, -1):
         if not np.diff(rows[:, :length]).any():
-            return  # constant rows deserve a verdict
+            return  # and so do rows of one value
         in_order = count_in_order(rows[:, :length])
         chance = _chance_in_order(shape, length)
         is_most = in_order >= max(_NEARLY_ALL, chance) * len(rows)
         if is_most and binomial_tails(in_order, len(rows), chance) < _BEYOND_CHANCE:
             what, remedy = "The draws", "--sorted"
+            options: dict[str, tuple[str, ...]] = {"--sorted": ()}
             if length < shape.length:
-                what, remedy = f"The first {length} of each row", f"--sorted --take 1-{length}"
-            raise InputError(
-                f"{what} in {source} are in order, so the order of drawing is lost; "
-                f"if they were sorted for publication, add {remedy}."
+                kept = (selection.take or range(length))[:length]
+                take = written(runs_of(position + 1 for position in kept))
+                what, remedy = f"The first {length} of each row", f"--sorted --take {take}"
+                options["--take"] = (take,)
+            elif shape.is_sorted:
+                return
+            raise UnclearFileError(
+                f"{what} in {source} are in order, so the order of drawing is lost; if they were "
+                f"sorted for publication, add {remedy}. {_OTHERWISE}",
+                options,
             )
 
 
@@ -38,28 +50,32 @@ def count_in_order(rows: NDArray[np.int64]) -> int:
     return int(max((steps >= 0).all(axis=1).sum(), (steps <= 0).all(axis=1).sum()))
 
 
-def refuse_if_never_repeated(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
+def ask_if_never_repeated(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
     """Refuses rows that never repeat a number, against all chance, and names --no-replacement."""
     if shape.copies is None and np.diff(np.sort(rows)).all():
         log_chance = sum(
             log(1 - at / shape.symbols) for at in range(min(shape.length, shape.symbols))
         )
         if len(rows) * log_chance < log(_BEYOND_CHANCE):
-            raise InputError(
+            raise UnclearFileError(
                 f"No row at the start of {source} repeats a number, which is beyond chance; if "
-                "that is the rule add --no-replacement, and if not, the generator is faulty."
+                f"that is the rule, add --no-replacement. {_OTHERWISE}",
+                {"--no-replacement": ()},
             )
 
 
-def refuse_if_shoes_span_rows(source: str, rows: NDArray[np.int64], shape: Shape) -> None:
-    """Refuses rows cut from one shoe: they are not independent, so a fair shuffle would fail."""
-    pool = shape.pool or 0
-    if shape.is_cards and pool > shape.length and pool % shape.length == 0 and rows.size >= pool:
+def ask_if_shoes_span_rows(source: str, rows: NDArray[np.int64], declared: Declared) -> None:
+    """Ask for --group if rows are cut from one shoe: they are not independent, and would fail."""
+    decks, length = declared.decks or 1, rows.shape[1]
+    cards = DECK_SIZE - 4 * len(declared.missing_ranks)
+    pool = decks * (cards + declared.jokers)
+    if pool > length and pool % length == 0 and rows.size >= pool:
         _cards, counts = np.unique(rows.ravel()[:pool], return_counts=True)
-        if len(counts) == shape.symbols and (counts == shape.copies).all():
-            raise InputError(
-                f"The first {pool // shape.length} rows of {source} make up one whole shoe; "
-                "put each shoe on one line."
+        if (counts == decks).sum() >= cards or len(counts) == pool:
+            raise UnclearFileError(
+                f"The first {pool // length} rows of {source} make up one whole shoe; "
+                f"add --group {pool // length}.",
+                {"--group": (str(pool // length),)},
             )
 
 

@@ -11,7 +11,7 @@ import pytest
         (["rtp"], "Missing argument 'GAME'; see `audit rtp --help`."),
         (["rpt"], "Did you mean 'rtp'"),
         (["rtp", "mega-jack", "--ful"], "No such option: --ful. Did you mean --full?"),
-        (["rng", "test", "-"], "Choose from: numbers, decks, bits;"),
+        (["rng", "test", "-"], "Choose from: numbers, floats, decks, bits;"),
         (["rounds", "--mode", "fun"], "'--mode': 'fun' is not one of 'real', 'demo';"),
         (["play", "blackjack-classic", "--bet", 101], "multiple of 2"),
         (["play", "blackjack-classic", "--bet", -2], "--bet"),

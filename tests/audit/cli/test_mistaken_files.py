@@ -27,12 +27,12 @@ def judge(audit, tmp_path):
 def test_the_numbers_beside_the_cards_are_not_tested_in_their_place(judge, cards):
     run = judge(["cut,card", *(f"{cut},{cards}" for cut in CUTS)])
     assert run.code == 2
-    assert 'Column "card" would be left out' in run.err
+    assert 'Column 2 ("card")' in run.err or 'Column 1 ("cut")' in run.err
 
 
 @pytest.mark.parametrize("line", ["C2D2H2S2C3,1,2,3,4,5", "2c2d2h2s3c,As,Kd,2c,9h,4s"])
 def test_cards_that_cannot_be_read_are_not_passed_over_for_those_that_can(judge, line):
-    assert "Column 1 would be left out" in judge([line] * 20).err
+    assert "Column 1 holds text" in judge([line] * 20).err
 
 
 @pytest.mark.parametrize(
@@ -43,12 +43,12 @@ def test_numbers_that_cannot_be_read_are_not_passed_over(audit, tmp_path, headin
     lines = [f"{heading},machine", *(f"{cell},{cut}" for cut in CUTS)]
     (tmp_path / "draws.csv").write_text("\n".join(lines))
     run = audit("rng", "test", tmp_path / "draws.csv", "--kind", "numbers", "--range", "0-51")
-    assert (run.code, f'"{heading}" would be left out' in run.err) == (2, True)
+    assert (run.code, f'("{heading}") holds' in run.err) == (2, True)
 
 
 def test_a_named_card_beside_a_deck_of_numbers_is_asked_about(judge):
     numbered = [",".join(str(CARD_NAMES.index(card)) for card in deck) for deck in DECKS]
-    assert "Column 1 would be left out" in judge([f"As,{deck}" for deck in numbered]).err
+    assert "with --column" in judge([f"As,{deck}" for deck in numbered]).err
     assert judge([f"north,{deck}" for deck in numbered]).code == 3
 
 
@@ -62,11 +62,11 @@ def test_the_chosen_column_decides_between_names_and_numbers(judge):
 def test_a_shoe_over_several_lines_is_not_called_biased(judge, width):
     run = judge([" ".join(deck[at : at + width]) for deck in DECKS for at in range(0, 52, width)])
     assert run.code == 2
-    assert "put each shoe on one line" in run.err
+    assert f"add --group {52 // width}" in run.err
 
 
-def test_indented_json_is_explained(judge):
-    assert "put each draw on one line" in judge([json.dumps(DECKS, indent=1)]).err
+def test_indented_json_is_read(judge):
+    assert "20 rows of 52" in judge([json.dumps(DECKS, indent=1)]).text
 
 
 @pytest.fixture

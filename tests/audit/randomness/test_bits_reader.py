@@ -74,6 +74,19 @@ def test_words_need_not_be_whole_bytes():
     assert read("a", form="hex") == [1, 0, 1, 0]
 
 
+@pytest.mark.parametrize(("width", "padding"), [(1, 0), (4, 0), (7, 0), (2, 0x80)])
+def test_one_sample_a_byte(width, padding):
+    samples = np.frombuffer(DATA, np.uint8) % 2**width
+    data = (samples | padding).tobytes()
+    with pytest.raises(InputError, match=f"add --word-bits {width}"):
+        read(data)
+    expected = "".join(f"{sample:0{width}b}" for sample in samples)
+    assert read(data, word_bits=width) == list(map(int, expected))
+    assert np.packbits(read(data, word_bits=8)).tobytes() == data
+    with pytest.raises(InputError, match="byte 2,001: 255 differs"):
+        read(data + b"\xff", word_bits=width)
+
+
 def test_a_heading_is_reported():
     assert source(DIEHARDER + "1\n").notes == ("The heading on lines 1 to 6 was not tested.",)
 

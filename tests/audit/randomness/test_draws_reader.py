@@ -1,7 +1,7 @@
 import bz2
 import gzip
-import hashlib
 import io
+import json
 import lzma
 import zipfile
 
@@ -9,13 +9,11 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from audit.files import text
-from audit.files.bulk import open_bulk
+from audit.files import json_records, text
 from audit.randomness.draws import reader
-from audit.randomness.draws.reader import Selection, read_outcomes
 from engine.cards import CARD_NAMES
 from engine.errors import InputError
-from engine.text import Decoder
+from tests.support.draws import read_file
 
 RANDOM = np.random.default_rng(1)
 DRAWS = RANDOM.integers(1, 40, (30, 5)).tolist()
@@ -25,13 +23,7 @@ DECKS = [RANDOM.permutation(52).tolist() for _ in range(12)]
 def read(tmp_path, content, cards=False, **selection):
     path = tmp_path / "data"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    with open_bulk(str(path), lambda _count: None) as data:
-        layout, chunks = read_outcomes(
-            data.stream, "data", Selection(**selection), cards, Decoder()
-        )
-        rows = [row for chunk in chunks for row in chunk.values.tolist()]
-    assert data.sha256() == hashlib.sha256(path.read_bytes()).hexdigest()
-    return rows, layout.notes
+    return read_file(path, cards=cards, **selection)
 
 
 def lines(pattern, between, rows=DRAWS, word=str):
@@ -85,6 +77,21 @@ FORMS = {
     "xz": lzma.compress(PLAIN.encode()),
     "bzip2": bz2.compress(PLAIN.encode()),
     "numbered columns": "0,1,2,3,4\n" + PLAIN,
+    "number and date in the first cell": lines("{n}. {day:02}.01.2020 {}", ","),
+    "number and date between spaces": lines("{n}. {day:02}.01.2020 {}", " "),
+    "label in the first cell": lines("Draw {n}: {}", ", "),
+    "log lines": lines("[2026-03-{day:02} 20:15:07] balls={}", ","),
+    "coded row numbers": lines("R-{n:04};{}", ";"),
+    "a Python dict a line": lines("{{'balls': [{}]}}", ", "),
+    "JSON Lines": lines('{{"day": "2026-03-{day:02}", "balls": [{}], "open": true}}', ", "),
+    "JSON list of lists": json.dumps(DRAWS),
+    "indented JSON": json.dumps(DRAWS, indent=1),
+    "JSON with strings": json.dumps([{"numbers": " ".join(map(str, row))} for row in DRAWS]),
+    "JSON in a wrapper": json.dumps(
+        {"count": 30, "data": {"draws": [{"n": row} for row in DRAWS]}}
+    ),
+    "JSON of objects": json.dumps([{"balls": [{"n": n} for n in row]} for row in DRAWS], indent=2),
+    "JSON values in turn": "".join(json.dumps({"n": row}, indent=1) for row in DRAWS),
     "labelled numbered columns": "Draw,1,2,3,4,5\n" + lines("{n},{}", ","),
     "timestamps": "timestamp,a,b,c,d,e\n" + lines("17000{n:02}000,{}", ","),
     "short dates": "Date,a,b,c,d,e\n" + lines("01-{day:02}-20,{}", ","),
@@ -112,6 +119,7 @@ def test_draws_as_people_save_them(tmp_path, either_way, form):
         lambda name: name.translate(str.maketrans("cdhs", "♣♦♥♠")),
         lambda name: name.translate(str.maketrans("cdhs", "♧♢♡♤")),
         lambda name: name.replace("h", "♥\ufe0f"),
+        lambda name: name[::-1].upper().replace("T", "10"),
     ],
 )
 def test_cards_as_people_write_them(tmp_path, either_way, spell):
@@ -123,7 +131,10 @@ def test_cards_as_people_write_them(tmp_path, either_way, spell):
 def test_whatever_is_passed_over_is_said(tmp_path):
     notes = read(tmp_path, FORMS["row numbers"])[1]
     assert notes[0].startswith("Line 1 was taken as a heading")
-    assert notes[1] == 'Column "Draw No" was left out, as dates, labels or text.'
+    assert notes[1:] == [
+        'Columns 2-6 ("a", "b", "c", "d", "e") were tested.',
+        'Column 1 ("Draw No") was left out, since every row holds a row number, in order there.',
+    ]
 
 
 def test_some_of_a_cells_numbers_and_some_columns(tmp_path, either_way):
@@ -134,7 +145,7 @@ def test_some_of_a_cells_numbers_and_some_columns(tmp_path, either_way):
 
 def test_a_fixed_prefix_of_rounds_of_any_length(tmp_path):
     ragged = "".join(" ".join(map(str, row[: 3 + at % 3])) + "\n" for at, row in enumerate(DRAWS))
-    with pytest.raises(InputError, match=r"line 2: This line has 4 values.*--take"):
+    with pytest.raises(InputError, match=r"line 2: This has 4 values.*--take"):
         read(tmp_path, ragged)
     assert read(tmp_path, ragged, take=(0, 1, 2))[0] == [row[:3] for row in DRAWS]
     assert read(tmp_path, ragged, flatten=True)[0] == [[int(word)] for word in ragged.split()]
@@ -152,28 +163,37 @@ def test_a_bad_line_is_named_wherever_it_stands(tmp_path, monkeypatch, line, dam
 
 def test_a_number_that_slips_into_another_column_is_not_taken_for_a_draw(tmp_path):
     content = "Numbers,Bonus\n" + lines("{},9", " ") + "1 2 3 4,5 9\n"
-    with pytest.raises(InputError, match="line 32: This line has 4 values"):
+    with pytest.raises(InputError, match="line 32: This has 4 values"):
         read(tmp_path, content, columns=["Numbers"])
 
 
 @pytest.mark.parametrize(
     ("content", "selection", "message"),
     [
-        (lines("{n},{}", ","), {}, "only counts up or down"),
+        (lines("{n},{}", ","), {}, "counts up or down"),
         ("a,b,c,d,e\n" + PLAIN, {"columns": ["f"]}, 'no column called "f"; give one of "a", "b"'),
         (lines("1/{day}/2026,{}", ",") + "Total,1,2,3,4,5", {}, "line 31: This line holds totals"),
-        (lines("{},1.2E+01", ","), {}, "not a whole number"),
+        (lines("{},1.2E+01", ","), {}, "may hide an outcome"),
         ("Draw Date a b c d e\n" + lines("1/{day}/26 {}", " "), {"columns": ["a"]}, "lines up"),
-        ("Numbers,Multiplier\n" + lines("{},{day}", " "), {}, "no part of the draw"),
-        ("oops\n" * 9 + "1\n5\n3\n" * 9, {}, "neither data nor a heading"),
+        ("Numbers,Multiplier\n" + lines("{},{day}", " "), {}, "something other than the draw"),
+        ("oops\n" * 9 + "1\n5\n3\n" * 9, {}, 'line 2: "oops"'),
         ("1,x,y,4,z\n" + PLAIN, {}, 'line 1: "x" is not'),
         ("NaN\n" + "1\n5\n3\n" * 9, {}, 'line 1: "NaN" is not'),
-        ("3,NA\n" * 9, {}, '"NA" is not'),
-        ("3,none yet\n1,none yet\n" * 250 + "2,6\n", {}, "line 501: Column 2 began as text"),
+        ("3,NA\n" * 9, {}, 'text such as "NA"'),
+        ('{"n": [1, 2], "n": [3, 4]}\n' * 9, {}, "the same key twice"),
+        ('{"n": [1, 2]}\n' * 9 + '{"n": [1,', {}, "line 10: This cannot be read as JSON"),
+        ('{"n": [1, 2]}\n' * 9 + '{"n": [1, null]}', {}, 'line 10: "null" is not'),
+        ('{"n": 1}\n{"n": 5}\n' * 300 + '{"n": 1, "m": 2}', {}, 'line 601: Column 2 holds "2"'),
+        ('{"n": 1}\n{"n": null}\n', {}, "line 2: The tested columns are blank"),
+        (json.dumps(DRAWS)[:-1], {}, "does not end the file"),
+        (json.dumps({"main": DRAWS, "stars": DRAWS}), {}, "other lists too: stars"),
+        ('{"n":' * 50_000, {}, "nested too deeply"),
+        ("a,b\n" + "3,4\n" * 9, {"columns": ["2-9"]}, "column 9, but data has 2"),
+        ("3,none yet\n1,none yet\n" * 250 + "2,6\n", {}, 'line 501: Column 2 holds "6"'),
         ("0\n00\n17\n", {}, "both 0 and 00"),
         (gzip.compress(gzip.compress(PLAIN.encode())), {}, "unpack the data first"),
         (b"\x28\xb5\x2f\xfd" + bytes(range(256)), {}, "unpack the data first"),
-        ("just some words\n" * 9, {}, "no line of whole numbers"),
+        ("just some words\n" * 9, {}, "no column in which"),
         ("1 " * 40_000, {}, "limit of 65,536 characters"),
         (bytes(range(256)) * 9, {}, "binary data"),
         (gzip.compress(PLAIN.encode() * 50)[:-30], {}, "damaged or cut short"),
@@ -181,8 +201,52 @@ def test_a_number_that_slips_into_another_column_is_not_taken_for_a_draw(tmp_pat
         (zipped(BOMB, "a"), {}, "limit of 100 times its size"),
         (zipped(PLAIN, "a", "b"), {}, "holds 2 files"),
     ],
-    ids=range(21),
+    ids=lambda value: repr(value)[:24],
 )
 def test_refusals(tmp_path, content, selection, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content, **selection)
+
+
+@pytest.mark.parametrize(
+    ("label", "late", "message"),
+    [
+        ("2026-03-{day:02}", "17", "a date or a time"),
+        ("2026-03-{day:02}", "2026-03-01 17", "a date or a time"),
+        ("Evening", "Evening 17", "words or nothing"),
+        ("", "17", "words or nothing"),
+        ("R{n}", "R17", "a row number"),
+    ],
+)
+def test_a_column_that_is_left_out_is_checked_on_every_row(
+    tmp_path, monkeypatch, label, late, message
+):
+    monkeypatch.setattr(text, "_BLOCK_CHARACTERS", 10_000)
+    content = lines(label + ",{}", ",", DRAWS * 100).splitlines()
+    content[2_221] = f"{late},1,2,3,4,5"
+    with pytest.raises(InputError, match=f"line 2222: Column 1 holds .*{message}"):
+        read(tmp_path, "\n".join(content))
+
+
+def test_a_heading_comes_before_a_number_or_a_range(tmp_path):
+    content = "c,1,x,1-2,e\n" + PLAIN
+    for name, columns in {"1": [1], "1-2": [3], "3-5": [2, 3, 4], "5,1-1": [4, 0]}.items():
+        expected = [[row[column] for column in columns] for row in DRAWS]
+        assert read(tmp_path, content, columns=[name])[0] == expected
+
+
+def test_json_keys_at_any_depth(tmp_path):
+    records = [{"id": 9, "result": {"main": row[:3], "stars": row[3:]}} for row in DRAWS]
+    content = json.dumps({"years": [2025, 2026], "draws": records})
+    for name in ("main", "result.main", "draws.result.main"):
+        assert read(tmp_path, content, columns=[name])[0] == [row[:3] for row in DRAWS]
+    rows, notes = read(tmp_path, content, columns=["result"])
+    assert (rows, "years" in notes[0]) == (DRAWS, True)
+
+
+def test_a_json_list_is_read_piecemeal_but_one_value_has_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(json_records, "MAX_VALUE_CHARACTERS", 300_000)
+    rows = DRAWS * 1_200
+    assert read(tmp_path, json.dumps(rows))[0] == rows
+    with pytest.raises(InputError, match="limit of 300,000 characters"):
+        read(tmp_path, json.dumps({"draws": rows}))

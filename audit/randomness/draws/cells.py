@@ -1,0 +1,156 @@
+"""The cells that hold outcomes, picked from every line once its other cells are accounted for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.files.question import UnclearFileError
+from audit.files.rows import tidy_cells
+from audit.randomness.draws.choice import LeftOut, row_number
+from audit.randomness.draws.forms import Form, form_of, may_be_date, without_label
+from audit.randomness.draws.layout import Layout
+from audit.randomness.draws.notation import SEPARATORS
+from audit.randomness.draws.request import Selection, written
+from audit.randomness.draws.table import Block, Table, without_lines
+from audit.stats.shape import MAX_LENGTH
+from engine.schema import quoted
+
+_TOTALS = re.compile(r"\W*((grand |sub)?totals?|sum|average)\b", re.IGNORECASE)
+_NOTHING = SEPARATORS + " \t\xa0"
+
+
+class Picked(NamedTuple):
+    """Outcomes as text, one row a line."""
+
+    text: str
+    lines: NDArray[np.intp]  # where each line of the text starts in the file
+
+
+class Picker:
+    """Picks the tested cells from a table's blocks, which must come in order."""
+
+    def __init__(
+        self, table: Table, layout: Layout, selection: Selection, expects_cards: bool
+    ) -> None:
+        self._table, self._layout, self._selection = table, layout, selection
+        self._expects_cards = expects_cards
+        self._counted: dict[int, list[int]] = {}  # each counter's first and latest number
+        self._group_column = (
+            layout.columns.find(selection.group_by)[0] if selection.group_by else None
+        )
+        self.blank_rows = 0
+
+    def pick(self, blocks: Iterator[Block]) -> Iterator[Picked]:
+        """The rows of outcomes, with lines joined if the user asked for groups."""
+        layout, selection = self._layout, self._selection
+        skipped = [range(1, layout.first_line), *selection.skip_lines]
+        blocks = (without_lines(block, skipped) for block in blocks)
+        if selection.group or selection.group_by:
+            yield from self._grouped(blocks)
+            return
+        is_all_outcomes = layout.is_open_ended and not (layout.left_out or layout.labelled)
+        is_all_outcomes &= list(layout.tested) == list(range(len(layout.tested)))
+        for block in blocks:
+            if is_all_outcomes:
+                yield Picked(block.text, block.first + np.arange(block.text.count("\n") + 1))
+            else:
+                lines, texts, _keys = self._rows(block)
+                yield Picked("\n".join(texts), np.array(lines, np.intp))
+
+    def not_a_draw(self, line: int, problem: str) -> UnclearFileError:
+        """The question about a line that holds no draw, such as a footer."""
+        skipped = written([*self._selection.skip_lines, range(line, line + 1)])
+        return UnclearFileError(
+            f"{self._table.place(line)}: {problem}; if it is no draw, add --skip-lines.",
+            {"--skip-lines": (skipped,)},
+        )
+
+    def _grouped(self, blocks: Iterator[Block]) -> Iterator[Picked]:
+        size, start, last_key = self._selection.group, 0, ""
+        group: list[str] = []
+        for block in blocks:
+            starts, joined = [], []
+            for line, text, key in zip(*self._rows(block), strict=True):
+                if group and (len(group) == size or key != last_key):
+                    starts.append(start)
+                    joined.append("\t".join(group))
+                    group = []
+                start, last_key = start if group else line, key
+                group.append(text)
+            if len(group) > MAX_LENGTH:
+                raise UnclearFileError(
+                    f"{self._table.place(start)}: The group that starts here is over the limit of "
+                    f"{MAX_LENGTH:,} lines; check --group-by."
+                )
+            yield Picked("\n".join(joined), np.array(starts, np.intp))
+        yield Picked("\t".join(group), np.array([start]))
+
+    def _rows(self, block: Block) -> tuple[list[int], list[str], list[str]]:
+        """For each line with outcomes: its number, its outcomes, and its cell for --group-by."""
+        layout, width = self._layout, self._layout.columns.width
+        numbered = enumerate(block.text.split("\n"), block.first)
+        filled = {number: line for number, line in numbered if line.strip(_NOTHING)}
+        rows = list(map(self._table.cells, filled.values()))
+        for row in rows:
+            if len(row) != width + 1:  # whatever lies past the last column goes into one more
+                row[width:] = [*[""] * (width - len(row)), "\t".join(row[width:])]
+        if not rows:
+            return [], [], []
+        lines, columns = list(filled), list(zip_longest(*rows))
+
+        if 0 not in layout.tested:
+            self._refuse_totals(lines, columns[0])
+        for column, why in layout.left_out.items():
+            self._check(column, why, lines, columns[column])
+        if not (layout.is_open_ended or self._selection.columns):
+            self._check(width, LeftOut.WORDS, lines, columns[width])
+        tested = [
+            map(without_label, tidy_cells(columns[at])) if at in layout.labelled else columns[at]
+            for at in [*layout.tested, *([width] if layout.is_open_ended else [])]
+        ]
+        texts = list(map("\t".join, zip(*tested, strict=True)))
+        keys = [""] * len(rows) if self._group_column is None else columns[self._group_column]
+
+        kept = [at for at, text in enumerate(texts) if text.strip(_NOTHING)]
+        if len(kept) < len(texts) and not self._selection.skip_blank:
+            line = next(lines[at] for at, text in enumerate(texts) if not text.strip(_NOTHING))
+            raise UnclearFileError(
+                f"{self._table.place(line)}: The tested columns are blank here; if no draw was "
+                "made, add --skip-blank.",
+                {"--skip-blank": ()},
+            )
+        self.blank_rows += len(texts) - len(kept)
+        return [lines[at] for at in kept], [texts[at] for at in kept], [keys[at] for at in kept]
+
+    def _refuse_totals(self, lines: Sequence[int], cells: Sequence[str]) -> None:
+        if totals := set(filter(_TOTALS.match, set(cells))):
+            line = next(line for line, cell in zip(lines, cells, strict=True) if cell in totals)
+            raise self.not_a_draw(line, "This line holds totals")
+
+    def _check(self, column: int, why: LeftOut, lines: Sequence[int], cells: Sequence[str]) -> None:
+        """Ask about the first cell that is not what its column was left out for."""
+        distinct = cells if why == LeftOut.ROW_NUMBERS else list(dict.fromkeys(cells))
+        for at, cell in enumerate(tidy_cells(distinct)):
+            if cell and not self._holds_no_outcome(column, why, cell):
+                line = lines[at if why == LeftOut.ROW_NUMBERS else cells.index(distinct[at])]
+                columns = self._layout.columns
+                raise UnclearFileError(
+                    f"{self._table.place(line)}: {columns.describe([column])} holds "
+                    f"{quoted(cell)}, but was left out for holding {why.value}; name the columns "
+                    "that hold the draws with --column.",
+                    {"--column": columns.option_values(self._layout.tested)},
+                )
+
+    def _holds_no_outcome(self, column: int, why: LeftOut, cell: str) -> bool:
+        if why == LeftOut.DATES and may_be_date(cell):
+            return True
+        if why == LeftOut.ROW_NUMBERS and (number := row_number(cell)) is not None:
+            first, latest = self._counted.get(column, (number, number))
+            self._counted[column] = [first, number]
+            return (latest - first) * (number - latest) >= 0
+        form = form_of(cell, self._layout.notation, self._expects_cards)
+        return form in (Form.BLANK, Form.WORDS, Form.DATE)
