@@ -17,7 +17,7 @@ from audit.stats.methods.neighbours import (
     WithinRows,
     why_not_within_rows,
 )
-from audit.stats.methods.sequence import SequenceTest
+from audit.stats.methods.sequence import NEARLY_CONSTANT, SequenceTest
 from audit.stats.shape import Counts, Rows
 
 
@@ -25,6 +25,11 @@ class Runs(SequenceTest[Counts]):
     """Tests the number of ascending runs, and of high or low runs, along the sequence."""
 
     name = "runs"
+
+    def why_not_applicable(self) -> str | None:
+        if reason := super().why_not_applicable():
+            return reason
+        return None if self._breaks else NEARLY_CONSTANT
 
     def rows_needed(self) -> int:
         return max(breaks.rows_needed() for breaks in self._breaks)

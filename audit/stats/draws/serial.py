@@ -19,7 +19,7 @@ from audit.stats.methods.neighbours import (
     centred_values,
     why_not_within_rows,
 )
-from audit.stats.methods.sequence import SequenceTest
+from audit.stats.methods.sequence import NEARLY_CONSTANT, SequenceTest
 from audit.stats.shape import Rows
 
 LAGS = (1, 2, 3, 4)
@@ -34,6 +34,11 @@ class SerialCorrelation(SequenceTest[Several]):
     def essential(self) -> bool:
         # Lopsided weights can put it out of reach. Successive outcomes are tested in its place.
         return not self.shape.weights
+
+    def why_not_applicable(self) -> str | None:
+        if reason := super().why_not_applicable():
+            return reason
+        return None if self._products else NEARLY_CONSTANT
 
     def rows_needed(self) -> int:
         return max(products.rows_needed() for products in self._products)

@@ -14,6 +14,8 @@ from audit.stats.methods.groups import Bands, bands_of
 from audit.stats.methods.row_chances import order_statistic_bands
 from audit.stats.shape import Rows, Shape
 
+NEARLY_CONSTANT = "One value is so likely that the sequence hardly varies."
+
 
 @dataclass(frozen=True)
 class ValueSequence:

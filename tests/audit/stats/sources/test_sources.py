@@ -60,6 +60,17 @@ def test_one_outcome_of_weight_0_fails_any_sample(count):
     )
 
 
+@pytest.mark.parametrize("length", [1, 3])
+@pytest.mark.parametrize("power", range(6, 15))
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 0)])
+def test_one_outcome_may_be_all_but_certain(order, power, length):
+    source = Weighted(range(len(order)), [10 ** (power * each) for each in order], length)
+    rows = np.full((3_000, length), order.index(1))
+    assert judge(source, rows).verdict is Verdict.INSUFFICIENT
+    rows[:5] = order.index(0)
+    assert judge(source, rows).verdict is Verdict.FAIL
+
+
 def test_a_pass_says_how_little_it_shows_of_a_rare_outcome():
     judgement = judge(*sources.weighted(np.random.default_rng(0), 5_000, RARE))
     assert "as rare as Jackpot" in judgement.sensitivities()[0]
