@@ -11,12 +11,12 @@ from typing import NamedTuple
 from audit.files.bulk import HEAD_BYTES, MEGABYTE
 from audit.files.delimited import DELIMITER_HINT, DELIMITERS
 from audit.files.json_records import Cells, JsonRecords, is_json, read_json
+from audit.files.question import preview
 from audit.files.rows import Row, tidy_cells
 from audit.files.text import MAX_LINE_CHARACTERS, text_blocks
 from audit.files.workbook import has_no_sheets, is_workbook, workbook_rows
 from audit.randomness.draws.notation import SEPARATORS
 from audit.randomness.draws.request import Declared, Selection
-from audit.render.model import printable
 from audit.stats.shape import MAX_LENGTH
 from engine.errors import InputError
 from engine.schema import quoted
@@ -28,7 +28,7 @@ _TO_SPACES = str.maketrans(dict.fromkeys(SEPARATORS, " "))
 _WITHIN_A_CELL = str.maketrans('\t\n\r"', "   '")
 _DECIMAL_POINT = re.compile(r"(?<![0-9.:])0?\.[0-9]")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9])(?<![0-9.,][0-9]),(?=[0-9])")
-_ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 4, 30, 32
+_ROWS_SHOWN = 4
 
 
 class Block(NamedTuple):
@@ -81,11 +81,7 @@ class Table:
         shown = [(row.place, row.cells) for row in rows[start : start + _ROWS_SHOWN]]
         if self.keys and any(self.keys):
             shown.insert(0, ("key", tuple(self.keys)))
-        width = max((len(cells) for _label, cells in shown), default=0)
-        shown.insert(0, ("column", tuple(str(column + 1) for column in range(width))))
-        grid = [[label, *_abridged([*cells, *[""] * width][:width])] for label, cells in shown]
-        sizes = [max(map(len, column)) for column in zip(*grid, strict=True)]
-        return ["  ".join(map(str.ljust, line, sizes)).rstrip() for line in grid] if rows else []
+        return preview(shown) if rows else []
 
 
 def open_table(
@@ -182,10 +178,3 @@ def _in_blocks(rows: Iterator[tuple[int, Sequence[str]]]) -> Iterator[Block]:
         lines.append("\t".join([cell.translate(_WITHIN_A_CELL) for cell in cells]))
         size += len(lines[-1])
     yield Block(first, "\n".join(lines))
-
-
-def _abridged(cells: Sequence[str]) -> list[str]:
-    if len(cells) > _COLUMNS_SHOWN:
-        cells = [*cells[: _COLUMNS_SHOWN // 2], "...", *cells[-_COLUMNS_SHOWN // 4 :]]
-    size = _CHARACTERS_SHOWN
-    return [printable(cell if len(cell) <= size else f"{cell[: size - 3]}...") for cell in cells]
