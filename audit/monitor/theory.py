@@ -17,6 +17,7 @@ from audit.rtp.variant import Variant
 from audit.stats.shape import Reals
 from audit.verify.trust import logged_game
 from engine.catalog.game import Game
+from engine.errors import InputError
 from engine.ledger.signing import Entry
 
 
@@ -54,6 +55,11 @@ class Theory:
     def of_named_game(cls, name: str, coins: int | None, several_hands: bool) -> Self:
         """Return a game's theory under best play, with notes on what that assumes of a file."""
         variant = Variant.load(name, coins=coins)
+        if variant.game.omissions:
+            raise InputError(
+                f"{name} is incomplete, so play cannot be judged against it; give the real game's "
+                f"--rtp and --sd. {' '.join(variant.game.omissions)}"
+            )
         math = variant.analyse()
         theory = cls.of(variant.game, math)
         notes = [

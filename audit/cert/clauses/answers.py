@@ -47,6 +47,7 @@ _STATUS_OF = {
     Verdict.FAIL: Status.FAIL,
     Verdict.INSUFFICIENT: Status.NOT_TESTED,
 }
+_INCOMPLETE = Answer(Status.NOT_TESTED, "Part of the paytable was left out of this game file.")
 
 
 def _passes_if(holds: bool, evidence: str) -> Answer:
@@ -144,6 +145,8 @@ def outcomes_available(evidence: Evidence, _clause: Clause) -> Answer:
 
 def rtp_floor(evidence: Evidence, clause: Clause) -> Answer:
     """Answer whether every wager's RTP is at least the clause's minimum."""
+    if evidence.game.omissions:
+        return _INCOMPLETE
     wager, lowest = min(evidence.math.wagers().items(), key=lambda each: each[1])
     sentence = f"The lowest RTP under best play is {percent(lowest).text} {wager}."
     return _passes_if(lowest >= Fraction(clause.floor, 100), sentence)
@@ -151,6 +154,8 @@ def rtp_floor(evidence: Evidence, clause: Clause) -> Answer:
 
 def top_award(evidence: Evidence, clause: Clause) -> Answer:
     """Answer whether the top award comes at least as often as the clause requires."""
+    if evidence.game.omissions:
+        return _INCOMPLETE
     if (by_net := evidence.distribution.by_net) is None:
         return Answer(Status.NOT_TESTED, "With resplits, its odds are not computed exactly.")
     top = max(evidence.math.fixed_returns() or [max(by_net) + 1]) - 1

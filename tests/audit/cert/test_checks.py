@@ -175,7 +175,9 @@ def test_a_broken_self_test(good, monkeypatch):
 @pytest.mark.parametrize(("rtp", "status"), [("3/4", "pass"), ("0.749999999999", "fail")])
 def test_the_floor_is_exact_and_binds_the_worst_wager(rtp, status):
     wagers = {"at 1 coin": Fraction(rtp), "at 5 coins": Fraction(11, 10)}
-    found = SimpleNamespace(math=SimpleNamespace(wagers=lambda: wagers))
+    found = SimpleNamespace(
+        game=load_game("mega-jack"), math=SimpleNamespace(wagers=lambda: wagers)
+    )
     assert answer(found, "rtp_floor").status == status
 
 

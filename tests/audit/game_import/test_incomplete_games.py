@@ -1,7 +1,10 @@
 """Paytables that a game file cannot describe are refused, or marked wherever they have a figure."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from audit.cert.clauses.answers import EXACT, Status
 from audit.game_import.paytable.importer import Choices, import_paytable
 from engine.errors import InputError
 
@@ -99,6 +102,7 @@ def test_a_skipped_pay_is_shown_with_every_figure(audit, saved, tmp_path):
         for name in (f"{command}.csv", f"{command}.html"):
             audit(command, game, "-o", tmp_path / name)
             assert "Five Aces, 80" in (tmp_path / name).read_text()
+    assert FIVE_ACES in audit("monitor", game, "--file", saved("stake,win\n1,0\n", "play.csv")).err
     for claim in ("91.15", "99.45"):
         run = audit("rtp", game, "--claimed", claim)
         assert run.code == 3
@@ -127,3 +131,9 @@ def test_a_row_that_is_no_pay_is_skipped(saved, row):
 def test_json_is_named_as_not_read(saved, text):
     with pytest.raises(InputError, match="is JSON, which this command does not read"):
         import_paytable(saved(text), Choices())
+
+
+@pytest.mark.parametrize("check", ["rtp_floor", "top_award"])
+def test_a_report_does_not_test_the_odds_of_an_incomplete_game(saved, check):
+    game = import_paytable(saved(PLAIN + "Sequential Royal,9000"), Choices(skip=[10])).game
+    assert EXACT[check](SimpleNamespace(game=game), None).status == Status.NOT_TESTED
