@@ -31,6 +31,9 @@ _ONLY_FOR_THE_LOG = ("mode", "workers")
 _ONLY_FOR_A_GAME = ("coins", "several_hands")
 _ONLY_FOR_A_FILE = (
     "column",
+    "ignore_column",
+    "skip",
+    "net_corrections",
     "sheet",
     "encoding",
     "decimal_mark",
@@ -77,8 +80,22 @@ def monitor(
     workers: options.Workers = None,
     file: Annotated[Path | None, options.file("Another operator's CSV or XLSX.")] = None,
     column: Annotated[
-        list[str] | None, Option(metavar="ROLE=HEADING", help="File: as in stake=Wagered.")
+        list[str] | None,
+        Option(
+            metavar="ROLE=HEADING",
+            help="File: as in stake=Wagered, win=4, ggr=GGR, profit=Net or multiplier=Payout.",
+        ),
     ] = None,
+    ignore_column: Annotated[
+        list[str] | None, Option(metavar="HEADING", help="File: give this column no role.")
+    ] = None,
+    skip: Annotated[
+        list[int] | None,
+        options.number(1, 10**9, "File: leave out this line or row. May be repeated.", "LINE"),
+    ] = None,
+    net_corrections: Annotated[
+        bool, Option("--net-corrections", help="File: take negative rows off the others.")
+    ] = False,
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="File: the sheet, if there are several.")
     ] = None,
@@ -144,6 +161,9 @@ def monitor(
         names, analyse = _theory(game_name, coins, several_hands, rtp, sd)
         hints = Hints(
             columns=_headings_by_role(column or ()),
+            ignored=ignore_column or (),
+            skip=skip or (),
+            nets_corrections=net_corrections,
             sheet=sheet,
             encoding=encoding,
             decimal_mark=decimal_mark,

@@ -51,7 +51,7 @@ def delimited_cells(
     except csv.Error:
         raise InputError(
             f"{name}, line {number}: A quotation mark opens a cell here, but none stands at the "
-            "cell's end; close it there, or remove it."
+            "cell's end; ask for the table as XLSX, or with that mark closed."
         ) from None
 
 

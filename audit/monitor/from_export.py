@@ -102,7 +102,7 @@ def _impossible_rows(takings: Takings, rows: NDArray[np.intp], theory: Theory) -
     """
     if takings.rounds is not None or theory.fixed_returns is None:
         return rows[:0]
-    rows = rows[takings.stakes[rows] > 0]
+    rows = rows[(takings.stakes[rows] > 0) & ~takings.corrected[rows]]
     possible = np.array(sorted(map(float, theory.fixed_returns)))
     return rows[~np.isin(takings.wins[rows] / takings.stakes[rows], possible)]
 
@@ -142,6 +142,8 @@ def _assumptions(takings: Takings, rows: NDArray[np.intp], theory: Theory) -> li
     elif free := np.count_nonzero(takings.stakes[rows] == 0):
         some = "1 row has" if free == 1 else f"{free:,} rows have"
         notes.append(f"{some} no stake. Wins without a stake are counted as the paid rounds'.")
+    if takings.rounds is None and theory.fixed_returns and takings.corrected[rows].any():
+        notes.append("Rounds that a correction changed were not held against the paytable.")
     if theory.stake_a_bet != 1:
         notes.append("Stakes are assumed to include doubles and splits, and no insurance.")
     return notes

@@ -8,6 +8,11 @@
     figures      the amounts to exact numbers, once the decimal mark is known
     selection    the settled, real-money rows of the game
     totals       the rows that add up others
-    checks       what would make the rest mean something else
+    wins         each win, derived if need be, and held against columns such as GGR
+    corrections  negative rows, netted on request
+    granularity  whether a row is one round
+    checks       what else would make the rest mean something else
     currencies   the rows that are left, split by currency
+
+`questions` gathers the options that would settle a refusal.
 """

@@ -19,6 +19,7 @@ from audit.monitor.operator_export.units import currency_of
 MAX_DIGITS = 18  # what a 64-bit integer holds
 
 _DASHES = "-\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}"
+_TIMES_SIGNS = "xX\N{MULTIPLICATION SIGN}"
 _NO_CENTS = re.compile(rf"(?<=[0-9])[.,][{_DASHES}](?![0-9])")  # as in "5,- kr"
 _CELL = re.compile(r"(?P<before>\D*?)(?P<number>[.,]?[0-9](?:.*[0-9])?)(?P<after>\D*)")
 _SIGN = re.compile(rf"[{_DASHES}+()]")
@@ -76,6 +77,12 @@ class AmountColumn:
 
 
 _NOT_A_NUMBER = 0, AmountStyle()
+
+
+def without_times_sign(cell: str) -> str:
+    """A multiplier such as "2.5x" or "x2" as a plain number."""
+    bare = cell.strip().strip(_TIMES_SIGNS)
+    return bare if bare and bare != cell else cell  # so a NumericCell stays one
 
 
 def is_amount(cell: str) -> bool:

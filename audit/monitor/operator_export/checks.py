@@ -6,18 +6,17 @@ import numpy as np
 
 from audit.monitor.operator_export import headings
 from audit.monitor.operator_export.coding import Coded, Integers, Mask, first
-from audit.monitor.operator_export.dates import has_time, odd_date
+from audit.monitor.operator_export.dates import odd_date
 from audit.monitor.operator_export.figures import Figures
-from audit.monitor.operator_export.headings import name_of, words_of
-from audit.monitor.operator_export.layout import listed
+from audit.monitor.operator_export.headings import name_of
+from audit.monitor.operator_export.layout import column_option, listed
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted
 
-_FEW_DAYS = 5  # fewer rounds than these may each fall on a day of their own
 _FEW_FLAGS = 20
+_MOST_MULTIPLIERS = 30
 _FEW_SUMS, _FEW_ROUNDS = 3, 50  # among fewer rows, one may well outweigh the rest
-_SUMMED = {"total", "daily", "sum", "stakes", "bets", "wagers", "coin"}
 
 
 def check_widths(table: ExportTable) -> None:
@@ -30,36 +29,39 @@ def check_widths(table: ExportTable) -> None:
         narrowest = int(np.abs(widths[rows]).min())
         if last < narrowest < usual or last + 1 == usual < narrowest:
             usual = narrowest
-    if (row := first((widths < 0) | (rows & (widths != usual)))) is not None:
+    if (row := first(uneven := (widths < 0) | (rows & (widths != usual)))) is not None:
         count, named = abs(int(widths[row])), sum(map(bool, header.cells))
-        raise table.refusal(
-            row,
+        raise table.unusable(
+            uneven,
             f"This row has {count} cell{'s' * (count != 1)} for {named} headings, so its values "
-            "may be in the wrong columns; put quotation marks around numbers such as 1,234.50, "
-            "and give every row one cell for each heading.",
+            "may be in the wrong columns, as when 1,234.50 has no quotation marks",
         )
 
 
 def check_amounts(table: ExportTable, figures: Figures, rows: Mask, hints: Hints) -> None:
-    """Refuses negative amounts, and columns that may hold counts or ratios."""
-    for role in ("stake", "win"):
-        heading = table.layout.heading(role)
+    """Refuses columns that may hold counts or ratios."""
+    layout = table.layout
+    for role in ("stake", "win") if layout.win_from == "win" else ("stake",):
+        heading = layout.heading(role)
         is_doubtful = name_of(heading) in headings.SECOND_BEST[role] and not (
             headings.says_amount(heading) or _looks_like_money(table, figures, role, rows)
         )
-        if role not in hints.columns and (is_doubtful or _is_flag(figures, role, rows)):
-            raise table.layout.header.refusal(
+        is_flag = _is_flag(figures, role, rows)
+        if role not in hints.columns and (is_doubtful or is_flag):
+            option = column_option(role, layout.header, layout.columns[role])
+            raise layout.question(
                 f"{quoted(heading)} may hold counts or ratios, not amounts; name the column of "
-                f"amounts with --column {role}=HEADING, even if it is this one."
+                f"amounts with --column {role}=HEADING, even if it is this one.",
+                None if is_flag else {"--column": (option,)},
             )
-    for role, values in figures.values.items():
-        are_debits = role == "stake" and (values[rows] <= 0).all()
-        if not are_debits and (row := first(rows & (values < 0))) is not None:
-            raise table.refusal(
-                row,
-                f"{table.cell(role, row)} is negative, as a net result or a correction is; export "
-                "what was staked and what was paid out, with corrections applied.",
-            )
+    if layout.win_from == "win" and "win" not in hints.columns and _is_multiplier(figures, rows):
+        option = column_option("multiplier", layout.header, layout.columns["win"])
+        raise layout.question(
+            f"The few values under {quoted(layout.heading('win'))} recur whatever the stake, as "
+            f"multipliers do; if they are, say so with --column {option}, and if they are the "
+            "amounts paid, with --column win=HEADING.",
+            {"--column": (option,)},
+        )
 
 
 def check_gaps(table: ExportTable, figures: Figures, rows: Mask) -> None:
@@ -70,24 +72,22 @@ def check_gaps(table: ExportTable, figures: Figures, rows: Mask) -> None:
     played = rows & (has_play | (stakes != 0) | (wins != 0))
     for role, amounts in table.numbers.items():
         gaps = played & amounts.blanks
-        if role == "win" and rounds is None:
+        if role == "win" and rounds is None and table.layout.win_from in ("win", "multiplier"):
             # A blank is a loss only in a file that has wins, and no other way to write a loss.
             stated = wins[played & ~gaps]
             gaps &= not (len(stated) and stated.all())
-        if (row := first(gaps)) is not None:
-            raise table.refusal(
-                row,
-                f"This row has nothing under {quoted(table.layout.heading(role))}, which may mean "
-                "0 or unknown; fill it in, or remove the row.",
-            )
-    if rounds is not None and (row := first(played & (rounds == 0))) is not None:
-        raise table.refusal(row, "This row has stakes or wins but no rounds; mend it.")
+        if gaps.any():
+            heading = quoted(table.layout.heading(role))
+            cause = f"This row has nothing under {heading}, which may mean 0 or unknown"
+            raise table.unusable(gaps, cause)
+    if rounds is not None and (roundless := played & (rounds == 0)).any():
+        raise table.unusable(roundless, "This row has stakes or wins but no rounds")
     paid = rows & (wins != 0)
     if (row := first(paid)) is not None and not stakes[paid].any():
         raise table.refusal(
             row,
             "No win is on the same row as a stake, as in a list of transactions; "
-            "export one row for each round, with both.",
+            "ask for one row for each round, with both.",
         )
 
 
@@ -95,18 +95,17 @@ def check_labels(table: ExportTable, rows: Mask) -> None:
     """Refuses a row such as "YTD", which could outweigh all the real play."""
     if table.dates and (row := odd_date(table.dates, rows)) is not None:
         text = table.dates.at(row).text
-        raise table.refusal(
-            row,
+        raise table.unusable(
+            rows & (table.dates.codes == table.dates.codes[row]),
             f"This row has amounts, but {quoted(text) if text else 'a blank'} under "
-            f"{quoted(table.layout.heading('date'))} cannot be read as a date like the others; "
-            "remove the row if it is not play, or write its date like 2026-12-31. "
-            "If the column holds no dates, use --column date=none.",
+            f"{quoted(table.layout.heading('date'))} cannot be read as a date like the others "
+            "(if the column holds no dates, use --column date=none)",
         )
     if (row := min(filter(rows.__getitem__, table.comparisons), default=None)) is not None:
-        raise table.refusal(
+        raise table.unusable(
             row,
-            f"{quoted(table.comparisons[row])} marks a summary or a comparison, not play; "
-            "remove the row, or if it is play, the label.",
+            f"{quoted(table.comparisons[row])} marks a summary or a comparison, not play "
+            "(if it is play, leave the label's column out with --ignore-column)",
         )
 
 
@@ -121,34 +120,6 @@ def outweighing_row(table: ExportTable, figures: Figures, rows: Mask) -> Iterato
         )
 
 
-def check_one_round_a_row(table: ExportTable, rows: Mask, hints: Hints) -> None:
-    """Refuses a file whose rows seem to sum many rounds, if no column counts them."""
-    layout = table.layout
-    if "rounds" in layout.columns or "rounds" in hints.columns:
-        return
-    unread = [
-        text for at, text in enumerate(layout.header.cells) if at not in layout.columns.values()
-    ]
-    has_ids = "id" in layout.columns and name_of(layout.heading("id")) != "id"
-    cause = None
-    if counts := [text for text in unread if name_of(text) in headings.COUNTS]:
-        cause = f"The column {quoted(counts[0])}"
-    elif "date" in layout.columns:
-        stake, dates = layout.heading("stake"), table.keys["date"][rows]
-        has_times = any(has_time(row.cell(layout.columns["date"])) for row in layout.sample)
-        is_summed = not _SUMMED.isdisjoint(words_of(stake))
-        if name_of(stake) in headings.OF_A_PERIOD or (is_summed and not has_times):
-            cause = f"{quoted(stake)} beside dates"
-        elif not has_times and _FEW_DAYS <= len(dates) == len(np.unique(dates)):
-            cause = "A new date on every row"
-    if cause and not has_ids:
-        raise layout.header.refusal(
-            f"{cause} suggests that a row sums many rounds, but no column is known to count them; "
-            "name one with --column rounds=HEADING, or if each row is one round, say so with "
-            "--column rounds=none."
-        )
-
-
 def check_repeats(table: ExportTable, figures: Figures, rows: Mask) -> None:
     """Refuses a round, or a day's figures, that the file gives twice."""
     if "rounds" not in figures.values and "id" in table.keys:
@@ -156,17 +127,16 @@ def check_repeats(table: ExportTable, figures: Figures, rows: Mask) -> None:
             raise table.refusal(
                 pair[1],
                 f"This row has the same {quoted(table.layout.heading('id'))} as "
-                f"{table.place(pair[0])}; give each round one row, or if these are different "
-                "rounds, use --column id=none.",
+                f"{table.place(pair[0])}; if it is a copy, leave it out with --skip "
+                f"{table.lines[pair[1]]}, and if these are different rounds, use --column id=none.",
+                {"--skip": (str(table.lines[pair[1]]),)},
             )
     elif "rounds" in figures.values and "date" in table.keys:
         words = [column.codes.astype(np.int64) for column in table.words.values()]
         keys = [*table.keys.values(), *figures.values.values(), *words]
         # Small rows, such as two players' single rounds, can be alike by chance.
         if pair := _repeat(keys, rows & (figures.values["rounds"] >= 1_000)):
-            raise table.refusal(
-                pair[1], f"This row repeats {table.place(pair[0])}; remove one of the two."
-            )
+            raise table.unusable(pair[1], f"This row repeats {table.place(pair[0])}")
 
 
 def check_repeated_dates(table: ExportTable, clues: Sequence[Coded[str]], rows: Mask) -> list[str]:
@@ -178,7 +148,11 @@ def check_repeated_dates(table: ExportTable, clues: Sequence[Coded[str]], rows: 
     words = [column.codes.astype(np.int64) for column in (*table.words.values(), *clues)]
     if not (pair := _repeat([dates, *words], rows & (dates != 0))):
         return []
-    compared = {*table.words, *(at for role, at in layout.columns.items() if role != "id")}
+    compared = {
+        *table.words,
+        *layout.cross_checks,
+        *(at for role, at in layout.columns.items() if role != "id"),
+    }
     others = [
         text
         for at, text in enumerate(layout.header.cells)
@@ -188,8 +162,8 @@ def check_repeated_dates(table: ExportTable, clues: Sequence[Coded[str]], rows: 
         raise table.refusal(
             pair[1],
             f"This row has the same date as {table.place(pair[0])}, and no column says how they "
-            "differ, so they may be of two games; add a column that does, such as game or "
-            "channel, or give each date one row.",
+            "differ, so they may be of two games; ask for an export with a column that does, or if "
+            "they are separate play of this game, use --column date=none.",
         )
     return [
         f"The date on {table.place(pair[0])} comes again on {table.place(pair[1])}, and all such "
@@ -219,3 +193,12 @@ def _is_flag(figures: Figures, role: str, rows: Mask) -> bool:
     if role != "win" or len(wins) < _FEW_FLAGS or wins.max() != one:
         return False
     return bool(np.isin(wins, (0, one)).all() and (figures.values["stake"][rows] > one).any())
+
+
+def _is_multiplier(figures: Figures, rows: Mask) -> bool:
+    """Amounts won take more values than their ratios to the stakes do. Multipliers take fewer."""
+    paid = rows & (figures.values["stake"] > 0) & (figures.values["win"] > 0)
+    stakes, wins = figures.values["stake"][paid], figures.values["win"][paid]
+    if len(wins) < _FEW_FLAGS or (kinds := len(np.unique(wins))) > _MOST_MULTIPLIERS:
+        return False
+    return len(np.unique(wins / stakes)) >= 2 * kinds

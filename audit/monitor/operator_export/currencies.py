@@ -37,13 +37,13 @@ def split_by_currency(
         raise table.refusal(
             row,
             f"This row and its headings name several currencies ({listed(named.at(row))}); "
-            f"give its stake and win in one{aside}.",
+            f"ask for stakes and wins in one{aside}.",
         )
     found = [names[0] for names in named.among(rows) if names]
     if len(found) <= 1:
         yield next(iter(found), ""), rows
-    elif (row := first(rows & ~named.each(bool))) is not None:
-        raise table.refusal(row, f"This row has no currency, in a file of {listed(found)}; add it.")
+    elif (unnamed := rows & ~named.each(bool)).any():
+        raise table.unusable(unnamed, f"This row has no currency, in a file of {listed(found)}")
     else:
         yield from ((name, rows & named.each((name,).__eq__)) for name in found)
 

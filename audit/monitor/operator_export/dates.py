@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from babel.dates import get_day_names, get_month_names
 
+from audit.files.question import Options
 from audit.files.rows import tidy_cell
 from audit.monitor.operator_export.coding import Coded, Integers, Mask, first
 from engine.errors import InputError
@@ -64,21 +65,27 @@ def read_days(
     column: Coded[WrittenDate],
     rows: Mask,
     given: str | None,
-    refusal: Callable[[int, str], InputError],
+    refusal: Callable[[int, str, Options | None], InputError],
 ) -> tuple[Integers, str | None]:
     """The day of each of those rows, and the order of day and month if it mattered."""
 
-    def refuse(wanted: WrittenDate, cause: str) -> InputError:
+    def refuse(wanted: WrittenDate, cause: str, options: Options | None = None) -> InputError:
         row = int((rows & column.each(lambda each: each == wanted)).argmax())
-        return refusal(row, f"The date {quoted(wanted.text)} {cause}.")
+        return refusal(row, f"The date {quoted(wanted.text)} {cause}.", options)
 
     dates = column.among(rows)
     orders, proof = {given} if given else set(_ORDERS), "--date-order"
     for each in dates:
         if not (allowed := {order for order in _ORDERS if each.day(order) is not None}):
-            raise refuse(each, "cannot be read; write it like 2026-12-31")
+            raise refuse(
+                each,
+                "cannot be read; ask for dates like 2026-12-31, or use --skip",
+            )
         if orders.isdisjoint(allowed):
-            raise refuse(each, f"has its day and month in another order than {proof}; mend one")
+            raise refuse(
+                each,
+                f"has its day and month in another order than {proof}",
+            )
         if not orders <= allowed:
             orders, proof = orders & allowed, quoted(each.text)
     doubtful = [each for each in dates if each.dmy != each.mdy]
@@ -87,13 +94,17 @@ def read_days(
             doubtful[0],
             "may have the day or the month first, and no other settles it; "
             "say which with --date-order dmy or --date-order mdy",
+            {"--date-order": ("dmy",)},
         )
     order = min(orders)
     days = column.each(lambda each: each.day(order) or 0, np.int64)
     # As 26-01-13 and 26-01-14 are a day apart with the year first, but otherwise a year apart.
     year_first = [each.ymd for each in dates if each.ymd is not None]
     if not given and len(year_first) == len(dates) and np.ptp(year_first) < np.ptp(days[rows]):
-        raise refuse(dates[0], "may have its year first; write years in full")
+        raise refuse(
+            dates[0],
+            "may have its year first; if it does not, give --date-order",
+        )
     return days, order if doubtful else None
 
 

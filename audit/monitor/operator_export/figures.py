@@ -13,7 +13,7 @@ from audit.monitor.operator_export.table import ExportTable
 from engine.errors import InputError
 from engine.schema import quoted
 
-_MOST_SUM = 2.0**62  # half of what fits, since the check itself is in floating point
+MOST_SUM = 2.0**62  # half of what fits, since the check itself is in floating point
 _UNREADABLE = -1
 
 
@@ -37,23 +37,25 @@ def read_figures(table: ExportTable, needed: Mask, given: DecimalMark | None) ->
     digits, places, stated = {}, {}, {}
     for role, amounts in table.numbers.items():
         written = _places(amounts, mark or ".")
-        if (row := first(needed & (written == _UNREADABLE))) is not None:
-            raise _unreadable(table, role, row, mark)
+        if (unreadable := needed & (written == _UNREADABLE)).any():
+            raise _unreadable(table, role, unreadable, mark)
         stated[role] = (written != _UNREADABLE) & ~amounts.blanks
         digits[role], places[role] = _reduced(amounts.digits * stated[role], written)
         if role != "rounds":
             places[role] -= table.layout.unit(role).power * (digits[role] != 0)
-        elif (row := first(needed & (places[role] > 0))) is not None:
-            raise table.refusal(row, f"{table.cell(role, row)} is not a whole number; mend it.")
+        elif (row := first(broken := needed & (places[role] > 0))) is not None:
+            raise table.unusable(broken, f"{table.cell(role, row)} is not a whole number")
+    if table.layout.win_from == "multiplier":
+        stated["win"] &= ~table.labelled  # a total's multiplier is no sum
     decimals = max(0, int(places["stake"].max()), int(places["win"].max()))
     values = {}
     for role in table.numbers:
         shifts = np.maximum((0 if role == "rounds" else decimals) - places[role], 0)
-        if (row := first(np.cumsum(abs(digits[role]) * 10.0**shifts) >= _MOST_SUM)) is not None:
+        if (row := first(np.cumsum(abs(digits[role]) * 10.0**shifts) >= MOST_SUM)) is not None:
             raise table.refusal(
                 row,
                 f"With {table.cell(role, row)}, the column's sum to {decimals} decimals is too "
-                "large to hold exactly; check the value, round the amounts, or split the file.",
+                "large to hold exactly; check the value, or ask for an export of a shorter period.",
             )
         values[role] = digits[role] * 10 ** np.minimum(shifts, MAX_DIGITS)
     return Figures(values, stated, decimals, mark)
@@ -95,28 +97,31 @@ def _decimal_mark(table: ExportTable) -> DecimalMark | None:
             doubt = role, row
     if len(proofs) > 1:
         earlier, later = sorted(proofs.values(), key=lambda proof: proof[1])
-        raise table.refusal(
+        raise table.unusable(
             later[1],
             f"{table.cell(*later)} has another decimal mark than {table.cell(*earlier)} on "
-            f"{table.place(earlier[1])}; write every number the same way.",
+            f"{table.place(earlier[1])}",
         )
     if doubt and not proofs:
+        # Money seldom has three decimals, so the mark that is written is likelier for thousands.
+        likelier = "," if "." in table.numbers[doubt[0]].cells.at(doubt[1]) else "."
         raise table.refusal(
             doubt[1],
             f"{table.cell(*doubt)} may have decimals or thousands, and no other number settles "
             "it; say which mark is for decimals with --decimal-mark . or --decimal-mark ,",
+            {"--decimal-mark": (likelier,)},
         )
     return next(iter(proofs), None)
 
 
-def _unreadable(table: ExportTable, role: str, row: int, mark: DecimalMark | None) -> InputError:
-    amounts = table.numbers[role]
+def _unreadable(table: ExportTable, role: str, rows: Mask, mark: DecimalMark | None) -> InputError:
+    amounts, row = table.numbers[role], int(rows.argmax())
     if amounts.styles.at(row).is_number:
         cause = f"is not a number with {quoted(mark or '.')} for decimals; check --decimal-mark"
     elif amounts.styles.at(row).is_too_long:
-        cause = f"has more than the limit of {MAX_DIGITS} digits; mend it, or round it"
+        cause = f"has more than the limit of {MAX_DIGITS} digits"
     elif "e+" in amounts.cells.at(row).lower():
-        cause = "has an exponent, so its last digits may be lost; export it in full"
+        cause = "has an exponent, so its last digits may be lost"
     else:
-        cause = "is not a number, alone or with a known currency; mend it, or remove the row"
-    return table.refusal(row, f"{table.cell(role, row)} {cause}.")
+        cause = "is not a number, alone or with a known currency"
+    return table.unusable(rows, f"{table.cell(role, row)} {cause}")

@@ -57,6 +57,19 @@ FLAGS = {
     **dict.fromkeys(_names("demo, fun, test, test account, test player, free play"), False),
     **dict.fromkeys(_names("void, voided, cancelled, canceled, refunded, rolled back"), False),
 }
+# Columns that follow from the stake and the win. A "result" may be the player's or the house's.
+DERIVED = {
+    "ggr": _names(
+        """ggr, ggy, gross gaming revenue, gross gaming yield, gross revenue, revenue, hold,
+        house win, house profit, casino win"""
+    ),
+    "profit": _names("player profit, player net, player result, player net win"),
+    "result": _names(
+        """profit, net, net win, net profit, net result, net winnings, result, win loss,
+        profit loss, pl, pnl"""
+    ),
+    "multiplier": _names("multiplier, multi, mult, payout multiplier, win multiplier, payout x"),
+}
 OF_A_PERIOD = _names("turnover, handle, umsatz")
 OF_A_CASINO_FLOOR = _names("coin in, handle")
 COUNTS = _names("bets, wagers, bet count, bets count, number bets, no bets, count, players")

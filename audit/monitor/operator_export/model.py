@@ -1,6 +1,6 @@
 """What is asked of an export, and what is found in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,15 +9,22 @@ from numpy.typing import NDArray
 
 from audit.files.numbers import DecimalMark
 
-ROLES = ("stake", "win", "rounds", "date", "id", "currency", "channel", "game", "mode", "status")
+WIN_ROLES = ("win", "ggr", "profit", "multiplier")  # any one of these gives the win
+ROLES = (
+    *("stake", *WIN_ROLES, "rounds", "date", "id"),
+    *("currency", "channel", "game", "mode", "status"),
+)
 
 
 @dataclass(frozen=True)
 class Hints:
     """What the user says of a file, where the file alone would leave doubt."""
 
-    # Headings by role (see ROLES). The heading "none" says that no column has that role.
+    # Headings or column numbers by role (see ROLES). "none" says that no column has that role.
     columns: Mapping[str, str] = field(default_factory=dict)
+    ignored: Sequence[str] = ()  # headings or numbers of columns that are to have no role
+    skip: Collection[int] = ()  # lines to leave out
+    nets_corrections: bool = False
     sheet: str | None = None
     encoding: str | None = None
     decimal_mark: DecimalMark | None = None
@@ -39,6 +46,7 @@ class Takings:
     stakes: NDArray[np.int64]
     wins: NDArray[np.int64]
     lines: NDArray[np.int64]  # where each row is in the file
+    corrected: NDArray[np.bool_]  # the rows that a correction was added to
     rounds: NDArray[np.int64] | None  # None if each row is one round
     days: NDArray[np.int64] | None  # since 1970, if they were needed
     channels: NDArray[np.str_] | None

@@ -1,6 +1,7 @@
 """The rows that count: the game's, played for real money, and settled."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ def select(table: ExportTable, game_names: Sequence[str]) -> tuple[Mask, list[st
                 f"Left out {table.tally(others)} of other games: {listed(games.among(others))}."
             )
         rows &= ~others
-    for column, meanings, remedy in _filters(table):
+    for column, meanings in _filters(table):
         cells, heading = table.words[column], quoted(table.layout.header.cells[column])
         out = rows & _matching(cells, meanings.left_out)
         unknown = rows & ~out & cells.each(bool) & ~_matching(cells, meanings.counted)
@@ -50,7 +51,8 @@ def select(table: ExportTable, game_names: Sequence[str]) -> tuple[Mask, list[st
             raise table.refusal(
                 row,
                 f"It is not known whether {quoted(cells.at(row))} under {heading} means settled "
-                f"play for real money; {remedy}.",
+                "play for real money; leave such rows out with --skip, or count every row with "
+                f"--ignore-column {shlex.quote(table.layout.reference(column))}.",
             )
         if out.any():
             notes.append(f"Left out {table.tally(out)} with {heading} {listed(cells.among(out))}.")
@@ -66,12 +68,10 @@ def check_filled(table: ExportTable, rows: Mask) -> None:
         if column is None or table.layout.flags.get(column) is False:
             continue
         filled = table.words[column].each(bool)
-        if (row := first(rows & ~filled)) is not None and (rows & filled).any():
-            raise table.refusal(
-                row,
-                f"This row has nothing under {quoted(table.layout.header.cells[column])}, though "
-                "others have; fill it in, or remove the row.",
-            )
+        if (rows & ~filled).any() and (rows & filled).any():
+            heading = quoted(table.layout.header.cells[column])
+            cause = f"This row has nothing under {heading}, though others have"
+            raise table.unusable(rows & ~filled, cause)
 
 
 def _other_games(
@@ -89,14 +89,12 @@ def _other_games(
     return games.each(lambda name: name != "" and bare(name) not in wanted)
 
 
-def _filters(table: ExportTable) -> Iterator[tuple[int, _Meanings, str]]:
-    for role, words in (("mode", "real or demo"), ("status", "settled or void")):
+def _filters(table: ExportTable) -> Iterator[tuple[int, _Meanings]]:
+    for role, meanings in _MEANINGS.items():
         if role in table.layout.columns:
-            remedy = f"write {words}, or count every row with --column {role}=none"
-            yield table.layout.columns[role], _MEANINGS[role], remedy
+            yield table.layout.columns[role], meanings
     for column, answer in table.layout.flags.items():
-        meanings = _Meanings(_YES, _NO) if answer else _Meanings(_NO, _YES)
-        yield column, meanings, "write yes or no, or rename the column"
+        yield column, _Meanings(_YES, _NO) if answer else _Meanings(_NO, _YES)
 
 
 def _matching(cells: Coded[str], pattern: str) -> Mask:

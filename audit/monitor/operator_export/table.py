@@ -7,20 +7,21 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
+from audit.files.question import Options, UnclearFileError
 from audit.files.rows import Row, tidy_cell
 from audit.monitor.operator_export import remarks
-from audit.monitor.operator_export.amounts import AmountColumn, is_amount
+from audit.monitor.operator_export.amounts import AmountColumn, is_amount, without_times_sign
 from audit.monitor.operator_export.coding import Coded, Coder, Integers, Mask
 from audit.monitor.operator_export.dates import WrittenDate, read_date
 from audit.monitor.operator_export.grid import Line, Origin
 from audit.monitor.operator_export.layout import ExportLayout, refuse_unread_games
 from audit.monitor.operator_export.model import Hints
-from engine.errors import InputError
 from engine.schema import quoted
 
 MAX_ROWS = 10**7
 _CHUNK_ROWS = 256  # few enough to be freed before the garbage collector looks at them
 _MOST_FOOTERS = 50
+_MOST_TO_SKIP = 20  # a fault in more rows is the export's, and leaving them out would bias it
 _NUMBERS = ("stake", "win", "rounds")
 _WORDS = ("currency", "channel", "game", "mode", "status")
 
@@ -34,6 +35,7 @@ class ExportTable:
     lines: Integers
     widths: Integers  # cells in each row; negated if one past the last heading is filled
     numbers: Mapping[str, AmountColumn]  # by role
+    cross_checks: Mapping[int, AmountColumn]  # by column
     words: Mapping[int, Coded[str]]  # by column
     keys: Mapping[str, Integers]  # a hash of each date and round ID; 0 for a blank
     labelled: Mask  # rows that call themselves totals
@@ -62,8 +64,24 @@ class ExportTable:
     def place(self, row: int) -> str:
         return f"{self.origin.unit} {self.lines[row]}"
 
-    def refusal(self, row: int, sentence: str) -> InputError:
-        return self.origin.refusal(int(self.lines[row]), sentence)
+    def refusal(self, row: int, sentence: str, options: Options | None = None) -> UnclearFileError:
+        return UnclearFileError(str(self.origin.refusal(int(self.lines[row]), sentence)), options)
+
+    def unusable(self, rows: Mask | int, cause: str) -> UnclearFileError:
+        """A refusal of the first of these rows, which offers to leave them out if they are few."""
+        positions = [rows] if isinstance(rows, int) else np.flatnonzero(rows).tolist()
+        if len(positions) > _MOST_TO_SKIP:
+            remedy = f"{len(positions):,} rows are like this, so ask the operator for a new export"
+            return self.refusal(positions[0], f"{cause}. {remedy}.")
+        lines = tuple(map(str, self.lines[positions]))
+        skips = " ".join(f"--skip {line}" for line in lines)
+        which = "this row" if len(lines) == 1 else f"the {len(lines)} rows like this"
+        sentence = f"{cause}. To judge the file without {which}, add {skips}."
+        return self.refusal(positions[0], sentence, {"--skip": lines})
+
+    def count(self, rows: Mask) -> str:
+        """A count for a message, as in "3 rows"."""
+        return f"{rows.sum():,} row{'s' * int(rows.sum() != 1)}"
 
     def tally(self, rows: Mask) -> str:
         """A count for a message, as in "3 rows (the first on line 7)"."""
@@ -100,13 +118,20 @@ def _without_footers(
     return [line for line in tail if line[0] not in numbers], [row for row in footers if row.text]
 
 
+def _amounts(cells: Coder[str], kind: str) -> AmountColumn:
+    column = cells.finish()
+    return AmountColumn(column.map(without_times_sign) if kind == "multiplier" else column)
+
+
 class _Builder:
     def __init__(self, origin: Origin, layout: ExportLayout, hints: Hints) -> None:
         self._origin, self._layout, self._hints = origin, layout, hints
         columns = layout.columns
-        self._width = max(at for at, cell in enumerate(layout.header.cells) if cell) + 1
+        headed = [at for at, cell in enumerate(layout.header.cells) if cell]
+        self._width = max([*headed, *columns.values()]) + 1
         self._top = set(map(remarks.without_page_number, (*layout.titles, layout.header)))
         self._numbers = {role: Coder[str]() for role in _NUMBERS if role in columns}
+        self._cross_checks = {at: Coder[str]() for at in layout.cross_checks}
         worded = [*(columns[role] for role in _WORDS if role in columns), *layout.flags]
         self._words = {at: Coder[str]() for at in worded}
         self._dates = Coder[WrittenDate]()
@@ -133,6 +158,8 @@ class _Builder:
         columns = self._columns(rows)
         for at, words in self._words.items():
             words.add(columns[at])
+        for at, cells in self._cross_checks.items():
+            cells.add(columns[at])
         for role, at in self._layout.columns.items():
             if role in _NUMBERS:
                 self._numbers[role].add(columns[at])
@@ -159,7 +186,14 @@ class _Builder:
             self._layout,
             np.concatenate(self._lines),
             np.concatenate(self._widths),
-            {role: AmountColumn(cells.finish()) for role, cells in self._numbers.items()},
+            {
+                role: _amounts(cells, self._layout.win_from if role == "win" else role)
+                for role, cells in self._numbers.items()
+            },
+            {
+                at: _amounts(cells, self._layout.cross_checks[at])
+                for at, cells in self._cross_checks.items()
+            },
             {at: words.finish().map(tidy_cell) for at, words in self._words.items()},
             {role: np.concatenate(keys) for role, keys in self._keys.items()},
             labelled,
@@ -184,11 +218,13 @@ class _Builder:
             if stake in odd and self._set_aside(self._origin.row(line), is_first):
                 continue
             if self._texts:
-                raise self._texts[0].refusal(
-                    f"{quoted(self._texts[0].text)} comes between rows of data, so the rows below "
-                    "it may be of another game or kind; give each block a file of its own, or if "
-                    "they belong together, remove this row."
+                text = self._texts[0]
+                problem = text.refusal(
+                    f"{quoted(text.text)} comes between rows of data, so the rows below it may be "
+                    "of another game or kind; ask for a file of each block, or if they belong "
+                    f"together, leave this row out with --skip {text.number}."
                 )
+                raise UnclearFileError(str(problem), {"--skip": (str(text.number),)})
             kept.append(line)
         return kept
 
@@ -221,7 +257,7 @@ class _Builder:
         ids = columns[roles["id"]] if "id" in roles and "rounds" not in roles else ()
         for at, cells in enumerate(columns):
             totals, comparisons = remarks.labels_among(cells, are_games=at == roles.get("game"))
-            if not (labels := totals | comparisons):
+            if at in self._layout.ignored or not (labels := totals | comparisons):
                 continue
             # A row with a round ID of its own is a round, whatever its player is called.
             is_aside = bool(ids) and at > 0 and at not in roles.values()

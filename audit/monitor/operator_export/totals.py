@@ -46,10 +46,10 @@ def find_totals(
         roles = [role for role in figures.values if figures.stated[role][row]]
         stated = " and ".join(table.cell(role, row) for role in roles)
         found = [figures.shown(role, figures.values[role][~totals].sum()) for role in roles]
-        raise table.refusal(
+        raise table.unusable(
             row,
             f"This total has {stated}, but the rows add up to {' and '.join(found)}, and no part "
-            "of them fits either; check that the export is complete, or remove this row.",
+            "of them fits either, so the export may be incomplete",
         )
     return totals
 
@@ -73,10 +73,10 @@ def _unlabelled_totals(table: ExportTable, figures: Figures, adder: "_Adder") ->
         if not adder.misfits(alone, alone, others, _FEW_TO_EQUAL if is_like_a_round else 2).any():
             return alone
         if _looks_like_total(int(stakes[row]), stakes[others], np.array_equal(keyless, alone)):
-            raise table.refusal(
+            raise table.unusable(
                 row,
                 f"With {table.cell('stake', row)} this looks like a total, but it is not the sum "
-                "of the other rows; remove it, or if it is play, move it among them.",
+                "of the other rows",
             )
     return np.zeros_like(data)
 

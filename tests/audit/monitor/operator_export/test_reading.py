@@ -45,9 +45,9 @@ def test_a_report_with_titles_a_total_and_a_footer(read):
     assert takings.channels.tolist() == ["Web", "Web"]
     assert export.notes == [
         'Read "Total Bet (EUR)" as stake, "Payout (EUR)" as win, "Games played" as rounds, '
-        '"Gaming Day" as date, "Platform" as channel. Each row sums many rounds, and a win is '
-        "taken to include any stake returned.",
-        'Columns not read: "GGR".',
+        '"Gaming Day" as date, "Platform" as channel, in 2 rows. Each row sums many rounds, and a '
+        "win is taken to include any stake returned.",
+        '"GGR" agrees with the stakes and wins in 3 rows.',
         "The decimal mark is the comma.",
         "Dates have the day first.",
         "Left out 1 row (line 8) labelled as a total.",
@@ -62,7 +62,7 @@ def test_a_report_with_titles_a_total_and_a_footer(read):
     ["STAKE,WIN", "Coin in,Coin out", "betAmount,win_amount", "Wager,Net win,Payout", "Bets,Wins"],
 )
 def test_usual_headings(read, headings):
-    row = "1.5,9,2.5" if "Net" in headings else "1.5,2.5"
+    row = "1.5,1,2.5" if "Net" in headings else "1.5,2.5"
     assert amounts(read(f"{headings}\n{row}\n")) == (1, [15], [25])
 
 
@@ -82,7 +82,7 @@ def test_columns_named_by_option(read):
     ],
 )
 def test_units_in_headings(read, headings, expected):
-    assert amounts(read(f"{headings}\n150,2\n")) == expected
+    assert amounts(read(f"{headings}\n150,2\n", columns={"rounds": "none"})) == expected
 
 
 @pytest.mark.parametrize(
