@@ -62,6 +62,7 @@ def write_inputs(folder: Path) -> None:
     shoes = output_of(f"{export} decks --decks 8")
     (folder / "shoes.txt.gz").write_bytes(gzip.compress(shoes.encode()))
     (folder / "pays.csv").write_text(PAYS)
+    (folder / "export.csv").write_text("Ставка,Выигрыш\n" + "5,0\n5,10\n" * 600, "cp1251")
     (folder / "rounds.csv").write_text("stake,win\n" + "5,0\n5,10\n" * 600)
     with xlsxwriter.Workbook(folder / "days.xlsx") as book:
         sheet = book.add_worksheet()
