@@ -179,6 +179,9 @@ def _drilled(finding: str, what_held: str) -> Callable[[Evidence, Clause], Answe
     return check
 
 
+# Asked only of a game that is known to be incomplete. Of any other, we cannot know.
+WHOLE_PAYTABLE = "whole_paytable"
+
 OF_THE_ENGINE = {"engine": engine}
 OF_THE_RNG = {"all_tests": all_tests, "named_tests": named_tests}
 EXACT: dict[str, Callable[[Evidence, Clause], Answer]] = {
@@ -187,6 +190,7 @@ EXACT: dict[str, Callable[[Evidence, Clause], Answer]] = {
     "outcomes_available": outcomes_available,
     "rtp_floor": rtp_floor,
     "top_award": top_award,
+    WHOLE_PAYTABLE: lambda _evidence, _clause: _INCOMPLETE,
     "exported": _drilled("exported", "were exported with their stakes and pays"),
     "replayed": _drilled("replayed", "replayed from the log to the same result"),
     "resumed": _drilled("resumed", "stood as they were after a restart of the dealer, and ended"),

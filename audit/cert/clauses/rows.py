@@ -7,7 +7,14 @@ the retest decides every row that rests on it. A first result beyond all chance 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from audit.cert.clauses.answers import EXACT, OF_THE_ENGINE, OF_THE_RNG, Answer, Status
+from audit.cert.clauses.answers import (
+    EXACT,
+    OF_THE_ENGINE,
+    OF_THE_RNG,
+    WHOLE_PAYTABLE,
+    Answer,
+    Status,
+)
 from audit.cert.clauses.requirements import OUR_OWN, Clause, requirements
 from audit.cert.evidence.gather import Evidence
 from audit.verdict import Verdict
@@ -58,7 +65,7 @@ def _rows(evidence: Evidence, checks: Sequence[str]) -> list[ClauseRow]:
         ClauseRow(name, clause, _answers(evidence, clause))
         for name in (OUR_OWN, *evidence.terms.jurisdictions)
         for clause in requirements().jurisdictions[name].clauses
-        if clause.check in checks
+        if clause.check in checks and (clause.check != WHOLE_PAYTABLE or evidence.game.omissions)
     ]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from audit.cert.clauses.answers import Status
+from audit.cert.clauses.answers import WHOLE_PAYTABLE, Status
 from audit.cert.clauses.requirements import OUR_OWN, requirements
 from audit.cert.clauses.rows import ClauseRow, verdict_of
 from audit.cert.evidence.gather import Evidence
@@ -51,6 +51,8 @@ def conclusion(rows: Sequence[ClauseRow]) -> str:
         name_of = requirements().name_of
         names = "; ".join(f"{name_of(row.jurisdiction)}, {row.clause.clause}" for row in failed)
         return f"{len(failed)} of {len(rows)} requirements failed: {names}."
+    if any(row.clause.check == WHOLE_PAYTABLE for row in rows):
+        return "Part of the paytable was left out of this game file, so the game cannot be judged."
     if verdict_of(rows) != Verdict.PASS:
         return "The samples were too small to judge the engine or the generator."
     return (

@@ -20,7 +20,7 @@ from audit.cert.terms import Terms
 from engine.build import build_digest, manifest
 from engine.catalog.files import game_from_text, game_text, load_game
 from engine.errors import InputError
-from tests.audit.cert.reports import SEED, results_in, statement_in
+from tests.audit.cert.reports import SEED, issue, results_in, statement_in
 from tests.support.games import game_with
 
 pytestmark = pytest.mark.slow
@@ -197,3 +197,11 @@ def test_a_folder_filled_meanwhile_is_not_overwritten(tmp_path):
         write_folder(folder, {"a": b"second"})
     assert sorted(tmp_path.rglob("*")) == [folder, folder / "a"]
     assert (folder / "a").read_bytes() == b"first"
+
+
+def test_a_game_with_a_pay_left_out_does_not_pass(tmp_path):
+    omission = '[[assumptions]]\ntext = "Left out of the paytable: Five Aces, 80."\n'
+    (tmp_path / "game.toml").write_text(game_text("mega-jack") + omission)
+    issued = issue(tmp_path / "game.toml", tmp_path)
+    assert (issued.code, issued.printed["verdict"]) == (3, "insufficient")
+    assert "left out" in issued.printed["conclusion"]
