@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +10,17 @@ from numpy.typing import NDArray
 from audit.files.question import UnclearFileError
 from audit.files.rows import tidy_cells
 from audit.randomness.draws.choice import LeftOut, row_number
+from audit.randomness.draws.doubts import only_counts
 from audit.randomness.draws.forms import Form, form_of, may_be_date, without_label
 from audit.randomness.draws.layout import Layout
 from audit.randomness.draws.notation import SEPARATORS
-from audit.randomness.draws.request import Selection, written
+from audit.randomness.draws.request import Selection, runs_of, written
 from audit.randomness.draws.table import Block, Table, without_lines
 from audit.stats.shape import MAX_LENGTH
 from engine.schema import quoted
 
 _TOTALS = re.compile(r"\W*((grand |sub)?totals?|sum|average)\b", re.IGNORECASE)
+_MOST_DIGITS = 30
 _NOTHING = SEPARATORS + " \t\xa0"
 
 
@@ -43,6 +44,12 @@ class Picker:
             layout.columns.find(selection.group_by)[0] if selection.group_by else None
         )
         self.blank_rows = 0
+        # Neighbouring columns of plain outcomes stay together as one cell, which is far quicker.
+        plain = [at for at in layout.tested if at not in {*layout.labelled, self._group_column}]
+        is_one_run = len(runs_of(plain)) == 1 and list(layout.tested) == sorted(layout.tested)
+        self._run = (
+            runs_of(plain)[0] if is_one_run and plain[-1] < layout.columns.width else range(1)
+        )
 
     def pick(self, blocks: Iterator[Block]) -> Iterator[Picked]:
         """The rows of outcomes, with lines joined if the user asked for groups."""
@@ -94,13 +101,12 @@ class Picker:
         layout, width = self._layout, self._layout.columns.width
         numbered = enumerate(block.text.split("\n"), block.first)
         filled = {number: line for number, line in numbered if line.strip(_NOTHING)}
-        rows = list(map(self._table.cells, filled.values()))
-        for row in rows:
-            if len(row) != width + 1:  # whatever lies past the last column goes into one more
-                row[width:] = [*[""] * (width - len(row)), "\t".join(row[width:])]
-        if not rows:
+        if not filled:
             return [], [], []
-        lines, columns = list(filled), list(zip_longest(*rows))
+        lines, run = list(filled), self._run
+        places = [*range(run.start + 1), *range(run.stop, width + 1)]
+        cells = zip(*map(self._split, filled.values()), strict=True)
+        columns = dict(zip(places, cells, strict=True))
 
         if 0 not in layout.tested:
             self._refuse_totals(lines, columns[0])
@@ -111,9 +117,10 @@ class Picker:
         tested = [
             map(without_label, tidy_cells(columns[at])) if at in layout.labelled else columns[at]
             for at in [*layout.tested, *([width] if layout.is_open_ended else [])]
+            if at in columns
         ]
         texts = list(map("\t".join, zip(*tested, strict=True)))
-        keys = [""] * len(rows) if self._group_column is None else columns[self._group_column]
+        keys = [""] * len(lines) if self._group_column is None else columns[self._group_column]
 
         kept = [at for at, text in enumerate(texts) if text.strip(_NOTHING)]
         if len(kept) < len(texts) and not self._selection.skip_blank:
@@ -126,6 +133,18 @@ class Picker:
         self.blank_rows += len(texts) - len(kept)
         return [lines[at] for at in kept], [texts[at] for at in kept], [keys[at] for at in kept]
 
+    def _split(self, line: str) -> list[str]:
+        """The line's cells, with the run as one, and then whatever lies past the last column."""
+        run, width, delimiter = self._run, self._layout.columns.width, self._table.delimiter
+        if delimiter and line.count(delimiter) == width - 1 and '"' not in line:
+            *before, rest = line.split(delimiter, run.start)
+            together, *after = rest.rsplit(delimiter, width - run.stop)
+            return [*before, together.replace(delimiter, "\t"), *after, ""]
+        cells = self._table.cells(line)
+        cells += [""] * (width - len(cells))
+        together, past = "\t".join(cells[run.start : run.stop]), "\t".join(cells[width:])
+        return [*cells[: run.start], together, *cells[run.stop : width], past]
+
     def _refuse_totals(self, lines: Sequence[int], cells: Sequence[str]) -> None:
         if totals := set(filter(_TOTALS.match, set(cells))):
             line = next(line for line, cell in zip(lines, cells, strict=True) if cell in totals)
@@ -133,6 +152,8 @@ class Picker:
 
     def _check(self, column: int, why: LeftOut, lines: Sequence[int], cells: Sequence[str]) -> None:
         """Ask about the first cell that is not what its column was left out for."""
+        if why == LeftOut.ROW_NUMBERS and self._all_count_on(column, cells):
+            return
         distinct = cells if why == LeftOut.ROW_NUMBERS else list(dict.fromkeys(cells))
         for at, cell in enumerate(tidy_cells(distinct)):
             if cell and not self._holds_no_outcome(column, why, cell):
@@ -144,6 +165,15 @@ class Picker:
                     "that hold the draws with --column.",
                     {"--column": columns.option_values(self._layout.tested)},
                 )
+
+    def _all_count_on(self, column: int, cells: Sequence[str]) -> bool:
+        """A quick check of plain row numbers. If it fails, they are looked at one by one."""
+        if not all(map(str.isdecimal, cells)) or max(map(len, cells)) > _MOST_DIGITS:
+            return False
+        numbers = [*self._counted.get(column, ()), *map(int, cells)]
+        if is_in_order := only_counts(numbers, 0):
+            self._counted[column] = [numbers[0], numbers[-1]]
+        return is_in_order
 
     def _holds_no_outcome(self, column: int, why: LeftOut, cell: str) -> bool:
         if why == LeftOut.DATES and may_be_date(cell):

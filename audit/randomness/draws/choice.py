@@ -26,6 +26,7 @@ _NAMES_A_DATE = re.compile(r".*(date|datum|fecha|time(stamp)?)")
 _NAMES_A_PLACE = re.compile(r"(shoe|deck|table|seat)[ _]?(id|no\.?|#|number)?", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\D*([0-9]{1,30})\D*")
 _FEWEST_NUMBERS_FOR_A_HAND = 4
+_SPOILT = (Form.NOT_READ, Form.WORDS)
 _OTHER_KEY = Doubt("comes under another key than the longest run of values")
 
 
@@ -34,7 +35,7 @@ class LeftOut(Enum):
 
     DATES = "a date or a time"
     WORDS = "words or nothing"
-    ROW_NUMBERS = "a row number, in order"
+    ROW_NUMBERS = "a row number that keeps its order"
 
 
 def choose_columns(
@@ -74,13 +75,15 @@ def choose_columns(
             if each.size == 1 and _NAMES_A_PLACE.fullmatch(each.name)
         ]
         doubts |= dict.fromkeys(coded, Doubt("may hold codes that only look like cards"))
+    spoilt = _headed_like(candidates, [at for at in columns if sample.form(at) in _SPOILT], sample)
+    doubts |= dict.fromkeys(spoilt, Doubt("is headed like the draw, but cannot be read", True))
     if selection.take and not (selection.group or selection.group_by):
         doubts = _within_take(doubts, candidates, selection.take)
     for column in unread:
         if column in doubts and column not in mixed and column + 1 in candidates:
             sample.refuse_if_ending_in_an_outcome(column, _allowed(declared))
     if doubts or table.other_lists:
-        raise _question(table, sample, doubts, [*candidates, *mixed])
+        raise _question(table, sample, doubts, [*{*candidates, *mixed, *spoilt}])
     return list(candidates), left_out
 
 
@@ -129,6 +132,14 @@ def _allowed(declared: Declared) -> range | None:
     if declared.decks and not declared.numbers:
         return range(declared.decks * (DECK_SIZE + declared.jokers) + 1)
     return None if declared.labels else declared.numbers
+
+
+def _headed_like(
+    candidates: Mapping[int, Candidate], others: Sequence[int], sample: Sample
+) -> list[int]:
+    """Those of the other columns whose headings differ from a candidate's only by a number."""
+    families = {each.family for each in candidates.values()} - {""}
+    return [at for at in others if sample.candidate(at).family in families]
 
 
 def _count(candidates: Mapping[int, Candidate]) -> int:

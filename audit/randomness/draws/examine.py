@@ -85,27 +85,31 @@ def _start(table: Table, declared: Declared, selection: Selection) -> _Start:
         # A bonus ball from another drum can repeat a number, so it is asked about first.
         if not declared.is_sorted or source.first_impossible(rows):
             ask_if_sorted(table.source, rows, source.shape, selection)
-        _possible(reader, pool, first)
+        _refuse_impossible(reader, pool, first)
         ask_if_never_repeated(table.source, rows, source.shape)
     if declared.decks and not (declared.is_final or selection.group or selection.group_by):
         ask_if_shoes_span_rows(table.source, rows, declared)
-    _possible(reader, pool, first)
+    _refuse_impossible(reader, pool, first)
     return _Start(reader, pool, first, chunks)
 
 
 def _examine(start: _Start, decoder: Decoder) -> Examination:
     reader, pool, source = start.reader, start.pool, start.pool.source
     is_sorted = isinstance(source, EvenPool) and source.shape.is_sorted
-    rows = unsorted = 0
+    rows, unsorted, chunk = 0, 0, start.first
 
     def chunks() -> Iterator[Values]:
-        nonlocal rows, unsorted
+        nonlocal rows, unsorted, chunk
         for chunk in chain([start.first], start.rest):
             rows += len(chunk.values)
             unsorted += len(chunk.values) - count_in_order(chunk.values) if is_sorted else 0
-            yield _possible(reader, pool, chunk)
+            yield pool.converted(chunk.values)
 
-    readings = source.measure(chunks())
+    try:
+        readings = source.measure(chunks())
+    except ValueError:  # the source checks each row, but cannot name its line
+        _refuse_impossible(reader, pool, chunk)
+        raise
     shown = ", ".join(str(pool.name_of(value)) for value in start.first.values[0, :8].tolist())
     first_row = f"{reader.table.unit.capitalize()} {start.first.lines[0]}"
     notes = [*decoder.notes, *reader.notes, f"{first_row} was read as starting: {shown}."]
@@ -116,13 +120,10 @@ def _examine(start: _Start, decoder: Decoder) -> Examination:
     return Examination(description, "rows", readings, notes)
 
 
-def _possible(reader: Reader, pool: Pool, chunk: Chunk) -> Values:
-    """The chunk as its source takes it, if the source could have given every row."""
-    values = pool.converted(chunk.values)
-    if impossible := pool.source.first_impossible(values):
+def _refuse_impossible(reader: Reader, pool: Pool, chunk: Chunk) -> None:
+    if impossible := pool.source.first_impossible(pool.converted(chunk.values)):
         raise InputError(
             f"{reader.table.place(chunk.lines[impossible.row])}: {impossible.reason}. Check what "
             "was declared, and choose the draws with --column or --take; if those are right, "
             "report this to the supplier."
         )
-    return values

@@ -149,7 +149,7 @@ def _notes(
         notes.append(f"{were([column])} split from a label such as {label!r}, which was left out.")
     for why in LeftOut:
         if some := [column for column, each in left_out.items() if each == why]:
-            notes.append(f"{were(some)} left out, since every row holds {why.value} there.")
+            notes.append(f"{were(some)} left out: every row has {why.value}.")
     accounted = {*tested, *left_out}
     if excluded := [
         at for at in range(columns.width) if at not in accounted and any(sample.cells(at))

@@ -174,9 +174,11 @@ class Sample:
             return not self.columns.names or bool(_NAMES_A_DEAL.search(self.columns.name(column)))
 
         others = (at for at in range(self.columns.width) if at not in tested)
-        runs = [(len(list(groupby(self.cells(at)))), at) for at in filter(may_name_draws, others)]
-        if found := [each for each in runs if 1 < each[0] <= len(self.rows) / 2]:
-            _runs, column = min(found)
+        runs = {at: len(list(groupby(self.cells(at)))) for at in filter(may_name_draws, others)}
+        # A draw's ID holds for several lines, and then never comes back.
+        found = [at for at, count in runs.items() if 1 < count == len(set(self.cells(at)))]
+        column = min(found, key=runs.__getitem__, default=None)
+        if column is not None and 2 * runs[column] <= len(self.rows):
             raise UnclearFileError(
                 f"{self.columns.source} has one outcome a line. {self.columns.describe([column])} "
                 "seems to say which draw or shuffle it is from; add --group-by, or --group 1 if "
@@ -207,7 +209,7 @@ class Sample:
 
     def _outcome_places(self, column: int) -> list[int]:
         """The places in a cell where every row has an outcome, and not a row number."""
-        if self.form(column) != Form.MIXED:
+        if self.form(column) != Form.MIXED or len(self.rows) == 1:
             return []
         rows = [self.notation.words_of(cell) for cell in self.cells(column) if cell]
         places = []

@@ -133,7 +133,7 @@ def test_whatever_is_passed_over_is_said(tmp_path):
     assert notes[0].startswith("Line 1 was taken as a heading")
     assert notes[1:] == [
         'Columns 2-6 ("a", "b", "c", "d", "e") were tested.',
-        'Column 1 ("Draw No") was left out, since every row holds a row number, in order there.',
+        'Column 1 ("Draw No") was left out: every row has a row number that keeps its order.',
     ]
 
 
@@ -226,6 +226,14 @@ def test_a_column_that_is_left_out_is_checked_on_every_row(
     content[2_221] = f"{late},1,2,3,4,5"
     with pytest.raises(InputError, match=f"line 2222: Column 1 holds .*{message}"):
         read(tmp_path, "\n".join(content))
+
+
+def test_row_numbers_that_start_again_late_are_asked_about(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "_BLOCK_CHARACTERS", 10_000)
+    numbered = lines("{n},{},open", ",", DRAWS * 70)
+    assert read(tmp_path, "Draw,a,b,c,d,e,state\n" + numbered)[0] == DRAWS * 70
+    with pytest.raises(InputError, match=r'line 2102: Column 1 \("Draw"\) holds "1"'):
+        read(tmp_path, "Draw,a,b,c,d,e,state\n" + numbered * 2)
 
 
 def test_a_heading_comes_before_a_number_or_a_range(tmp_path):

@@ -219,6 +219,19 @@ def test_a_ball_that_cannot_be_split_off_is_not_suggested_away(judge, saved):
     assert (run.code, "cannot be split off" in run.err, "run:" in run.err) == (2, True, False)
 
 
+def test_an_impossible_value_far_into_a_file_is_named(judge, saved, monkeypatch):
+    monkeypatch.setattr("audit.files.text._BLOCK_CHARACTERS", 1_000)
+    run = judge(saved("1\n5\n3\n" * 900 + "7\n2\n"), "--kind numbers --range 1-6")
+    assert "line 2701: 7 is outside 1 to 6" in run.err
+
+
+@pytest.mark.parametrize("spoilt", ["2.5E+01", "NaN", "jammed"])
+def test_a_ball_that_cannot_be_read_is_not_suggested_away(audit, judge, saved, spoilt):
+    lines = (f"{joined(row)},{spoilt}" for _day, row, _random in draws(2, 49, is_sorted=False))
+    run = judge(saved("\n".join(["n1,n2,n3", *lines])), "--kind numbers --range 1-49")
+    assert f'line 2: "{spoilt}" is not a whole number' in audit(*suggested(run)).err
+
+
 def test_headings_that_look_like_cards(judge, saved):
     run = judge(saved("C1,C2,C3\n" + "As,Kd,2c\n" * 9), "--kind decks")
     assert run.json["data"].startswith("9 rows of 3")
