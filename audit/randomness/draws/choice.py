@@ -64,7 +64,8 @@ def choose_columns(
     if sample.notation not in (CARDS, HALF_CARDS) and not has_one_range_each:
         compared = dict(sorted((candidates | mixed).items()))
         doubts |= find_doubts(compared, _allowed(declared), declared)
-        doubts |= dict.fromkeys(sample.under_other_keys(list(compared)), _OTHER_KEY)
+        undoubted = [column for column in compared if column not in doubts]
+        doubts |= dict.fromkeys(sample.under_other_keys(undoubted), _OTHER_KEY)
         if sample.expects_cards and _count(candidates) < _FEWEST_NUMBERS_FOR_A_HAND:
             worded = [at for at in left_out if sample.form(at) == Form.WORDS]
             doubts |= dict.fromkeys(worded, Doubt("holds words, which may be the cards"))

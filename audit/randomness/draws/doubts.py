@@ -48,6 +48,10 @@ class Candidate:
         return max(Counter(len(cell) for cell in self.cells if cell).most_common(1) or [(0, 0)])[0]
 
     @property
+    def is_flag(self) -> bool:
+        return set(self.values) == {0, 1}
+
+    @property
     def varies(self) -> bool:
         """Whether any two rows differ."""
         return any(cell != self.cells[0] for cell in self.cells)
@@ -87,9 +91,12 @@ def find_doubts(
     named = {at for at, each in inside.items() if _NAMES_THE_DRAW.search(each.name)}
     headed_as_draws = in_family if members >= _FEWEST_ALIKE else named
     fullest = max(inside, key=lambda at: (inside[at].varies, inside[at].size))
-    in_order = _run_in_order(candidates, 2 if declared.is_sorted else _FEWEST_ALIKE)
+    sortable = {
+        at: each for at, each in candidates.items() if outside[at] < 0.9 and not each.is_flag
+    }
+    in_order = _run_in_order(sortable, 2 if declared.is_sorted else _FEWEST_ALIKE)
     cannot_repeat = declared.without_replacement or declared.decks == 1
-    spread = max(_spread(each.values) for each in inside.values())
+    spread = max(_spread(each.values, allowed) for each in inside.values())
 
     def doubt_about(at: int, column: Candidate) -> Doubt | None:
         values, belongs = column.values, at in in_family or at in headed_as_draws
@@ -97,14 +104,17 @@ def find_doubts(
             return Doubt("is headed like something other than the draw")
         if column.size == 1 and mostly_counts(values):
             return Doubt("counts up or down, like an ID", belongs)
-        if outside[at] > (0.9 if at in in_order else 0.1) and min(outside.values()) < 0.01:
+        if outside[at] > 0.1 and at not in in_order and min(outside.values()) < 0.01:
             return Doubt("often lies outside the declared range", belongs)
-        share = _spread(values) / max(spread, 1)
+        share = _spread(values, allowed) / max(spread, 1)
         is_narrow = 0 < share < 0.8 and len(values) * log(share) < _BEYOND_CHANCE
-        if is_narrow and at not in in_order and set(values) == {0, 1}:
+        if is_narrow and column.is_flag:
             return Doubt("holds only 0 and 1, like a flag", belongs)
         if headed_as_draws and not belongs:
-            return Doubt("is headed unlike the columns of the draw")
+            return Doubt(
+                "is headed unlike the columns of the draw",
+                not (in_family or is_narrow or column.size < inside[fullest].size),
+            )
         if inside[fullest].size > (1 if column.name else 2) and at != fullest:
             return Doubt("stands beside a column that holds a whole draw")
         if is_narrow and at not in in_order:
@@ -136,7 +146,8 @@ def _repeats_earlier(candidates: Mapping[int, Candidate], column: int) -> bool:
     )
 
 
-def _spread(values: Sequence[int]) -> int:
+def _spread(values: Sequence[int], allowed: range | None) -> int:
+    values = [value for value in values if not allowed or value in allowed]
     return max(values) - min(values) + 1 if values else 0
 
 

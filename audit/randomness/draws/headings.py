@@ -10,6 +10,7 @@ from audit.randomness.draws.notation import Notation, number_of
 from engine.schema import quoted
 
 _NUMBERED_NAMES = re.compile(r"[a-z]+1(, [a-z]+[0-9]+)+$", re.IGNORECASE)  # C2 is a card, C1 not
+_COMMENT = re.compile(r"#,? ?[^\W\d]{3}(?!\S*[!?])")  # but not #REF!
 _MOST_HEADINGS = 30
 _HEADINGS_SHOWN = 5
 _FEWEST_CELLS_OF_A_DAMAGED_ROW = 4
@@ -42,6 +43,9 @@ def count_headings(rows: Sequence[Row], notation: Notation, expects_cards: bool)
             and len(notation.words_of(row.cell(column)))
             == len(notation.words_of(model.cell(column)))
         ]
+        is_title = len(forms) == 1 < usual_width and Form.MIXED in forms.values()
+        if is_title or _COMMENT.match(row.text):
+            return False
         if not misplaced:
             return any(form != Form.WORDS for form in forms.values())
         is_as_wide = len(forms) == usual_width

@@ -80,6 +80,8 @@ FORMS = {
     "number and date in the first cell": lines("{n}. {day:02}.01.2020 {}", ","),
     "number and date between spaces": lines("{n}. {day:02}.01.2020 {}", " "),
     "label in the first cell": lines("Draw {n}: {}", ", "),
+    "a comment as wide as the rows": "# Exported in May 2026\n" + lines("{}", " "),
+    "a title over codes": "Results 2026\nCode;a;b;c;d;e\n" + lines("R-{n:04};{}", ";"),
     "log lines": lines("[2026-03-{day:02} 20:15:07] balls={}", ","),
     "coded row numbers": lines("R-{n:04};{}", ";"),
     "a Python dict a line": lines("{{'balls': [{}]}}", ", "),
