@@ -1,5 +1,6 @@
 """From the columns that a table has to the coins paid at 1, 2, ... coins bet."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -108,6 +109,7 @@ def _column_of_each_level(layout: Layout) -> list[int]:
     places = list(range(len(layout.pay_columns)))
     if layout.header is None:
         _check_level_count(layout, len(places))
+        _refuse_several_games(layout)
         return places
     named = _named_levels(layout)
     levels, columns = [level for level, _ in named], [place for _, place in named]
@@ -120,6 +122,17 @@ def _column_of_each_level(layout: Layout) -> list[int]:
         )
     _check_level_count(layout, len(levels))
     return columns
+
+
+def _refuse_several_games(layout: Layout) -> None:
+    """Refuses columns headed like "9/6" and "8/5", which are paytables and not coin levels."""
+    for row in layout.skipped_rows:
+        names = [cell for cell in row.cells if re.search(r"\b\d{1,2}/\d{1,2}\b(?!/\d{4})", cell)]
+        if len(names) >= len(layout.pay_columns):
+            raise row.refusal(
+                f"{quoted(names[0])} and {quoted(names[1])} name different paytables, not coin "
+                "levels; import a table with the column of just one."
+            )
 
 
 def _mostly_in_proportion(lines: Iterable[list[int]]) -> bool:

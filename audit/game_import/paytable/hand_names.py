@@ -43,6 +43,7 @@ _FIXED_NAMES = {
     r"|(?:all )?others?(?: hands)?",
 }
 _PAIR = re.compile(r"(?:(?:one |1 )?pair (?:of )?)?(\w+) or (?:better|higher)(?: pair)?")
+_PAIRS = re.compile(r"(?:one |1 )?pair (?:of )?(.+)")  # as in "Pair (J, Q, K, A)"
 _FOUR = re.compile(
     r"(?:(?:four|4) kind(?: to)?|four|4|quads?) (?:of )?(.+?)"
     r"(?: with (?:any |an )?(.+?))?(?: kickers?)?"
@@ -65,6 +66,8 @@ def read_hands(label: str) -> tuple[str, ...]:
             return (name,)
     if (pair := _PAIR.fullmatch(words)) and pair[1] in _RANKS:
         return (f"{_plural(_RANKS[pair[1]])}_or_better",)
+    if (pairs := _PAIRS.fullmatch(words)) and (run := _read_ranks(pairs[1])) and run[-1] == ACE:
+        return (f"{_plural(run[0])}_or_better",) if len(run) > 1 else ()
     if not (four := _FOUR.fullmatch(words)):
         return ()
     ranks, kickers = four.groups()

@@ -11,7 +11,10 @@ from engine.schema import quoted
 _WILD_HANDS = ("wild_royal_flush", "five_of_a_kind")
 _WILD_IN_A_HAND = {"deuces": r"\b(deuces?|twos|2s)\b", "joker": r"\bjokers?\b"}
 _WILD_IN_A_TITLE = {"deuces": r"\b(deuces|2s)( are)? wild\b", "joker": r"\bjokers? (poker|wild)\b"}
-_ANY_SIGN = re.compile(r"\b(wilds?|jokers?|natural|deuces|twos|2s)\b")
+_ANY_SIGN = re.compile(
+    r"\b(wilds?|jokers?|natural|deuces|twos|2s|53 (to )?cards?"
+    r"|comod[ií]n(es)?|jolly|c[ou]ringas?)\b"
+)
 _CHOICES = "--wild deuces or --wild joker"
 _DEUCES = r"(?:deuces?|twos|2s)"
 _OTHER_RANK = (

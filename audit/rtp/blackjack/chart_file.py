@@ -29,6 +29,7 @@ _OBVIOUS = {
     ChartLine("soft", 12): "H",
     ChartLine("soft", 21): "S",
 }
+_SPLIT_IF_DOUBLING = ("ph", "p/h", "pd", "p/d", "ps", "p/s", "y/n")
 _HEADER = ",".join(["hand", *map(card_label, UP_CARDS)])
 _MOST_OF_A_ROW = len(UP_CARDS) // 2 + 1
 
@@ -138,6 +139,11 @@ def _move(entry: _Entry, notation: Notation) -> str:
     allowed = PAIR_MOVES if entry.line.kind == "pair" else MOVES
     meanings = sorted(notation.meanings(entry.cell, entry.line) & allowed.keys())
     if not meanings:
+        if entry.line.kind == "pair" and entry.cell.lower() in _SPLIT_IF_DOUBLING:
+            raise entry.row.refusal(
+                f"The move for {entry.subject} is {quoted(entry.cell)}, which splits only if a "
+                "double is allowed after a split; write P if this game allows that, and - if not."
+            )
         found = quoted(entry.cell) if entry.cell else "blank"
         raise entry.row.refusal(
             f"The move for {entry.subject} is {found}; write one of {', '.join(allowed)}."

@@ -11,7 +11,15 @@ _POINTS = {
     **dict.fromkeys(("t", "j", "q", "k", "jack", "queen", "king"), TEN),
     **dict.fromkeys(("a", "ace", "1", "11"), ACE),
 }
-_KINDS = {"hard": "hard", "h": "hard", "soft": "soft", "s": "soft", "pair": "pair", "split": "pair"}
+_KINDS = {
+    "hard": "hard",
+    "h": "hard",
+    "soft": "soft",
+    "s": "soft",
+    "pair": "pair",
+    "p": "pair",
+    "split": "pair",
+}
 _SOFT_ACE = 11
 
 _SAME_MEANING = {

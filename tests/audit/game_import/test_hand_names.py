@@ -57,3 +57,18 @@ def test_a_doubtful_name_is_not_guessed(label):
 )
 def test_ranks_with_gaps_are_several_hands(label, hands):
     assert set(read_hands(label)) == hands
+
+
+@pytest.mark.parametrize(
+    ("label", "hands"),
+    [
+        ("Pair (J, Q, K, A)", ("jacks_or_better",)),
+        ("Pair 10s-Aces", ("tens_or_better",)),
+        ("Pair of Kings or Aces", ("kings_or_better",)),
+        ("Pair of Jacks or Aces", ()),
+        ("Pair J-K", ()),
+        ("Pair A-4", ()),
+    ],
+)
+def test_pairs_listed_up_to_aces_are_the_lowest_or_better(label, hands):
+    assert read_hands(label) == hands

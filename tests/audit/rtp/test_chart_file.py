@@ -222,3 +222,14 @@ def test_charts_as_people_publish_them(saved, form):
 def test_a_published_chart_is_never_guessed_at(saved, soft, words, cause):
     with pytest.raises(InputError, match=cause):
         read_chart(saved(published(HEADER, "{}", soft, "{0}{0}", words)))
+
+
+def test_p_stands_for_pair_as_h_does_for_hard(saved):
+    short = re.sub(r"(?m)^(h|s|p)(?:ard|oft|air) ", r"\1", printed())
+    assert read_chart(saved(short)).moves == read_chart(saved(printed())).moves
+
+
+@pytest.mark.parametrize("cell", ["Ph", "Y/N"])
+def test_a_split_that_depends_on_the_rules_is_explained(saved, cell):
+    with pytest.raises(InputError, match="only if a double is allowed after a split"):
+        read_chart(saved(printed({"pair 4": ["-", "-", "-", cell, *"P-----"]})))
