@@ -85,6 +85,11 @@ def without_times_sign(cell: str) -> str:
     return bare if bare and bare != cell else cell  # so a NumericCell stays one
 
 
+def without_percent_sign(cell: str) -> str:
+    """A percentage such as "96.5 %" as a plain number."""
+    return cell.replace("%", "") if "%" in cell else cell  # so a NumericCell stays one
+
+
 def is_amount(cell: str) -> bool:
     """Whether a cell holds a number, however long, in digits."""
     _digits, style = read_amount(cell)

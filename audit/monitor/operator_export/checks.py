@@ -14,6 +14,7 @@ from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted
 
+_FEW_RISES = 8
 _FEW_FLAGS = 20
 _MOST_MULTIPLIERS = 30
 _FEW_SUMS, _FEW_ROUNDS = 3, 50  # among fewer rows, one may well outweigh the rest
@@ -117,6 +118,17 @@ def outweighing_row(table: ExportTable, figures: Figures, rows: Mask) -> Iterato
         yield (
             f"The stakes on {table.place(int(stakes.argmax()))} are more than all the others "
             "together. Check that it is play, and not a summary."
+        )
+
+
+def running_totals(figures: Figures, rows: Mask) -> Iterator[str]:
+    """A warning if the sums only ever rise, as the readings of a machine's meters do."""
+    if "rounds" not in figures.values or rows.sum() < _FEW_RISES:
+        return
+    if all((np.diff(values[rows]) > 0).all() for values in figures.values.values()):
+        yield (
+            "The rounds, stakes and wins all rise in every row. Check that they are not running "
+            "totals, such as meter readings: those count the same play many times."
         )
 
 

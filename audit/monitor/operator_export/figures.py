@@ -1,5 +1,6 @@
 """The columns of numbers as exact integers, under the decimal mark that the whole file shows."""
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,8 +8,14 @@ from decimal import Decimal
 import numpy as np
 
 from audit.files.numbers import DECIMAL_MARKS, DecimalMark
-from audit.monitor.operator_export.amounts import MAX_DIGITS, AmountColumn
+from audit.monitor.operator_export.amounts import (
+    MAX_DIGITS,
+    AmountColumn,
+    is_amount,
+    without_times_sign,
+)
 from audit.monitor.operator_export.coding import Integers, Mask, first
+from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.table import ExportTable
 from engine.errors import InputError
 from engine.schema import quoted
@@ -116,6 +123,16 @@ def _decimal_mark(table: ExportTable) -> DecimalMark | None:
 
 def _unreadable(table: ExportTable, role: str, rows: Mask, mark: DecimalMark | None) -> InputError:
     amounts, row = table.numbers[role], int(rows.argmax())
+    cell = amounts.cells.at(row)
+    is_multiplier = not is_amount(cell) and is_amount(without_times_sign(cell))
+    if is_multiplier and role == table.layout.win_from:
+        option = column_option("multiplier", table.layout.header, table.layout.columns[role])
+        return table.refusal(
+            row,
+            f"{table.cell(role, row)} is a multiplier, not an amount; if the whole column is, "
+            f"say so with --column {shlex.quote(option)}.",
+            {"--column": (option,)},
+        )
     if amounts.styles.at(row).is_number:
         cause = f"is not a number with {quoted(mark or '.')} for decimals; check --decimal-mark"
     elif amounts.styles.at(row).is_too_long:

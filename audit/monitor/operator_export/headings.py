@@ -61,18 +61,29 @@ FLAGS = {
 DERIVED = {
     "ggr": _names(
         """ggr, ggy, gross gaming revenue, gross gaming yield, gross revenue, revenue, hold,
-        house win, house profit, casino win"""
+        house win, house profit, casino win, gross win, house net, house pl, operator profit,
+        bruttospielertrag"""
     ),
-    "profit": _names("player profit, player net, player result, player net win"),
+    "profit": _names(
+        """player profit, player net, player result, player net win, player pl, player pnl,
+        player win loss, player profit loss"""
+    ),
     "result": _names(
         """profit, net, net win, net profit, net result, net winnings, result, win loss,
         profit loss, pl, pnl"""
     ),
     "multiplier": _names("multiplier, multi, mult, payout multiplier, win multiplier, payout x"),
+    "rtp": _names(
+        """rtp, rtp %, actual rtp, actual rtp %, return to player, return to player %, payout %,
+        payout percent, payout percentage, payout ratio, payback, payback %"""
+    ),
+    "hold": _names("hold %, actual hold %, hold percent, hold percentage"),
 }
+RATIOS = ("rtp", "hold")  # the shares of the stake that were paid and kept
 OF_A_PERIOD = _names("turnover, handle, umsatz")
 OF_A_CASINO_FLOOR = _names("coin in, handle")
 COUNTS = _names("bets, wagers, bet count, bets count, number bets, no bets, count, players")
+_NOT_OWN_SUM = _names("average, avg, mean, median, cumulative, running, lifetime, mtd, ytd, ltd")
 _NOT_PAID = {"net", "ggr", "ngr", "ggy", "profit", "hold", "house", "revenue", "margin", "loss"}
 
 
@@ -108,6 +119,11 @@ def is_figure(heading: str) -> bool:
     """Whether it names a result of play, which cannot say whose play it was."""
     words = {"%", "rtp", "count", *_NOT_PAID}
     return name_of(heading) in COUNTS or not words.isdisjoint(words_of(heading))
+
+
+def is_average_or_running(heading: str) -> bool:
+    """Whether it names an average or a running total, and so not the row's own sum."""
+    return not _NOT_OWN_SUM.isdisjoint(words_of(heading))
 
 
 def is_minor(heading: str) -> bool:

@@ -124,6 +124,7 @@ def find_layout(name: str, rows: Sequence[Row], hints: Hints) -> ExportLayout:
     if missing := [role for role in needed if role not in columns]:
         raise _missing(layout, missing)
     _check_titles(layout)
+    _check_own_sums(layout, hints)
     _check_win(layout, hints)
     _check_units(layout)
     return layout
@@ -278,13 +279,15 @@ def _guessed_columns(layout: ExportLayout, roles: Sequence[str]) -> Iterator[str
         for at in layout.unread
         if 2 * sum(is_amount(row.cell(at)) for row in layout.sample) > len(layout.sample)
         and not headings.is_figure(header.cell(at))
+        and not headings.is_average_or_running(header.cell(at))
     ]
     if len(amounts) == len(missing):
         yield from (
             column_option(role, header, at) for role, at in zip(missing, amounts, strict=True)
         )
         return
-    if missing == ["stake", "win"] and len(amounts) == 1 and layout.cross_checks:
+    has_source = any(kind not in headings.RATIOS for kind in layout.cross_checks.values())
+    if missing == ["stake", "win"] and len(amounts) == 1 and has_source:
         yield column_option("stake", header, amounts[0])
     elif missing == ["win"]:
         sources = [(_source_role(layout, at), at) for at in layout.cross_checks]
@@ -294,7 +297,7 @@ def _guessed_columns(layout: ExportLayout, roles: Sequence[str]) -> Iterator[str
 def _source_role(layout: ExportLayout, column: int) -> str | None:
     """The role of a derived column. Whose a bare "Profit" is shows where stakes are lost."""
     if (kind := layout.cross_checks[column]) != "result":
-        return kind
+        return None if kind in headings.RATIOS else kind
     pairs = [(row.cell(layout.columns["stake"]), row.cell(column)) for row in layout.sample]
     lost = sum(result == f"-{stake}" for stake, result in pairs)
     kept = sum(result == stake for stake, result in pairs)
@@ -310,6 +313,19 @@ def _check_titles(layout: ExportLayout) -> None:
                 f"This looks like data, but the headings are on {layout.header.place}; "
                 f"if it is not play, leave it out with --skip {row.number}.",
                 {"--skip": (str(row.number),)},
+            )
+
+
+def _check_own_sums(layout: ExportLayout, hints: Hints) -> None:
+    for role, at in layout.columns.items():
+        named = layout.win_from if role == "win" else role
+        if role not in ("stake", "win", "rounds") or hints.columns.get(named, "").isdecimal():
+            continue
+        if headings.is_average_or_running(layout.heading(role)):
+            raise layout.question(
+                f"{quoted(layout.heading(role))} names an average or a running total, and the test "
+                "needs each row's own sum; ask for an export with that. If the column does hold "
+                f"it, name it by its number: --column {named}={at + 1}."
             )
 
 

@@ -10,12 +10,19 @@ import numpy as np
 from audit.files.question import Options, UnclearFileError
 from audit.files.rows import Row, tidy_cell
 from audit.monitor.operator_export import remarks
-from audit.monitor.operator_export.amounts import AmountColumn, is_amount, without_times_sign
+from audit.monitor.operator_export.amounts import (
+    AmountColumn,
+    is_amount,
+    without_percent_sign,
+    without_times_sign,
+)
 from audit.monitor.operator_export.coding import Coded, Coder, Integers, Mask
 from audit.monitor.operator_export.dates import WrittenDate, read_date
 from audit.monitor.operator_export.grid import Line, Origin
+from audit.monitor.operator_export.headings import RATIOS
 from audit.monitor.operator_export.layout import ExportLayout, refuse_unread_games
 from audit.monitor.operator_export.model import Hints
+from audit.monitor.operator_export.unread import UnreadColumns
 from engine.schema import quoted
 
 MAX_ROWS = 10**7
@@ -120,6 +127,8 @@ def _without_footers(
 
 def _amounts(cells: Coder[str], kind: str) -> AmountColumn:
     column = cells.finish()
+    if kind in RATIOS:
+        return AmountColumn(column.map(without_percent_sign))
     return AmountColumn(column.map(without_times_sign) if kind == "multiplier" else column)
 
 
@@ -134,6 +143,7 @@ class _Builder:
         self._cross_checks = {at: Coder[str]() for at in layout.cross_checks}
         worded = [*(columns[role] for role in _WORDS if role in columns), *layout.flags]
         self._words = {at: Coder[str]() for at in worded}
+        self._unread = UnreadColumns(layout, hints, self._width)
         self._dates = Coder[WrittenDate]()
         self._keys: defaultdict[str, list[Integers]] = defaultdict(list)
         self._lines: list[Integers] = []
@@ -171,11 +181,13 @@ class _Builder:
                 )
         self._find_labels(columns)
         refuse_unread_games(columns, self._layout, self._hints)
+        self._unread.add(columns)
         self._count += len(rows)
 
     def finish(self, footers: Sequence[Row]) -> ExportTable:
         if not self._count:
             raise self._layout.header.refusal("No data follows these headings; check the export.")
+        self._unread.check()
         labelled = np.zeros(self._count, bool)
         for rows in self._labelled.values():
             # A label on most rows, such as the channel "All", describes the data itself.

@@ -10,7 +10,7 @@ from audit.files.numbers import DECIMAL_MARKS, DecimalMark
 from audit.monitor.operator_export.amounts import AmountColumn
 from audit.monitor.operator_export.coding import Integers, Mask, first
 from audit.monitor.operator_export.figures import MOST_SUM, Figures, spare_decimals
-from audit.monitor.operator_export.headings import words_of
+from audit.monitor.operator_export.headings import RATIOS, words_of
 from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.table import ExportTable
 from audit.monitor.operator_export.units import Unit, unit_of
@@ -19,6 +19,7 @@ from engine.schema import quoted
 
 Reals = NDArray[np.float64]
 
+_MOST_DESIGNS = 2  # a period may span a change of paytable
 _FLOAT_NOISE = 1e-12
 _ROUNDING_STEPS = 1.5  # half a step in each of three rounded figures
 
@@ -69,12 +70,29 @@ def check_against_other_columns(table: ExportTable, figures: Figures, rows: Mask
     for at, column in table.cross_checks.items():
         heading = quoted(table.layout.header.cells[at])
         compared = rows & column.styles.each(lambda style: style.is_number) & ~column.blanks
+        if table.layout.cross_checks[at] in RATIOS:
+            compared &= figures.values["stake"] > 0
         if (row := first(_misfits(table, figures, at, compared, wins))) is not None:
-            raise _contradiction(table, figures, at, compared, row)
+            if not _may_be_theory(table, at, compared):
+                raise _contradiction(table, figures, at, compared, row)
+            yield (
+                f"{heading} does not match the stakes and wins. It has at most {_MOST_DESIGNS} "
+                "values, so it was taken as theoretical; check that it is."
+            )
+            continue
         if compared.any():
             yield f"{heading} agrees with the stakes and wins in {table.count(compared)}."
         if (others := rows & ~compared).any():
             yield f"{heading} has no number to compare in {table.tally(others)}."
+
+
+def _may_be_theory(table: ExportTable, at: int, rows: Mask) -> bool:
+    """Whether a column such as "RTP" repeats the game's design, which seldom changes."""
+    if table.layout.cross_checks[at] not in RATIOS or "actual" in words_of(
+        table.layout.header.cells[at]
+    ):
+        return False
+    return len(np.unique(table.cross_checks[at].digits[rows])) <= _MOST_DESIGNS
 
 
 def _contradiction(
@@ -118,8 +136,16 @@ def _misfits(table: ExportTable, figures: Figures, at: int, rows: Mask, wins: Re
         for amounts in (table.numbers["stake"], table.numbers["win"])
     )
     readings: list[Mask] = []
-    for mark in (figures.mark,) if figures.mark else DECIMAL_MARKS:
+    # A ratio has no thousands, so it may use either mark.
+    is_ratio = layout.cross_checks[at] in RATIOS
+    for mark in (figures.mark,) if figures.mark and not is_ratio else DECIMAL_MARKS:
         values, step = _values(column, mark), _step(column, mark, are_sums)
+        if is_ratio:
+            shares = stakes - wins if layout.cross_checks[at] == "hold" else wins
+            readings += [
+                rows & each for each in _off_ratio(shares, stakes, values, step, money_step)
+            ]
+            continue
         if layout.cross_checks[at] == "multiplier":
             # A dice game lists the multiplier that was played for, even in a round that was lost.
             is_target = bool(values[rows].all())
@@ -134,6 +160,17 @@ def _misfits(table: ExportTable, figures: Figures, at: int, rows: Mask, wins: Re
         allowed += _FLOAT_NOISE * (np.abs(stakes) + np.abs(wins))
         readings += [rows & ~(np.abs(each - wins) <= allowed) for each in expected]
     return min(readings, key=np.count_nonzero)
+
+
+def _off_ratio(
+    parts: Reals, stakes: Reals, ratios: Reals, step: float, money_step: float
+) -> Iterator[Mask]:
+    """The rows whose ratio is not that of part to stake: in percent, then as a fraction."""
+    for whole in (100, 1) if step < 1 else (100,):
+        allowed = abs(stakes) * (step / whole + _FLOAT_NOISE) + money_step * (
+            1 + abs(ratios) / whole
+        )
+        yield ~(abs(stakes * ratios / whole - parts) <= allowed)
 
 
 def _values(column: AmountColumn, mark: DecimalMark) -> Reals:

@@ -173,3 +173,71 @@ def test_one_command_settles_every_question(audit, saved):
     run = audit(*arguments)
     assert run.code == 0
     assert 'Left out line 14, because of --skip: "YTD, 9, 9.00, 1.00"' in run.text
+
+
+@pytest.mark.parametrize(
+    ("role", "usual", "other", "counted"),
+    [
+        ("mode", "REAL", "FUN", [600]),
+        ("status", "won", "Cancelled", [600]),
+        ("currency", "EUR", "JPY", [600, 1]),
+    ],
+)
+def test_an_unknown_heading_hides_no_other_kind_of_row(read, question, role, usual, other, counted):
+    rows = [f"{at},2,{at % 2 * 4},{usual if at < 600 else other}" for at in range(601)]
+    content = "\n".join(["Round ID,Bet,Win,Art", *rows])
+    assert question(content).options == {"--column": (f"{role}=Art",)}
+    for hints, expected in (
+        ({"columns": {role: "Art"}}, counted),
+        ({"columns": {role: "none"}}, [601]),
+        ({"ignored": ("Art",)}, [601]),
+    ):
+        assert [len(each.stakes) for each in read(content, **hints).by_currency] == expected
+
+
+def test_a_player_may_be_called_demo(read):
+    rows = [f"{at},2,{at % 2 * 4},{f'p{at}' if at else 'Demo'}" for at in range(50)]
+    assert len(amounts(read("\n".join(["Round ID,Bet,Win,Player", *rows])))[1]) == 50
+
+
+def with_ratios(heading, cells):
+    days = ("01,500,500.00,461.52", "02,400,400.00,410.34", "03,600,600.00,540.00")
+    rows = (f"2020-01-{day},{cell}" for day, cell in zip(days, cells.split(), strict=True))
+    return "\n".join([f"Date,Rounds,Stakes,Payouts,{heading}", *rows])
+
+
+@pytest.mark.parametrize(
+    ("heading", "right", "wrong"),
+    [
+        ("RTP", "92.3% 102.6% 90.0%", "92.3% 102.6% 89.0%"),
+        ("Payout %", "92 103 90", "82 93 80"),
+        ("Actual RTP", "0.9230 1.0259 0.9", "0.9230 1.0159 0.9"),
+        ("Actual RTP %", '"92,3" "102,6" "90,0"', "96 96 96"),
+        ("Hold %", "7.70 -2.59 10.00", "92.30 102.59 90.00"),
+    ],
+)
+def test_a_stated_rtp_or_hold_must_agree(read, question, heading, right, wrong):
+    assert f'"{heading}" agrees' in read(with_ratios(heading, right)).notes[1]
+    assert f'under "{heading}" contradicts' in str(question(with_ratios(heading, wrong)))
+
+
+def test_an_rtp_that_never_changes_is_the_theoretical_one(read):
+    assert "taken as theoretical" in read(with_ratios("RTP", "96% 96% 96%")).notes[1]
+
+
+@pytest.mark.parametrize("word", ["Average", "Cumulative"])
+def test_averages_and_running_totals_are_no_sums(read, question, word):
+    content = DAYS.replace("Stakes,Payouts", f"{word} bet,{word} win")
+    assert not question(content).options
+    named = {"stake": f"{word} bet", "win": f"{word} win"}
+    assert "an average or a running total" in str(question(content, columns=named))
+    assert amounts(read(content, columns={"stake": "3", "win": "4"}))[1] == [50000, 50000]
+
+
+def test_meter_readings_are_warned_of(read):
+    rows = [f"2020-01-0{day},{day * 500},{day * 900},{day * 850}" for day in range(1, 10)]
+    assert "meter readings" in read("\n".join(["Date,Games,Coin in,Coin out", *rows])).notes[-1]
+
+
+def test_a_win_with_a_times_sign_is_offered_as_a_multiplier(question):
+    assert question("Bet,Payout\n2,0x\n5,2.5x\n").options == {"--column": ("multiplier=Payout",)}
