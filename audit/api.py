@@ -142,7 +142,7 @@ def judge_numbers(
     Each row is one draw, of a number or several. `values` is like range(1, 7) or (1, 6).
     """
     declared = Declared(given.number_range(values), None, not replacement, is_sorted)
-    numbers = given.rows_of(rows, given.whole_number)
+    numbers = given.rows_of(rows, given.whole_number, is_sorted)
     return _judge_rows((list(map(str, row)) for row in numbers), declared, confidence)
 
 

@@ -4,7 +4,7 @@ NumPy's numbers and arrays, tuples and lists are all taken alike.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -33,11 +33,15 @@ def plain(value: object) -> Any:
     return list(map(plain, value)) if isinstance(value, list | tuple | range) else value
 
 
-def rows_of(rows: Iterable[Any], read: Callable[[Any], _Value]) -> list[list[_Value]]:
+def rows_of(
+    rows: Iterable[Any], read: Callable[[Any], _Value], is_sorted: bool = False
+) -> list[list[_Value]]:
     """Return the rows with each value read. A row of one value may be just that value."""
     table = [
-        list(map(read, row if isinstance(row, Iterable) and not isinstance(row, str) else [row]))
-        for row in rows
+        list(map(read, _in_order(row, is_sorted)))
+        if isinstance(row, Iterable) and not isinstance(row, str)
+        else [read(row)]
+        for row in _in_order(rows)
     ]
     if len({len(row) for row in table}) != 1 or not table[0]:
         raise InputError("Give one or more rows, all of the same length.")
@@ -140,6 +144,17 @@ def examine(
         raise InputError(f"Row {impossible.row + 1}: {impossible.reason}.")
     description = f"{len(values):,} rows of {source.length:,} from {source.description}"
     return Examination(description, "rows", source.measure([values]), source.notes)
+
+
+def _in_order(values: Iterable[Any], may_be_set: bool = False) -> Iterable[Any]:
+    if isinstance(values, Mapping):
+        raise InputError("Only the keys of a dictionary would be tested; give its values().")
+    if isinstance(values, set | frozenset) and not may_be_set:
+        raise InputError(
+            "A set has lost the order of drawing; give a list, or is_sorted=True if each draw "
+            "of numbers is a set."
+        )
+    return values
 
 
 def _decimal(text: str, what: str) -> Decimal:

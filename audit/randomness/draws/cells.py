@@ -114,9 +114,10 @@ class Picker:
             self._check(column, why, lines, columns[column])
         if not (layout.is_open_ended or self._selection.columns):
             self._check(width, LeftOut.WORDS, lines, columns[width])
+        later = range(max(layout.tested, default=-1) + 1, width + 1) if layout.is_open_ended else ()
         tested = [
             map(without_label, tidy_cells(columns[at])) if at in layout.labelled else columns[at]
-            for at in [*layout.tested, *([width] if layout.is_open_ended else [])]
+            for at in [*layout.tested, *(at for at in later if at not in layout.left_out)]
             if at in columns
         ]
         texts = list(map("\t".join, zip(*tested, strict=True)))

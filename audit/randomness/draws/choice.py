@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 
 from audit.files.question import UnclearFileError
-from audit.randomness.draws.doubts import Candidate, Doubt, find_doubts, only_counts
+from audit.randomness.draws.doubts import Candidate, Doubt, family_of, find_doubts, only_counts
 from audit.randomness.draws.forms import Form, may_be_date
 from audit.randomness.draws.notation import (
     CARDS,
@@ -26,7 +26,6 @@ _NAMES_A_DATE = re.compile(r".*(date|datum|fecha|time(stamp)?)")
 _NAMES_A_PLACE = re.compile(r"(shoe|deck|table|seat)[ _]?(id|no\.?|#|number)?", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\D*([0-9]{1,30})\D*")
 _FEWEST_NUMBERS_FOR_A_HAND = 4
-_SPOILT = (Form.NOT_READ, Form.WORDS)
 _OTHER_KEY = Doubt("comes under another key than the longest run of values")
 
 
@@ -45,6 +44,8 @@ def choose_columns(
     grouping = sample.columns.find(selection.group_by) if selection.group_by else []
     columns = [column for column in range(sample.columns.width) if column not in grouping]
     left_out = {column: why for column in columns if (why := _why_left_out(sample, column))}
+    in_the_draw = _headed_as_outcomes(sample, left_out, _allowed(declared))
+    left_out = {column: why for column, why in left_out.items() if column not in in_the_draw}
     rest = [column for column in columns if column not in left_out]
     candidates = {at: sample.candidate(at) for at in rest if sample.form(at) == Form.OUTCOMES}
     unread = [column for column in rest if column not in candidates]
@@ -76,15 +77,16 @@ def choose_columns(
             if each.size == 1 and _NAMES_A_PLACE.fullmatch(each.name)
         ]
         doubts |= dict.fromkeys(coded, Doubt("may hold codes that only look like cards"))
-    spoilt = _headed_like(candidates, [at for at in columns if sample.form(at) in _SPOILT], sample)
-    doubts |= dict.fromkeys(spoilt, Doubt("is headed like the draw, but cannot be read", True))
+    for column in in_the_draw:
+        reason = f"is headed like the draw, but holds values such as {sample.example(column)}"
+        doubts[column] = Doubt(reason, may_be_faulty=True)
     if selection.take and not (selection.group or selection.group_by):
         doubts = _within_take(doubts, candidates, selection.take)
     for column in unread:
         if column in doubts and column not in mixed and column + 1 in candidates:
             sample.refuse_if_ending_in_an_outcome(column, _allowed(declared))
     if doubts or table.other_lists:
-        raise _question(table, sample, doubts, [*{*candidates, *mixed, *spoilt}])
+        raise _question(table, sample, doubts, list({*candidates, *mixed, *in_the_draw}))
     return list(candidates), left_out
 
 
@@ -124,6 +126,28 @@ def _why_left_out(sample: Sample, column: int) -> LeftOut | None:
     return None
 
 
+def _headed_as_outcomes(
+    sample: Sample, left_out: Mapping[int, LeftOut], allowed: range | None
+) -> list[int]:
+    """The columns that seem to hold no outcome, though their headings say that they should."""
+    name = sample.columns.name
+    drawn = (at for at in range(sample.columns.width) if at not in left_out and name(at))
+    families = {family_of(name(at)) for at in drawn if sample.form(at) == Form.OUTCOMES}
+
+    def is_headed_so(column: int) -> bool:
+        heading, form = name(column), sample.form(column)
+        is_sibling = family_of(heading) in families
+        if form in (Form.WORDS, Form.NOT_READ):
+            return is_sibling
+        if form != Form.OUTCOMES:  # a date or a code under "Draw" may well precede "Draw 1"
+            return form != Form.BLANK and is_sibling and any(map(str.isdigit, heading))
+        is_possible = all(value in (allowed or ()) for value in sample.candidate(column).values)
+        return is_possible and (is_sibling or heading.lower().rpartition(".")[2] == "number")
+
+    unread = [at for at in range(sample.columns.width) if sample.form(at) == Form.NOT_READ]
+    return list(filter(is_headed_so, [*left_out, *unread]))
+
+
 def _allowed(declared: Declared) -> range | None:
     """Every value that the notation gives for a possible outcome, if that is known."""
     if declared.is_fractions:
@@ -133,14 +157,6 @@ def _allowed(declared: Declared) -> range | None:
     if declared.decks and not declared.numbers:
         return range(declared.decks * (DECK_SIZE + declared.jokers) + 1)
     return None if declared.labels else declared.numbers
-
-
-def _headed_like(
-    candidates: Mapping[int, Candidate], others: Sequence[int], sample: Sample
-) -> list[int]:
-    """Those of the other columns whose headings differ from a candidate's only by a number."""
-    families = {each.family for each in candidates.values()} - {""}
-    return [at for at in others if sample.candidate(at).family in families]
 
 
 def _count(candidates: Mapping[int, Candidate]) -> int:

@@ -58,8 +58,12 @@ class Candidate:
 
     @property
     def family(self) -> str:
-        """What "Ball 1" and "Ball 2" have in common."""
-        return _ORDINAL.sub("", self.name.lower())
+        return family_of(self.name)
+
+
+def family_of(heading: str) -> str:
+    """What "Ball 1" and "Ball 2" have in common. Bare numbers are a family of their own."""
+    return _ORDINAL.sub("", heading.lower()) or re.sub(r"\w+", "1", heading)
 
 
 def only_counts(numbers: Sequence[int], fewest_values: int = _VALUES_TO_SEE_A_COUNTER) -> bool:

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import chain
 
 from audit.files.question import Options, UnclearFileError
+from audit.randomness.draws.notation import CARDS
 from audit.randomness.draws.pool import EvenPool, Pool, find_pool
 from audit.randomness.draws.reader import Chunk, Reader
 from audit.randomness.draws.request import Declared, Selection, answered
 from audit.randomness.draws.table import Table, open_table
 from audit.randomness.draws.undeclared import (
     ask_if_never_repeated,
+    ask_if_ranks_are_missing,
     ask_if_shoes_span_rows,
     ask_if_sorted,
     count_in_order,
@@ -90,6 +92,8 @@ def _start(table: Table, declared: Declared, selection: Selection) -> _Start:
     if declared.decks and not (declared.is_final or selection.group or selection.group_by):
         ask_if_shoes_span_rows(table.source, rows, declared)
     _refuse_impossible(reader, pool, first)
+    if reader.layout.notation is CARDS and not declared.is_final:
+        ask_if_ranks_are_missing(table.source, rows, declared)
     return _Start(reader, pool, first, chunks)
 
 

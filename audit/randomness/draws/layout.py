@@ -39,7 +39,7 @@ class Layout:
     tested: Sequence[int]
     left_out: Mapping[int, LeftOut]
     labelled: frozenset[int] = frozenset()  # tested columns whose cells start with a label
-    is_open_ended: bool = True  # any cells past the last column are outcomes too
+    is_open_ended: bool = True  # later cells are outcomes too, unless they are left out
     notes: Sequence[str] = ()
 
 
@@ -83,7 +83,7 @@ def find_layout(table: Table, declared: Declared, selection: Selection) -> Layou
     last_filled = max((at for at in range(width) if any(sample.cells(at))), default=0)
     is_open_ended = not selection.columns and last_filled in tested and not any(table.keys or ())
     if is_open_ended:  # a delimiter at the end of each line makes no column
-        left_out = {at: why for at, why in left_out.items() if at < last_filled}
+        left_out = {at: why for at, why in left_out.items() if at < last_filled or columns.name(at)}
     notes = [*heading_notes(headings), *_notes(sample, tested, left_out, labelled, selection)]
     return Layout(
         data[0].number, notation, columns, tested, left_out, labelled, is_open_ended, notes

@@ -29,6 +29,7 @@ _WITHIN_A_CELL = str.maketrans('\t\n\r"', "   '")
 _DECIMAL_POINT = re.compile(r"(?<![0-9.:])0?\.[0-9]")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9])(?<![0-9.,][0-9]),(?=[0-9])")
 _ROWS_SHOWN = 4
+_KEYS_SHOWN = 50
 
 
 class Block(NamedTuple):
@@ -161,7 +162,9 @@ def _json_table(found: JsonRecords, name: str) -> Table:
     blocks = _in_blocks((number, cells(record)) for number, record in chain(sample, found.records))
     notes = []
     if outside := [*found.other_lists, *found.other_members]:
-        notes.append(f"Keys outside the list of records were not tested: {quoted(outside)}.")
+        listed = ", ".join(map(quoted, outside[:_KEYS_SHOWN]))
+        more = f" and {len(outside) - _KEYS_SHOWN:,} more" if outside[_KEYS_SHOWN:] else ""
+        notes.append(f"Keys outside the list of records were not tested: {listed}{more}.")
     names = ["" if key.startswith("#") else key for key in keys]
     return Table(name, found.unit, "\t", next(blocks), blocks, names, notes, found.other_lists)
 

@@ -9,6 +9,7 @@ from audit.files.question import UnclearFileError
 from audit.randomness.draws.request import Declared, Selection, runs_of, written
 from audit.stats.shape import Shape
 from audit.stats.tails import binomial_tails
+from engine.cards import RANK_LETTERS
 from rng.shoe import DECK_SIZE
 
 _NEARLY_ALL = 0.9
@@ -77,6 +78,22 @@ def ask_if_shoes_span_rows(source: str, rows: NDArray[np.int64], declared: Decla
                 f"add --group {pool // length}.",
                 {"--group": (str(pool // length),)},
             )
+
+
+def ask_if_ranks_are_missing(source: str, cards: NDArray[np.int64], declared: Declared) -> None:
+    """Ask for --without if each row is a whole shoe of only some ranks, as a short deck is."""
+    decks = declared.decks or 1
+    seen = set(np.unique(cards[cards < DECK_SIZE] // 4).tolist())
+    missing = [letter for rank, letter in enumerate(RANK_LETTERS) if rank not in seen]
+    is_whole_shoe = cards.shape[1] == decks * (4 * len(seen) + declared.jokers)
+    is_most_of_a_deck = len(seen) > len(missing) > len(declared.missing_ranks)
+    if is_whole_shoe and is_most_of_a_deck and len(cards) > 1:
+        ranks = ",".join(missing)
+        raise UnclearFileError(
+            f"Each row at the start of {source} is a whole shoe but for the ranks {ranks}; if "
+            f"the game has none, add --without {ranks}. {_OTHERWISE}",
+            {"--without": (ranks,)},
+        )
 
 
 def _chance_in_order(shape: Shape, length: int) -> float:
