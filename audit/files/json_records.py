@@ -210,7 +210,7 @@ def _cells(record: Any, path: str) -> Cells:
             _gather(item, f"{path}.#{place}" if path else f"#{place}", words, 0)
     else:
         _gather(record, path, words, 0)
-    return {key: ",".join(each) for key, each in words.items()}
+    return {key: ", ".join(each) for key, each in words.items()}  # "1,234" would be ambiguous
 
 
 def _gather(value: Any, path: str, words: dict[str, list[str]], level: int) -> None:

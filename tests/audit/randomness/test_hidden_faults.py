@@ -95,3 +95,7 @@ def test_the_api_refuses_what_would_lose_values_or_their_order(rows):
 def test_the_api_takes_sets_as_sorted_draws():
     result = api.judge_numbers([{1, 2}] * 500, (1, 6), replacement=False, is_sorted=True)
     assert result.verdict == "fail"
+
+
+def test_a_json_list_is_not_taken_for_thousands(judge):
+    assert "600 rows of 2" in judge([f'{{"balls": [{row}]}}' for row in pairs()]).out
