@@ -7,6 +7,7 @@ in a sentence or a table, the subcommand and each option must be in its --help.
 import gzip
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -61,6 +62,14 @@ def write_inputs(folder: Path) -> None:
     (folder / "take5.csv").write_text("Draw Date,Winning Numbers\n" + "".join(rows))
     shoes = output_of(f"{export} decks --decks 8")
     (folder / "shoes.txt.gz").write_bytes(gzip.compress(shoes.encode()))
+    fair = random.Random(0)
+    rows_of = {
+        "uniform.txt": lambda: f"{fair.random():.6f}",
+        "wheel.csv": lambda: str(*fair.choices([1, 2, 3, 4], [10, 5, 3, 1])),
+        "stops.csv": lambda: ",".join(str(fair.randrange(stops)) for stops in (40, 45, 38)),
+    }
+    for name, row in rows_of.items():
+        (folder / name).write_text("".join(f"{row()}\n" for _ in range(5000)))
     (folder / "pays.csv").write_text(PAYS)
     (folder / "export.csv").write_text("Ставка,Выигрыш\n" + "5,0\n5,10\n" * 600, "cp1251")
     (folder / "rounds.csv").write_text("stake,win\n" + "5,0\n5,10\n" * 600)
