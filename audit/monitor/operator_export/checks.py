@@ -121,15 +121,28 @@ def outweighing_row(table: ExportTable, figures: Figures, rows: Mask) -> Iterato
         )
 
 
-def running_totals(figures: Figures, rows: Mask) -> Iterator[str]:
-    """A warning if the sums only ever rise, as the readings of a machine's meters do."""
-    if "rounds" not in figures.values or rows.sum() < _FEW_RISES:
-        return
-    if all((np.diff(values[rows]) > 0).all() for values in figures.values.values()):
-        yield (
-            "The rounds, stakes and wins all rise in every row. Check that they are not running "
-            "totals, such as meter readings: those count the same play many times."
-        )
+def check_running_totals(
+    table: ExportTable, figures: Figures, rows: Mask, hints: Hints
+) -> list[str]:
+    """Refuses amounts that only rise, as meters do, or warns if they were named by number."""
+    roles, layout = ("stake", "win"), table.layout
+    steps = np.sign([np.diff(figures.values[role][rows]) for role in roles])
+    # A meter stands still on an idle day, and the latest reading may come first.
+    is_one_way = (steps >= 0).all() or (steps <= 0).all()
+    if not is_one_way or np.count_nonzero(steps.all(axis=0)) + 1 < _FEW_RISES:
+        return []
+    found = (
+        f"The stakes and wins only ever {'rise' if steps.max() > 0 else 'fall'} row by row, as "
+        "running totals and meter readings do; those count the same play many times."
+    )
+    numbers = {"stake": layout.columns["stake"] + 1, layout.win_from: layout.columns["win"] + 1}
+    if all(hints.columns.get(role, "").isdecimal() for role in numbers):
+        return [f"{found} Check that each row holds only its own play."]
+    options = " ".join(f"--column {role}={number}" for role, number in numbers.items())
+    raise layout.question(
+        f"{found} Ask for an export with each period's own play; or if this is one, say so by "
+        f"naming the columns by number: {options}."
+    )
 
 
 def check_repeats(table: ExportTable, figures: Figures, rows: Mask) -> None:

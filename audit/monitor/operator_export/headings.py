@@ -85,6 +85,12 @@ OF_A_CASINO_FLOOR = _names("coin in, handle")
 COUNTS = _names("bets, wagers, bet count, bets count, number bets, no bets, count, players")
 _NOT_OWN_SUM = _names("average, avg, mean, median, cumulative, running, lifetime, mtd, ytd, ltd")
 _NOT_PAID = {"net", "ggr", "ngr", "ggy", "profit", "hold", "house", "revenue", "margin", "loss"}
+_EXTRAS = _names("jackpot, jackpots, jp, progressive, handpay, handpays, insurance, sidebet")
+_PARTS = _names("bonus, side, free, freespin, freespins, feature, gamble, base, extra, ante, hand")
+_MONEY = _names(
+    "win, wins, won, winnings, payout, payouts, paid, pay, pays, prize, bet, bets, stake, wager"
+)
+_NOT_MONEY = _names("id, no, number, count, %, rtp, rate, level, type, pool, contribution")
 
 
 def words_of(heading: str) -> list[str]:
@@ -124,6 +130,12 @@ def is_figure(heading: str) -> bool:
 def is_average_or_running(heading: str) -> bool:
     """Whether it names an average or a running total, and so not the row's own sum."""
     return not _NOT_OWN_SUM.isdisjoint(words_of(heading))
+
+
+def is_part_of_play(heading: str) -> bool:
+    """Whether it names money that may belong to the stake or the win, as "Bonus Win" does."""
+    words = set(words_of(heading))
+    return bool(words & _EXTRAS or (words & _PARTS and words & _MONEY)) and not words & _NOT_MONEY
 
 
 def is_minor(heading: str) -> bool:

@@ -138,7 +138,7 @@ def _interpret(table: ExportTable, hints: Hints) -> Export:
         *note_on_netting(table, figures, corrections),
         *_notes_on_leaving_out(table, totals, idle),
         *repeats,
-        *checks.running_totals(figures, rows),
+        *checks.check_running_totals(table, figures, rows, hints),
         *checks.outweighing_row(table, figures, rows),
     ]
     return Export(takings, said)

@@ -1,10 +1,11 @@
-"""Columns with an unknown heading, whose values show that the rows are not all of one kind."""
+"""Columns with an unknown heading, which may hold more money or show rows of several kinds."""
 
 import re
 import shlex
 from collections.abc import Collection, Sequence
 
-from audit.monitor.operator_export.headings import bare
+from audit.monitor.operator_export.amounts import is_amount
+from audit.monitor.operator_export.headings import bare, is_part_of_play
 from audit.monitor.operator_export.layout import ExportLayout, column_option, listed
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.units import currency_of
@@ -23,6 +24,10 @@ _RISKS = {
 }
 
 
+def _is_money(cell: str) -> bool:
+    return bool(re.search("[1-9]", cell)) and is_amount(cell.strip())
+
+
 class UnreadColumns:
     """Collects the values of each column that has no role, for as long as they are few."""
 
@@ -30,17 +35,34 @@ class UnreadColumns:
         self._layout, self._hints = layout, hints
         known = {*layout.columns.values(), *layout.flags, *layout.ignored}
         self._values = {at: set[str]() for at in range(width) if at not in known}
+        self._parts = [at for at in self._values if is_part_of_play(layout.header.cell(at))]
+        self._amounts: dict[int, str] = {}  # the first in each of those columns that is not 0
 
     def add(self, columns: Sequence[Sequence[str]]) -> None:
         """Takes in some more rows, by column."""
+        for at in self._parts:
+            if at not in self._amounts and (cell := next(filter(_is_money, columns[at]), None)):
+                self._amounts[at] = cell.strip()
         for at, values in list(self._values.items()):
             values.update(columns[at])
             if len(values) > _MOST_VALUES:
                 del self._values[at]
 
     def check(self) -> None:
-        """Refuses a column that looks like a mode, a status or a currency."""
+        """Refuses a column that looks like a mode, a status, a currency, or more stakes or wins."""
         layout = self._layout
+        if parts := sorted(self._amounts):
+            examples = (
+                f"{quoted(self._amounts[at])} under {quoted(layout.header.cell(at))}"
+                for at in parts
+            )
+            raise layout.question(
+                f"Money such as {', '.join(examples)} is not counted. Use --ignore-column only "
+                f"if {quoted(layout.heading('stake'))} and {quoted(layout.heading('win'))} include "
+                "it already, or it is no part of the game's RTP; otherwise ask for an export with "
+                "the whole stake and the whole win in one column each.",
+                {"--ignore-column": tuple(map(layout.reference, parts))},
+            )
         for at, values in self._values.items():
             for role, risk in _RISKS.items():
                 is_declined = role in self._hints.columns and role not in layout.columns

@@ -20,6 +20,7 @@ from engine.schema import quoted
 Reals = NDArray[np.float64]
 
 _MOST_DESIGNS = 2  # a period may span a change of paytable
+_BY_DESIGN = {"theoretical", "expected", "target"}
 _FLOAT_NOISE = 1e-12
 _ROUNDING_STEPS = 1.5  # half a step in each of three rounded figures
 
@@ -88,9 +89,11 @@ def check_against_other_columns(table: ExportTable, figures: Figures, rows: Mask
 
 def _may_be_theory(table: ExportTable, at: int, rows: Mask) -> bool:
     """Whether a column such as "RTP" repeats the game's design, which seldom changes."""
-    if table.layout.cross_checks[at] not in RATIOS or "actual" in words_of(
-        table.layout.header.cells[at]
-    ):
+    layout = table.layout
+    words = set(words_of(layout.header.cells[at]))
+    # Beside a sum, a plain "RTP" may well be what was paid. Beside one round, it hardly is.
+    is_of_one_round = "rounds" not in layout.columns and "actual" not in words
+    if layout.cross_checks[at] not in RATIOS or not (is_of_one_round or words & _BY_DESIGN):
         return False
     return len(np.unique(table.cross_checks[at].digits[rows])) <= _MOST_DESIGNS
 
@@ -118,7 +121,7 @@ def _contradiction(
     return table.refusal(
         row,
         f"{found}. Ask the operator which is right; or if {heading} means something else, such as "
-        "a result after bonuses, leave it out with --ignore-column.",
+        "a theoretical figure or a result after bonuses, leave it out with --ignore-column.",
         {"--ignore-column": (layout.reference(at),)},
     )
 

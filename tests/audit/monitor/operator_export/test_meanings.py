@@ -221,8 +221,21 @@ def test_a_stated_rtp_or_hold_must_agree(read, question, heading, right, wrong):
     assert f'under "{heading}" contradicts' in str(question(with_ratios(heading, wrong)))
 
 
-def test_an_rtp_that_never_changes_is_the_theoretical_one(read):
-    assert "taken as theoretical" in read(with_ratios("RTP", "96% 96% 96%")).notes[1]
+def test_an_rtp_that_never_changes_is_theoretical_only_by_its_heading_or_beside_rounds(
+    read, question
+):
+    assert question(with_ratios("RTP", "96% 96% 96%")).options == {"--ignore-column": ("RTP",)}
+    assert read(with_ratios("Theoretical RTP", "96% 96% 96%")).by_currency
+    assert "taken as theoretical" in read("Bet,Win,RTP\n1,0,96%\n1,2,96%\n").notes[1]
+
+
+@pytest.mark.parametrize("heading", ["Jackpot Win", "Bonus Win", "Side Bet", "Free Spin Win"])
+def test_money_in_a_column_of_its_own_is_asked_about(read, question, heading):
+    content = f"Bet,Win,{heading}\n" + "1,0,0.00\n1,2,\n" * 200
+    assert read(content).by_currency
+    content += "1,0,250.00\n"
+    assert question(content).options == {"--ignore-column": (heading,)}
+    assert sum(amounts(read(content, ignored=[heading]))[2]) == 400
 
 
 @pytest.mark.parametrize("word", ["Average", "Cumulative"])
@@ -234,9 +247,12 @@ def test_averages_and_running_totals_are_no_sums(read, question, word):
     assert amounts(read(content, columns={"stake": "3", "win": "4"}))[1] == [50000, 50000]
 
 
-def test_meter_readings_are_warned_of(read):
+@pytest.mark.parametrize("order", [1, -1])
+def test_meter_readings_are_refused(read, question, order):
     rows = [f"2020-01-0{day},{day * 500},{day * 900},{day * 850}" for day in range(1, 10)]
-    assert "meter readings" in read("\n".join(["Date,Games,Coin in,Coin out", *rows])).notes[-1]
+    content = "\n".join(["Date,Games,Coin in,Coin out", *rows[::order]])
+    assert "--column stake=3 --column win=4" in str(question(content))
+    assert "meter readings" in read(content, columns={"stake": "3", "win": "4"}).notes[-1]
 
 
 def test_a_win_with_a_times_sign_is_offered_as_a_multiplier(question):
