@@ -13,6 +13,7 @@ from audit.game_import.paytable.amounts import read_amounts
 from audit.game_import.paytable.coin_levels import Basis, read_pays
 from audit.game_import.paytable.game_file import game_file
 from audit.game_import.paytable.layout import Layout, find_layout, is_header, unread_pay
+from audit.game_import.paytable.mechanics import mechanic_not_modelled, refuse_other_mechanics
 from audit.game_import.paytable.wild import (
     refuse_other_wild_cards,
     settle_wild,
@@ -78,9 +79,10 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     kept = [row for row in rows if row.number not in choices.skip]
     left_out = [row for row in rows if row.number in choices.skip]
     refuse_other_wild_cards(kept)
-    if kept and choices.wild is None:
-        _check_names(path, kept[0].source)
+    if kept:
+        _check_names(path, kept[0].source, choices)
     layout = find_layout(kept, str(path))
+    refuse_other_mechanics(layout)
     pays = read_pays(layout, read_amounts(layout), choices.basis, choices.coins)
     wild, wild_assumptions = settle_wild(layout, choices.wild)
     omissions, unapplied = _omissions(layout, left_out), _unapplied_amounts(layout, left_out)
@@ -105,9 +107,15 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     return Imported(game, text, wild, lines, _skipped(layout, left_out), warnings)
 
 
-def _check_names(path: Path, source: str) -> None:
-    """Refuses other wild cards in the name of the file or its sheet, often a table's only title."""
-    if kind := wild_cards_not_modelled(path.stem + source.removeprefix(str(path))):
+def _check_names(path: Path, source: str, choices: Choices) -> None:
+    """Refuses another kind of game in the name of the file or sheet, often the only title."""
+    names = path.stem + source.removeprefix(str(path))
+    if mechanic_not_modelled(names) and (kind := mechanic_not_modelled(choices.name or names)):
+        raise InputError(
+            f"{source}: This name suggests a game with {kind}, which cutcard cannot analyse. "
+            "If it misleads, give the game's true name with --name."
+        )
+    if choices.wild is None and (kind := wild_cards_not_modelled(names)):
         raise InputError(
             f"{source}: This name suggests {kind}, which cutcard cannot analyse. If it misleads, "
             "say what is wild with --wild none, --wild deuces or --wild joker."
@@ -115,13 +123,14 @@ def _check_names(path: Path, source: str) -> None:
 
 
 def _omissions(layout: Layout, left_out: list[Row]) -> list[str]:
-    """An assumption for each row that the user skipped, if it may hold a pay or a wild card."""
+    """An assumption for each row that the user skipped, if it may hold a pay or change the game."""
     first = min(layout.hands.values())
     return [
         f"{OMISSION} {row.place}, {quoted(row.text)}. The figures are for a game without it, "
         "not for the paytable as submitted."
         for row in left_out
         if wild_cards_not_modelled(row.text)
+        or mechanic_not_modelled(row.text)
         or (unread_pay(row, layout) and not (row < first and is_header(row, layout.name_column)))
     ]
 

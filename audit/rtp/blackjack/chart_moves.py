@@ -36,12 +36,14 @@ _MOVES_BY_SPELLING = {
 }
 # A code and the action that it is said to mean. The clause runs on to the next such pair.
 _DEFINITION = re.compile(
-    r"\b([dr][hsp]?|[hsp])\W+(double|surrender|hit|stand|split|pass)\b", re.IGNORECASE
+    r"\b([dr][hsp]?|[hsp])\W+(double|surrender|hit|stand|split|pass|re-?split|re-?double)\b",
+    re.IGNORECASE,
 )
 _FALLBACK = re.compile(
     r"(?:\W+(?:down|if|when|allowed|possible|permitted|not|or|else|otherwise|then))*\W+(hit|stand)\W*",
     re.IGNORECASE,
 )
+_CLAUSE_END = re.compile(r"[;.](?!\W*(?:or|else|otherwise|if)\b)")
 _ACTIONS = {"h": "hit", "s": "stand", "p": "split", "d": "double", "r": "surrender"}
 # The lowest lines on which a player who may not double or surrender is likely to stand.
 _STANDS_FROM = {"hard": 17, "soft": 18, "pair": 9}
@@ -53,6 +55,16 @@ def read_move(cell: str) -> str | None:
     for pattern, replacement in _SAME_MEANING.items():
         spelling = re.sub(pattern, replacement, spelling)
     return _MOVES_BY_SPELLING.get(spelling)
+
+
+def _contradicts(code: str, action: str, rest: str) -> bool:
+    """Whether a legend's words for a code differ from what its letters stand for here."""
+    words = re.findall("[a-z]+", _CLAUSE_END.split(rest)[0].replace("stay", "stand"))
+    if _ACTIONS[code[0]] != action:
+        return True
+    if code[1:]:
+        return bool(words) and _ACTIONS[code[1]] not in words
+    return code in ("d", "r") and words[:1] == ["after"]
 
 
 class Notation:
@@ -70,7 +82,7 @@ class Notation:
         is_open = code.lower() in ("d", "r")
         fallback = _FALLBACK.fullmatch(rest) if is_open else None
         is_unclear = is_open and not fallback and "stand" in rest.lower()
-        if is_unclear or _ACTIONS[code[0].lower()] != action:
+        if is_unclear or _contradicts(code.lower(), action, rest.lower()):
             raise note.refusal(
                 f"This legend gives {code} a meaning that cannot be followed; "
                 f"remove it, and write the moves so: {LEGEND}"

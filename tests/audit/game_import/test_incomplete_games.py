@@ -137,3 +137,22 @@ def test_json_is_named_as_not_read(saved, text):
 def test_a_report_does_not_test_the_odds_of_an_incomplete_game(saved, check):
     game = import_paytable(saved(PLAIN + "Sequential Royal,9000"), Choices(skip=[10])).game
     assert EXACT[check](SimpleNamespace(game=game), None).status == Status.NOT_TESTED
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Ultimate X", "Five Aces Poker", "Dealt from 2 decks", "Multiplier Poker", "Sequential Royal"],
+)
+def test_a_title_with_another_mechanic_is_refused_or_marks_the_game(saved, title):
+    path = saved(f"{title}\n{PLAIN}")
+    with pytest.raises(InputError, match=f'"{title}" names a game with .* --skip 1'):
+        import_paytable(path, Choices())
+    marked = import_paytable(path, Choices(skip=[1]))
+    assert f'Left out of the paytable: line 1, "{title}"' in marked.warnings[0]
+
+
+def test_another_mechanic_in_the_name_of_the_file_is_refused(saved):
+    path = saved("One deck, no multipliers\n" + PLAIN, "ultimate-x.csv")
+    with pytest.raises(InputError, match="suggests a game with multipliers"):
+        import_paytable(path, Choices())
+    assert len(import_paytable(path, Choices(name="Jacks or Better")).lines) == 9

@@ -233,3 +233,12 @@ def test_p_stands_for_pair_as_h_does_for_hard(saved):
 def test_a_split_that_depends_on_the_rules_is_explained(saved, cell):
     with pytest.raises(InputError, match="only if a double is allowed after a split"):
         read_chart(saved(printed({"pair 4": ["-", "-", "-", cell, *"P-----"]})))
+
+
+@pytest.mark.parametrize(
+    "legend",
+    ["Ds = Double after split", "Ds: double or hit", "Dh double else stand", "Rs = Resplit"],
+)
+def test_a_legend_that_contradicts_a_code_is_refused(saved, legend):
+    with pytest.raises(InputError, match="cannot be followed"):
+        read_chart(saved(f"{legend}\n{printed()}"))
