@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -29,7 +29,7 @@ class JsonRecords:
 
     unit: str  # what the numbers count: "line" or "record"
     records: Iterator[tuple[int, Cells]]
-    other_members: Sequence[str] = ()  # paths of single values that stand outside the records
+    other_members: Mapping[str, str] = field(default_factory=dict)  # single values outside them
     other_lists: Sequence[str] = ()
 
 
@@ -72,7 +72,7 @@ def read_json(chunks: Iterator[str], name: str, wanted: Sequence[str]) -> JsonRe
     return JsonRecords(
         "record",
         _numbered(iter(lists[best]), best, name),
-        other_members=[path for path in members if path not in lists],
+        other_members={path: str(value) for path, value in members.items() if path not in lists},
         other_lists=[path for path in lists if path != best],
     )
 

@@ -159,13 +159,24 @@ class Picker:
         for at, cell in enumerate(tidy_cells(distinct)):
             if cell and not self._holds_no_outcome(column, why, cell):
                 line = lines[at if why == LeftOut.ROW_NUMBERS else cells.index(distinct[at])]
-                columns = self._layout.columns
-                raise UnclearFileError(
-                    f"{self._table.place(line)}: {columns.describe([column])} holds "
-                    f"{quoted(cell)}, but was left out for holding {why.value}; name the columns "
-                    "that hold the draws with --column.",
-                    {"--column": columns.option_values(self._layout.tested)},
-                )
+                raise self._changed_column(line, column, why, cell)
+
+    def _changed_column(self, line: int, column: int, why: LeftOut, cell: str) -> UnclearFileError:
+        columns = self._layout.columns
+        found = (
+            f"{self._table.place(line)}: {columns.describe([column])} holds {quoted(cell)}, but "
+            f"was left out for holding {why.value}"
+        )
+        form = form_of(cell, self._layout.notation, self._expects_cards)
+        if form in (Form.OUTCOMES, Form.NOT_READ):  # a command that left it out could hide a fault
+            return UnclearFileError(
+                f"{found}. This may be an outcome or a failed one, so ask the supplier what the "
+                "column is; only if it is no part of the draw, name the others with --column."
+            )
+        return UnclearFileError(
+            f"{found}; name the columns that hold the draws with --column.",
+            {"--column": columns.option_values(self._layout.tested)},
+        )
 
     def _all_count_on(self, column: int, cells: Sequence[str]) -> bool:
         """A quick check of plain row numbers. If it fails, they are looked at one by one."""

@@ -17,6 +17,7 @@ from audit.randomness.draws.request import Declared, Selection, runs_of, written
 from audit.randomness.draws.sample import Sample
 from audit.randomness.draws.table import Table
 from engine.errors import InputError
+from engine.schema import quoted
 from rng.shoe import DECK_SIZE
 
 _NAMES_A_ROW = re.compile(
@@ -85,8 +86,11 @@ def choose_columns(
     for column in unread:
         if column in doubts and column not in mixed and column + 1 in candidates:
             sample.refuse_if_ending_in_an_outcome(column, _allowed(declared))
-    if doubts or table.other_lists:
-        raise _question(table, sample, doubts, list({*candidates, *mixed, *in_the_draw}))
+    outside = [
+        key for key, text in table.other_members.items() if _may_be_a_draw(text, sample, declared)
+    ]
+    if doubts or table.other_lists or outside:
+        raise _question(table, sample, doubts, list({*candidates, *mixed, *in_the_draw}), outside)
     return list(candidates), left_out
 
 
@@ -94,6 +98,15 @@ def row_number(cell: str) -> int | None:
     """The number in a cell such as "12", "12." or "R-0012"."""
     match = _ROW_NUMBER.fullmatch(cell)
     return int(match[1]) if match else None
+
+
+def _may_be_a_draw(text: str, sample: Sample, declared: Declared) -> bool:
+    """Whether the text is several possible outcomes. One alone is likelier a count or a version."""
+    values, allowed = sample.notation.values_in(text) or [], _allowed(declared)
+    is_range = len(values) == 2 and "-" in text
+    if len(values) < 2 or is_range or may_be_date(text):
+        return False
+    return sample.notation is CARDS or not allowed or any(value in allowed for value in values)
 
 
 def _why_left_out(sample: Sample, column: int) -> LeftOut | None:
@@ -178,7 +191,11 @@ def _within_take(
 
 
 def _question(
-    table: Table, sample: Sample, doubts: Mapping[int, Doubt], readable: Sequence[int]
+    table: Table,
+    sample: Sample,
+    doubts: Mapping[int, Doubt],
+    readable: Sequence[int],
+    outside: Sequence[str],
 ) -> UnclearFileError:
     columns = sample.columns
     by_reason: dict[str, list[int]] = {}
@@ -190,6 +207,11 @@ def _question(
     ]
     if table.other_lists:
         sentences.append(f"It holds other lists too: {', '.join(table.other_lists[:6])}.")
+    sentences += [
+        f"Outside the records, {quoted(key)} holds {quoted(table.other_members[key])}, which may "
+        "be a draw and would not be tested."
+        for key in outside[:6]
+    ]
     sentences.append("Name the columns that hold the draws with --column.")
     likely = sorted(at for at in readable if at not in doubts or doubts[at].may_be_faulty)
     if suspects := [at for at in likely if at in doubts]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from itertools import zip_longest
 
 from audit.files.rows import Row
@@ -12,6 +13,7 @@ from engine.schema import quoted
 _NUMBERED_NAMES = re.compile(r"[a-z]+1(, [a-z]+[0-9]+)+$", re.IGNORECASE)  # C2 is a card, C1 not
 _COMMENT = re.compile(r"#,? ?[^\W\d]{3}(?!\S*[!?])")  # but not #REF!
 _MOST_HEADINGS = 30
+_LEAST_LIKENESS = 0.7
 _HEADINGS_SHOWN = 5
 _FEWEST_CELLS_OF_A_DAMAGED_ROW = 4
 
@@ -67,6 +69,12 @@ def count_headings(rows: Sequence[Row], notation: Notation, expects_cards: bool)
             return count
         seen.add(row.text)
     return min(len(rows), _MOST_HEADINGS)
+
+
+def resembles_a_label(text: str, labels: Sequence[str]) -> bool:
+    """Whether the text is spelt much like one of the labels, whatever its numbers are."""
+    shape, *shapes = (re.sub("[0-9]+", "0", each.casefold()) for each in (text, *labels))
+    return bool(get_close_matches(shape, shapes, 1, _LEAST_LIKENESS))
 
 
 def numbers_its_columns(row: Row) -> bool:

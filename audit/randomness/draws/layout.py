@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from audit.files.question import UnclearFileError
+from audit.files.question import Options, UnclearFileError
 from audit.files.rows import Row
 from audit.randomness.draws.choice import LeftOut, choose_columns, no_outcomes
 from audit.randomness.draws.columns import Columns
@@ -13,6 +13,7 @@ from audit.randomness.draws.headings import (
     count_headings,
     heading_notes,
     numbers_its_columns,
+    resembles_a_label,
 )
 from audit.randomness.draws.notation import (
     CARDS,
@@ -27,6 +28,7 @@ from audit.randomness.draws.request import Declared, Selection, written
 from audit.randomness.draws.sample import Sample
 from audit.randomness.draws.table import Table
 from engine.errors import InputError
+from engine.schema import quoted
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,14 @@ def _first_data_row(
     start = count_headings(rows, notation, declared.decks is not None)
     if start == len(rows):
         raise no_outcomes(table, notation)
+    for row in () if selection.columns else rows[:start]:
+        if len(row.cells) == 1 and resembles_a_label(row.text, declared.labels):
+            raise UnclearFileError(
+                f"{table.place(row.number)}: {quoted(row.text)} is like the labels that --weights "
+                "lists, but is none of them. If it is a draw, report it to the supplier; if it is "
+                "a heading, leave it out with --skip-lines.",
+                _skipping(row, selection),
+            )
     first, following = rows[start], rows[start + 1 : start + 2]
     if not (table.delimiter and following and numbers_its_columns(first)):
         return start
@@ -122,12 +132,15 @@ def _first_data_row(
         return start + 1 if NUMBERS.values_in(" ".join(first.cells)) else start
     if selection.columns:
         return start + 1
-    skipped = written([*selection.skip_lines, range(first.number, first.number + 1)])
     raise UnclearFileError(
         f"{table.place(first.number)}: This may be a draw, or a heading that numbers the columns; "
         "leave it out with --skip-lines.",
-        {"--skip-lines": (skipped,)},
+        _skipping(first, selection),
     )
+
+
+def _skipping(row: Row, selection: Selection) -> Options:
+    return {"--skip-lines": (written([*selection.skip_lines, range(row.number, row.number + 1)]),)}
 
 
 def _notes(

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -51,6 +51,7 @@ class Table:
     keys: Sequence[str] | None = None  # for JSON, which has no line of headings
     notes: Sequence[str] = ()
     other_lists: Sequence[str] = ()  # in JSON, beside the one that holds the records
+    other_members: Mapping[str, str] = field(default_factory=dict)  # and single values, by key
 
     def cells(self, line: str) -> list[str]:
         """The line's cells, untidied."""
@@ -166,7 +167,17 @@ def _json_table(found: JsonRecords, name: str) -> Table:
         more = f" and {len(outside) - _KEYS_SHOWN:,} more" if outside[_KEYS_SHOWN:] else ""
         notes.append(f"Keys outside the list of records were not tested: {listed}{more}.")
     names = ["" if key.startswith("#") else key for key in keys]
-    return Table(name, found.unit, "\t", next(blocks), blocks, names, notes, found.other_lists)
+    return Table(
+        name,
+        found.unit,
+        "\t",
+        next(blocks),
+        blocks,
+        names,
+        notes,
+        found.other_lists,
+        found.other_members,
+    )
 
 
 def _in_blocks(rows: Iterator[tuple[int, Sequence[str]]]) -> Iterator[Block]:

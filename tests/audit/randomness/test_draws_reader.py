@@ -260,3 +260,10 @@ def test_a_json_list_is_read_piecemeal_but_one_value_has_a_limit(tmp_path, monke
     assert read(tmp_path, json.dumps(rows))[0] == rows
     with pytest.raises(InputError, match="limit of 300,000 characters"):
         read(tmp_path, json.dumps({"draws": rows}))
+
+
+def test_a_name_that_comes_back_does_not_group_lines_into_draws(audit, saved):
+    machines = ["Arthur", "Arthur", "Merlin", "Merlin", "Merlin"] * 16
+    text = "".join(f"{at * 17 % 45 + 1},{name}\n" for at, name in enumerate(machines))
+    options = ["--kind", "numbers", "--range", "1-45", "--no-replacement", "--json"]
+    assert audit("rng", "test", saved(text), *options).json["data"].startswith("80 rows of 1 ")
