@@ -1,5 +1,6 @@
 """What differs between SQLite and PostgreSQL: connecting, beginning and locking."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
@@ -32,8 +33,17 @@ class Backend(Protocol):
         A reader sees one snapshot. A writer sees all that was committed before its locks.
         """
 
-    def lock(self, connection: sa.Connection, names: Iterable[str], shared: bool = False) -> None:
-        """Take the named locks, and hold them until the transaction ends."""
+    def lock_log(self, connection: sa.Connection, alone: bool) -> None:
+        """Join the log's writers or, with `alone`, wait for them all and keep them out.
+
+        Like every lock, this is held until the transaction ends.
+        """
+
+    def lock_names(self, connection: sa.Connection, names: Iterable[str]) -> None:
+        """Wait until no other writer of the log holds any of these names, and take them."""
+
+    def lock_table(self, connection: sa.Connection, table: str) -> None:
+        """Take turns with all who lock this table, which need not exist yet."""
 
     def confirm(self, connection: sa.Connection) -> None:
         """Raises unless the transaction that is about to end can be relied on."""
@@ -44,13 +54,11 @@ def backend_for(home: Home, writable: bool) -> Backend:
     if home.database_url is None:
         return Sqlite(home.database, writable)
     try:
+        if re.match(r"postgres(ql)?(\+\w+)?://", home.database_url):
+            return Postgresql(home.database_url)
         url = sa.make_url(home.database_url)
-        kind = url.get_backend_name()
-        # After a second @, a part of the password would be taken for the host, and be shown.
-        if kind in ("postgresql", "postgres") and home.database_url.count("@") <= 1:
-            return Postgresql(url, writable)
     except (sa.exc.ArgumentError, ValueError):
         raise InputError(_WRONG_URL) from None
-    if kind == "sqlite" and url.database and not (url.host or url.username):
+    if url.get_backend_name() == "sqlite" and url.database and not (url.host or url.username):
         return Sqlite(Path(url.database), writable)
     raise InputError(_WRONG_URL)

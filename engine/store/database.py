@@ -15,7 +15,7 @@ from engine.store.reading import Reader
 from engine.store.tables import REVISION
 from engine.store.writing import Writer
 
-_WHOLE_LOG = "cutcard/log"
+_REVISION_TABLE = "alembic_version"
 
 
 class NoLogError(InputError):
@@ -36,7 +36,7 @@ class Database:
         database = cls(backend_for(home, writable=True))
         with database._closed_on_failure():
             if database._revision() != REVISION:
-                with database.transaction(write=True, lock=_WHOLE_LOG) as connection:
+                with database.transaction(write=True, lock=_REVISION_TABLE) as connection:
                     _migrate(connection)
         return database
 
@@ -66,8 +66,8 @@ class Database:
         With `alone`, every other writer has finished and none starts, as a change of keys needs.
         """
         with self.transaction(write=True) as connection:
-            self._backend.lock(connection, [_WHOLE_LOG], shared=not alone)
-            yield Writer(connection, partial(self._backend.lock, connection))
+            self._backend.lock_log(connection, alone)
+            yield Writer(connection, partial(self._backend.lock_names, connection))
 
     def close(self) -> None:
         self._backend.engine.dispose()
@@ -88,12 +88,15 @@ class Database:
 
     @contextmanager
     def transaction(self, write: bool, lock: str | None = None) -> Iterator[sa.Connection]:
-        """A connection in a transaction. Database errors are raised as UnavailableError."""
+        """A connection in a transaction. Database errors are raised as UnavailableError.
+
+        Transactions that name the same table in `lock` take turns.
+        """
         try:
             with self._backend.engine.begin() as connection:
                 self._backend.begin(connection, write)
                 if lock:
-                    self._backend.lock(connection, [lock])
+                    self._backend.lock_table(connection, lock)
                 yield connection
                 self._backend.confirm(connection)
         except (DBAPIError, sa.exc.TimeoutError) as error:
@@ -105,7 +108,7 @@ class Database:
 
     def _revision(self) -> str | None:
         with self.transaction(write=False) as connection:
-            if not sa.inspect(connection).has_table("alembic_version"):
+            if not sa.inspect(connection).has_table(_REVISION_TABLE):
                 return None
             revision = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
         if revision is not None and revision > REVISION:

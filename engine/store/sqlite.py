@@ -45,8 +45,14 @@ class Sqlite:
             self._empty_wal(connection)
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
 
-    def lock(self, connection: sa.Connection, names: Iterable[str], shared: bool = False) -> None:
+    def lock_log(self, connection: sa.Connection, alone: bool) -> None:
         """Do nothing: a writer already has the whole database to itself."""
+
+    def lock_names(self, connection: sa.Connection, names: Iterable[str]) -> None:
+        """Do nothing, as for the log."""
+
+    def lock_table(self, connection: sa.Connection, table: str) -> None:
+        """Do nothing, as for the log."""
 
     def confirm(self, connection: sa.Connection) -> None:
         # In WAL mode SQLite goes on committing to a file that has lost its name.

@@ -35,8 +35,8 @@ class Writer(Reader):
     def __init__(self, connection: sa.Connection, lock: Callable[[Iterable[str]], None]) -> None:
         super().__init__(connection)
         self.lock = lock  # waits until no other writer holds any of these names
-        # Kept for as long as the connection. The next one may lead to another copy of the log.
-        self.connection_notes = connection.info
+        # Kept for as long as the server's session. The next may lead to another copy of the log.
+        self.connection_notes: dict[str, bool] = connection.info.setdefault("notes", {})
 
     def append(self, new: Sequence[tuple[Record, Entry]]) -> None:
         """Add records to the log. They wait in the outbox for their place in the tree."""

@@ -164,7 +164,7 @@ class Access:
 
     @contextmanager
     def _changing(self) -> Iterator[sa.Connection]:
-        with self._database.transaction(write=True, lock="cutcard/access") as connection:
+        with self._database.transaction(write=True, lock=version.name) as connection:
             yield connection
 
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from audit.cli.output import ExitCode
 from engine.home import Home
 from engine.store.backends import backend_for
+from engine.store.database import Database
 from tests.support.crowd import verified
 from tests.support.dealing import Casino
 from tests.support.postgres import require_psycopg
@@ -87,12 +88,13 @@ def test_an_ordinary_role_deals_in_a_database_that_it_owns(postgres, home, encod
 @pytest.mark.parametrize(("default", "used"), [("off", "on"), ("remote_apply", "remote_apply")])
 def test_postgresql_commits_wait_for_the_disk_whatever_the_default(postgres, home, default, used):
     url = postgres.url("postgres") + f"&options=-csynchronous_commit%3D{default}"
-    engine = backend_for(Home(home, url), writable=True).engine
     query = "SELECT setting, source FROM pg_settings WHERE name = 'synchronous_commit'"
-    with engine.connect() as connection:
-        # A session's own setting outlasts any reload of the server's.
+    with (
+        Database(backend_for(Home(home, url), writable=True)) as database,
+        database.transaction(write=True) as connection,
+    ):
+        # A setting of its own outlasts any reload of the server's.
         assert connection.execute(sa.text(query)).one() == (used, "session")
-    engine.dispose()
 
 
 def test_sqlite_commits_wait_for_the_disk(tmp_path):
