@@ -21,6 +21,10 @@ class ConflictError(InputError):
     """The log already holds a different step in this place."""
 
 
+class UnfinishedRoundError(InputError):
+    """The player must finish a round of this game before starting another."""
+
+
 class UnsupportedError(CutcardError):
     """The data comes from a newer release, so this one can call it neither right nor wrong."""
 

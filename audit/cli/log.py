@@ -264,6 +264,7 @@ def expire(as_json: options.Json = False) -> None:
     home = Home.from_environment()
     Database.for_reading(home).close()
     with Dealer(home) as dealer:
+        dealer.await_clock()
         count = dealer.expire_overdue()
     say(f"Ended {count:,} overdue rounds.", {"expired": count}, as_json)
 
@@ -320,7 +321,7 @@ def restore(
 @contextmanager
 def _reading_current_log() -> Iterator["Reader"]:
     """Open the log for reading, after signing a fresh checkpoint if this user may."""
-    from engine.dealer.sequencer import publish_checkpoint
+    from engine.dealer.sequencer import is_published, publish_checkpoint
     from engine.home import Home
     from engine.store.database import Database
 
@@ -328,8 +329,9 @@ def _reading_current_log() -> Iterator["Reader"]:
     with Database.for_reading(home) as database:
         if home.holds_signing_keys:
             try:
-                with Database.for_writing(home) as writable:
-                    publish_checkpoint(writable, home)
+                if not is_published(database, home):
+                    with Database.for_writing(home) as writable:
+                        publish_checkpoint(writable, home)
             except UnavailableError as error:
                 warn(f"The newest stored checkpoint is used, as no new one was signed. {error}")
         with database.reading() as log:

@@ -66,6 +66,7 @@ def play(
     home, console = Home.from_environment(), terminal(stderr=as_json)
     mode: Mode = "real" if real else "demo"
     with Dealer(home) as dealer, Seat(home, game.id, player, mode) as seat:
+        dealer.await_clock()
         client = PlayerClient(dealer, seat, game, receipts)
         if auto:
             resumed, played = _play_automatically(client, game, wager, coins, auto)

@@ -44,6 +44,13 @@ def serve(
     max_open_rounds: Annotated[
         int, options.number(1, 500, "For one player.")
     ] = _DEFAULTS.max_open_rounds,
+    one_round_at_a_time: Annotated[
+        bool,
+        Option(
+            "--one-round-at-a-time",
+            help="A player must finish a round before the next of that game (GLI-19 4.16.3).",
+        ),
+    ] = False,
     dealing_rate: Annotated[
         int, options.number(1, 10**6, "Requests a second for an operator's or tester's token.")
     ] = _DEFAULTS.dealing_rate,
@@ -82,6 +89,7 @@ def serve(
     settings = Settings(
         games=tuple(games or _DEFAULTS.games),
         max_open_rounds=max_open_rounds,
+        one_round_at_a_time=one_round_at_a_time,
         dealing_rate=dealing_rate,
         reading_rate=reading_rate,
         examined_build=examined,

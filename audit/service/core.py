@@ -79,6 +79,7 @@ class Service:
     def __init__(self, home: Home, settings: Settings, dealer: Dealer | None = None) -> None:
         self.home, self.settings, self.games = home, settings, load_games(settings.games)
         dealer = dealer or Dealer(home)
+        dealer.one_round_at_a_time = settings.one_round_at_a_time
         offered = {dealer.offer(game) for game in self.games.values()}
         self.clock = dealer.clock
         build = BuildWatch(settings.examined_build) if settings.examined_build else None

@@ -60,13 +60,15 @@ class DealerQueue:
         await self._chore("self-test", self._self_test)
 
     async def keep_house(self) -> None:
-        """Runs self-tests, ends overdue rounds and signs checkpoints, until cancelled.
+        """Checks the generator, the clock and the keys, ends overdue rounds and signs checkpoints.
 
-        A dealer signs checkpoints by itself only while it is busy.
+        It runs until cancelled. A dealer signs checkpoints by itself only while it is busy.
         """
         for tick in count():
             if tick % _SELF_TEST_TICKS == 0:
                 await self.self_test()
+            await self._chore("clock", self.dealer.now)
+            await self._chore("key check", self.dealer.check_keys)
             if tick % _EXPIRY_TICKS == 0:
                 await self._chore("expiry", self._expire)
             if self._was_asked or self._troubles or tick % _EXPIRY_TICKS == 0:

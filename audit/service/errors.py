@@ -7,6 +7,7 @@ from engine.errors import (
     InputError,
     NotFoundError,
     UnavailableError,
+    UnfinishedRoundError,
     UnsupportedError,
 )
 
@@ -27,6 +28,10 @@ class TooManyOpenRoundsError(CutcardError):
     """The player must finish a round first."""
 
 
+class LogRestoredError(CutcardError):
+    """A restore has lost records that the caller had already read."""
+
+
 class RateLimitError(CutcardError):
     """The caller must wait a little, and can then repeat the request."""
 
@@ -39,6 +44,8 @@ _ANSWERS: dict[type, tuple[int, str]] = {
     ConflictError: (409, "conflict"),
     IllegalActionError: (409, "illegal_action"),
     TooManyOpenRoundsError: (409, "too_many_open_rounds"),
+    UnfinishedRoundError: (409, "too_many_open_rounds"),
+    LogRestoredError: (409, "log_restored"),
     TooLargeError: (413, "too_large"),
     RateLimitError: (429, "rate_limited"),
     UnsupportedError: (501, "unsupported"),

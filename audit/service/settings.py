@@ -13,6 +13,7 @@ class Settings(Struct, frozen=True):
 
     games: tuple[str, ...] = ("mega-jack", "blackjack-classic", "blackjack-3-hand")
     max_open_rounds: int = 10  # of one player, in one mode
+    one_round_at_a_time: bool = False  # of one player, in one game and mode
     # Requests a second, in each worker.
     dealing_rate: int = 5_000  # for an operator's or a tester's token
     reading_rate: int = 50  # for a regulator's token, or an address that gives none

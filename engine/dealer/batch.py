@@ -7,15 +7,18 @@ every step, which makes that quick to tell.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from engine.canonical import NotCanonicalError
 from engine.catalog.game import Game, game_from_document
+from engine.dealer.clock_guard import ClockError
 from engine.dealer.custody import read_own
 from engine.dealer.live_round import LiveRound
 from engine.dealer.requests import Act, DealRound, OpenRound, Reply, Request, Resume, check_request
 from engine.dealer.sealing import Sealer
+from engine.dealer.unfinished import UnfinishedRounds
 from engine.errors import ConflictError, CutcardError, InputError, NotFoundError, UnavailableError
 from engine.ledger.merkle import leaf_hash
 from engine.ledger.records import Close, Frozen, Open, RoundRecord, Rules, Void
@@ -41,13 +44,34 @@ class Kit:
     remembered: dict[bytes, LiveRound] = field(default_factory=dict)
 
 
+class Now(NamedTuple):
+    """A reading of the clock, and whether it is sure enough to void or time out a round."""
+
+    time: int
+    may_end_rounds: bool
+
+
 class Batch:
     """The answers to several requests, and the changes to the log that they need."""
 
-    def __init__(self, log: Reader, kit: Kit, requests: Sequence[Request], now: int) -> None:
+    def __init__(
+        self,
+        log: Reader,
+        kit: Kit,
+        requests: Sequence[Request],
+        now: Now,
+        one_round_at_a_time: bool,
+    ) -> None:
         self.kit = kit
         round_ids = [self._round_id(request) for request in requests]
         self.round_ids = {round_id for round_id in round_ids if isinstance(round_id, str)}
+        players = {
+            request.player
+            for request, round_id in zip(requests, round_ids, strict=True)
+            if one_round_at_a_time and isinstance(request, OpenRound) and isinstance(round_id, str)
+        }
+        self._unfinished = UnfinishedRounds(log, players)
+        self.lock_names = self.round_ids | self._unfinished.lock_names
         self._sealed = log.sealed_seeds(self.round_ids)
         rounds = {
             round_id: live
@@ -62,12 +86,13 @@ class Batch:
             try:
                 if not isinstance(round_id, str):
                     raise round_id
-                if round_id not in rounds:
-                    rounds[round_id] = (
-                        self._load(log, entries[round_id], self._sealed.get(round_id, b""))
-                        if round_id in entries
-                        else self._open(log, request, now)
-                    )
+                if round_id not in rounds and round_id in entries:
+                    sealed = self._sealed.get(round_id, b"")
+                    rounds[round_id] = self._load(log, entries[round_id], sealed)
+                elif round_id not in rounds:
+                    new = self._open(log, request, now.time)
+                    self._unfinished.admit(new, rounds)
+                    rounds[round_id] = new
                 self.answers.append(_answer(rounds[round_id], request, now))
             except CutcardError as refusal:
                 self.answers.append(refusal)
@@ -81,9 +106,13 @@ class Batch:
     def is_current(self, log: Writer) -> bool:
         """Whether none of the batch's rounds has moved since it was worked out.
 
-        The caller holds the locks of `round_ids`.
+        The caller holds the locks of `lock_names`.
         """
-        return log.sealed_seeds(self.round_ids) == self._sealed and not log.entries(self._unopened)
+        return (
+            log.sealed_seeds(self.round_ids) == self._sealed
+            and not log.entries(self._unopened)
+            and self._unfinished.is_current(log)
+        )
 
     def save(self, log: Writer) -> None:
         """Write the new records, search columns and sealed seeds.
@@ -159,15 +188,21 @@ class Batch:
         return self.kit.games[digest]
 
 
-def _answer(live: LiveRound, request: Request, now: int) -> Reply:
+def _answer(live: LiveRound, request: Request, now: Now) -> Reply:
     # A late request meets the deadline first. Otherwise a dealer could choose, knowing the cards.
-    live.expire_if_due(now)
+    if live.is_overdue(now.time):
+        if not now.may_end_rounds:
+            raise ClockError(
+                f"Round {live.opened.round} seems to be past its deadline, but the dealer has only "
+                "just started and is checking its clock; try again in ten seconds."
+            )
+        live.expire(now.time)
     match request:
         case OpenRound():
             return live.answer_open(request)
         case DealRound():
-            return live.answer_deal(request, now)
+            return live.answer_deal(request, now.time)
         case Act():
-            return live.answer_action(request, now)
+            return live.answer_action(request, now.time)
         case Resume():
             return live.answer_resume()

@@ -22,6 +22,7 @@ PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
 def found_log(log: Writer, keyring: Keyring, now: int) -> None:
     """Start a new log, and make the home's root key if it has none."""
     start_origin(log, keyring, keyring.root(create=True), now)
+    keyring.keep_seal_check(keyring.sealer())
 
 
 def start_origin(

@@ -1,16 +1,19 @@
 """The dealer: takes requests, and answers none of them before its records are durable."""
 
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
 
 from engine.catalog.game import Game
 from engine.clock import wall_clock
-from engine.dealer.batch import Batch, Kit
+from engine.dealer.batch import Batch, Kit, Now
+from engine.dealer.clock_guard import ClockError, ClockGuard
 from engine.dealer.custody import active_signer, append_unsigned, found_log, read_register
 from engine.dealer.keyring import Keyring
 from engine.dealer.requests import Reply, Request, Resume
+from engine.dealer.seal_check import checked_sealer
 from engine.dealer.sequencer import RolledBackError, publish_checkpoint, refuse_if_behind
 from engine.errors import CutcardError, InputError, UnavailableError
 from engine.home import Home
@@ -25,6 +28,7 @@ from rng.selftest import self_test
 
 MAX_BATCH = 500
 _CHECKPOINT_EVERY_MS = 1_000
+_WATCH_CLOCK_SECONDS = 0.25
 _IS_CHECKED = "checked against the kept checkpoints"
 
 
@@ -41,22 +45,26 @@ class Dealer:
     """
 
     def __init__(
-        self, home: Home, clock: Callable[[], int] = wall_clock, entropy: Entropy = os.urandom
+        self, home: Home, clock: Callable[[], int] | None = None, entropy: Entropy = os.urandom
     ) -> None:
-        """Tests the generator, then opens the home's log, which is made on first use."""
+        """Tests the generator, then opens the home's log, which is made on first use.
+
+        A `clock` takes the place of the machine's, and is believed as it stands.
+        """
         self_test()
-        self._home, self.clock, self._entropy = home, clock, entropy
+        self._home, self.clock, self._entropy = home, clock or wall_clock, entropy
+        self.clock_guard = None if clock else ClockGuard(self.clock())
+        self.one_round_at_a_time = False
         self._keyring = Keyring(home)
         self.stopped_because: str | None = None
         self._last_written: _Written | None = None
         self._checkpointed_at: int | None = None
         self.database = Database.for_writing(home)
         try:
-            with self.database.writing(alone=True) as log:
-                refuse_if_behind(log, home)
-                if not log.key_entries():
-                    found_log(log, self._keyring, clock())
+            self._found_log_if_new()
+            with self.database.writing() as log:
                 self._catch_up(log)
+            self.check_keys()
             self.checkpoint()
         except BaseException:
             self.database.close()
@@ -84,6 +92,30 @@ class Dealer:
         """Run the generator's self-test again. A failure stops the dealer for good."""
         with self._stopping_if_unsafe():
             self_test()
+
+    def check_keys(self) -> None:
+        """Raise UnavailableError unless the home holds every key that dealing now needs."""
+        with self.database.reading() as log:
+            register = read_register(log)
+            for purpose in ("receipt", "checkpoint"):
+                active_signer(register, self._keyring, purpose)
+            checked_sealer(log, self._keyring)
+
+    def now(self) -> Now:
+        """The time. Raises ClockError while a jump of the clock is in doubt."""
+        reading = self.clock()
+        return Now(reading, not self.clock_guard or self.clock_guard.may_end_rounds(reading))
+
+    def await_clock(self) -> None:
+        """If rounds seem overdue, wait until the clock is sure enough to end them, or is put back.
+
+        For commands, which may not run for long enough otherwise.
+        """
+        while True:
+            with suppress(ClockError):
+                if (now := self.now()).may_end_rounds or not self._overdue(now):
+                    return
+            time.sleep(_WATCH_CLOCK_SECONDS)
 
     def offer(self, game: Game) -> str:
         """Log the game's rules if they are new, and return the digest that rounds name them by."""
@@ -121,12 +153,31 @@ class Dealer:
         return batch.answers
 
     def expire_overdue(self) -> int:
-        """Void or finish the rounds that are past their deadline, and say how many."""
-        with self.database.reading() as log:
-            overdue = [Resume(round_id) for round_id in log.overdue(self.clock())]
+        """Void or finish the rounds that are past their deadline, and say how many.
+
+        None is ended while the clock is in doubt.
+        """
+        try:
+            now = self.now()
+        except ClockError:
+            return 0
+        overdue = [Resume(round_id) for round_id in self._overdue(now) if now.may_end_rounds]
         batches = (overdue[at : at + MAX_BATCH] for at in range(0, len(overdue), MAX_BATCH))
         answers = (answer for batch in batches for answer in self.ask_all(batch))
         return sum(isinstance(each, Reply) and each.status != "open" for each in answers)
+
+    def _overdue(self, now: Now) -> list[str]:
+        with self.database.reading() as log:
+            return log.overdue(now.time)
+
+    def _found_log_if_new(self) -> None:
+        with self.database.reading() as log:
+            is_new = not log.key_entries()
+        # A dealer that joins others does not make them wait.
+        with self.database.writing(alone=is_new) as log:
+            refuse_if_behind(log, self._home)
+            if not log.key_entries():
+                found_log(log, self._keyring, self.clock())
 
     @contextmanager
     def _stopping_if_unsafe(self) -> Iterator[None]:
@@ -163,17 +214,17 @@ class Dealer:
         if not register.origins:
             raise UnavailableError("The log has lost its genesis record; restore it.")
         signer = active_signer(register, self._keyring, "receipt")
-        self._kit = Kit(register.origin, signer, self._keyring.sealer(), self._entropy)
+        self._kit = Kit(register.origin, signer, checked_sealer(log, self._keyring), self._entropy)
         self.register, self._key_count = register, log.key_count()
 
     def _answer_all(self, requests: Sequence[Request]) -> Batch:
         with self.database.reading() as snapshot:
-            batch = Batch(snapshot, self._kit, requests, self.clock())
+            batch = Batch(snapshot, self._kit, requests, self.now(), self.one_round_at_a_time)
         with self.database.writing() as log:
             self._catch_up(log)
-            log.lock(batch.round_ids)
+            log.lock(batch.lock_names)
             if batch.kit is not self._kit or not batch.is_current(log):
                 # Under the locks, a second try cannot be overtaken.
-                batch = Batch(log, self._kit, requests, self.clock())
+                batch = Batch(log, self._kit, requests, self.now(), self.one_round_at_a_time)
             batch.save(log)
         return batch

@@ -10,6 +10,11 @@ from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
 from engine.ledger.signing import PublicKey, Signer, key_id
 
 _SECRET_BYTES = 32
+_COPY_IT = "copy that file from a backup of the keys, or from the home that made it"
+_SEAL_ADVICE = (
+    f"{_COPY_IT}, which loses nothing (only if no copy exists, delete it and run "
+    "`audit log restore --in-place`, which freezes the open rounds)"
+)
 
 
 class Keyring:
@@ -17,6 +22,7 @@ class Keyring:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._seal_check = home.keys / "seal.check"
 
     def root(self, file: Path | None = None, create: bool = False) -> Signer:
         """The root key, from the home or from the `file` in which it is kept offline."""
@@ -25,11 +31,15 @@ class Keyring:
             self._create(path)
         if not path.exists():
             raise InputError(f"There is no root key at {path}; give its file with --root-key.")
-        return Signer(_read_secret(path))
+        return Signer(_read_secret(path, _COPY_IT))
 
     def prepare(self, root_key: PublicKey) -> None:
-        """Make the seal key if there is none, and write the root's public key to the home."""
+        """Make the seal key if there is none, and write the root's public key to the home.
+
+        Raises UnavailableError if the seal key is damaged, since no dealer could start with it.
+        """
         self._create(self._path("seal"))
+        self.sealer()
         write_durably(self._home.root_key, f"{verifier_key(ROOT_KEY_NAME, root_key)}\n".encode())
 
     def new_signer(self, purpose: str) -> Signer:
@@ -42,13 +52,33 @@ class Keyring:
     def signer(self, purpose: str, public_key: PublicKey) -> Signer:
         """The private half of a logged key. Raises UnavailableError if its file is unusable."""
         path = self._path(f"{purpose}-{key_id(public_key)}")
-        signer = Signer(_read_secret(path))
+        advice = f"{_COPY_IT} (if no copy exists, run `audit keys rotate {purpose}`)"
+        signer = Signer(_read_secret(path, advice))
         if signer.public_key != public_key:
-            raise UnavailableError(f"{path} is not the key that the log names; restore it.")
+            raise UnavailableError(f"{path} is not the key that the log names; {advice}.")
         return signer
 
     def sealer(self) -> Sealer:
-        return Sealer(_read_secret(self._path("seal")))
+        """The sealer with the key in `seal.key`, which may not be the log's."""
+        return Sealer(_read_secret(self._path("seal"), _SEAL_ADVICE))
+
+    def seal_check(self) -> str:
+        """The check value that was kept for the seal key, or "" if none can be read."""
+        try:
+            return self._seal_check.read_text("ascii", "replace").strip()
+        except OSError:
+            return ""
+
+    def keep_seal_check(self, sealer: Sealer) -> None:
+        """Take this sealer's key for the log's from now on."""
+        write_durably(self._seal_check, f"{sealer.check_value()}\n".encode())
+
+    def wrong_seal_key(self) -> UnavailableError:
+        """The refusal of a seal key that is well formed, but is not the log's."""
+        return UnavailableError(
+            f"{self._path('seal')} is not the key that this log's rounds are sealed with; "
+            f"{_SEAL_ADVICE}."
+        )
 
     def _path(self, name: str) -> Path:
         return self._home.keys / f"{name}.key"
@@ -60,19 +90,19 @@ class Keyring:
             write_durably(path, (secret or os.urandom(_SECRET_BYTES)).hex().encode() + b"\n")
 
 
-def _read_secret(path: Path) -> bytes:
+def _read_secret(path: Path, advice: str) -> bytes:
     try:
         with path.open() as file:
             secret = bytes.fromhex(file.read(4 * _SECRET_BYTES))
         is_shared = os.name == "posix" and path.stat().st_mode & 0o077
     except OSError as error:
         raise UnavailableError(
-            f"Cannot read the key {path} ({error.strerror}); copy it from the home that made it."
+            f"Cannot read the key {path} ({error.strerror}); {advice}."
         ) from None
     except ValueError:
         secret, is_shared = b"", False
     if len(secret) != _SECRET_BYTES:
-        raise UnavailableError(f"The key {path} is damaged; restore it from your backup.")
+        raise UnavailableError(f"The key {path} is damaged; {advice}.")
     if is_shared:
         raise UnavailableError(f"Other users can use the key {path}; run chmod 600 on it.")
     return secret

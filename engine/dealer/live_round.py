@@ -163,13 +163,12 @@ class LiveRound:
         """The reply that holds every record of the round so far."""
         return self._reply(0, len(self._records))
 
-    def expire_if_due(self, now: int) -> None:
-        """End the round if it is open and its deadline has come.
+    def is_overdue(self, now: int) -> bool:
+        """Whether the round is open and its deadline has come."""
+        return self.status == "open" and now >= self.summary().deadline
 
-        A round that was never dealt is voided. One that was is finished, never voided.
-        """
-        if self.status != "open" or now < self.summary().deadline:
-            return
+    def expire(self, now: int) -> None:
+        """End an overdue round: void it if it was never dealt, and otherwise finish it."""
         if len(self._records) == _DEAL_SEQ:
             refund = self.opened.staked
             self._add(

@@ -68,6 +68,7 @@ def restore(home: Home, root: Signer, now: int, backup: Backup | None) -> Restor
             start_origin(log, keyring, root, now, previous, newest.text if newest else None)
             register = read_register(log)
             frozen = _freeze_open_rounds(log, active_signer(register, keyring, "receipt"), now)
+        keyring.keep_seal_check(keyring.sealer())  # with no round open, any seal key will do
         publish_checkpoint(database, home)
     return Restored(register.origin, size, frozen, newest)
 

@@ -42,5 +42,9 @@ class Sealer:
                 "this log's; settle it against the player's receipts."
             ) from None
 
+    def check_value(self) -> str:
+        """A value that tells this key from any other, and reveals nothing of it."""
+        return hmac.digest(self._secret, frame("seal-check"), "sha256").hex()
+
     def _cipher(self, latest_hash: bytes) -> AESGCM:
         return AESGCM(hmac.digest(self._secret, frame("seal", latest_hash), "sha256"))

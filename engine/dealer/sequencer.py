@@ -39,6 +39,16 @@ def publish_checkpoint(database: Database, home: Home) -> str:
                 return _sign_and_keep(log, home)
 
 
+def is_published(database: Database, home: Home) -> bool:
+    """Whether the home's checkpoint covers every record already. It needs no right to write."""
+    with database.reading() as log:
+        refuse_if_behind(log, home)
+        kept = kept_checkpoint(home.checkpoint)
+        if kept is None or kept.text != log.tree.newest_checkpoint():
+            return False
+        return kept.checkpoint.size == log.tree.size() and not log.tree.has_waiting()
+
+
 @contextmanager
 def _sequencing(database: Database, home: Home) -> Iterator[Writer]:
     with database.writing() as log:
@@ -111,7 +121,11 @@ def kept_checkpoint(path: Path) -> Note | None:
     except OSError as error:
         raise UnavailableError(f"Cannot read {path} ({error.strerror}); mend that.") from None
     except NoteError as error:
-        raise UnavailableError(f"{path} is not a checkpoint, since {error}; restore it.") from None
+        raise UnavailableError(
+            f"{path} is not a checkpoint, since {error}; delete that file and try again, which "
+            "loses no record (if the database was put back too, then run "
+            "`audit log restore --in-place`)."
+        ) from None
 
 
 def _read_stored(note: str) -> Note:

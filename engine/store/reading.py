@@ -193,6 +193,11 @@ class Reader:
         query = sa.select(sealed_seeds).where(sealed_seeds.c.round_id.in_(_MANY))
         return {row[0]: row[1] for row in self._rows(query, round_ids)}
 
+    def some_sealed_seeds(self, limit: int) -> dict[str, bytes]:
+        """Like `sealed_seeds`, for any `limit` open rounds."""
+        rows = self._connection.execute(sa.select(sealed_seeds).limit(limit))
+        return {row[0]: row[1] for row in rows}
+
     def listed_without_records(self) -> list[str]:
         """The IDs of rounds that have search columns but no records."""
         has_records = sa.exists().where(records.c.round_id == rounds.c.round_id)

@@ -82,6 +82,10 @@ class StoredTree:
     def add_checkpoint(self, size: int, note: str) -> None:
         self._connection.execute(checkpoints.insert(), {"size": size, "note": note})
 
+    def has_waiting(self) -> bool:
+        """Whether any record is waiting in the outbox."""
+        return self._connection.scalar(outbox.select().limit(1)) is not None
+
     def drain_outbox(self) -> int:
         """Give each waiting record the next leaf, and return the tree's size.
 

@@ -73,6 +73,11 @@ def test_it_asks_for_an_upgrade_for_newer_files(released, casino, desk, monkeypa
     assert released("log", "witness", update, *key, "--state", desk.memory) == UPGRADE
 
 
+def test_it_passes_over_the_seal_keys_check_value(released, casino):
+    assert (casino.home.keys / "seal.check").exists()
+    assert released("keys", "root") == PASS
+
+
 def test_it_takes_todays_reports_as_genuine(released, tmp_path):
     issued = issue("mega-jack", tmp_path)
     check = ("cert", "verify", issued.folder, "--key", issued.key)

@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 from audit.play import client
-from engine.dealer import custody, keyring, sealing
+from engine.dealer import clock_guard, custody, keyring, sealing
 from engine.dealer.dealer import Dealer
 from tests.support.dealing import START
 
@@ -69,6 +69,9 @@ def pytest_configure(config):
     config.add_cleanup(patch.undo)
     _seed_entropy(patch)
     patch.setattr(time, "time_ns", lambda: START * 1_000_000)
+    # The stopwatch stands still with the clock, and there is nothing to learn by watching them.
+    patch.setattr(clock_guard, "time", _Overlay(time, monotonic_ns=lambda: time.time_ns()))
+    patch.setattr(clock_guard, "PROBATION_MS", 0)
     _seed_hypothesis(patch)
 
 

@@ -224,3 +224,14 @@ def test_rules_that_are_withdrawn_still_finish_their_rounds(casino):
         assert player.finish(player.deal(opened))["status"] == "closed"
         rules = served.http().get(f"/v1/rules/{terms['rules_digest']}").json()
         assert rules["game"] == "blackjack-classic"
+
+
+def test_one_round_at_a_time(casino):
+    with serving(casino, one_round_at_a_time=True) as served:
+        player = Player(served, "p")
+        opened, terms = player.open(), player.terms()
+        refused = player.http.post("/v1/rounds", json=terms)
+        assert refusal(refused) == (409, "too_many_open_rounds")
+        assert opened["round_id"] in refused.json()["message"]
+        player.finish(player.deal(opened))
+        assert player.post("", terms)["status"] == "open"

@@ -1,12 +1,14 @@
 """/healthz, the metrics and the log lines."""
 
 import json
+import shutil
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from audit.service import dealer_queue
 from engine.dealer import dealer
+from engine.dealer.clock_guard import ClockGuard
 from engine.ledger.notes import read_note
 from rng.errors import GeneratorError
 from tests.audit.service.harness import Player, refusal, token_of, wait_for
@@ -76,6 +78,45 @@ def test_a_lost_postgresql_is_reported_until_it_is_back(served, postgres, databa
     wait_for_health(served, 503)
     assert refusal(player.http.post("/v1/rounds", json=player.terms())) == (503, "unavailable")
     postgres.run_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    wait_for_health(served, 200)
+    assert player.finish(player.deal(opened))["status"] == "closed"
+
+
+@pytest.mark.parametrize("purpose", ["receipt", "checkpoint"])
+def test_a_rotation_in_another_home_is_reported_until_the_key_is_copied(
+    served, casino, audit, tmp_path, monkeypatch, purpose
+):
+    player, keys = Player(served, "p"), tmp_path / "other" / "keys"
+    opened = player.open()
+    shutil.copytree(casino.home.keys, keys)
+    monkeypatch.setenv("CUTCARD_HOME", str(keys.parent))
+    monkeypatch.setenv("CUTCARD_DATABASE_URL", casino.url)
+    name = f"{purpose}-{audit('keys', 'rotate', purpose, '--json').json['id']}.key"
+    wait_for_health(served, 503)
+    assert name in served.service.dealer_queue.trouble
+    shutil.copy(keys / name, casino.home.keys)
+    wait_for_health(served, 200)
+    assert player.finish(player.deal(opened))["status"] == "closed"
+
+
+def test_a_seal_key_that_changes_is_reported_before_any_restart(served, casino):
+    key = casino.home.keys / "seal.key"
+    backup = key.read_bytes()
+    key.write_bytes(b"ab" * 32)
+    wait_for_health(served, 503)
+    key.write_bytes(backup)
+    wait_for_health(served, 200)
+
+
+def test_a_jump_of_the_clock_is_reported_and_ends_no_round(served, casino):
+    player, right = Player(served, "p"), casino.now
+    opened = player.open()
+    casino.dealer.clock_guard = ClockGuard(right, stopwatch=lambda: 0)
+    casino.now += 40 * 86_400_000
+    wait_for_health(served, 503)
+    resumed = player.http.post(f"/v1/rounds/{opened['round_id']}/resume")
+    assert refusal(resumed) == (503, "unavailable")
+    casino.now = right
     wait_for_health(served, 200)
     assert player.finish(player.deal(opened))["status"] == "closed"
 
