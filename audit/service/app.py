@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from audit.service.api import auditing, dealing, health, public
+from audit.service.api import auditing, dealing, health, money, public
 from audit.service.api.models import Refusal
 from audit.service.console.routes import add_console
 from audit.service.core import Service
@@ -38,7 +38,7 @@ def create_app(service: Service) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = service
-    for routes in (dealing, auditing, public, health):
+    for routes in (dealing, money, auditing, public, health):
         app.include_router(routes.router, responses=_REFUSALS)
     add_console(app)
     for kind in (CutcardError, HTTPException, RequestValidationError):

@@ -9,6 +9,8 @@
         step = client.act(step, "stand")
         wallet.apply(step.money)
 
+`client.money(cursor)` follows the log for what no reply brings, such as voids and timeouts.
+
 Every receipt is checked against the root key, and `money` comes from the signed records alone.
 Whether the cards and pays were right is for `audit replay` to say. A request that gets no answer
 is repeated, which is always safe. Use one client in each thread.
@@ -21,8 +23,10 @@ import json
 import os
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -34,6 +38,7 @@ _KEY_TYPE = "application/vnd.cutcard.key+json"
 _MAX_REPLY_BYTES = 8 * 2**20
 _WORTH_REPEATING = (429, 500, 502, 503, 504)
 _ENDINGS = {"close": "closed", "void": "void", "frozen": "frozen"}
+_TYPES = ("genesis", "key", "rules", "open", "deal", "action", *_ENDINGS)
 _ORDER = "open( void| frozen| deal( action)*( close| frozen)?)?"
 
 
@@ -74,6 +79,30 @@ class Step:
     hands: list[dict[str, Any]]
     actions: list[str]
     seed: bytes | None = field(default=None, repr=False)  # between opening and dealing
+
+
+class Movement(NamedTuple):
+    """The money of one step, with its place in the log and whose it is."""
+
+    key: str  # as in `Money`
+    take: int
+    pay: int
+    position: int
+    round_id: str
+    type: str  # "open", "action", "close" or "void"
+    player: str
+    currency: str
+    mode: str  # a "demo" round moves no real money
+
+
+class MoneyPage(NamedTuple):
+    """All the money in a run of the log's records, which is proved to have none left out."""
+
+    movements: list[Movement]
+    frozen: list[str]  # the rounds that a restore ended, with no pay
+    start: int  # the position of the run's first record
+    next: str  # the cursor: store it together with the movements
+    more: bool  # false once the reader has caught up
 
 
 class Connection:
@@ -135,7 +164,7 @@ class Client:
             raise ValueError("This is not a root key; give what `audit keys root` prints.")
         self._root = Ed25519PublicKey.from_public_bytes(base64.b64decode(key[1])[1:])
         self._server = Connection(url, token, patience)
-        self._receipt_keys: dict[str, Ed25519PublicKey] = {}
+        self._keys: dict[str, dict[str, Ed25519PublicKey]] = {"receipt": {}, "checkpoint": {}}
         self._digests: dict[str, str] = {}
 
     def close(self) -> None:
@@ -155,15 +184,15 @@ class Client:
         """Places a bet, and returns the round before its deal.
 
         To relay a player's own seed, give its `commitment` here and the seed to `deal`. Otherwise a
-        seed is made. Give a stored `seed` to be able to repeat this after a crash.
+        seed is made. Give a stored `seed` to be able to repeat this after a crash: the round is
+        then found, even if the game has new rules or is no longer on offer.
         """
         is_relayed = commitment is not None
         if commitment is None:
             seed = seed or os.urandom(32)
             commitment = commit(seed)
-        terms = {
+        terms: dict[str, object] = {
             "client_commitment": commitment,
-            "rules_digest": self._rules_digest(game),
             "bet": json.loads(json.dumps(dict(bet))),
             "player": player,
             "channel": channel,
@@ -171,12 +200,12 @@ class Client:
             "client_seed_by": "player" if is_relayed else "operator",
         }
         try:
-            reply = self._server.post("/v1/rounds", **terms)
+            reply = self._open_on_offer(game, terms)
         except RefusedError as refusal:
-            # The game's rules may have changed since they were fetched.
-            if refusal.code != "bad_request" or not self._digests.pop(game, None):
+            may_be_a_repeat = refusal.code in ("conflict", "not_found")
+            if not (may_be_a_repeat and (digest := self._rules_opened_under(game, commitment))):
                 raise
-            terms["rules_digest"] = self._rules_digest(game)
+            terms["rules_digest"] = digest
             reply = self._server.post("/v1/rounds", **terms)
         return self._checked(reply, [], "open", terms, seed)
 
@@ -210,6 +239,68 @@ class Client:
         listed = json.loads(self._server.get("/v1/open-rounds", player=player))
         return [each["round_id"] for each in listed["rounds"]]
 
+    def bundle(self, round_id: str) -> bytes:
+        """A finished round's bundle, for its player to check with the verifier page or replay."""
+        return self._server.get(f"/v1/rounds/{quote(round_id, safe='')}/bundle")
+
+    def money(
+        self, after: str | None = None, *, limit: int | None = None, rewind: bool = False
+    ) -> MoneyPage:
+        """The next page of every stake, pay and refund. `after` is the last page's `next`.
+
+        If a restore lost records that were read, the refusal is `log_restored`. Then `rewind`
+        goes back to the last position that is sure to be unchanged.
+        """
+        content = self._server.get("/v1/money", after=after, limit=limit, rewind=rewind or None)
+        position, root = (*str(after or 0).split(":"), "")[:2]
+        with _as_receipt_errors():
+            page = json.loads(content)
+            start, texts = page["start"], page["records"]
+            end = start + len(texts)
+            origin, size, signed_root = self._read_checkpoint(page["checkpoint"])
+            tree = _Tree(size, start, texts, page["proof"])
+            if not 0 <= start <= end <= size or tree.root(size) != signed_root:
+                raise ReceiptError("The page's records are not those that the log signed.")
+            follows = start == int(position) and root in ("", tree.root(start).hex())
+            if not (follows or (rewind and start < int(position))) or start == end < size:
+                raise ReceiptError("The page does not go on from the cursor.")
+            records = [json.loads(text) for text in texts]
+            openings = [json.loads(self._signed_record(each)) for each in page["openings"]]
+            return MoneyPage(
+                movements=_movements(start, records, openings),
+                frozen=[each["round"] for each in records if each["type"] == "frozen"],
+                start=start,
+                next=f"{end}:{tree.root(end).hex()}:{origin}",
+                more=end < size,
+            )
+
+    def _open_on_offer(self, game: str, terms: dict[str, object]) -> bytes:
+        """Opens a round under the game's present rules, whose digest is added to `terms`."""
+        terms["rules_digest"] = self._rules_digest(game)
+        try:
+            return self._server.post("/v1/rounds", **terms)
+        except RefusedError as refusal:
+            # The game's rules may have changed since they were fetched.
+            if refusal.code != "bad_request" or not self._digests.pop(game, None):
+                raise
+        terms["rules_digest"] = self._rules_digest(game)
+        return self._server.post("/v1/rounds", **terms)
+
+    def _rules_opened_under(self, game: str, commitment: str) -> str | None:
+        """The rules digest of the round with this commitment, if there is one of this game."""
+        origin = json.loads(self._server.get("/v1/keys"))["origin"]
+        try:
+            found = self.resume(_round_id(origin, commitment))
+        except RefusedError as refusal:
+            if refusal.code != "not_found":
+                raise
+            return None
+        digest: str = json.loads(found.records[0])["rules_digest"]
+        rules = json.loads(self._server.get(f"/v1/rules/{digest}"))
+        if _hash("rules", _canonical(rules)) != digest:
+            raise ReceiptError("The server gave other rules than the round was opened with.")
+        return digest if rules["game"] == game else None
+
     def _rules_digest(self, game: str) -> str:
         """The digest of the game's rules. Giving a digest in place of an id pins the rules."""
         if len(game) == 64 and set(game) <= set("0123456789abcdef"):
@@ -233,10 +324,11 @@ class Client:
 
         `types` is a pattern for the new records, and `asked` is what the first must say.
         """
-        try:
+        with _as_receipt_errors():
             reply = json.loads(content)
             texts = [*earlier, *reply["records"]]
-            self._check_receipt(reply["receipt"], reply["records"][-1])
+            if self._signed_record(reply["receipt"]) != reply["records"][-1].encode():
+                raise ReceiptError("The receipt is not for the last record.")
             records = [json.loads(text) for text in texts]
             _check_round(texts, records)
             new = records[len(earlier) :]
@@ -253,37 +345,90 @@ class Client:
                 actions=reply["turn"]["actions"] if reply["turn"] else [],
                 seed=seed,
             )
-        except InvalidSignature:
-            raise ReceiptError("A signature does not verify under this root key.") from None
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise ReceiptError(f"The reply is malformed ({error!r}).") from None
 
-    def _check_receipt(self, receipt: Mapping[str, Any], last_record: str) -> None:
+    def _signed_record(self, receipt: Mapping[str, Any]) -> bytes:
+        """The record in a receipt, once its signature has been checked."""
         (signature,) = receipt["signatures"]
         payload = base64.b64decode(receipt["payload"])
-        if (receipt["payloadType"], payload) != (_RECEIPT_TYPE, last_record.encode()):
-            raise ReceiptError("The receipt is not for the last record.")
-        if signature["keyid"] not in self._receipt_keys:
+        if receipt["payloadType"] != _RECEIPT_TYPE:
+            raise ReceiptError("The receipt is not for the last record, or for any.")
+        if signature["keyid"] not in self._keys["receipt"]:
             self._load_keys()
-        if (key := self._receipt_keys.get(signature["keyid"])) is None:
+        if (key := self._keys["receipt"].get(signature["keyid"])) is None:
             raise ReceiptError("The root key does not vouch for the key of this receipt.")
         key.verify(base64.b64decode(signature["sig"]), _dsse(_RECEIPT_TYPE, payload))
+        return payload
+
+    def _read_checkpoint(self, note: str) -> tuple[str, int, bytes]:
+        """A checkpoint's origin, size and root hash, once its signature has been checked."""
+        text, _, lines = note.partition("\n\n")
+        origin, size, root = text.split("\n")
+        signed = [base64.b64decode(line.split(" ")[2]) for line in lines.splitlines()]
+        for is_last_try in (False, True):
+            if is_last_try:
+                self._load_keys()
+            for key, each in product(self._keys["checkpoint"].values(), signed):
+                named = f"{origin}\n\x01".encode() + key.public_bytes_raw()
+                if hashlib.sha256(named).digest()[:4] == each[:4]:
+                    key.verify(each[4:], f"{text}\n".encode())
+                    return origin, int(size), base64.b64decode(root)
+        raise ReceiptError("The root key does not vouch for the key of this checkpoint.")
 
     def _load_keys(self) -> None:
-        """Fetches the receipt keys that the root key vouches for.
+        """Fetches the keys that the root key vouches for.
 
         Retired keys are kept, as they signed older steps. Only the log can date a signature.
         """
         for record in map(json.loads, json.loads(self._server.get("/v1/keys"))["records"]):
             if (
                 record["type"] == "key"
-                and (statement := record["statement"])["purpose"] == "receipt"
+                and (statement := record["statement"])["purpose"] in self._keys
             ):
                 message = _dsse(_KEY_TYPE, _canonical(statement))
                 self._root.verify(bytes.fromhex(record["signature"]), message)
                 key = bytes.fromhex(statement["public_key"])
                 key_id = hashlib.sha256(key).hexdigest()[:16]
-                self._receipt_keys[key_id] = Ed25519PublicKey.from_public_bytes(key)
+                self._keys[statement["purpose"]][key_id] = Ed25519PublicKey.from_public_bytes(key)
+
+
+class _Tree:
+    """The log's Merkle tree (RFC 6962), known from a run of its records and the nodes around it."""
+
+    def __init__(self, size: int, start: int, texts: list[str], proof: list[str]) -> None:
+        self._run, self._proof = range(start, start + len(texts)), [*map(bytes.fromhex, proof)]
+        self._nodes = {(at, at + 1): _leaf(text) for at, text in enumerate(texts, start)}
+        self._node(0, size)  # takes each hash of the proof in turn
+        if self._proof:
+            raise ValueError("the proof is too long")
+
+    def root(self, size: int) -> bytes:
+        """The root of the whole tree, or of the tree that ends at either end of the run."""
+        return self._node(0, size) if size else hashlib.sha256().digest()
+
+    def _node(self, start: int, end: int) -> bytes:
+        if (start, end) not in self._nodes:
+            if self._proof and (end <= self._run.start or start >= self._run.stop):
+                node = self._proof.pop(0)
+            elif end - start > 1:
+                middle = start + (1 << (end - start - 1).bit_length() - 1)
+                halves = self._node(start, middle), self._node(middle, end)
+                node = hashlib.sha256(b"\x01%b%b" % halves).digest()
+            else:
+                raise ValueError("the proof is too short")
+            if len(node) != 32:
+                raise ValueError("a hash has the wrong length")
+            self._nodes[start, end] = node
+        return self._nodes[start, end]
+
+
+@contextmanager
+def _as_receipt_errors() -> Iterator[None]:
+    try:
+        yield
+    except InvalidSignature:
+        raise ReceiptError("A signature does not verify under this root key.") from None
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise ReceiptError(f"The reply is malformed ({error!r}).") from None
 
 
 def commit(seed: bytes) -> str:
@@ -300,9 +445,9 @@ def _check_round(texts: list[str], records: list[dict[str, Any]]) -> None:
     """
     opened, last = records[0], records[-1]
     origin, round_id = opened["origin"].encode(), opened["round"]
-    if _hash("round", origin, bytes.fromhex(opened["client_commitment"]))[:32] != round_id:
+    if _round_id(opened["origin"], opened["client_commitment"]) != round_id:
         raise ReceiptError("The round's ID does not follow from the commitment.")
-    hashes = [None, *(hashlib.sha256(b"\0" + text.encode()).hexdigest() for text in texts)]
+    hashes = [None, *(_leaf(text).hex() for text in texts)]
     for seq, record in enumerate(records):
         if (record["v"], record["round"], record["seq"], record["prev"]) != (
             1,
@@ -335,6 +480,32 @@ def _money(record: dict[str, Any]) -> Money | None:
     if not all(type(amount) is int and amount >= 0 for amount in (take, pay)):
         raise ReceiptError("An amount is negative, or not whole.")
     return Money(f"{record['round']}:{record['seq']}", take, pay) if take or is_ending else None
+
+
+def _movements(
+    start: int, records: list[dict[str, Any]], earlier: list[dict[str, Any]]
+) -> list[Movement]:
+    """The money in a run of records. `earlier` has the openings that came before the run."""
+    opened = {each["round"]: each for each in (*earlier, *records) if each["type"] == "open"}
+    movements = []
+    for position, record in enumerate(records, start):
+        if record["v"] != 1 or record["type"] not in _TYPES:
+            raise ReceiptError(f"Record {position} is of a later format; copy the newer client.")
+        if money := _money(record):
+            opening = opened[record["round"]]
+            if record["type"] == "void" and money.pay != opening["staked"]:
+                raise ReceiptError("The refund is not the stake.")
+            whose = opening["player"], opening["currency"], opening["mode"]
+            movements.append(Movement(*money, position, record["round"], record["type"], *whose))
+    return movements
+
+
+def _round_id(origin: str, commitment: str) -> str:
+    return _hash("round", origin.encode(), bytes.fromhex(commitment))[:32]
+
+
+def _leaf(text: str) -> bytes:
+    return hashlib.sha256(b"\0" + text.encode()).digest()
 
 
 def _refusal(status: int, content: bytes) -> RefusedError:

@@ -10,12 +10,14 @@ from audit.log_io.exports import inclusion_of, update_since
 from audit.log_io.views.replay import replay_json
 from audit.service.analysis_pool import MonitorQuestion
 from audit.service.api.models import Label, ListedRound, Moment, QueryTerms, milliseconds
-from audit.service.callers import Regulator, RegulatorOrTester, service_of
+from audit.service.callers import AnyRole, Regulator, RegulatorOrTester, service_of
 from audit.service.core import CURSOR
 from audit.service.settings import MAX_PAGE_SIZE
 from engine.canonical import MAX_INTEGER
-from engine.ledger.documents import write_document
-from engine.ledger.records import Mode, Status
+from engine.dealer.custody import read_own
+from engine.errors import ConflictError
+from engine.ledger.documents import Bundle, write_document
+from engine.ledger.records import Close, Frozen, Mode, Status, Void
 from engine.store.reading import RoundFilter
 
 router = APIRouter(prefix="/v1", tags=["auditing"])
@@ -107,9 +109,14 @@ async def replay(round_id: _IdOrPrefix, token: RegulatorOrTester, request: Reque
 
 
 @router.get("/rounds/{round_id}/bundle", response_model=_Json)
-async def bundle(round_id: _IdOrPrefix, token: RegulatorOrTester, request: Request) -> Response:
-    """The round's records, keys and inclusion proofs, for `audit replay FILE --key ROOT`."""
+async def bundle(round_id: _IdOrPrefix, token: AnyRole, request: Request) -> Response:
+    """The round's records, keys and inclusion proofs, for `audit replay FILE --key ROOT`.
+
+    An operator gets it once the round has ended, to pass on to the player.
+    """
     made = await service_of(request).bundle(round_id, token.role == "tester")
+    if token.role == "operator":
+        _require_ended(made)
     name = {"Content-Disposition": f'attachment; filename="round-{round_id}.json"'}
     return Response(write_document(made), headers=name, media_type="application/json")
 
@@ -147,3 +154,8 @@ async def rtp(
 ) -> _Json:
     """The game's PAR sheet, as `audit rtp --json` prints it."""
     return (await service_of(request).par_sheet(game_id, query.full)).json
+
+
+def _require_ended(made: Bundle) -> None:
+    if not isinstance(read_own(made.round[-1].record.encode()), Close | Void | Frozen):
+        raise ConflictError("The round is still open; ask for its bundle once it has ended.")

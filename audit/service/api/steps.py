@@ -75,13 +75,13 @@ class Step(BaseModel):
             turn=Choice.of(turn) if turn else None,
             staked=reply.staked,
             paid=reply.paid,
-            money=[money for record in records if (money := _money(msgspec.json.decode(record)))],
+            money=[money for record in records if (money := money_of(msgspec.json.decode(record)))],
             records=records,
             receipt=msgspec.json.decode(write_receipt(reply.entries[-1])),
         )
 
 
-def _money(record: dict[str, Any]) -> Money | None:
+def money_of(record: dict[str, Any]) -> Money | None:
     """What the record takes and pays, or None if it moves no money.
 
     An ending is listed even if it pays nothing, so that a wallet can close the round.

@@ -134,6 +134,46 @@ def test_a_games_id_follows_new_rules_and_a_digest_does_not(served, client, seed
         client.open(old, BETS[BLACKJACK], "p")
 
 
+@pytest.mark.parametrize("is_withdrawn", [False, True])
+def test_a_stored_seed_finds_its_round_under_the_old_rules(
+    served, client, seeds, monkeypatch, is_withdrawn
+):
+    stored = seeds.randbytes(32)
+
+    def repeat(game=BLACKJACK, player="p", seed=stored):
+        restarted = Client(served.url, served.tokens["operator"], served.root_key)
+        return restarted.open(game, BETS[BLACKJACK], player, seed=seed)
+
+    opened, game = repeat(), game_with(BLACKJACK, decks=2)
+    offered = {
+        served.casino.dealer.offer(game),
+        served.service.games["blackjack-3-hand"].digest.hex(),
+    }
+    monkeypatch.setattr(served.service.dealer_queue.admission, "offered", offered)
+    monkeypatch.setitem(served.service.games, BLACKJACK, game)
+    if is_withdrawn:
+        monkeypatch.delitem(served.service.games, BLACKJACK)
+        with pytest.raises(RefusedError, match="on offer"):
+            repeat(seed=seeds.randbytes(32))
+    assert repeat() == opened
+    for other_terms in ({"player": "another"}, {"game": "blackjack-3-hand"}):
+        with pytest.raises(RefusedError, match="other terms"):
+            repeat(**other_terms)
+    assert client.deal(repeat()).round_id == opened.round_id
+
+
+def test_an_operator_gets_the_bundle_of_a_finished_round_only(served, client, seeds, audit, saved):
+    opened = open_round(client, seeds, "mega-jack")
+    with pytest.raises(RefusedError, match="still open"):
+        client.bundle(opened.round_id)
+    dealt = client.deal(opened)
+    with pytest.raises(RefusedError, match="still open"):
+        client.bundle(opened.round_id)
+    client.act(dealt, "hold:12")
+    bundle = saved(client.bundle(opened.round_id), "round.json")
+    assert audit("replay", bundle, "--key", served.casino.home.root_key).code == 0
+
+
 @pytest.mark.slow
 def test_lost_replies_are_asked_for_again(served, middleman, client, seeds):
     fates = {}

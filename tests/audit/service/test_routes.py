@@ -21,7 +21,7 @@ def about(served):
     """A round of the tester's, which every role that may use a route may see."""
     tester = Player(served, token_of(served, "tester").only_player, "tester")
     opened = tester.post("", terms := tester.terms("mega-jack"))
-    tester.deal(opened)
+    tester.act(tester.deal(opened), "hold:1")
     return terms, opened["round_id"], tester.seed_of(opened), "hold:1"
 
 
