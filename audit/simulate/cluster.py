@@ -2,15 +2,22 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, ParamSpec, TypeVar
 
 from audit.workers import Workers, local_workers
-from engine.build import build_digest
+from engine.build import digest_of, fingerprints
 from engine.errors import InputError, UnavailableError
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
 _WAIT_SECONDS = 10
+_PACKAGES = ("audit", "engine", "paytables", "rng")
+_ANOTHER_BUILD = "A worker runs another build of cutcard; install this one there, and restart it."
 
 
 def workers_for(count: int | None, address: str | None) -> AbstractContextManager[Workers]:
@@ -41,19 +48,60 @@ def _cluster_workers(address: str) -> Iterator[Workers]:
     with client:
         try:
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
-            builds = set(client.run(build_digest).values())
-        except (TimeoutError, ImportError):
+        except TimeoutError:
             raise UnavailableError(
                 f"The cluster at {address} has no worker that can run cutcard; start one."
             ) from None
-        # A verdict on other code than this would be a verdict on nothing.
-        if builds != {build_digest()}:
-            raise UnavailableError(
-                "A worker runs another build of cutcard; install this one there."
-            )
+        _check_workers(client)
         try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+            executor = _CheckingExecutor(client.get_executor(pure=False), _code_at_first())
+            yield Workers(executor, sum(client.nthreads().values()))
+        except (ImportError, AttributeError):
+            _check_workers(client)  # one that joined may be unable even to load the check
+            raise
         except (distributed.KilledWorker, OSError, CancelledError):
             raise UnavailableError(
                 f"The cluster at {address} lost the job; run it again."
             ) from None
+
+
+@dataclass
+class _CheckingExecutor(Executor):
+    """Has each job check its worker's code first, since workers can join at any time."""
+
+    cluster: Executor
+    code: str
+
+    def submit(
+        self,
+        work: Callable[Arguments, Result],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Result]:
+        return self.cluster.submit(_run_checked, self.code, partial(work, *args, **kwargs))
+
+
+def _check_workers(client: Any) -> None:
+    try:
+        client.run(_require_code, _code_at_first())
+    except (ImportError, AttributeError):
+        raise UnavailableError(_ANOTHER_BUILD) from None
+
+
+def _run_checked(code: str, job: Callable[[], Result]) -> Result:
+    _require_code(code)
+    return job()
+
+
+def _require_code(code: str) -> None:
+    """A verdict on other code than the client's would be a verdict on nothing."""
+    # What a worker has loaded stays loaded, even if its files are put right afterwards.
+    if {_code_at_first(), digest_of(fingerprints(_PACKAGES))} != {code}:
+        raise UnavailableError(_ANOTHER_BUILD)
+
+
+@cache
+def _code_at_first() -> str:
+    """The digest of all of cutcard's files, when this process first looked."""
+    return digest_of(fingerprints(_PACKAGES))
