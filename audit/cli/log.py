@@ -1,7 +1,7 @@
 """`audit log`: verifying and witnessing the log, taking evidence out of it, and its upkeep."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,6 +19,7 @@ from engine.clock import wall_clock
 from engine.errors import InputError, UnavailableError
 
 if TYPE_CHECKING:
+    from audit.log_io.state import State
     from audit.log_io.verifying import VerifyOptions
     from audit.verify.log.result import LogResult
     from engine.home import Home
@@ -66,6 +67,15 @@ def verify(
     quick: Annotated[
         bool, Option("--quick", help="Leave out the signatures of stored receipts.")
     ] = False,
+    state_file: Annotated[
+        Path | None,
+        options.file(
+            "Verify only what is new since the last run with this file, and then update it.",
+            "--state",
+        ),
+    ] = None,
+    server: options.Server = None,
+    token: options.Token = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
@@ -75,9 +85,12 @@ def verify(
     from audit.log_io.views.log import log_document, log_json
     from engine.home import Home
 
-    home = Home.from_environment()
+    if file and server is not None:
+        raise InputError("Give either an archive FILE or --server.")
+    check_destination(state_file, force=True, formats=())
+    home, is_copy = Home.from_environment(), bool(file) or server is not None
     terms = VerifyOptions.read(
-        home, key_file, checkpoints or (), receipt_files or (), for_archive=bool(file)
+        home, key_file, checkpoints or (), receipt_files or (), for_archive=is_copy
     )
     terms = replace(terms, allowed_void_rate=max_void_rate / 100, receipt_signatures=not quick)
     if reports:
@@ -85,10 +98,13 @@ def verify(
         terms = replace(terms, reported=reported)
     elif report_key:
         raise InputError("--report-key is for reports; add --report FOLDER.")
-    if file:
-        source, result = _verify_archive(file, terms, workers)
-    else:
-        source, result = _verify_database(home, terms, workers)
+    with _opened_state(state_file, terms) as state:
+        if file:
+            source, result = _verify_archive(file, terms, state, workers)
+        elif server is not None:
+            source, result = server, _verify_server(server, token, terms, state, workers)
+        else:
+            source, result = _verify_database(home, terms, state, workers)
     if as_json:
         print_json(log_json(result))
     else:
@@ -96,10 +112,23 @@ def verify(
     exit_with(result.verdict)
 
 
+def _opened_state(
+    path: Path | None, terms: "VerifyOptions"
+) -> AbstractContextManager["State | None"]:
+    from audit.log_io.state import open_state
+
+    if path is None:
+        return nullcontext()
+    if terms.root_key is None:
+        raise InputError("A state belongs to one root key; give it with --key FILE.")
+    return open_state(path, terms.root_key)
+
+
 def _verify_archive(
-    file: str, terms: "VerifyOptions", workers: int | None
+    file: str, terms: "VerifyOptions", state: "State | None", workers: int | None
 ) -> tuple[str, "LogResult"]:
     from audit.files.bulk import open_bulk, size_of
+    from audit.log_io.continuing import continue_archive
     from audit.log_io.files import read_archive
     from audit.log_io.verifying import verify_archive
     from audit.workers import local_workers
@@ -111,23 +140,53 @@ def _verify_archive(
         progress("Verifying", size) as advance,
         open_bulk(file, advance) as data,
     ):
-        return data.name, verify_archive(*read_archive(data.stream, data.name), terms, pool)
+        heading, items = read_archive(data.stream, data.name)
+        if state:
+            return data.name, continue_archive(heading, items, state, terms, pool)
+        return data.name, verify_archive(heading, items, terms, pool)
+
+
+def _verify_server(
+    url: str, token: str | None, terms: "VerifyOptions", state: "State | None", workers: int | None
+) -> "LogResult":
+    from audit.log_io.continuing import continue_leaves
+    from audit.log_io.verifying import verify_archive
+    from audit.service.remote import Remote
+    from audit.workers import local_workers
+
+    start = state.progress.size if state else 0
+    remote = Remote(url, token)
+    heading = remote.heading_from(start)
+    count = max(heading.end - start, 0)
+    with (
+        local_workers(workers, is_small=count < _WORTH_SEVERAL_PROCESSES) as pool,
+        progress("Verifying", count) as advance,
+    ):
+        leaves = remote.leaves(heading, advance)
+        if state:
+            return continue_leaves(
+                heading.checkpoint, leaves, "the server's log", state, terms, pool
+            )
+        return verify_archive(heading, leaves, terms, pool)
 
 
 def _verify_database(
-    home: "Home", terms: "VerifyOptions", workers: int | None
+    home: "Home", terms: "VerifyOptions", state: "State | None", workers: int | None
 ) -> tuple[str, "LogResult"]:
+    from audit.log_io.continuing import continue_database
     from audit.log_io.verifying import verify_database
     from audit.workers import local_workers
     from engine.store.database import Database
 
     now = wall_clock()
     with Database.for_reading(home) as database, database.reading() as log:
-        size = log.tree.size()
+        size = max(log.tree.size() - (state.progress.size if state else 0), 0)
         with (
             local_workers(workers, is_small=size < _WORTH_SEVERAL_PROCESSES) as pool,
             progress("Verifying", size) as advance,
         ):
+            if state:
+                return database.name, continue_database(log, state, terms, now, pool, advance)
             return database.name, verify_database(log, terms, now, pool, advance)
 
 
@@ -167,6 +226,14 @@ def export(
     round_id: Annotated[str | None, options.argument("ROUND_ID")] = None,
     since: options.Since = None,
     before: options.Before = None,
+    from_size: Annotated[
+        int | None,
+        options.number(
+            0,
+            2**53 - 1,
+            "Write the records from this tree size on, for `audit log verify --state`.",
+        ),
+    ] = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -187,6 +254,8 @@ def export(
     write_rows = {".csv": write_csv, ".xlsx": write_xlsx}.get(output.suffix.lower())
     if round_id and (write_rows or wanted != RoundFilter()):
         raise InputError("A round's bundle is one JSON file; leave out the period, or the ID.")
+    if from_size is not None and (round_id or write_rows or wanted != RoundFilter()):
+        raise InputError("--from-size writes an archive; give no round, period or spreadsheet.")
     if output.suffix.lower() in (".htm", ".html", ".ods", ".pdf", ".xls"):
         raise InputError(f"The log cannot be written as {output.suffix}; see --help for what can.")
     check_destination(output, force, formats=())
@@ -198,7 +267,7 @@ def export(
                 else:
                     file.write(write_document(bundle_round(stored, round_id or "")))
         else:
-            _write_archive(stored, None if wanted == RoundFilter() else wanted, output)
+            _write_archive(stored, from_size if wanted == RoundFilter() else wanted, output)
     say(f"Wrote {output}", {"output": str(output)}, as_json)
 
 
@@ -338,8 +407,8 @@ def _reading_current_log() -> Iterator["Reader"]:
             yield log
 
 
-def _write_archive(log: "Reader", period: "RoundFilter | None", path: Path) -> None:
+def _write_archive(log: "Reader", part: "RoundFilter | int | None", path: Path) -> None:
     from audit.log_io.exports import archive_lines
 
     with new_file(path) as file:
-        file.writelines(archive_lines(log, period))
+        file.writelines(archive_lines(log, part))

@@ -7,9 +7,10 @@ import msgspec
 
 from audit.render.figures import timestamp
 from audit.render.spreadsheet import Row
+from audit.verify.heading import heading_of
 from engine.errors import InputError, NotFoundError, UnavailableError
 from engine.ledger import documents, records
-from engine.ledger.documents import ArchiveHeading, Gap, Update, leaf_of, write_line
+from engine.ledger.documents import ArchiveHeading, Gap, Leaf, LeafPage, Update, leaf_of, write_line
 from engine.ledger.merkle import prove_consistency, prove_inclusion, subtrees_covering
 from engine.ledger.notes import Note, NoteError, read_note
 from engine.ledger.signing import Entry
@@ -17,6 +18,7 @@ from engine.store.reading import Reader, RoundFilter
 from engine.store.tree import DamagedTreeError
 
 _ROUNDS_AT_ONCE = 500
+_PAGE_BYTES = 2**20
 _COLUMNS = (
     *("round_id", "game", "player", "channel", "mode", "status", "opened", "ended", "currency"),
     *("staked_minor_units", "paid_minor_units", "bet", "actions", "cards_shown", "results"),
@@ -24,23 +26,72 @@ _COLUMNS = (
 )
 
 
-def archive_lines(log: Reader, period: RoundFilter | None) -> Iterator[bytes]:
-    """The whole log; or a period's run of leaves, with the keys, rules and hashes around it."""
+def archive_lines(log: Reader, part: RoundFilter | int | None) -> Iterator[bytes]:
+    """The whole log, or the run of leaves of a period or from a tree size on.
+
+    Around a run come the keys, the rules, its rounds' earlier records, and hashes of the rest.
+    """
     note, size = _signed(log)
-    run = range(size) if period is None else log.leaves_of(period)
-    run = range(run.start, min(run.stop, size))
-    if not run:
-        raise InputError("No round under a checkpoint was opened in that period; widen it.")
-    yield write_line(
-        ArchiveHeading("cutcard-archive", documents.FIRST_VERSION, note, run.start, run.stop)
+    run = (
+        _run_of_period(log, part, size) if isinstance(part, RoundFilter) else range(part or 0, size)
     )
-    context = {each.index: each for each in log.entries_of_no_round() if each.index is not None}
+    if run.start > size:
+        raise InputError(
+            f"The log's checkpoint covers {size:,} records, not {run.start:,}. If that many were "
+            "verified before, this is another log or it has lost records."
+        )
+    earlier = log.steps_before(run) if run.start else []
+    version = documents.CARRYING_VERSION if earlier else documents.FIRST_VERSION
+    yield write_line(ArchiveHeading("cutcard-archive", version, note, run.start, run.stop))
+    around = [*log.entries_of_no_round(), *earlier]
+    context = {each.index: each for each in around if each.index is not None}
     yield from _around(log, context, 0, run.start)
+    yield from map(write_line, leaves_in(log, run))
+    yield from _around(log, context, run.stop, size)
+
+
+def leaves_in(log: Reader, run: range) -> Iterator[Leaf]:
+    """The leaves of a run, as a file carries them."""
     for entry, _filing, _hash in log.in_tree_order(run.start, run.stop):
         if not isinstance(entry, Entry):
             raise DamagedTreeError
-        yield write_line(leaf_of(entry))
-    yield from _around(log, context, run.stop, size)
+        yield leaf_of(entry)
+
+
+def page_from(log: Reader, start: int, limit: int) -> LeafPage:
+    """The newest checkpoint, and the next few of its leaves from `start` on."""
+    note, size = _signed(log)
+    leaves, room = [], _PAGE_BYTES
+    for leaf in leaves_in(log, range(start, min(start + limit, size))):
+        leaves.append(leaf)
+        if (room := room - len(leaf.record)) < 0:
+            break
+    return LeafPage(note, tuple(leaves))
+
+
+def _run_of_period(log: Reader, period: RoundFilter, size: int) -> range:
+    """The leaves that were written in the period. One period's run reaches the next one's."""
+    start = 0 if period.since is None else _first_leaf_from(log, period.since, size)
+    end = size if period.before is None else _first_leaf_from(log, period.before, size)
+    # Clocks may disagree, so a round of the period can lie a little outside those two.
+    if opened := log.openings_of(period):
+        start, end = min(start, opened.start), min(max(end, opened.stop), size)
+    if start >= end:
+        raise InputError("No round under a checkpoint was played in that period; widen it.")
+    return range(start, end)
+
+
+def _first_leaf_from(log: Reader, time: int, size: int) -> int:
+    """The first step dated `time` or later that follows the last round opened before then."""
+    latest = list(log.search(RoundFilter(before=time), limit=1))
+    openings = [
+        steps[0].index for steps in log.entries([each.round_id for each in latest]).values()
+    ]
+    start = size if None in openings else max(filter(None, openings), default=0)
+    for entry, filing, _hash in log.in_tree_order(start, size):
+        if isinstance(entry, Entry) and filing.round_id and heading_of(entry.body).time >= time:
+            return entry.index or 0
+    return size
 
 
 def update_since(log: Reader, seen: int) -> Update:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import inf
 from pathlib import Path
 from typing import Self
@@ -16,7 +17,8 @@ from audit.verify.log.scan import LogScan
 from audit.verify.log.tree import TreeCheck, TreeClaim, claims_in
 from audit.workers import Workers
 from engine.home import Home
-from engine.ledger.documents import ArchiveHeading, Gap, Leaf
+from engine.ledger.documents import CARRYING_VERSION, ArchiveHeading, Gap, Leaf
+from engine.ledger.keys import Register
 from engine.ledger.merkle import ProofError
 from engine.ledger.signing import Entry, PublicKey
 from engine.store.reading import Reader
@@ -61,45 +63,149 @@ class VerifyOptions:
         return cls(root_key, claims, files.read_receipts(receipt_files), is_witnessed=is_witnessed)
 
 
+@dataclass
+class LogPass:
+    """One pass over a log's records, wherever they come from."""
+
+    result: LogResult
+    tree: TreeCheck
+    scan: LogScan
+    terms: VerifyOptions
+    workers: Workers
+    log: Reader | None = None  # the database, whose search columns are then checked too
+    advance: Callable[[int], None] = lambda _records: None
+
+    def replay_ended(self, feeding: Iterable[object]) -> None:
+        """Replay each round that ends while `feeding` gives the scan one record a step."""
+        scan, carried = self.scan, self.scan.carried
+
+        def batches() -> Iterator[bytes]:
+            # Each round is judged by the keys and rules of its own time, however it is batched.
+            register, rules = carried.register, carried.rules
+            for _record in feeding:
+                has_changed = register is not carried.register or rules is not carried.rules
+                if scan.finished and (has_changed or len(scan.finished) >= _ROUNDS_A_BATCH):
+                    batch, scan.finished = scan.finished, []
+                    yield self._packed(batch, register, rules, None)
+                register, rules = carried.register, carried.rules
+            if batch := scan.finished:
+                scan.finished = []
+                yield self._packed(batch, register, rules, None)
+
+        self._replay(batches())
+
+    def finish(self, complete_before: float) -> None:
+        """Make the checks that need every record: of checkpoints, repeats and players' receipts."""
+        self.tree.finish(self.scan.register, may_be_stale=self.log is None)
+        self.scan.finish(self.terms.root_key, complete_before)
+
+    def take_stock(self, now: int | None) -> None:
+        """Make the judgements that later records can change: of open rounds, and of void rates.
+
+        `now` is None if open rounds may have ended beyond the data.
+        """
+        result, terms, carried = self.result, self.terms, self.scan.carried
+        still_open = list(carried.unfinished.items())
+        self._replay(
+            self._packed(
+                still_open[at : at + _ROUNDS_A_BATCH], carried.register, carried.rules, now
+            )
+            for at in range(0, len(still_open), _ROUNDS_A_BATCH)
+        )
+        self.scan.check_origins()
+        result.check_void_rates(terms.allowed_void_rate)
+        result.notes += carried.clock.notes()
+        if frozen := sum(totals.frozen for totals in result.totals.values()):
+            result.notes.append(
+                f"{frozen:,} rounds are frozen, to be settled against their receipts."
+            )
+        result.receipts_checked &= terms.receipt_signatures
+        if not terms.receipt_signatures:
+            result.notes.append("The signatures of stored receipts were not checked.")
+        if terms.reported is not None:
+            result.notes.append(
+                "Each round's math and build were held against the reports. The build is the "
+                "dealer's own word, and bet limits are no part of the math."
+            )
+        if not terms.is_witnessed:
+            result.notes.append(
+                "No checkpoint from outside was given, so a rewrite by the keys' holder would not "
+                "show."
+            )
+
+    def _replay(self, batches: Iterator[bytes]) -> None:
+        for checked in self.workers.map(rounds.check_batch, batches):
+            self.scan.add_batch(rounds.unpack(checked))
+
+    def _packed(
+        self,
+        batch: list[tuple[str, list[Entry]]],
+        register: Register,
+        rules: dict[str, Entry],
+        now: int | None,
+    ) -> bytes:
+        self.advance(sum(len(entries) for _round_id, entries in batch))
+        listings = None
+        if self.log:
+            summaries = self.log.summaries([round_id for round_id, _ in batch])
+            listings = {name: astuple(each) for name, each in summaries.items()}
+        horizon = max(self.scan.carried.clock.now, now or 0)
+        signatures, reported = self.terms.receipt_signatures, self.terms.reported
+        return rounds.pack(
+            rounds.ReplayBatch(register, rules, batch, listings, signatures, now, horizon, reported)
+        )
+
+
 def verify_database(
     log: Reader, terms: VerifyOptions, now: int, workers: Workers, advance: Callable[[int], None]
 ) -> LogResult:
     """The result of checking the whole log in a database."""
-    result, size = LogResult(), log.tree.size()
+    result = LogResult()
     own = claims_in(map(str, log.tree.checkpoints()), "the database", is_outside=False)
-    nodes = _NodeCheck(log, result)
+    nodes = NodeCheck(log, result)
     tree = TreeCheck(result, own, terms.checkpoints, nodes)
-    scan = LogScan(result, tree, terms.receipts)
+    run = LogPass(result, tree, LogScan(result, tree, terms.receipts), terms, workers, log, advance)
+    run.replay_ended(chain(feed_leaves(run, log, 0, log.tree.size()), feed_unsequenced(run, log)))
+    check_leftovers(log, result, with_listings=True)
+    nodes.finish()
+    run.finish(complete_before=inf)
+    run.take_stock(now)
+    if uncovered := max(result.records - result.checkpoint_size, 0):
+        result.notes.append(
+            f"{uncovered:,} records were checked, but are under no sound checkpoint."
+        )
+    return result
 
-    def feed() -> Iterator[None]:
-        for entry, filing, stored in log.in_tree_order(_LOWEST_POSITION, size):
-            if isinstance(entry, Entry):
-                scan.add_leaf(_well_typed(entry), filing, stored)
-                yield
-            else:
-                result.report(Finding("gaps", None, f"Record {entry} has been deleted."))
-                scan.add_hash(entry, stored)
-        for entry, filing, is_waiting in log.outside_the_tree():
-            round_id = scan.add_record(_well_typed(entry), filing)
-            if not is_waiting:
-                result.report(Finding("gaps", round_id, "A record is being kept out of the tree."))
+
+def feed_leaves(run: LogPass, log: Reader, start: int, end: int) -> Iterator[None]:
+    """Give the scan the database's leaves from `start` to before `end`, one a step."""
+    for entry, filing, stored in log.in_tree_order(start or _LOWEST_POSITION, end):
+        if isinstance(entry, Entry):
+            run.scan.add_leaf(_well_typed(entry), filing, stored)
             yield
+        else:
+            run.result.report(Finding("gaps", None, f"Record {entry} has been deleted."))
+            run.scan.add_hash(entry, stored)
 
-    _replay_all(scan, feed(), terms, log, lambda: now, workers, advance)
-    for round_id in log.listed_without_records():
+
+def feed_unsequenced(run: LogPass, log: Reader, beyond: int = 0) -> Iterator[None]:
+    """Give the scan the database's records that have no leaf, one a step."""
+    for entry, filing, is_waiting in log.outside_the_tree(beyond):
+        round_id = run.scan.add_record(_well_typed(entry), filing)
+        if not is_waiting:
+            run.result.report(Finding("gaps", round_id, "A record is being kept out of the tree."))
+        yield
+
+
+def check_leftovers(log: Reader, result: LogResult, with_listings: bool) -> None:
+    """Report the rows that no record accounts for. `with_listings` reads every round's row."""
+    for round_id in log.listed_without_records() if with_listings else ():
         result.report(
             Finding("listing", str(round_id), "The round is listed, but its records are gone.")
         )
     for row in log.stray_in_the_outbox():
         detail = f"The outbox holds {row}, which no record is waiting for; it stops the dealer."
         result.report(Finding("gaps", None, detail))
-    nodes.finish()
-    _finish(result, scan, tree, terms, complete_before=inf, may_be_stale=False)
-    if uncovered := max(result.records - result.checkpoint_size, 0):
-        result.notes.append(
-            f"{uncovered:,} records were checked, but are under no sound checkpoint."
-        )
-    return result
 
 
 def verify_archive(
@@ -109,16 +215,20 @@ def verify_archive(
     result = LogResult()
     tree = TreeCheck(result, claims_in([heading.checkpoint], "the file", False), terms.checkpoints)
     scan = LogScan(result, tree, terms.receipts)
-    ends_early = False
+    scan.period_starts, ends_early = heading.first, False
+    # A round's earlier records may travel with the period, if the round goes on within it.
+    may_carry = heading.version >= CARRYING_VERSION
+    strays: dict[str, int] = {}
 
     def feed() -> Iterator[None]:
         nonlocal ends_early
         for item in items:
             if isinstance(item, Leaf):
-                round_id = scan.add_leaf(item.entry())
-                if round_id and not heading.first <= item.index < heading.end:
-                    detail = f"Record {item.index} lies outside the file's own period."
-                    result.report(Finding("gaps", round_id, detail))
+                if round_id := scan.add_leaf(item.entry()):
+                    if not heading.first <= item.index < heading.end:
+                        strays.setdefault(round_id, item.index)
+                    elif may_carry:
+                        strays.pop(round_id, None)
                 yield
                 continue
             result.is_whole, scan.follows_a_gap = False, True
@@ -131,19 +241,15 @@ def verify_archive(
             except ProofError as error:
                 result.report(Finding("gaps", None, f"A gap is misplaced: {error}."))
 
+    run = LogPass(result, tree, scan, terms, workers)
+    run.replay_ended(feed())
+    for round_id, index in strays.items():
+        detail = f"Record {index} lies outside the file's own period."
+        result.report(Finding("gaps", round_id, detail))
+    run.finish(complete_before=result.last_time if result.is_whole else 0)
     # A file is judged as of its own last record, however long it has lain since.
-    _replay_all(
-        scan,
-        feed(),
-        terms,
-        None,
-        lambda: None if ends_early else result.last_time,
-        workers,
-        lambda _n: None,
-    )
-    complete_before = result.last_time if result.is_whole else 0
-    _finish(result, scan, tree, terms, complete_before, may_be_stale=True)
-    if not heading.first < heading.end <= tree.size:
+    run.take_stock(None if ends_early else result.last_time)
+    if not heading.first <= heading.end <= tree.size:
         result.report(Finding("gaps", None, "The file's period does not lie within its tree."))
     if 0 < result.checkpoint_size < tree.size:
         result.report(Finding("checkpoint", None, "The file holds records beyond its checkpoint."))
@@ -155,76 +261,12 @@ def verify_archive(
             f"This file holds records {heading.first:,} to {heading.end - 1:,} of {tree.size:,} "
             "with none missing. It cannot show what lies outside them."
         )
-    return result
-
-
-def _replay_all(
-    scan: LogScan,
-    feeding: Iterator[None],
-    terms: VerifyOptions,
-    log: Reader | None,
-    now: Callable[[], int | None],
-    workers: Workers,
-    advance: Callable[[int], None],
-) -> None:
-    def packed(batch: list[tuple[str, list[Entry]]]) -> bytes:
-        advance(sum(len(entries) for _round_id, entries in batch))
-        summaries = log.summaries([round_id for round_id, _ in batch]) if log else {}
-        listings = {name: astuple(each) for name, each in summaries.items()} if log else None
-        # A file has no clock but its last record.
-        horizon = max(scan.closing_time, (now() or 0) if log else 0)
-        signatures = terms.receipt_signatures
-        return rounds.pack(
-            rounds.ReplayBatch(
-                scan.register,
-                scan.rules,
-                batch,
-                listings,
-                signatures,
-                now(),
-                horizon,
-                terms.reported,
+        if still_open := len(scan.carried.unfinished):
+            result.notes.append(
+                f"{still_open:,} rounds are still open where this file ends. Each is replayed in "
+                "the file of the period in which it ends."
             )
-        )
-
-    def batches() -> Iterator[bytes]:
-        for _record in feeding:
-            if len(scan.finished) >= _ROUNDS_A_BATCH:
-                batch, scan.finished = scan.finished, []
-                yield packed(batch)
-        rest = [*scan.finished, *scan.unfinished.items()]
-        for start in range(0, len(rest), _ROUNDS_A_BATCH):
-            yield packed(rest[start : start + _ROUNDS_A_BATCH])
-
-    for checked in workers.map(rounds.check_batch, batches()):
-        scan.add_batch(rounds.unpack(checked))
-
-
-def _finish(
-    result: LogResult,
-    scan: LogScan,
-    tree: TreeCheck,
-    terms: VerifyOptions,
-    complete_before: float,
-    may_be_stale: bool,
-) -> None:
-    tree.finish(scan.register, may_be_stale)
-    scan.finish(terms.root_key, complete_before)
-    result.check_void_rates(terms.allowed_void_rate)
-    if frozen := sum(totals.frozen for totals in result.totals.values()):
-        result.notes.append(f"{frozen:,} rounds are frozen, to be settled against their receipts.")
-    if not terms.receipt_signatures:
-        result.receipts_checked = False
-        result.notes.append("The signatures of stored receipts were not checked.")
-    if terms.reported is not None:
-        result.notes.append(
-            "Each round's math and build were held against the reports. The build is the dealer's "
-            "own word, and bet limits are no part of the math."
-        )
-    if not terms.is_witnessed:
-        result.notes.append(
-            "No checkpoint from outside was given, so a rewrite by the keys' holder would not show."
-        )
+    return result
 
 
 def _well_typed(entry: Entry) -> Entry:
@@ -234,11 +276,11 @@ def _well_typed(entry: Entry) -> Entry:
     return replace(entry, key_id=repr(entry.key_id))
 
 
-class _NodeCheck:
+class NodeCheck:
     """Proofs are made from stored nodes, so those must be the ones that the records give."""
 
-    def __init__(self, log: Reader, result: LogResult) -> None:
-        self._log, self._result = log, result
+    def __init__(self, log: Reader, result: LogResult, beyond: int = 0) -> None:
+        self._log, self._result, self._beyond = log, result, beyond
         self._stored: dict[int, Iterator[tuple[int, bytes]]] = {}
         self._has_differed = False
 
@@ -246,15 +288,16 @@ class _NodeCheck:
         if level % LEVEL_STEP or self._has_differed:
             return
         if level not in self._stored:
-            self._stored[level] = self._log.tree.nodes(level)
+            self._stored[level] = self._log.tree.nodes(level, self._beyond)
         if tuple(next(self._stored[level], ())) != (start, computed):
             self._has_differed = True
             detail = f"The stored hash of records {start} to {start + (1 << level) - 1} is wrong."
             self._result.report(Finding("tree", None, detail))
 
     def finish(self) -> None:
+        """Report a stored node that the records did not give."""
         for level in range(LEVEL_STEP, _MOST_LEVELS, LEVEL_STEP):
-            left_over = self._stored.get(level) or self._log.tree.nodes(level)
+            left_over = self._stored.get(level) or self._log.tree.nodes(level, self._beyond)
             if not self._has_differed and (node := next(left_over, None)):
                 detail = f"A hash is stored for records from {node[0]} on, which are not all there."
                 self._result.report(Finding("tree", None, detail))

@@ -1,6 +1,6 @@
 """A regulator's commands against a server. What it sends is checked here, never believed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -11,19 +11,30 @@ from msgspec.structs import asdict
 from audit.log_io.rounds import read_id_prefix
 from audit.render.figures import timestamp
 from audit.service.client import Connection, NoAnswerError, RefusedError
-from audit.service.settings import MAX_PAGE_SIZE, within_the_calendar
+from audit.service.settings import MAX_LEAVES_A_PAGE, MAX_PAGE_SIZE, within_the_calendar
 from audit.verdict import Verdict
 from audit.verify.bundles import evidence_in
 from audit.verify.log.result import Finding
 from audit.verify.replay import UNREVEALED, Replay, replay
 from engine.errors import InputError, NotFoundError, UnavailableError, UnsupportedError
-from engine.ledger.documents import Bundle, D, Update, read_document
+from engine.ledger.documents import (
+    FIRST_VERSION,
+    ArchiveHeading,
+    Bundle,
+    D,
+    Leaf,
+    LeafPage,
+    Update,
+    read_document,
+)
+from engine.ledger.notes import NoteError, read_note
 from engine.ledger.records import Hex16, MalformedError
 from engine.ledger.signing import Entry, PublicKey
 from engine.ledger.summary import RoundSummary, summarise
 from engine.store.reading import RoundFilter
 
 _PATIENCE_SECONDS = 3
+_RECORDS = "/v1/log/records"
 _REFUSALS = {"not_found": NotFoundError, "unsupported": UnsupportedError}
 
 
@@ -77,6 +88,30 @@ class Remote:
     def update_since(self, size: int) -> Update:
         """The server's newest checkpoint, with its proof of extending a tree of this size."""
         return self._document(Update, "/v1/proofs/consistency", since=size)
+
+    def heading_from(self, start: int) -> ArchiveHeading:
+        """What a file of the server's records from `start` on would begin with."""
+        note = self._document(LeafPage, _RECORDS, start=start, limit=1).checkpoint
+        try:
+            size = read_note(note).checkpoint.size
+        except NoteError as error:
+            raise UnavailableError(f"The server did not send a checkpoint ({error}).") from None
+        return ArchiveHeading("cutcard-archive", FIRST_VERSION, note, start, size)
+
+    def leaves(self, heading: ArchiveHeading, advance: Callable[[int], None]) -> Iterator[Leaf]:
+        """The leaves that follow that heading, a page at a time. Nothing in them is checked."""
+        start = heading.first
+        while start < heading.end:
+            limit = min(heading.end - start, MAX_LEAVES_A_PAGE)
+            page = self._document(LeafPage, _RECORDS, start=start, limit=limit).leaves[:limit]
+            if not page:
+                raise UnavailableError(
+                    f"The server's checkpoint covers {heading.end:,} records, but it sent none "
+                    f"from {start:,} on; ask its operator why."
+                )
+            yield from page
+            advance(len(page))
+            start += len(page)
 
     def rounds(self, wanted: RoundFilter, limit: int, root_key: PublicKey) -> CheckedList:
         """The matching rounds, each replayed from its bundle.

@@ -5,6 +5,7 @@ from msgspec import Struct
 MAX_BODY_BYTES = 8_192
 MAX_HEAD_BYTES = 16_384  # the URL and the headers
 MAX_PAGE_SIZE = 500
+MAX_LEAVES_A_PAGE = 2_000
 _LAST_MILLISECOND = 253_402_300_799_999  # of the year 9999
 
 

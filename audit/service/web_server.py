@@ -16,6 +16,7 @@ from uvicorn.supervisors.multiprocess import SIGNALS, Multiprocess
 from audit.service.auth.store import Access, Role
 from audit.service.connections import LimitedConnection
 from audit.service.core import load_games
+from audit.service.log_check.process import checking_in_background
 from audit.service.settings import Settings
 from audit.service.telemetry import SHARED_METRICS, log_as_json, log_event
 from audit.service.worker import start_app, start_app_in_child
@@ -49,10 +50,11 @@ def serve(
     with suppress(KeyboardInterrupt), _listen(*address) as listener:
         announce(listener.getsockname()[1], _first_tokens(home))
         log_as_json()
-        if workers == 1:
-            _serve_in_this_process(start_app(home, settings), listener)
-        else:
-            _serve_in_workers(partial(start_app_in_child, home, settings), listener, workers)
+        with checking_in_background(home):
+            if workers == 1:
+                _serve_in_this_process(start_app(home, settings), listener)
+            else:
+                _serve_in_workers(partial(start_app_in_child, home, settings), listener, workers)
 
 
 def server_config(make_app: Callable[[], ASGIApp], workers: int = 1) -> uvicorn.Config:

@@ -19,7 +19,8 @@ from engine.ledger.records import Hex32, Hex64, MalformedError
 from engine.ledger.signing import RECEIPT_TYPE, Entry
 
 # A file is written in the lowest version that can hold it, so that older releases can read it.
-FIRST_VERSION = NEWEST_VERSION = 1
+FIRST_VERSION, NEWEST_VERSION = 1, 2
+CARRYING_VERSION = 2  # an archive that holds its rounds' records from before its own period
 MAX_DOCUMENT_BYTES = 4 * 2**20
 MAX_ARCHIVE_LINE_BYTES = 4 * canonical.MAX_BYTES
 
@@ -89,6 +90,13 @@ class Gap(_Strict, frozen=True):
     index: Count
     level: Annotated[int, Meta(ge=0, le=52)]
     hash: Hex32
+
+
+class LeafPage(Struct, frozen=True):
+    """What a server answers when it is asked for records: a few leaves under its checkpoint."""
+
+    checkpoint: _NoteText
+    leaves: tuple[Leaf, ...]
 
 
 class _Signature(Struct):

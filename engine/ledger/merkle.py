@@ -63,6 +63,11 @@ class Frontier:
         self.size = size
         self._hashes = list(hashes)
 
+    @property
+    def hashes(self) -> tuple[bytes, ...]:
+        """The hashes of the subtrees along the right edge, the largest first."""
+        return tuple(self._hashes)
+
     def append(self, new: bytes, level: int = 0) -> list[tuple[int, bytes]]:
         """Add a leaf's hash, or a subtree's. Return the level and hash of each node completed."""
         if self.size % (1 << level):

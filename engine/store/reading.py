@@ -124,24 +124,44 @@ class Reader:
             entry = index if body is None else Entry(body, key_id, signature, index)
             yield entry, Filing(kind, name, round_id, seq), leaf
 
-    def outside_the_tree(self) -> Iterator[tuple[Entry, Filing, bool]]:
-        """Each record with no leaf, its columns, and whether it is waiting in the outbox."""
+    def outside_the_tree(self, beyond: int = 0) -> Iterator[tuple[Entry, Filing, bool]]:
+        """Each record with no leaf, its columns, and whether it is waiting in the outbox.
+
+        With `beyond`, the search starts at the record that ends a tree of that size, or at the
+        oldest that is waiting.
+        """
         joined = records.outerjoin(leaves, _IS_ITS_LEAF)
         joined = joined.outerjoin(outbox, outbox.c.record_id == records.c.id)
         query = _FILED.add_columns(outbox.c.record_id).select_from(joined)
+        if beyond:
+            last = sa.select(leaves.c.record_id).where(leaves.c.position == beyond - 1)
+            starts = map(
+                self._connection.scalar, (last, sa.select(sa.func.min(outbox.c.record_id)))
+            )
+            query = query.where(records.c.id >= min(filter(None, starts), default=0))
         for row in self._stream(query.where(leaves.c.position.is_(None)).order_by(records.c.id)):
             yield Entry(*row[:4]), Filing(*row[4:8]), row[8] is not None
 
-    def leaves_of(self, wanted: RoundFilter) -> range:
-        """The shortest run of leaves that holds every record of these rounds."""
+    def openings_of(self, wanted: RoundFilter) -> range:
+        """The shortest run of leaves that holds the first record of each of these rounds."""
         joined = rounds.join(records, records.c.round_id == rounds.c.round_id).join(
             leaves, _IS_ITS_LEAF
         )
         ends = sa.select(sa.func.min(leaves.c.position), sa.func.max(leaves.c.position))
         first, last = self._connection.execute(
-            ends.select_from(joined).where(*wanted.conditions())
+            ends.select_from(joined).where(records.c.seq == 0, *wanted.conditions())
         ).one()
         return range(0) if first is None else range(first, last + 1)
+
+    def steps_before(self, run: range) -> list[Entry]:
+        """The records that lie before a run of leaves, of the rounds that go on within it."""
+        going_on = sa.select(records.c.round_id).join_from(leaves, records, _IS_ITS_LEAF)
+        going_on = going_on.where(leaves.c.position >= run.start, leaves.c.position < run.stop)
+        # Adding 0 keeps the database from walking every earlier leaf.
+        query = _ENTRIES.where(
+            records.c.round_id.in_(going_on.correlate(None)), leaves.c.position + 0 < run.start
+        )
+        return [Entry(*row) for row in self._connection.execute(query)]
 
     def round_ids_starting(self, prefix: str, limit: int) -> list[str]:
         """The first `limit` round IDs that start with the prefix, sorted.

@@ -59,9 +59,14 @@ class StoredTree:
             self._hashes[subtree] = parts.root()
         return self._hashes[subtree]
 
-    def nodes(self, level: int) -> Iterator[tuple[int, bytes]]:
-        """The first leaf's index and the hash of each stored node of this level, in order."""
+    def nodes(self, level: int, beyond: int = 0) -> Iterator[tuple[int, bytes]]:
+        """The first leaf's index and the hash of each stored node of this level, in order.
+
+        Those that lie within the first `beyond` leaves are left out.
+        """
         query = sa.select(tree_nodes.c.start, as_bytes(tree_nodes.c.hash))
+        if beyond:
+            query = query.where(tree_nodes.c.start > beyond - (1 << level))
         query = query.where(tree_nodes.c.level == level).order_by(tree_nodes.c.start)
         yield from self._connection.execute(query.execution_options(yield_per=1000))
 
@@ -74,9 +79,17 @@ class StoredTree:
         """The number of records that the newest checkpoint covers, or 0 if there is none."""
         return self._connection.scalar(sa.select(sa.func.max(checkpoints.c.size))) or 0
 
-    def checkpoints(self) -> Iterator[str]:
-        """Every stored checkpoint as a signed note, the oldest first."""
+    def signed_size_from(self, size: int) -> int | None:
+        """The size of the first checkpoint that covers at least so many records, if any does."""
+        query = sa.select(sa.func.min(checkpoints.c.size)).where(checkpoints.c.size >= size)
+        found: int | None = self._connection.scalar(query)
+        return found
+
+    def checkpoints(self, from_size: int = 0) -> Iterator[str]:
+        """Every stored checkpoint of at least this size, as a signed note, the oldest first."""
         query = sa.select(checkpoints.c.note).order_by(checkpoints.c.size)
+        if from_size:
+            query = query.where(checkpoints.c.size >= from_size)
         yield from self._connection.scalars(query.execution_options(yield_per=1000))
 
     def add_checkpoint(self, size: int, note: str) -> None:

@@ -8,7 +8,7 @@ from audit.render.figures import money, percent, timestamp
 from audit.render.model import Bullets, Cell, Document, Facts, Section, Table
 from audit.render.verdicts import banner
 from audit.verdict import Verdict
-from audit.verify.log.result import LogResult
+from audit.verify.log.result import Finding, LogResult
 
 
 def log_document(source: str, result: LogResult) -> Document:
@@ -19,31 +19,38 @@ def log_document(source: str, result: LogResult) -> Document:
         ("Checkpoint", f"{result.checkpoint_size:,} records"),
         ("Rounds", result.rounds),
     ]
+    if going_on := result.continuation:
+        facts[1:] = [
+            ("Verified before", f"{going_on.start:,} records"),
+            ("In this run", f"{result.records:,} records, {result.rounds:,} new rounds"),
+            ("Verified so far", f"{going_on.size:,} records"),
+        ]
     if period := _period(result):
         facts.append(("Period", " to ".join(period)))
     sections = [Section("", [Facts(facts)])]
     if result.totals:
-        sections.append(Section("Totals, with the money of closed rounds", [_totals(result)]))
+        title = f"Totals{' of all runs' if going_on else ''}, with the money of closed rounds"
+        sections.append(Section(title, [_totals(result)]))
     if result.notes:
         sections.append(Section("Notes", [Bullets(result.notes)]))
     if result.findings:
-        lines = [
-            f"{f'Round {each.round_id}, ' if each.round_id else ''}{each.check}: {each.detail}"
-            for each in result.findings
-        ]
-        sections.append(Section("Findings", [Bullets(lines)]))
+        sections.append(Section("Findings", [_listed(result.findings)]))
+    if going_on and going_on.lapsed:
+        sections.append(Section("Earlier findings that no longer hold", [_listed(going_on.lapsed)]))
     verdict = banner(result.verdict, _conclusion(result))
     return Document(f"Verification of {source}", [*sections, Section("", [verdict])])
 
 
 def log_json(result: LogResult) -> dict[str, object]:
     """What `audit log verify --json` prints."""
+    going_on = result.continuation
     return {
         "verdict": result.verdict,
         "conclusion": _conclusion(result),
         "origin": result.origin,
         "rounds": result.rounds,
         "records": result.records,
+        "size": going_on.size if going_on else result.checkpoint_size,
         "checkpoint_size": result.checkpoint_size,
         "whole_log": result.is_whole,
         "receipt_signatures_checked": result.receipts_checked,
@@ -54,7 +61,18 @@ def log_json(result: LogResult) -> dict[str, object]:
         "notes": result.notes,
         "finding_count": result.finding_count,
         "findings": to_builtins(result.findings),
+        "state_saved": going_on and going_on.is_saved,
+        "lapsed_findings": to_builtins(going_on.lapsed if going_on else []),
     }
+
+
+def _listed(findings: list[Finding]) -> Bullets:
+    return Bullets(
+        [
+            f"{f'Round {each.round_id}, ' if each.round_id else ''}{each.check}: {each.detail}"
+            for each in findings
+        ]
+    )
 
 
 def _period(result: LogResult) -> list[str] | None:
@@ -77,6 +95,21 @@ def _totals(result: LogResult) -> Table:
 
 
 def _conclusion(result: LogResult) -> str:
+    sentences = [_outcome(result)]
+    if going_on := result.continuation:
+        if going_on.start:
+            sentences.append(
+                f"The first {going_on.start:,} records were not read again; what earlier runs "
+                "found in them is included."
+            )
+        if going_on.lapsed:
+            sentences.append("Some earlier findings no longer hold, and are listed apart.")
+        if not going_on.is_saved:
+            sentences.append("The state was left as it was.")
+    return " ".join(sentences)
+
+
+def _outcome(result: LogResult) -> str:
     if result.verdict == Verdict.PASS:
         scope = "" if result.is_whole else " in this part of the log"
         if not result.receipts_checked:

@@ -6,13 +6,13 @@ import msgspec
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from audit.log_io.exports import inclusion_of, update_since
+from audit.log_io.exports import inclusion_of, page_from, update_since
 from audit.log_io.views.replay import replay_json
 from audit.service.analysis_pool import MonitorQuestion
 from audit.service.api.models import Label, ListedRound, Moment, QueryTerms, milliseconds
 from audit.service.callers import AnyRole, Regulator, RegulatorOrTester, service_of
 from audit.service.core import CURSOR
-from audit.service.settings import MAX_PAGE_SIZE
+from audit.service.settings import MAX_LEAVES_A_PAGE, MAX_PAGE_SIZE
 from engine.canonical import MAX_INTEGER
 from engine.dealer.custody import read_own
 from engine.errors import ConflictError
@@ -61,6 +61,13 @@ class Index(QueryTerms):
     """A record's place in the log."""
 
     index: _Size
+
+
+class Run(QueryTerms):
+    """Which records are wanted: at most `limit`, from the index `start` on."""
+
+    start: _Size = 0
+    limit: int = Field(MAX_LEAVES_A_PAGE, ge=1, le=MAX_LEAVES_A_PAGE)
 
 
 class Depth(QueryTerms):
@@ -135,6 +142,18 @@ async def inclusion(query: Annotated[Index, Query()], _: Regulator, request: Req
     index = query.index
     note, record, proof = await service_of(request).read(lambda log: inclusion_of(log, index))
     return Inclusion(checkpoint=note, index=index, record=record, proof=[*map(bytes.hex, proof)])
+
+
+@router.get("/log/records", response_model=_Json)
+async def log_records(query: Annotated[Run, Query()], _: Regulator, request: Request) -> Response:
+    """The newest `checkpoint`, and a page of the `leaves` under it, for `audit log verify`.
+
+    A page may be shorter than `limit`. It is empty only if the checkpoint ends before `start`.
+    """
+    body = await service_of(request).read(
+        lambda log: msgspec.json.encode(page_from(log, query.start, query.limit))
+    )
+    return Response(body, media_type="application/json")
 
 
 @router.get("/monitor")

@@ -1,5 +1,6 @@
 """For whoever keeps the service running."""
 
+import asyncio
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -8,6 +9,8 @@ from prometheus_client.core import GaugeMetricFamily
 from pydantic import BaseModel
 
 from audit.service.callers import OperatorOrRegulator, service_of
+from audit.service.log_check.gauges import verification_gauges
+from audit.service.log_check.status import Noticeboard
 from audit.verdict import Verdict
 from engine.build import build_digest
 from engine.errors import UnavailableError
@@ -78,4 +81,6 @@ async def metrics(_: OperatorOrRegulator, request: Request) -> Response:
             "cutcard_self_test_timestamp_seconds", "The last self-test", state.self_tested_at / 1000
         ),
     ]
+    checked = await asyncio.to_thread(Noticeboard(service.home).status)
+    gauges += verification_gauges(checked, service.clock())
     return Response(service.metrics.text(gauges), media_type=CONTENT_TYPE_LATEST)

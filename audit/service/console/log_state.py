@@ -1,14 +1,18 @@
-"""The log's state: its checkpoint, its keys, overdue rounds and the last self-test."""
+"""The log's state: its verification, checkpoint and keys, overdue rounds and the last self-test."""
 
+import asyncio
+from http import HTTPStatus
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from audit.log_io.files import trusted_root
-from audit.service.callers import OperatorOrRegulator, service_of
+from audit.service.callers import OperatorOrRegulator, Regulator, service_of
 from audit.service.console.pages import page
 from audit.service.console.zones import browsers_zone
+from audit.service.log_check.status import Noticeboard
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import check_root, establish_trust, open_checkpoint
 from engine.home import Home
@@ -36,7 +40,7 @@ async def log_state(token: OperatorOrRegulator, request: Request) -> Response:
     service = service_of(request)
     now = service.clock()
     signed, overdue = await service.read(lambda log: (_signed(log, service.home), log.overdue(now)))
-    register = signed.register
+    register, board = signed.register, Noticeboard(service.home)
     return page(
         request,
         "log.html",
@@ -46,9 +50,19 @@ async def log_state(token: OperatorOrRegulator, request: Request) -> Response:
         overdue_ids=sorted(overdue)[:_OVERDUE_SHOWN] if token.role == "regulator" else [],
         trouble=service.dealer_queue.trouble,
         self_tested_at=service.dealer_queue.self_tested_at,
+        checked=await asyncio.to_thread(board.status),
+        is_whole_check_wanted=board.is_whole_check_wanted,
+        is_regulator=token.role == "regulator",
         now=now,
         zone=ZoneInfo(browsers_zone(request)),
     )
+
+
+@router.post("/log/check")
+async def check_whole_log(_: Regulator, request: Request) -> Response:
+    """Asks the background check to go over the whole log, and returns to the page."""
+    await asyncio.to_thread(Noticeboard(service_of(request).home).ask_for_whole_check)
+    return RedirectResponse("/log#verification", HTTPStatus.SEE_OTHER)
 
 
 def _signed(log: Reader, home: Home) -> Signed:

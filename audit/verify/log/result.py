@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import exp, lgamma, log
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from audit.verdict import Verdict, worst_of
+from rng.commitments import ROUND_ID_BYTES
 
 MOST_FINDINGS_KEPT = 100_000
 SEED_MARK_BYTES = 16
@@ -50,6 +52,33 @@ class Totals(Struct):
         for name in self.__struct_fields__:
             setattr(self, name, getattr(self, name) + getattr(other, name))
 
+    def less(self, other: "Totals") -> "Totals":
+        return Totals(*(getattr(self, f) - getattr(other, f) for f in self.__struct_fields__))
+
+
+class RepeatFinder(Protocol):
+    """Takes items that start with a key, and tells which keys occur twice. See `Repeats`."""
+
+    def add(self, item: bytes) -> None: ...
+
+    def __contains__(self, key: bytes) -> bool: ...
+
+    def pairs(self) -> Iterator[tuple[bytes, bytes]]: ...
+
+
+class Seen(NamedTuple):
+    """What must never come twice in a log."""
+
+    opened: RepeatFinder  # round IDs
+    seeds: RepeatFinder  # each a seed's mark, then its round's ID
+
+    @classmethod
+    def in_memory(cls) -> "Seen":
+        return cls(
+            Repeats(ROUND_ID_BYTES, ROUND_ID_BYTES),
+            Repeats(SEED_MARK_BYTES, SEED_MARK_BYTES + ROUND_ID_BYTES),
+        )
+
 
 class Repeats:
     """Finds keys that occur twice, among millions, in a few bytes more than the keys take."""
@@ -79,6 +108,16 @@ class Repeats:
                     yield bucket[at : at + size], bucket[earlier : earlier + size]
 
 
+class Continuation(Struct, frozen=True):
+    """How a run stands to the runs before it."""
+
+    start: int  # the number of records that they had verified
+    size: int  # the number verified now
+    is_saved: bool
+    lapsed: list[Finding]  # earlier judgements that later records have overtaken
+    is_paused: bool = False  # whether it stopped short of the log's newest checkpoint
+
+
 @dataclass
 class LogResult:
     """What the check of a log covered and found."""
@@ -95,15 +134,19 @@ class LogResult:
     findings: list[Finding] = field(default_factory=list)
     finding_count: int = 0
     notes: list[str] = field(default_factory=list)
-    _verdicts: set[Verdict] = field(default_factory=lambda: {Verdict.PASS})
+    verdicts: set[Verdict] = field(default_factory=lambda: {Verdict.PASS})
+    found_earlier: frozenset[Finding] = frozenset()  # by earlier runs, and so not to be told twice
+    continuation: Continuation | None = None
 
     @property
     def verdict(self) -> Verdict:
-        return worst_of(self._verdicts)
+        return worst_of(self.verdicts)
 
     def report(self, finding: Finding) -> None:
         """Count a finding towards the verdict, and keep it unless too many are kept already."""
-        self._verdicts.add(finding.verdict)
+        if finding in self.found_earlier:
+            return
+        self.verdicts.add(finding.verdict)
         self.finding_count += 1
         if len(self.findings) < MOST_FINDINGS_KEPT:
             self.findings.append(finding)

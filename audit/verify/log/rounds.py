@@ -18,6 +18,8 @@ from rng.commitments import seed_fingerprint
 
 # Time for a dealer to notice a deadline.
 _GRACE_MS = 60_000
+# A round that was opened while a clock was briefly fast keeps that date, and its late deadline.
+_MOST_AHEAD_MS = 86_400_000
 
 # The math digest and the build of each report that rounds must have been played under.
 Reported: TypeAlias = frozenset[tuple[str, str]]
@@ -33,7 +35,7 @@ class ReplayBatch(Struct, frozen=True):
     listings: dict[str, tuple[Any, ...]] | None
     receipt_signatures: bool
     now: int | None  # None if open rounds may have ended beyond the data
-    horizon: int  # no honest record is dated after this
+    horizon: int  # the latest time that is believed
     reported: Reported | None = None
 
 
@@ -89,7 +91,7 @@ def check_batch(packed: bytes) -> bytes:
                         "been revealed; `audit log expire` ends such rounds."
                     )
                     findings.append(Finding("overdue", round_id, detail, Verdict.FAIL))
-                elif result.records[-1].time - batch.horizon > _GRACE_MS:
+                elif result.records[-1].time - batch.horizon > _MOST_AHEAD_MS:
                     detail = "The open round is dated in the future, which puts off its deadline."
                     findings.append(Finding("overdue", round_id, detail))
     return msgpack.encode(BatchResult(findings, list(totals.items()), seeds))

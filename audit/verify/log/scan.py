@@ -4,11 +4,15 @@ every check that looks across rounds. Only open rounds, and 48 bytes for each ot
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from msgspec import Struct, field
 
 from audit.verdict import Verdict
 from audit.verify.heading import ENDINGS, RecordHeading, heading_of
+from audit.verify.log.clock import LogClock
 from audit.verify.log.receipts import ReceiptSearch
-from audit.verify.log.result import SEED_MARK_BYTES, Finding, LogResult, Repeats
+from audit.verify.log.result import SEED_MARK_BYTES, Finding, LogResult, Seen
 from audit.verify.log.rounds import BatchResult
 from audit.verify.log.tree import TreeCheck
 from audit.verify.mismatch import MismatchError
@@ -30,25 +34,52 @@ from engine.ledger.signing import Entry, PublicKey
 from engine.ledger.summary import Filing, filing_of
 from rng.commitments import ROUND_ID_BYTES
 
+_NOT_CARRIED = (
+    "The round ends in this file, which lacks its first records, so it was not replayed; "
+    "have the period exported again with this release."
+)
+
+
+class Carried(Struct):
+    """All that the checks of later records need to know of earlier ones, but for repeats."""
+
+    register: Register = Register()
+    rules: dict[str, Entry] = {}
+    unfinished: dict[str, list[Entry]] = {}
+    clock: LogClock = field(default_factory=LogClock)
+    last_use_of_key: dict[str, tuple[int, str]] = {}
+    headless: set[str] = set()  # rounds with a record that no open came before
+    open_at_a_restore: set[str] = set()
+    backdated: set[str] = set()  # unfinished rounds that have been reported as that
+
 
 class LogScan:
     """The state of one pass over a log. What it finds is reported to a `LogResult`."""
 
-    def __init__(self, result: LogResult, tree: TreeCheck, receipts: Sequence[Entry]) -> None:
+    def __init__(
+        self,
+        result: LogResult,
+        tree: TreeCheck,
+        receipts: Sequence[Entry],
+        carried: Carried | None = None,
+        seen: Seen | None = None,
+    ) -> None:
+        """With `carried` and `seen`, it goes on from where an earlier pass left them."""
         self._result, self._tree = result, tree
+        self.carried = carried or Carried()
+        self._opened, self._seeds = seen or Seen.in_memory()
         self.follows_a_gap = False  # if so, a round's first records may lie in that gap
-        self.closing_time = 0  # of the last step so far, which need not be the latest
-        self.register = Register()
-        self.rules: dict[str, Entry] = {}
+        self.period_starts = 0  # earlier steps only travel with a file, and do not date it
         self.finished: list[tuple[str, list[Entry]]] = []
-        self.unfinished: dict[str, list[Entry]] = {}
-        self._receipts = ReceiptSearch(receipts)
-        self._opened = Repeats(ROUND_ID_BYTES, ROUND_ID_BYTES)
-        self._seeds = Repeats(SEED_MARK_BYTES, SEED_MARK_BYTES + ROUND_ID_BYTES)
-        self._last_use_of_key: dict[str, tuple[int, str]] = {}
         self._begun_earlier: dict[str, list[Entry]] = {}
-        self._headless: set[str] = set()
-        self._open_at_a_restore: set[str] = set()
+        self._receipts = ReceiptSearch(receipts)
+        for round_id, entries in self.carried.unfinished.items():
+            for entry in entries:
+                self._receipts.add(round_id, entry)
+
+    @property
+    def register(self) -> Register:
+        return self.carried.register
 
     def add_leaf(
         self, entry: Entry, filing: Filing | None = None, stored: bytes | None = None
@@ -106,10 +137,7 @@ class LogScan:
             with self._reporting("root key"):
                 check_root(register, root_key)
         result.origin = register.origin if register.origins else None
-        for origin in sorted({*register.origins}):
-            with self._reporting("keys"):
-                check_origin(register, origin)
-        for round_id in sorted(self._headless):
+        for round_id in sorted(self.carried.headless):
             if _id_bytes(round_id) in self._opened:
                 self._fail(
                     "records",
@@ -121,9 +149,6 @@ class LogScan:
         for later, first in self._seeds.pairs():
             other = first[SEED_MARK_BYTES:].hex()
             self._fail("seeds", later[SEED_MARK_BYTES:].hex(), f"Round {other} had the same seed.")
-        for name, (index, round_id) in self._last_use_of_key.items():
-            if (key := register.keys.get(name)) and not key.may_sign_record(index):
-                self._fail("keys", round_id, f"The key {name} signed records after its retirement.")
         for finding in self._receipts.findings(register, complete_before):
             result.report(finding)
         for round_id, entries in self._begun_earlier.items():
@@ -131,43 +156,72 @@ class LogScan:
                 logged = [read_record(entry, f"Record {entry.index}") for entry in entries]
                 steps = [record for record in logged if isinstance(record, RoundRecord)]
                 check_receipts(register, steps, entries, signatures=True)
-        if self._begun_earlier:
-            count = len(self._begun_earlier)
-            result.notes.append(f"{count:,} rounds began before this file, and were not replayed.")
+            if any(heading_of(entry.body).type in ENDINGS for entry in entries):
+                result.report(Finding("gaps", round_id, _NOT_CARRIED, Verdict.INSUFFICIENT))
+
+    def check_origins(self) -> None:
+        """Report each origin that the root key has signed no key for."""
+        for origin in sorted({*self.register.origins}):
+            with self._reporting("keys"):
+                check_origin(self.register, origin)
 
     def _add_step(self, round_id: str, entry: Entry, heading: RecordHeading) -> None:
-        result, steps = self._result, self.unfinished.get(round_id)
+        carried = self.carried
+        steps = carried.unfinished.get(round_id)
         self._receipts.add(round_id, entry)
         if steps is None:
             if heading.type != "open":
-                self._headless.add(round_id)
+                carried.headless.add(round_id)
             if self.follows_a_gap and heading.seq:
                 self._begun_earlier.setdefault(round_id, []).append(entry)
                 return
-            steps = self.unfinished[round_id] = []
-            result.rounds += 1
+            steps = carried.unfinished[round_id] = []
+            self._result.rounds += 1
+        if heading.time and (entry.index is None or entry.index >= self.period_starts):
+            self._check_time(round_id, entry, heading.time, steps)
         steps.append(entry)
-        result.first_time = result.first_time or heading.time
-        result.last_time = max(result.last_time, heading.time)
-        self.closing_time = heading.time
         # Otherwise a dealer could freeze the rounds that it is losing, or play on a known seed.
-        if round_id in self._open_at_a_restore:
+        if round_id in carried.open_at_a_restore:
             if heading.type != "frozen":
                 self._fail("records", round_id, "The round went on after a restore.")
         elif heading.type == "frozen":
             self._fail("records", round_id, "The round was frozen, but no restore interrupted it.")
         if entry.key_id and entry.index is not None:
-            self._last_use_of_key[entry.key_id] = entry.index, round_id
+            carried.last_use_of_key[entry.key_id] = entry.index, round_id
         if heading.type == "open":
             self._opened.add(_id_bytes(round_id))
-            if heading.rules_digest not in self.rules:
+            if heading.rules_digest not in carried.rules:
                 self._fail("rules", round_id, "The round's rules were not logged before it.")
             if (heading.origin,) != self.register.origins[-1:]:
                 self._fail(
                     "round ID", round_id, "The round does not have the log's current origin."
                 )
         elif heading.type in ENDINGS:
-            self.finished.append((round_id, self.unfinished.pop(round_id)))
+            self.finished.append((round_id, carried.unfinished.pop(round_id)))
+            carried.backdated.discard(round_id)
+
+    def _check_time(self, round_id: str, entry: Entry, time: int, earlier: list[Entry]) -> None:
+        result, clock = self._result, self.carried.clock
+        if clock.is_backdated(time) and round_id not in self.carried.backdated:
+            self.carried.backdated.add(round_id)
+            detail = (
+                f"A record of the round is dated {_utc(time)}, but the log had already reached "
+                f"{_utc(clock.settled)}. It was backdated, or a dealer's clock was wrong."
+            )
+            self._fail("time", round_id, detail)
+        # A round never goes back in time, so a step may repeat a time that the clock has left.
+        if not earlier or time > heading_of(earlier[-1].body).time:
+            clock.read(time, entry.index)
+        result.first_time = min(result.first_time or time, time)
+        result.last_time = clock.now
+
+    def _check_retirements(self) -> None:
+        """A retirement may reach back to records that have been replayed already."""
+        uses = self.carried.last_use_of_key
+        for name, (index, round_id) in list(uses.items()):
+            if (key := self.register.keys.get(name)) and not key.may_sign_record(index):
+                self._fail("keys", round_id, f"The key {name} signed records after its retirement.")
+                del uses[name]
 
     def _add_context(self, entry: Entry, heading: RecordHeading, filing: Filing | None) -> None:
         with self._reporting("rules" if heading.type == "rules" else "keys"):
@@ -175,12 +229,16 @@ class LogScan:
             if filing and filing != filing_of(record):
                 self._fail("listing", None, f"Record {entry.index} is filed as {filing}.")
             if heading.type == "rules":
-                self.rules.setdefault(heading.digest or "", entry)
+                self.carried.rules = {heading.digest or "": entry} | self.carried.rules
                 logged_game(entry, heading.digest or "")
                 return
-            self.register = with_key_entry(self.register, entry)
-            if isinstance(record, Genesis) and len(self.register.origins) > 1:
-                self._open_at_a_restore.update(self.unfinished)
+            self.carried.register = with_key_entry(self.register, entry)
+            if not isinstance(record, Genesis):
+                self._check_retirements()
+            elif len(self.register.origins) == 1:
+                self.carried.clock.settled = record.time
+            else:
+                self.carried.open_at_a_restore.update(self.carried.unfinished)
                 self._note_restore(record)
 
     def _note_restore(self, genesis: Genesis) -> None:
@@ -212,6 +270,10 @@ class LogScan:
 
     def _fail(self, check: str, round_id: str | None, detail: str) -> None:
         self._result.report(Finding(check, round_id, detail))
+
+
+def _utc(time: int) -> str:
+    return f"{datetime.fromtimestamp(time // 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def _id_bytes(round_id: str) -> bytes:

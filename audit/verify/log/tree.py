@@ -41,12 +41,17 @@ class TreeCheck:
         own: Iterable[TreeClaim],
         outside: Iterable[TreeClaim],
         on_node: Callable[[int, int, bytes], None] | None = None,
+        frontier: Frontier | None = None,
     ) -> None:
-        """`own` must come in order of size. `on_node` is told each node's level, start and hash."""
+        """`own` must come in order of size. `on_node` is told each node's level, start and hash.
+
+        `frontier` is the tree as an earlier pass left it.
+        """
         self._result, self._on_node = result, on_node
         self._claims = merge(own, sorted(outside))
         self._next = next(self._claims, None)
-        self._frontier = Frontier()
+        self._frontier = frontier or Frontier()
+        self._start = self._frontier.size
         self._has_differed = False
         self.newest_own: str | None = None
 
@@ -57,12 +62,21 @@ class TreeCheck:
     def root(self) -> bytes:
         return self._frontier.root()
 
+    @property
+    def edge(self) -> tuple[bytes, ...]:
+        """The hashes from which a later pass can go on."""
+        return self._frontier.hashes
+
     def add(self, register: Register, node: bytes, level: int = 0) -> None:
         """Add a leaf's or a subtree's hash, and judge each checkpoint that the tree now reaches."""
         completed = self._frontier.append(node, level)
         if self._on_node:
             for height, joined in completed:
                 self._on_node(height, self.size - (1 << height), joined)
+        self.judge_reached(register)
+
+    def judge_reached(self, register: Register) -> None:
+        """Judge each checkpoint that is no larger than the tree."""
         while self._next and self._next.size <= self._frontier.size:
             self._judge(register, self._next)
             self._next = next(self._claims, None)
@@ -90,6 +104,8 @@ class TreeCheck:
             return
         if claim.size < self.size and not claim.is_outside:
             self._fail(f"{name} is out of place: more records come before it than it covers.")
+        elif claim.size < self._start:
+            self._doubt(f"{name} is older than the state; check it without --state.")
         elif claim.size < self.size:
             self._doubt(f"{name} falls in a gap of this file; export the whole log to check it.")
         elif root == self.root():

@@ -73,9 +73,9 @@ def test_a_whole_archive_tells_what_the_database_does(desk, played):
 def test_a_period_says_that_it_is_only_a_part(desk):
     archive = desk.export(*SECOND_MINUTE)
     run = desk.verify_file(archive)
-    assert (run.code, run.json["rounds"], run.json["whole_log"]) == (0, 2, False)
+    assert (run.code, run.json["rounds"], run.json["whole_log"]) == (0, 3, False)
     text = desk.elsewhere("log", "verify", archive, "--key", desk.key).text
-    for words in ("this part of the log", "1 rounds began before", "cannot show what lies outside"):
+    for words in ("this part of the log", "cannot show what lies outside"):
         assert words in text
 
 

@@ -93,7 +93,7 @@ def test_a_log_needs_a_genesis_and_a_root_key_from_outside(log):
 def test_rules_must_be_logged_before_their_rounds(log):
     *keys, rules = log.context
     found = log.found([*keys, *log.first, rules])
-    assert found == "fail, rules: The round's rules were not logged before it."
+    assert found.startswith("fail, rules: The round's rules were not logged before it.")
 
 
 def test_no_round_is_opened_under_an_origin_that_was_left_behind(log):
@@ -186,7 +186,7 @@ def test_an_outside_checkpoint_must_be_signed_and_have_the_logs_root(log):
 
 def test_the_receipts_of_a_round_that_began_in_a_gap_are_still_checked(log):
     entries = [*log.context, log.key(STRANGER), *log.first, *log.second]
-    assert log.found(entries, gap=range(6, 8)) == ""
+    assert log.verify(entries, gap=range(6, 8)).verdict == "insufficient"
     at = entries.index(log.first[-1])
     entries[at] = replace(entries[at], signature=bytes(64))
     assert "is not what its receipt signed" in log.found(entries, gap=range(6, 8))

@@ -11,6 +11,7 @@ from tests.support.dealing import START
 stock = pytest.fixture(deal_stock, name="stock", scope="module")
 
 MINUTE = 60_000
+DAY = 1440 * MINUTE
 
 
 def closed_at(stock, time):
@@ -31,14 +32,14 @@ def test_a_round_is_overdue_from_a_minute_after_its_latest_deadline(stock, steps
     assert found_after(MINUTE + 1) == [("fail", "overdue")]
 
 
-def test_an_open_round_may_be_dated_a_minute_ahead_and_no_more(stock):
+def test_an_open_round_may_be_dated_a_day_ahead_and_no_more(stock):
     def found_ahead(by):
         opened = stock.voided[0]
         ahead = replace(opened, time=opened.time + by, deadline=opened.deadline + by)
         return found(stock.verify(stock.signed([ahead], stock.doubled)))
 
-    assert found_ahead(MINUTE) == []
-    assert found_ahead(MINUTE + 1) == [("fail", "overdue")]
+    assert found_ahead(DAY) == []
+    assert found_ahead(DAY + 1) == [("fail", "overdue")]
 
 
 def test_a_frozen_round_is_never_overdue(stock):
@@ -91,16 +92,15 @@ def test_rounds_under_the_origin_of_a_restore_pass(casino, audit):
 def test_a_round_that_began_in_a_gap_still_needs_every_receipt(stock):
     opened, deal, *rest = stock.signed(stock.doubled, stock.voided)
     sound = stock.verify([opened, deal, *rest], left_out=1)
-    assert found(sound) == []
-    assert "1 rounds began before this file, and were not replayed." in sound.notes
+    assert found(sound) == [("insufficient", "gaps")]
     stripped = stock.verify([opened, Entry(deal.body), *rest], left_out=1)
-    assert found(stripped) == [("fail", "receipts")]
+    assert found(stripped) == [("fail", "receipts"), ("insufficient", "gaps")]
 
 
 def test_a_receipt_for_a_step_in_a_gap_is_not_contradicted_by_the_rounds_close(stock):
     entries = stock.signed(stock.doubled, stock.voided)
     result = stock.verify(entries, left_out=2, receipts=[entries[1]])
-    assert found(result) == [("insufficient", "player's receipts")]
+    assert found(result) == [("insufficient", "player's receipts"), ("insufficient", "gaps")]
 
 
 def test_outside_checkpoints_are_judged_in_whatever_order_they_are_given(stock):

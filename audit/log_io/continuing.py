@@ -1,0 +1,300 @@
+"""Verification that goes on from a state: only the records beyond it are read.
+
+The state moves on only to a tree whose root a checkpoint key of the trusted log has signed. That
+root is worked out from the state's own hashes and the new records, so it also proves that the log
+still starts with all that was verified before.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from dataclasses import replace as with_options
+from itertools import chain, takewhile
+from math import inf
+
+from msgspec.structs import replace
+
+from audit.log_io.state import State
+from audit.log_io.verifying import (
+    LogPass,
+    NodeCheck,
+    VerifyOptions,
+    check_leftovers,
+    feed_leaves,
+    feed_unsequenced,
+)
+from audit.verify.log.progress import Findings, Progress
+from audit.verify.log.result import Continuation, Finding, LogResult, Totals
+from audit.verify.log.scan import LogScan
+from audit.verify.log.tree import TreeCheck, TreeClaim, claims_in
+from audit.verify.mismatch import MismatchError
+from audit.verify.trust import open_checkpoint
+from audit.workers import Workers
+from engine.errors import InputError
+from engine.ledger.documents import ArchiveHeading, Gap, Leaf
+from engine.ledger.merkle import (
+    Frontier,
+    ProofError,
+    check_consistency,
+    leaf_hash,
+    prove_consistency,
+)
+from engine.store.reading import Reader
+from engine.store.tree import DamagedTreeError
+
+
+def continue_archive(
+    heading: ArchiveHeading,
+    items: Iterator[Leaf | Gap],
+    state: State,
+    terms: VerifyOptions,
+    workers: Workers,
+) -> LogResult:
+    """The result of going on through an archive. A file that does not come next is refused."""
+    size = state.progress.size
+    remedy = f"ask for `audit log export --from-size {size}`"
+    verified = f"{state.path} has verified {size:,} records"
+    if heading.first > size:
+        raise InputError(
+            f"This file starts at record {heading.first:,}, but {verified}, so some would be "
+            f"missed; verify the file before it first, or {remedy}."
+        )
+    if heading.end >= size and _root_of_first(size, items) != state.progress.frontier().root():
+        return _forked(state, "The file")
+    if heading.first < size >= heading.end:
+        raise InputError(
+            f"This file holds {heading.end:,} records, and {verified}. It is an old file, or the "
+            f"log has lost records; {remedy}."
+        )
+
+    def leaves() -> Iterator[Leaf]:
+        for item in items:
+            if isinstance(item, Gap):
+                raise InputError(f"This file leaves out records from {item.index:,} on; {remedy}.")
+            yield item
+
+    return continue_leaves(heading.checkpoint, leaves(), "the file", state, terms, workers)
+
+
+def continue_leaves(
+    checkpoint: str,
+    leaves: Iterable[Leaf],
+    source: str,
+    state: State,
+    terms: VerifyOptions,
+    workers: Workers,
+) -> LogResult:
+    """The result of going on through the leaves that lie between the state and a checkpoint."""
+    (claim,) = claims_in([checkpoint], source, is_outside=False)
+    if 0 < claim.size < state.progress.size:
+        return _forked(state, source.capitalize())
+    run = _Run(state, state.progress.result_so_far(), [claim], terms, workers)
+    run.replay_ended(run.scan.add_leaf(leaf.entry()) for leaf in leaves)
+    run.mark()
+    run.finish(complete_before=0 if run.start else run.result.last_time)
+    return run.conclude(now=run.result.last_time)
+
+
+def continue_database(
+    log: Reader,
+    state: State,
+    terms: VerifyOptions,
+    now: int,
+    workers: Workers,
+    advance: Callable[[int], None] | None = None,
+    step: int | None = None,
+    is_survey: bool = False,
+) -> LogResult:
+    """The result of going on through a database.
+
+    With `step`, it stops at the first checkpoint that is so many records on. A survey is a whole
+    check made in such steps: it goes on past damage, so as to find all of it.
+    """
+    start, newest = state.progress.size, log.tree.signed_size()
+    if not (is_survey or _starts_with(log, state.progress)):
+        return _forked(state, "The database")
+    end = _end_of_step(log, start, step) or max(newest, start)
+    is_last, result = end >= newest, state.progress.result_so_far()
+    own = claims_in(map(str, log.tree.checkpoints(start)), "the database", is_outside=False)
+    nodes = NodeCheck(log, result, start)
+    unproven = [each for each in terms.checkpoints if not _is_earlier(log, state.progress, each)]
+    run = _Run(
+        state,
+        result,
+        own if is_last else takewhile(lambda claim: claim.size <= end, own),
+        with_options(terms, checkpoints=unproven),
+        workers,
+        nodes,
+    )
+    run.log, run.advance = log, advance or run.advance
+    run.replay_ended(feed_leaves(run, log, start, end))
+    run.mark(despite_damage=is_survey)
+    if not is_last:
+        run.scan.finish(terms.root_key, complete_before=0)
+        return run.pause()
+    # No checkpoint covers the rest yet. It is checked now, and again by the next run.
+    covered, is_whole = result.records, is_survey or not start
+    unsigned = feed_leaves(run, log, end, log.tree.size()) if end < log.tree.size() else ()
+    run.replay_ended(chain(unsigned, feed_unsequenced(run, log, 0 if is_whole else start)))
+    check_leftovers(log, result, with_listings=is_whole)
+    nodes.finish()
+    run.finish(complete_before=0 if start else inf)
+    if uncovered := result.records - covered:
+        result.notes.append(
+            f"{uncovered:,} records were checked, but are under no checkpoint yet, so the next run "
+            "checks them again."
+        )
+    return run.conclude(now)
+
+
+class _Run(LogPass):
+    """A pass that starts from a state, and saves it at the end if the new tree is sound."""
+
+    def __init__(
+        self,
+        state: State,
+        result: LogResult,
+        own: Iterable[TreeClaim],
+        terms: VerifyOptions,
+        workers: Workers,
+        nodes: NodeCheck | None = None,
+    ) -> None:
+        self._state, self._before = state, state.progress
+        self.start = self._before.size
+        tree = TreeCheck(result, own, terms.checkpoints, nodes, self._before.frontier())
+        scan = LogScan(result, tree, terms.receipts, deepcopy(self._before.carried), state.seen)
+        super().__init__(result, tree, scan, terms, workers)
+        self._reached: Progress | None = None
+        if self.start:
+            tree.judge_reached(scan.register)
+
+    def mark(self, despite_damage: bool = False) -> None:
+        """Take the records so far as those to be saved, if a checkpoint vouches for just them."""
+        result, before, size = self.result, self._before, self.tree.size
+        self._state.stop_remembering()
+        is_sound = (
+            self.tree.newest_own is not None
+            and result.checkpoint_size == size == self.start + result.records
+            and self.scan.register.root_key == self.terms.root_key
+        )
+        if is_sound or despite_damage:
+            self._reached = replace(
+                before,
+                size=size,
+                edge=self.tree.edge,
+                carried=deepcopy(self.scan.carried),
+                totals=deepcopy(list(result.totals.items())),
+                first_time=result.first_time,
+                notes=list(result.notes),
+                quick_records=before.quick_records
+                + (0 if self.terms.receipt_signatures else size - self.start),
+            )
+
+    def pause(self) -> LogResult:
+        """End a run that stops short of the log's end, where open rounds cannot be judged."""
+        findings = Findings.of(self.result)
+        for finding in self._before.judgements:
+            self.result.report(finding)
+        return self._save(findings, self._before.judgements, self._before.lapsed, is_paused=True)
+
+    def conclude(self, now: int) -> LogResult:
+        """End a run that has reached the log's end."""
+        result, before = self.result, self._before
+        findings, listed = Findings.of(result), len(result.findings)
+        self.take_stock(now)
+        if self.start:
+            self._note_what_is_new()
+        return self._save(findings, result.findings[listed:], before.lapsed_after(result.findings))
+
+    def _note_what_is_new(self) -> None:
+        result, before = self.result, self._before
+        if before.quick_records:
+            result.notes.append(
+                f"Earlier runs with --quick left out the receipts' signatures in "
+                f"{before.quick_records:,} records; only a new state can make up for that."
+            )
+        if self.terms.reported is not None:
+            result.notes.append("Only the rounds of this run were held against these reports.")
+        # In a long log, one bad day hardly moves the rate of the whole.
+        alone, earlier = LogResult(), dict(before.totals)
+        for group, totals in result.totals.items():
+            alone.totals[group] = totals.less(earlier.get(group, Totals()))
+        alone.check_void_rates(self.terms.allowed_void_rate)
+        result.notes += [f"In this run alone, {each.detail}" for each in alone.findings]
+
+    def _save(
+        self,
+        findings: Findings,
+        judgements: list[Finding],
+        lapsed: list[Finding],
+        is_paused: bool = False,
+    ) -> LogResult:
+        result, reached = self.result, self._reached
+        if reached:
+            self._state.save(
+                replace(reached, findings=findings, judgements=judgements, lapsed=lapsed)
+            )
+        else:
+            lapsed = self._before.lapsed
+            if findings.count == self._before.findings.count:  # nothing else says why
+                detail = "The new records are not exactly those that their checkpoint covers."
+                result.report(Finding("checkpoint", None, detail))
+        size = reached.size if reached else self.start
+        result.continuation = Continuation(self.start, size, reached is not None, lapsed, is_paused)
+        return result
+
+
+def _forked(state: State, source: str) -> LogResult:
+    progress = state.progress
+    result = progress.result_so_far()
+    detail = (
+        f"{source} does not start with the {progress.size:,} records that were verified before: "
+        "since then, records have been deleted, reordered or rewritten, or the log has been forked."
+    )
+    for finding in (*progress.judgements, Finding("checkpoint", None, detail)):
+        result.report(finding)
+    result.continuation = Continuation(progress.size, progress.size, False, progress.lapsed)
+    return result
+
+
+def _root_of_first(size: int, items: Iterator[Leaf | Gap]) -> bytes:
+    """The root of a file's first `size` records, which are taken from `items`."""
+    tree = Frontier()
+    while tree.size < size:
+        item = next(items, None)
+        level = item.level if isinstance(item, Gap) else 0
+        if item is None or item.index != tree.size or item.index % (1 << level):
+            raise InputError(f"This file is damaged at record {tree.size:,}; get a new copy.")
+        if item.index + (1 << level) > size:
+            raise InputError(f"This file leaves out record {size:,}; get a new copy.")
+        tree.append(_hash_of(item), level)
+    return tree.root()
+
+
+def _hash_of(item: Leaf | Gap) -> bytes:
+    return bytes.fromhex(item.hash) if isinstance(item, Gap) else leaf_hash(item.record.encode())
+
+
+def _end_of_step(log: Reader, start: int, step: int | None) -> int | None:
+    """The first signed size that is `step` records on, unless its last leaf has been lost."""
+    end = log.tree.signed_size_from(start + step) if step else None
+    return end if end and list(log.in_tree_order(end - 1, end)) else None
+
+
+def _starts_with(log: Reader, progress: Progress) -> bool:
+    try:
+        return log.tree.root(progress.size) == progress.frontier().root()
+    except DamagedTreeError:
+        return False
+
+
+def _is_earlier(log: Reader, progress: Progress, claim: TreeClaim) -> bool:
+    """Whether the database proves that a checkpoint is of a tree within the one verified."""
+    if not 0 < claim.size < progress.size:
+        return False
+    try:
+        root = open_checkpoint(progress.carried.register, claim.note).root
+        proof = prove_consistency(log.tree.hash_of, claim.size, progress.size)
+        check_consistency(claim.size, root, progress.size, progress.frontier().root(), proof)
+    except (MismatchError, ProofError, DamagedTreeError):
+        return False
+    return True
