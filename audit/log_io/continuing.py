@@ -235,7 +235,8 @@ class _Run(LogPass):
             )
         else:
             lapsed = self._before.lapsed
-            if findings.count == self._before.findings.count:  # nothing else says why
+            is_unexplained = findings.count == self._before.findings.count
+            if is_unexplained and self.tree.newest_own:
                 detail = "The new records are not exactly those that their checkpoint covers."
                 result.report(Finding("checkpoint", None, detail))
         size = reached.size if reached else self.start

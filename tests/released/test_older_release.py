@@ -78,6 +78,19 @@ def test_it_passes_over_the_seal_keys_check_value(released, casino):
     assert released("keys", "root") == PASS
 
 
+def test_it_asks_for_an_upgrade_only_for_a_file_that_carries_earlier_records(
+    released, casino, desk
+):
+    def next_file(play):
+        size = desk.verify_file(desk.export()).json["size"]
+        play()
+        return released("log", "verify", desk.export("--from-size", size), "--key", desk.key)
+
+    straddling = casino.open()
+    assert next_file(casino.play) == PASS
+    assert next_file(lambda: casino.finish(casino.deal(straddling))) == UPGRADE
+
+
 def test_it_takes_todays_reports_as_genuine(released, tmp_path):
     issued = issue("mega-jack", tmp_path)
     check = ("cert", "verify", issued.folder, "--key", issued.key)

@@ -38,6 +38,20 @@ def forge_step(casino, reply, index, **changes):
     forge(casino, reply, steps)
 
 
+def rewrite_last_step(casino, reply, **changes):
+    """The record keeps its place in the log, and is signed again."""
+    last = replace(casino.records(reply)[-1], **changes)
+    entry = sign_receipt(casino.signer("receipt"), records.encode(last))
+    change = "UPDATE records SET body = :body, signature = :signature"
+    where = {"id": reply.round_id, "seq": last.seq}
+    casino.sql(
+        f"{change} WHERE round_id = :id AND seq = :seq",
+        body=entry.body,
+        signature=entry.signature,
+        **where,
+    )
+
+
 def erase(casino, reply):
     for table in ("records", "rounds", "sealed_seeds"):
         casino.sql(f"DELETE FROM {table} WHERE round_id = :id", id=reply.round_id)

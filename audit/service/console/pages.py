@@ -42,7 +42,7 @@ _PLACES = (
     Place(
         "/log",
         "Log",
-        "The checkpoint, the keys, overdue rounds and the last self-test.",
+        "How far the log is verified, its checkpoint and keys, and overdue rounds.",
         ("regulator", "operator"),
     ),
     Place("/verifier", "Verifier", "Check a round's bundle in your own browser.", ()),

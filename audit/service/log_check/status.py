@@ -1,6 +1,5 @@
 """What the background check has found, in a file that every worker reads."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -106,7 +105,7 @@ class Noticeboard:
 
     @property
     def is_whole_check_wanted(self) -> bool:
-        return os.path.exists(self.path("wanted"))
+        return any(self.home.folder.glob(f"{FOLDER}/wanted"))
 
     def ask_for_whole_check(self) -> None:
         """Have a whole check start at once, or after any that is under way."""

@@ -60,13 +60,12 @@ class Progress(Struct, frozen=True):
             origin=register.origin if register.origins else None,
             checkpoint_size=self.size,
             first_time=self.first_time,
-            last_time=self.carried.clock.now,
+            last_time=self.carried.clock.now if self.first_time else 0,
             receipts_checked=not self.quick_records,
             findings=list(self.findings.listed),
             finding_count=self.findings.count,
             notes=list(self.notes),
             verdicts=set(self.findings.verdicts),
-            found_earlier=frozenset(self.findings.listed),
         )
         result.totals.update((group, replace(totals)) for group, totals in self.totals)
         return result

@@ -135,21 +135,24 @@ class LogResult:
     finding_count: int = 0
     notes: list[str] = field(default_factory=list)
     verdicts: set[Verdict] = field(default_factory=lambda: {Verdict.PASS})
-    found_earlier: frozenset[Finding] = frozenset()  # by earlier runs, and so not to be told twice
     continuation: Continuation | None = None
+
+    def __post_init__(self) -> None:
+        self._listed = set(self.findings)
 
     @property
     def verdict(self) -> Verdict:
         return worst_of(self.verdicts)
 
     def report(self, finding: Finding) -> None:
-        """Count a finding towards the verdict, and keep it unless too many are kept already."""
-        if finding in self.found_earlier:
+        """Count a new finding towards the verdict, and keep it unless too many are kept."""
+        if finding in self._listed:
             return
         self.verdicts.add(finding.verdict)
         self.finding_count += 1
         if len(self.findings) < MOST_FINDINGS_KEPT:
             self.findings.append(finding)
+            self._listed.add(finding)
 
     def check_void_rates(self, allowed: float) -> None:
         """Report each game whose rate of voids is significantly above `allowed`.

@@ -14,6 +14,7 @@ from engine.ledger import records
 from engine.ledger.records import Frozen, Genesis, KeyStatement
 from engine.ledger.signing import Entry, Signer, sign_key
 from rng.commitments import round_id
+from tests.support.cutting import assert_every_cutting_agrees
 from tests.support.desk import faults, open_desk, refusal
 from tests.support.forgery import (
     chained,
@@ -70,7 +71,13 @@ def a_win(casino):
     return reply
 
 
-def verify_entries(desk, entries, signer=None):
+def found_however_cut(casino, *earlier_signers):
+    """The findings of the log as it is, which must be the same for any cutting into files."""
+    return assert_every_cutting_agrees(casino, logged_entries(casino), None, earlier_signers)
+
+
+def verify_entries(desk, entries, signer=None, earlier_signers=()):
+    assert_every_cutting_agrees(desk.casino, entries, signer, earlier_signers)
     return desk.verify_file(desk.file(signed_archive(desk.casino, entries, signer)))
 
 
@@ -93,6 +100,7 @@ def test_every_cheat_is_listed_with_its_round(desk, casino):
         assert named == {reply.round_id for reply in victims.values()}
     text = desk.elsewhere("log", "verify", desk.export(), "--key", desk.key).text
     assert all(f"Round {reply.round_id}" in text for reply in victims.values())
+    assert found_however_cut(casino)
 
 
 def delete(casino, replies):
@@ -127,10 +135,13 @@ def test_rewritten_history_shows_only_against_what_others_kept(desk, casino, rew
     replies = [casino.play() for _ in range(3)]
     casino.dealer.checkpoint()
     size = desk.witness().json["size"]
-    remembered = desk.memory.read_bytes()
+    remembered, state = desk.memory.read_bytes(), desk.path()
+    assert desk.verify("--state", state).code == 0
     rewrite(casino, replies)
     cover_up(casino)
 
+    assert found_however_cut(casino) == []
+    assert "does not start with" in faults(desk.verify("--state", state))
     alone = desk.verify()
     assert alone.code == 0
     assert "would not show" in " ".join(alone.json["notes"])
@@ -161,6 +172,7 @@ def test_a_seed_used_twice(desk, casino):
     casino.sql("UPDATE rounds SET seed_fingerprint = NULL")
     second = casino.play()
     assert f"{first.round_id} had the same seed" in faults(desk.verify(), second.round_id)
+    assert found_however_cut(casino)
 
 
 def test_a_seed_never_revealed(desk, casino, audit):
@@ -171,7 +183,9 @@ def test_a_seed_never_revealed(desk, casino, audit):
     casino.play()
     for run in (desk.verify(), desk.verify_file(desk.export())):
         assert "never been revealed" in faults(run, stalled.round_id)
+    assert found_however_cut(casino)
     audit("log", "expire")
+    assert found_however_cut(casino) == []
     assert desk.verify().code == 0
 
 
@@ -184,6 +198,7 @@ def test_a_deadline_put_off_by_a_false_date(desk, casino):
     cover_up(casino)
     for run in (desk.verify(), desk.verify_file(desk.export())):
         assert "dated in the future" in faults(run, stalled.round_id)
+    assert found_however_cut(casino)
 
 
 def test_voided_winners_show_only_in_the_rate(desk, casino):
@@ -205,6 +220,7 @@ def test_voided_winners_show_only_in_the_rate(desk, casino):
     run = desk.verify()
     assert "may be voiding winners" in faults(run)
     assert [each["round_id"] for each in run.json["findings"]] == [None]
+    assert found_however_cut(casino)
     assert desk.verify("--max-void-rate", 60).code == 0
     assert "must be a number" in refusal(desk.verify("--max-void-rate", "nan"))
 
@@ -244,11 +260,12 @@ def test_a_retired_key_signs_nothing_more(desk, casino, audit):
     for purpose in ("receipt", "checkpoint"):
         audit("keys", "rotate", purpose)
     reply = casino.play()
-    run = verify_entries(desk, logged_entries(casino), checkpoint_key)
+    run = verify_entries(desk, logged_entries(casino), checkpoint_key, [checkpoint_key])
     assert "signed by a key that had been retired" in faults(run)
     forge(casino, reply, casino.records(reply), receipt_key)
     cover_up(casino)
     assert "receipt key that had been retired" in faults(desk.verify(), reply.round_id)
+    assert found_however_cut(casino, checkpoint_key)
 
 
 def test_a_key_signs_only_for_its_own_purpose(desk, casino):
@@ -258,6 +275,7 @@ def test_a_key_signs_only_for_its_own_purpose(desk, casino):
     forge(casino, reply, casino.records(reply), casino.signer("report"))
     cover_up(casino)
     assert "no receipt from a receipt key" in faults(desk.verify(), reply.round_id)
+    assert found_however_cut(casino)
 
 
 def test_only_the_root_key_brings_in_a_key_or_an_origin(desk, casino):
@@ -294,7 +312,7 @@ def test_other_rules_under_a_logged_digest(desk, casino):
 
 
 def test_a_round_played_on_after_a_restore(desk, casino, audit):
-    dealt = casino.awaiting("stand")
+    dealt, before_the_restore = casino.awaiting("stand"), casino.signer("checkpoint")
     ended = casino.finish(dealt)
     steps = casino.records(ended)
     forge(casino, dealt, steps[:2])
@@ -302,5 +320,5 @@ def test_a_round_played_on_after_a_restore(desk, casino, audit):
     assert audit("log", "restore", "--in-place", "--json").json["frozen"] == [dealt.round_id]
     casino.restart()
     rest = [entry for _record, entry in chained(steps, casino.signer("receipt"))[2:]]
-    run = verify_entries(desk, logged_entries(casino)[:-1] + rest)
+    run = verify_entries(desk, logged_entries(casino)[:-1] + rest, None, [before_the_restore])
     assert "went on after a restore" in faults(run, dealt.round_id)

@@ -61,6 +61,7 @@ def test_repeats_agrees_with_a_list_however_its_keys_overlap():
 def test_a_finding_beyond_those_kept_is_still_counted_and_judged(monkeypatch):
     monkeypatch.setattr("audit.verify.log.result.MOST_FINDINGS_KEPT", 2)
     result = LogResult()
-    for verdict in (Verdict.INSUFFICIENT, Verdict.INSUFFICIENT, Verdict.FAIL):
-        result.report(Finding("check", None, "", verdict))
+    doubts = [(detail, Verdict.INSUFFICIENT) for detail in ("one", "one", "two")]
+    for detail, verdict in (*doubts, ("three", Verdict.FAIL)):
+        result.report(Finding("check", None, detail, verdict))
     assert (len(result.findings), result.finding_count, result.verdict) == (2, 3, "fail")
