@@ -39,7 +39,7 @@ class Workers:
         in_flight: deque[Future[Result]] = deque()
         try:
             for job in jobs:
-                with _ctrl_c_deferred():
+                with ctrl_c_deferred():
                     in_flight.append(self.executor.submit(work, job))
                 if len(in_flight) >= _JOBS_A_WORKER * self.count:
                     yield in_flight.popleft().result()
@@ -103,7 +103,7 @@ def exit_with_parent(*lifelines: Connection) -> None:
 
 
 @contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
+def ctrl_c_deferred() -> Iterator[None]:
     """Holds back Ctrl-C. A worker started meanwhile inherits that, and so loads undisturbed."""
     if not hasattr(signal, "pthread_sigmask"):
         yield

@@ -35,14 +35,14 @@ class LogChecker:
         self._status = self._board.status()
         self._follow_at = self._survey_at = 0
         self._survey_began = clock()
-        self._troubles: dict[str, str] = {}
+        self._troubles: dict[Callable[[], None], str] = {}
 
     def work(self) -> bool:
         """Take a step of each check that is due. Return whether there was any."""
         now, due = self._clock(), []
         if not 0 < self._follow_at - now <= FOLLOW_EVERY_MS:  # even if the clock was set back
             due.append(self._follow)
-        is_wanted = self._board.is_whole_check_wanted and not self._troubles
+        is_wanted = self._board.is_whole_check_wanted and self._survey not in self._troubles
         if is_wanted or not self._survey_began <= now < self._survey_at:
             due.append(self._survey)
         for step in due:
@@ -55,11 +55,11 @@ class LogChecker:
         try:
             self._home.make(FOLDER)
             step()
-            self._troubles.pop(step.__name__, None)
+            self._troubles.pop(step, None)
         except (CutcardError, OSError) as error:
-            if self._troubles.get(step.__name__) != str(error):
+            if self._troubles.get(step) != str(error):
                 log_event("trouble", level="error", chore="verify", message=str(error))
-            self._troubles[step.__name__] = str(error)
+            self._troubles[step] = str(error)
         self._status = replace(self._status, trouble=next(iter(self._troubles.values()), None))
         if self._status.finding_count > earlier.finding_count:
             log_event("findings", level="error", count=self._status.finding_count)

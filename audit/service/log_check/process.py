@@ -10,11 +10,12 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 
 from audit.service.log_check.status import FOLDER
 from audit.service.telemetry import log_as_json, log_event, log_fault
-from audit.workers import prepare_worker
+from audit.workers import ctrl_c_deferred, prepare_worker
 from engine.clock import wall_clock
 from engine.errors import CutcardError
 from engine.home import Home
@@ -29,11 +30,14 @@ def checking_in_background(home: Home) -> Iterator[None]:
     """Keeps the checking process running until the block is left."""
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
+    if os.name == "posix":
+        resource_tracker.ensure_running()  # started later, it would let Ctrl-C through again
 
     def keep_running() -> None:
         while True:
             process = context.Process(target=_check, args=(home, lifeline), daemon=True)
-            process.start()
+            with ctrl_c_deferred():
+                process.start()
             if lifeline in wait([lifeline, process.sentinel]):
                 process.kill()  # its states are transactions, so nothing is lost
             process.join()

@@ -15,6 +15,7 @@ from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
 from engine.ledger.signing import Signer
 from tests.support.desk import changed_values, faults, open_desk, refusal
 from tests.support.forgery import cover_up, erase, forge_step, rewrite_last_step
+from tests.support.postgres import on_both_databases
 from tests.support.serving import serving
 
 pytestmark = pytest.mark.slow
@@ -57,6 +58,7 @@ def from_server(desk, *options):
     return run
 
 
+@on_both_databases
 def test_each_run_takes_what_is_new_and_all_add_up(desk, casino, audit, go_on):
     casino.play()
     straddling = casino.open()

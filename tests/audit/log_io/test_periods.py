@@ -10,6 +10,7 @@ from engine.ledger.merkle import leaf_hash
 from tests.support.dealing import START
 from tests.support.desk import faults, open_desk
 from tests.support.forgery import cover_up, rewrite_last_step
+from tests.support.postgres import on_both_databases
 
 pytestmark = pytest.mark.slow
 
@@ -46,6 +47,7 @@ def test_a_round_overpaid_after_midnight_fails_the_next_days_file(desk, casino):
     assert "total paid: the log has" in faults(desk.verify_file(day(desk, 1)), reply.round_id)
 
 
+@on_both_databases
 def test_the_days_add_up_to_the_whole_log(desk, casino):
     overnight(desk, casino)
     casino.now += DAY

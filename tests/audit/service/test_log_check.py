@@ -9,6 +9,7 @@ from audit.service.log_check.checker import FOLLOW_EVERY_MS, SHORTEST_REST_MS, L
 from audit.service.log_check.status import FOLDER, STALE_MS, Noticeboard
 from engine.ledger import records
 from tests.support.forgery import chained, cover_up, forge_step
+from tests.support.postgres import on_both_databases
 from tests.support.serving import serving
 
 pytestmark = pytest.mark.slow
@@ -51,6 +52,7 @@ def watched(casino):
     return Watched(casino)
 
 
+@on_both_databases
 def test_the_page_is_healthy_only_while_the_checks_are_complete_and_running(watched, casino):
     page, metrics = watched.shown()
     assert ("incomplete" in page, metrics["cutcard_log_sound"]) == (True, 0)

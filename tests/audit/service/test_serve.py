@@ -111,6 +111,23 @@ def test_first_tokens_are_shown_once_and_either_signal_stops_it_cleanly(start, a
     assert audit("log", "verify", "--json").json["rounds"] == 2
 
 
+def test_the_log_is_verified_in_the_background(start, audit):
+    token = audit("tokens", "create", "--role", "operator").out.strip()
+    server = start("--workers", "2", "--game", "mega-jack")
+    http = http_client(server.url, {"Authorization": f"Bearer {token}"})
+    wait_for(lambda: "cutcard_log_sound 1.0" in http.get("/metrics").text)
+
+
+def test_dealing_goes_on_if_verification_can_keep_no_files(start, audit, home):
+    token = audit("tokens", "create", "--role", "operator").out.strip()
+    (home / "verification").write_text("in the folder's way")
+    server = start("--game", "mega-jack")
+    assert wait_for(lambda: server.events("trouble"))[0]["chore"] == "verify"
+    play(server.url, token)
+    http = http_client(server.url, {"Authorization": f"Bearer {token}"})
+    assert "cutcard_log_sound 0.0" in http.get("/metrics").text
+
+
 def test_a_kill_leaves_no_analyst_behind(start, audit):
     token = audit("tokens", "create", "--role", "tester").out.strip()
     server = start("--game", "blackjack-classic")
