@@ -3,7 +3,7 @@
 import time
 from itertools import count
 
-from engine.ledger.documents import write_receipt
+from engine.ledger.documents import NEWEST_VERSION, write_receipt
 
 
 class Desk:
@@ -79,10 +79,14 @@ def refusal(run):
 
 
 def changed_values(value):
-    """Copies of a JSON value, each with one string, number or null changed."""
+    """Copies of a JSON value, each with one string, number or null changed.
+
+    A file's version says only how to read it, so that is changed to one that is not known.
+    """
     if isinstance(value, dict):
         for key in value:
-            yield from ({**value, key: each} for each in changed_values(value[key]))
+            others = [NEWEST_VERSION + 1] if key == "version" else changed_values(value[key])
+            yield from ({**value, key: each} for each in others)
     elif isinstance(value, list):
         for at, item in enumerate(value):
             yield from ([*value[:at], each, *value[at + 1 :]] for each in changed_values(item))

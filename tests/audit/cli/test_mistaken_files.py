@@ -110,7 +110,7 @@ def test_a_key_and_a_checkpoint_pasted_from_a_mail(audit, evidence):
 
 def test_a_newer_format_has_a_verdict_in_json(audit, evidence):
     bundle = evidence / "bundle"
-    bundle.write_text(bundle.read_text().replace('"version": 1', '"version": 2'))
+    bundle.write_text(bundle.read_text().replace('"version": 1', '"version": 3'))
     run = audit("replay", "bundle", "--json")
     assert (run.code, run.json["verdict"]) == (3, "insufficient")
 

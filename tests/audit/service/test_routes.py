@@ -54,7 +54,8 @@ def test_a_route_answers_those_whom_it_is_for(served, about, revoked, route):
     def outcome(headers):
         http.cookies.clear()
         response = http.request(**request, headers=headers)
-        is_sent_away = response.headers.get("Location", "").startswith("/sign-in?")
+        goes_to_sign_in = response.headers.get("Location", "").startswith("/sign-in")
+        is_sent_away = goes_to_sign_in and route != "POST /sign-out"
         if is_sent_away or response.status_code >= 400:
             assert about[0]["player"] not in response.text
             return 401 if is_sent_away else response.status_code

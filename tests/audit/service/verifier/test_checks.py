@@ -179,7 +179,7 @@ def test_only_a_strictly_formed_bundle_is_read(judge, sample):
         'unknown field "note"': ('"version": 1', '"version": 1, "note": "trust me"'),
         'unknown field "context[0].__proto__"': ('"index": 0', '"index": 0, "__proto__": 0'),
         "not an integer": ('"index": 0', '"index": 0.0'),
-        "newer release": ('"version": 1', '"version": 2'),
+        "newer release": ('"version": 1', '"version": 3'),
         "half a character": ('"record": "', r'"record": "\ud800'),
     }
     reports = judge([bundle.replace(*edit, 1) for edit in edits.values()], key)
