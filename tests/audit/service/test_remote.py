@@ -130,7 +130,9 @@ def test_each_command_needs_the_right_key_a_token_and_an_answer(
         middleman.alter = honest
         assert ask(*command, key=stranger).code == 1
         assert "--key" in audit(*command, "--server", middleman.url).err
-        for token in ("", "é", "cutcard_wrong", served.tokens["operator"]):
+        # An operator may fetch a finished round's bundle.
+        wrong_roles = () if command[0] == "replay" else (served.tokens["operator"],)
+        for token in ("", "é", "cutcard_wrong", *wrong_roles):
             assert ask(*command, f"--token={token or ' '}").code == 2
         for answer, code in [((None, b""), 4), ((200, b"[" * 10**5), 4), ((501, newer), 3)]:
             middleman.alter = lambda *_reply, answer=answer: answer
