@@ -215,15 +215,27 @@ def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
     return _judged(examination, confidence)
 
 
-def replay_bundle(bundle: _Path, root_key_file: _Path) -> Result:
-    """Recompute the round in a bundle, as `audit replay BUNDLE --key FILE` does."""
-    result = replay(files.read_bundle(Path(bundle)), files.read_root_key(Path(root_key_file)))
+def replay_bundle(
+    bundle: _Path, root_key_file: _Path, *, witness_keys: Iterable[str] = ()
+) -> Result:
+    """Recompute the round in a bundle, as `audit replay BUNDLE --key FILE` does.
+
+    Each of `witness_keys` is required as by --witness-key.
+    """
+    evidence, root_key = files.read_bundle(Path(bundle)), files.read_root_key(Path(root_key_file))
+    result = replay(evidence, root_key, witness_keys=files.read_witness_keys(witness_keys))
     return Result(result.verdict, _plain(replay_json(result, BUNDLE_LIMITS)))
 
 
-def verify_archive(archive: _Path, root_key_file: _Path) -> Result:
-    """Check an exported log, as `audit log verify FILE --key FILE` does."""
-    terms = verifying.VerifyOptions(files.read_root_key(Path(root_key_file)))
+def verify_archive(
+    archive: _Path, root_key_file: _Path, *, witness_keys: Iterable[str] = ()
+) -> Result:
+    """Check an exported log, as `audit log verify FILE --key FILE` does.
+
+    Each of `witness_keys` is required as by --witness-key.
+    """
+    root_key = files.read_root_key(Path(root_key_file))
+    terms = verifying.VerifyOptions(root_key, witness_keys=files.read_witness_keys(witness_keys))
     with open_bulk(os.fspath(archive), lambda _done: None) as data:
         heading, items = files.read_archive(data.stream, data.name)
         result = verifying.verify_archive(heading, items, terms, _THIS_PROCESS)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ class Report:
     predicate: Predicate
     files: Mapping[str, bytes]
     results: Mapping[str, Any]
+    unchecked_signatures: int = 0  # that others have added to the envelope
 
     @property
     def manifest(self) -> dict[str, str]:
@@ -83,7 +84,7 @@ def open_report(folder: Path, root_key: PublicKey) -> Report:
     names = [each.name for each in folder.iterdir()]
     if ENVELOPE not in names:
         raise MismatchError(f"{folder} holds no {ENVELOPE}, so nothing in it is signed.")
-    statement = open_statement(_read(folder / ENVELOPE) or b"", root_key)
+    statement, unchecked = open_statement(_read(folder / ENVELOPE) or b"", root_key)
     signed = {each.name: each.digest.get("sha256", "") for each in statement.subject}
     files = {
         name: _read(folder / name) if name in signed else None for name in names if name != ENVELOPE
@@ -93,7 +94,8 @@ def open_report(folder: Path, root_key: PublicKey) -> Report:
     }
     if any((found := differences(signed, digests)).values()):
         raise ChangedFilesError(found)
-    return _coherent(statement.predicate, {name: each or b"" for name, each in files.items()})
+    report = _coherent(statement.predicate, {name: each or b"" for name, each in files.items()})
+    return replace(report, unchecked_signatures=unchecked)
 
 
 def _coherent(predicate: Predicate, files: Mapping[str, bytes]) -> Report:

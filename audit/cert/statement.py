@@ -112,14 +112,17 @@ def sign_statement(signer: Signer, files: dict[str, bytes], predicate: Predicate
     return write_envelope(PAYLOAD_TYPE, Entry(payload, signer.key_id, signature)).encode()
 
 
-def open_statement(content: bytes, root_key: PublicKey) -> Statement:
-    """Return the statement in an envelope, if a report key of this root key's signed it.
+def open_statement(content: bytes, root_key: PublicKey) -> tuple[Statement, int]:
+    """Return the statement in an envelope, and the number of others' signatures, left unchecked.
 
-    Raise MismatchError if none did, and UnsupportedError if a newer release made it.
+    Raise MismatchError unless a report key of this root key's signed it, and
+    UnsupportedError if a newer release made it.
     """
     try:
-        signed = read_envelope(PAYLOAD_TYPE, content.decode())
-        if write_envelope(PAYLOAD_TYPE, signed).encode() != content:
+        signatures = read_envelope(PAYLOAD_TYPE, content.decode())
+        signed = signatures[0]
+        # Whoever adds a signature writes the envelope anew, in a layout of their own.
+        if len(signatures) == 1 and write_envelope(PAYLOAD_TYPE, signed).encode() != content:
             raise MalformedError("it is not byte for byte as it was written")
         heading = read_document(signed.body.decode(), _Heading)
     except (ValueError, UnsupportedError) as error:
@@ -132,12 +135,13 @@ def open_statement(content: bytes, root_key: PublicKey) -> Statement:
             raise
         raise _damaged(error) from None
     public_key = _report_key(key, root_key)
+    ours = [each for each in signatures if each.key_id == key_id(public_key)]
     try:
-        if signed.key_id != key_id(public_key):
+        if not ours:
             raise SignatureError
-        check_signature(
-            public_key, dsse_message(PAYLOAD_TYPE, signed.body), signed.signature or b""
-        )
+        for each in ours:
+            message = dsse_message(PAYLOAD_TYPE, each.body)
+            check_signature(public_key, message, each.signature or b"")
     except SignatureError:
         raise MismatchError(
             f"{ENVELOPE} has been changed: its signature does not verify."
@@ -153,7 +157,7 @@ def open_statement(content: bytes, root_key: PublicKey) -> Statement:
         raise MismatchError(
             "What was signed is not an in-toto statement that names each file once."
         )
-    return statement
+    return statement, len(signatures) - len(ours)
 
 
 def _damaged(error: Exception) -> MismatchError:

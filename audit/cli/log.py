@@ -1,6 +1,6 @@
 """`audit log`: verifying and witnessing the log, taking evidence out of it, and its upkeep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from audit.cli.output import exit_with, print_json, progress, say, show, warn
 from audit.cli.value_types import (
     percentage,
 )
-from audit.verdict import announcement
+from audit.verdict import Verdict, announcement
 from engine.clock import wall_clock
 from engine.errors import InputError, UnavailableError
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from audit.log_io.verifying import VerifyOptions
     from audit.verify.log.result import LogResult
     from engine.home import Home
+    from engine.ledger.cosignatures import WitnessKey
     from engine.store.reading import Reader, RoundFilter
 
 _WORTH_SEVERAL_PROCESSES = 20_000  # records
@@ -74,6 +75,7 @@ def verify(
             "--state",
         ),
     ] = None,
+    witnesses: options.RequiredWitnesses = None,
     server: options.Server = None,
     token: options.Token = None,
     workers: options.Workers = None,
@@ -81,6 +83,7 @@ def verify(
 ) -> None:
     """Replay every round of the log, or of an exported FILE, and check the whole."""
     from audit.cert.verify.trusted import passed_versions
+    from audit.log_io.files import read_witness_keys
     from audit.log_io.verifying import VerifyOptions
     from audit.log_io.views.log import log_document, log_json
     from engine.home import Home
@@ -93,6 +96,7 @@ def verify(
         home, key_file, checkpoints or (), receipt_files or (), for_archive=is_copy
     )
     terms = replace(terms, allowed_void_rate=max_void_rate / 100, receipt_signatures=not quick)
+    terms = replace(terms, witness_keys=read_witness_keys(witnesses or ()))
     if reports:
         reported = passed_versions(reports, home, report_key or key_file, warn)
         terms = replace(terms, reported=reported)
@@ -221,6 +225,34 @@ def witness(
 
 
 @app.command()
+def cosign(
+    urls: options.Witnesses = None,
+    keys: options.KeysOfWitnesses = None,
+    as_json: options.Json = False,
+) -> None:
+    """Send a fresh checkpoint to C2SP witnesses, and keep their cosignatures in the log.
+
+    It exits 1 if a witness has seen another history of the log, and 4 if one did not cosign for
+    any other reason.
+    """
+    from audit.log_io.cosigning import cosign_all, read_witnesses
+    from engine.home import Home
+
+    if not (witnesses := read_witnesses(urls or (), keys or ())):
+        raise InputError("Name a witness, with --witness URL --witness-key KEY.")
+    outcomes = cosign_all(Home.from_environment(), witnesses, wall_clock)
+    if as_json:
+        print_json({"witnesses": [each.json() for each in outcomes]})
+    else:
+        for each in outcomes:
+            say(each.sentence(), {}, as_json=False)
+    if any(each.is_disputed for each in outcomes):
+        exit_with(Verdict.FAIL)
+    if missing := sum(each.cosignature is None for each in outcomes):
+        raise UnavailableError(f"{missing} of {len(outcomes)} witnesses did not cosign.")
+
+
+@app.command()
 def export(
     output: options.Output,
     round_id: Annotated[str | None, options.argument("ROUND_ID")] = None,
@@ -234,6 +266,14 @@ def export(
             "Write the records from this tree size on, for `audit log verify --state`.",
         ),
     ] = None,
+    witnesses: Annotated[
+        list[str] | None,
+        Option(
+            "--witness-key",
+            metavar="KEY",
+            help="End an archive where this witness last cosigned. May be repeated.",
+        ),
+    ] = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -245,6 +285,7 @@ def export(
     To any other name:    an archive, for `audit log verify FILE`; compressed if it ends in .gz
     """
     from audit.log_io.exports import round_rows
+    from audit.log_io.files import read_witness_keys
     from audit.log_io.rounds import bundle_round
     from audit.render.spreadsheet import write_csv, write_xlsx
     from engine.ledger.documents import write_document
@@ -256,6 +297,8 @@ def export(
         raise InputError("A round's bundle is one JSON file; leave out the period, or the ID.")
     if from_size is not None and (round_id or write_rows or wanted != RoundFilter()):
         raise InputError("--from-size writes an archive; give no round, period or spreadsheet.")
+    if (cosigned_by := read_witness_keys(witnesses or ())) and (round_id or write_rows):
+        raise InputError("--witness-key is for an archive; a bundle has its cosignatures anyway.")
     if output.suffix.lower() in (".htm", ".html", ".ods", ".pdf", ".xls"):
         raise InputError(f"The log cannot be written as {output.suffix}; see --help for what can.")
     check_destination(output, force, formats=())
@@ -267,7 +310,8 @@ def export(
                 else:
                     file.write(write_document(bundle_round(stored, round_id or "")))
         else:
-            _write_archive(stored, from_size if wanted == RoundFilter() else wanted, output)
+            part = from_size if wanted == RoundFilter() else wanted
+            _write_archive(stored, part, output, cosigned_by)
     say(f"Wrote {output}", {"output": str(output)}, as_json)
 
 
@@ -407,8 +451,13 @@ def _reading_current_log() -> Iterator["Reader"]:
             yield log
 
 
-def _write_archive(log: "Reader", part: "RoundFilter | int | None", path: Path) -> None:
+def _write_archive(
+    log: "Reader",
+    part: "RoundFilter | int | None",
+    path: Path,
+    cosigned_by: Sequence["WitnessKey"] = (),
+) -> None:
     from audit.log_io.exports import archive_lines
 
     with new_file(path) as file:
-        file.writelines(archive_lines(log, part))
+        file.writelines(archive_lines(log, part, cosigned_by))

@@ -78,6 +78,24 @@ Receipts = Annotated[
     list[Path] | None,
     file("A player's receipts, to be held against the log.", "--receipt", "--receipts"),
 ]
+Witnesses = Annotated[
+    list[str] | None,
+    Option(
+        "--witness", metavar="URL", help="A C2SP witness to send checkpoints to. May be repeated."
+    ),
+]
+KeysOfWitnesses = Annotated[
+    list[str] | None,
+    Option("--witness-key", metavar="KEY", help="The key of each --witness, in the same order."),
+]
+RequiredWitnesses = Annotated[
+    list[str] | None,
+    Option(
+        "--witness-key",
+        metavar="KEY",
+        help="Require this witness's cosignatures, and check times by them. May be repeated.",
+    ),
+]
 Server = Annotated[str | None, Option(metavar="URL", help="Fetch the evidence from this service.")]
 Token = Annotated[
     str | None,

@@ -17,6 +17,7 @@ def replay(
     round_id: Annotated[str, options.argument("ROUND_ID|BUNDLE")],
     key_file: options.Key = None,
     receipt_files: options.Receipts = None,
+    witnesses: options.RequiredWitnesses = None,
     server: options.Server = None,
     token: options.Token = None,
     as_json: options.Json = False,
@@ -31,25 +32,30 @@ def replay(
 
     home, limits = Home.from_environment(), None
     receipts = files.read_receipts(receipt_files or ())
+    witness_keys = files.read_witness_keys(witnesses or ())
     if server is not None:
         from audit.service.remote import Remote
 
         result = Remote(server, token).replay(
-            round_id, files.required_root(home, key_file), receipts
+            round_id, files.required_root(home, key_file), receipts, witness_keys
         )
         limits = BUNDLE_LIMITS
     elif Path(round_id).is_file() or re.search(r"[./\\]", round_id):
         from audit.verify.replay import replay as replay_evidence
 
         evidence = files.read_bundle(Path(round_id))
-        result = replay_evidence(evidence, files.required_root(home, key_file), receipts)
+        result = replay_evidence(
+            evidence, files.required_root(home, key_file), receipts, witness_keys
+        )
         limits = BUNDLE_LIMITS
     else:
         from audit.log_io.rounds import replay_round
         from engine.store.database import Database
 
         with Database.for_reading(home) as database, database.reading() as log:
-            result = replay_round(log, round_id, files.trusted_root(home, key_file), receipts)
+            result = replay_round(
+                log, round_id, files.trusted_root(home, key_file), receipts, witness_keys
+            )
     if as_json:
         print_json(replay_json(result, limits))
     else:

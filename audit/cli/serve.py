@@ -68,9 +68,12 @@ def serve(
         ),
     ] = None,
     key_file: options.Key = None,
+    witness_urls: options.Witnesses = None,
+    witness_keys: options.KeysOfWitnesses = None,
 ) -> None:
     """Serve the HTTP API, the console and the test table, until stopped."""
     from audit.cert.verify.trusted import examined_build, refusing_if_false
+    from audit.log_io.cosigning import read_witnesses
     from audit.service import web_server
     from audit.service.build_watch import BuildWatch
     from audit.workers import available_cores
@@ -93,6 +96,7 @@ def serve(
         dealing_rate=dealing_rate,
         reading_rate=reading_rate,
         examined_build=examined,
+        witnesses=read_witnesses(witness_urls or (), witness_keys or ()),
     )
     usual = min(available_cores(), 8) if home.uses_postgresql else 1
     web_server.serve(

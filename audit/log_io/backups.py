@@ -4,13 +4,16 @@ import io
 from collections.abc import Iterator
 
 from audit.log_io.files import read_archive
+from audit.verify.dating import read_cosigned
 from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import check_receipts
 from audit.verify.trust import read_record, with_key_entry
 from engine.dealer.restoring import Backup
 from engine.errors import InputError
-from engine.ledger.documents import Gap
+from engine.ledger.cosignatures import Cosignature, claimed_cosignatures
+from engine.ledger.documents import Cosigned, Gap
 from engine.ledger.keys import Register
+from engine.ledger.merkle import Frontier, leaf_hash
 from engine.ledger.notes import NoteError, read_note
 from engine.ledger.records import Action, Deal, Genesis, Key, Rules
 from engine.ledger.signing import Entry
@@ -20,25 +23,38 @@ def read_backup(stream: io.BufferedReader, name: str) -> Backup:
     """The backup in a stream, whose entries are read as they are needed."""
     heading, items = read_archive(stream, name)
 
-    def entries() -> Iterator[Entry]:
-        register = Register()
-        for place, item in enumerate(items):
+    def entries() -> Iterator[Entry | Cosignature]:
+        register, tree = Register(), Frontier()
+        for item in items:
             if isinstance(item, Gap):
                 raise InputError(f"{name} holds only a period; restore from `audit log backup`.")
-            entry = item.entry()
+            place = tree.size
             try:
+                if isinstance(item, Cosigned):
+                    yield from _cosignatures(item, tree)
+                    continue
+                entry = item.entry()
                 register = _vetted(register, entry, place)
             except MismatchError as mismatch:
                 raise InputError(
                     f"{name} is damaged at record {place} ({str(mismatch).rstrip('.')}); "
                     "use another."
                 ) from None
+            tree.append(leaf_hash(entry.body))
             yield entry
 
     try:
         return Backup(read_note(heading.checkpoint), entries())
     except NoteError as error:
         raise InputError(f"The checkpoint in {name} is damaged: {error}; use another.") from None
+
+
+def _cosignatures(line: Cosigned, tree: Frontier) -> list[Cosignature]:
+    """Only a witness's key can verify these, but they must be of the records before them."""
+    note = read_cosigned(line.cosigned)
+    if (note.checkpoint.size, note.checkpoint.root) != (tree.size, tree.root()):
+        raise MismatchError("A cosigned checkpoint is not of the records before it.")
+    return claimed_cosignatures(note)
 
 
 def _vetted(register: Register, entry: Entry, place: int) -> Register:

@@ -30,7 +30,7 @@ from audit.verify.mismatch import MismatchError
 from audit.verify.trust import open_checkpoint
 from audit.workers import Workers
 from engine.errors import InputError
-from engine.ledger.documents import ArchiveHeading, Gap, Leaf
+from engine.ledger.documents import ArchiveHeading, Cosigned, Gap, Leaf
 from engine.ledger.merkle import (
     Frontier,
     ProofError,
@@ -44,7 +44,7 @@ from engine.store.tree import DamagedTreeError
 
 def continue_archive(
     heading: ArchiveHeading,
-    items: Iterator[Leaf | Gap],
+    items: Iterator[Leaf | Gap | Cosigned],
     state: State,
     terms: VerifyOptions,
     workers: Workers,
@@ -66,7 +66,7 @@ def continue_archive(
             f"log has lost records; {remedy}."
         )
 
-    def leaves() -> Iterator[Leaf]:
+    def leaves() -> Iterator[Leaf | Cosigned]:
         for item in items:
             if isinstance(item, Gap):
                 raise InputError(f"This file leaves out records from {item.index:,} on; {remedy}.")
@@ -77,7 +77,7 @@ def continue_archive(
 
 def continue_leaves(
     checkpoint: str,
-    leaves: Iterable[Leaf],
+    leaves: Iterable[Leaf | Cosigned],
     source: str,
     state: State,
     terms: VerifyOptions,
@@ -88,7 +88,8 @@ def continue_leaves(
     if 0 < claim.size < state.progress.size:
         return _forked(state, source.capitalize())
     run = _Run(state, state.progress.result_so_far(), [claim], terms, workers)
-    run.replay_ended(run.scan.add_leaf(leaf.entry()) for leaf in leaves)
+    run.replay_ended(map(run.scan.add_line, leaves))
+    run.scan.witnesses.add_lines_of(checkpoint, run.scan.register)
     run.mark()
     run.finish(complete_before=0 if run.start else run.result.last_time)
     return run.conclude(now=run.result.last_time)
@@ -161,7 +162,14 @@ class _Run(LogPass):
         self._state, self._before = state, state.progress
         self.start = self._before.size
         tree = TreeCheck(result, own, terms.checkpoints, nodes, self._before.frontier())
-        scan = LogScan(result, tree, terms.receipts, deepcopy(self._before.carried), state.seen)
+        scan = LogScan(
+            result,
+            tree,
+            terms.receipts,
+            deepcopy(self._before.carried),
+            state.seen,
+            terms.witness_keys,
+        )
         super().__init__(result, tree, scan, terms, workers)
         self._reached: Progress | None = None
         if self.start:
@@ -257,11 +265,13 @@ def _forked(state: State, source: str) -> LogResult:
     return result
 
 
-def _root_of_first(size: int, items: Iterator[Leaf | Gap]) -> bytes:
+def _root_of_first(size: int, items: Iterator[Leaf | Gap | Cosigned]) -> bytes:
     """The root of a file's first `size` records, which are taken from `items`."""
     tree = Frontier()
     while tree.size < size:
         item = next(items, None)
+        if isinstance(item, Cosigned):
+            continue  # of records that were verified before
         level = item.level if isinstance(item, Gap) else 0
         if item is None or item.index != tree.size or item.index % (1 << level):
             raise InputError(f"This file is damaged at record {tree.size:,}; get a new copy.")

@@ -1,17 +1,24 @@
 """Many rounds out of a log: as an archive that can be verified, or as rows for a spreadsheet."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import msgspec
 
+from audit.log_io.cosigned import (
+    gaps_between,
+    newest_cosigned_by,
+    notes_of_sizes,
+    with_cosignatures,
+)
 from audit.render.figures import timestamp
 from audit.render.spreadsheet import Row
 from audit.verify.heading import heading_of
 from engine.errors import InputError, NotFoundError, UnavailableError
 from engine.ledger import documents, records
+from engine.ledger.cosignatures import WitnessKey
 from engine.ledger.documents import ArchiveHeading, Gap, Leaf, LeafPage, Update, leaf_of, write_line
-from engine.ledger.merkle import prove_consistency, prove_inclusion, subtrees_covering
+from engine.ledger.merkle import prove_consistency, prove_inclusion
 from engine.ledger.notes import Note, NoteError, read_note
 from engine.ledger.signing import Entry
 from engine.store.reading import Reader, RoundFilter
@@ -26,12 +33,18 @@ _COLUMNS = (
 )
 
 
-def archive_lines(log: Reader, part: RoundFilter | int | None) -> Iterator[bytes]:
+def archive_lines(
+    log: Reader, part: RoundFilter | int | None, cosigned_by: Sequence[WitnessKey] = ()
+) -> Iterator[bytes]:
     """The whole log, or the run of leaves of a period or from a tree size on.
 
     Around a run come the keys, the rules, its rounds' earlier records, and hashes of the rest.
+    With `cosigned_by`, the log is taken to end where those witnesses last cosigned it.
     """
     note, size = _signed(log)
+    if cosigned_by:
+        note = newest_cosigned_by(log, cosigned_by)
+        size = read_note(note).checkpoint.size
     run = (
         _run_of_period(log, part, size) if isinstance(part, RoundFilter) else range(part or 0, size)
     )
@@ -42,12 +55,17 @@ def archive_lines(log: Reader, part: RoundFilter | int | None) -> Iterator[bytes
         )
     earlier = log.steps_before(run) if run.start else []
     version = documents.CARRYING_VERSION if earlier else documents.FIRST_VERSION
+    if next(log.cosignatures.of_sizes(1, size), None):
+        version = max(version, documents.COSIGNED_VERSION)
     yield write_line(ArchiveHeading("cutcard-archive", version, note, run.start, run.stop))
     around = [*log.entries_of_no_round(), *earlier]
     context = {each.index: each for each in around if each.index is not None}
-    yield from _around(log, context, 0, run.start)
-    yield from map(write_line, leaves_in(log, run))
-    yield from _around(log, context, run.stop, size)
+    lines = chain(
+        _around(log, context, 0, run.start),
+        leaves_in(log, run),
+        _around(log, context, run.stop, size),
+    )
+    yield from map(write_line, with_cosignatures(log, lines))
 
 
 def leaves_in(log: Reader, run: range) -> Iterator[Leaf]:
@@ -66,7 +84,7 @@ def page_from(log: Reader, start: int, limit: int) -> LeafPage:
         leaves.append(leaf)
         if (room := room - len(leaf.record)) < 0:
             break
-    return LeafPage(note, tuple(leaves))
+    return LeafPage(note, tuple(leaves), notes_of_sizes(log, start, start + len(leaves)))
 
 
 def _run_of_period(log: Reader, period: RoundFilter, size: int) -> range:
@@ -148,12 +166,11 @@ def _story(steps: list[records.Record]) -> tuple[str, ...]:
     )
 
 
-def _around(log: Reader, context: dict[int, Entry], start: int, end: int) -> Iterator[bytes]:
+def _around(log: Reader, context: dict[int, Entry], start: int, end: int) -> Iterator[Leaf | Gap]:
     for index in [*sorted(index for index in context if start <= index < end), end]:
-        for subtree in subtrees_covering(start, index):
-            yield write_line(Gap(subtree.start, subtree.level, log.tree.hash_of(subtree).hex()))
+        yield from gaps_between(log, start, index)
         if index < end:
-            yield write_line(leaf_of(context[index]))
+            yield leaf_of(context[index])
         start = index + 1
 
 

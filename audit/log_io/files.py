@@ -1,8 +1,9 @@
 """Reads the files that a checker is handed: keys, checkpoints, receipts, bundles and archives."""
 
 import io
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,11 +13,13 @@ from engine.errors import InputError
 from engine.files import read_small_text
 from engine.home import Home
 from engine.ledger import documents
+from engine.ledger.cosignatures import WitnessKey
 from engine.ledger.documents import (
     MAX_ARCHIVE_LINE_BYTES,
     MAX_DOCUMENT_BYTES,
     ArchiveHeading,
     Bundle,
+    Cosigned,
     D,
     Gap,
     Leaf,
@@ -74,6 +77,24 @@ def read_root_key(path: Path) -> PublicKey:
     return public_key
 
 
+def read_witness_key(given: str) -> WitnessKey:
+    """A witness's key, given as a C2SP verifier key or as the name of a file that holds one."""
+    is_file = os.path.isfile(given)  # noqa: PTH113 (a key may be too long for a name)
+    text = read_small_text(Path(given), 1024, "a witness's key") if is_file else given
+    try:
+        return WitnessKey.read(text.strip())
+    except NoteError as error:
+        raise InputError(
+            f"{quoted(given)} is not a witness's key, since {error}; give the cosigning key that "
+            "the witness publishes, as NAME+ID+KEY or in a file."
+        ) from None
+
+
+def read_witness_keys(given: Iterable[str]) -> tuple[WitnessKey, ...]:
+    """The keys of the witnesses that a check requires, each once."""
+    return tuple(dict.fromkeys(map(read_witness_key, [given] if isinstance(given, str) else given)))
+
+
 def read_checkpoint(path: Path) -> Note:
     text = read_small_text(path, MAX_NOTE_BYTES, "a checkpoint").strip()
     try:
@@ -110,22 +131,27 @@ def read_receipts(paths: Sequence[Path]) -> list[Entry]:
 
 def read_archive(
     stream: io.BufferedReader, name: str
-) -> tuple[ArchiveHeading, Iterator[Leaf | Gap]]:
+) -> tuple[ArchiveHeading, Iterator[Leaf | Gap | Cosigned]]:
     """An archive's heading, and its entries as they are read."""
     lines = _lines_in_utf8(stream, name)
     start = stream.peek(200).decode(errors="ignore")
 
-    def items() -> Iterator[Leaf | Gap]:
+    def items() -> Iterator[Leaf | Gap | Cosigned]:
         for number, line in enumerate(lines, 2):
             try:
-                if line.strip():
-                    yield documents.read_line(line)
+                if not line.strip():
+                    continue
+                item = documents.read_line(line)
+                if isinstance(item, Cosigned) and heading.version < documents.COSIGNED_VERSION:
+                    raise MalformedError(f"version {heading.version} holds no cosignatures")
+                yield item
             except MalformedError as error:
                 raise _refusal(f"{name}, line {number}: This", "an archive", error) from None
 
     try:
         first = unicode_text(next(lines, b"")) or ""
-        return documents.read_document(first, ArchiveHeading), items()
+        heading = documents.read_document(first, ArchiveHeading)
+        return heading, items()
     except MalformedError as error:
         raise _refusal(f"{name}, line 1: This", "an archive", error, start) from None
 

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
+from audit.log_io.cosigned import dating_proofs
 from audit.verify.bundles import Proofs, RoundEvidence
 from audit.verify.heading import heading_of
 from audit.verify.replay import Replay, replay
 from engine.errors import InputError, NotFoundError, UnavailableError
 from engine.ledger import documents, records
-from engine.ledger.documents import Bundle, ProvenLeaf
+from engine.ledger.cosignatures import WitnessKey
+from engine.ledger.documents import Bundle, ProvenCosigned, ProvenLeaf
 from engine.ledger.merkle import prove_inclusion
 from engine.ledger.notes import NoteError, read_note
 from engine.ledger.signing import Entry, PublicKey, key_id
@@ -45,11 +47,15 @@ def find_round(log: Reader, id_or_prefix: str) -> str:
 
 
 def replay_round(
-    log: Reader, id_or_prefix: str, root_key: PublicKey | None, receipts: Sequence[Entry] = ()
+    log: Reader,
+    id_or_prefix: str,
+    root_key: PublicKey | None,
+    receipts: Sequence[Entry] = (),
+    witness_keys: Sequence[WitnessKey] = (),
 ) -> Replay:
     """The result of replaying one round of the log, and checking it against any receipts."""
     round_id = find_round(log, id_or_prefix)
-    result = replay(_evidence(log, round_id), root_key, receipts)
+    result = replay(_evidence(log, round_id), root_key, receipts, witness_keys)
     result.check_listing(log.summaries([round_id]).get(round_id))
     return result
 
@@ -67,7 +73,12 @@ def bundle_round(log: Reader, id_or_prefix: str) -> Bundle:
     context = [leaves[entry] for entry in (*keys, *evidence.rules.values()) if entry in leaves]
     steps = tuple(leaves[entry] for entry in evidence.entries)
     checkpoint = evidence.proofs.checkpoint
-    return Bundle("cutcard-bundle", documents.FIRST_VERSION, checkpoint, tuple(context), steps)
+    witnessed = tuple(
+        ProvenCosigned(note, tuple(map(bytes.hex, proof)))
+        for note, proof in evidence.proofs.cosigned
+    )
+    version = documents.COSIGNED_VERSION if witnessed else documents.FIRST_VERSION
+    return Bundle("cutcard-bundle", version, checkpoint, tuple(context), steps, witnessed)
 
 
 def _evidence(log: Reader, round_id: str) -> RoundEvidence:
@@ -96,7 +107,9 @@ def _proofs(log: Reader, entries: Sequence[Entry], context: Sequence[Entry]) -> 
     try:
         hash_of = log.tree.hash_of
         return Proofs(
-            note, [(each, prove_inclusion(hash_of, at, size)) for each, at in covered.items()]
+            note,
+            [(each, prove_inclusion(hash_of, at, size)) for each, at in covered.items()],
+            dating_proofs(log, [covered[entry] for entry in entries], size),
         )
     except DamagedTreeError:
         return Proofs(note, [(entry, []) for entry in covered])

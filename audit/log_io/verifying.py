@@ -17,7 +17,8 @@ from audit.verify.log.scan import LogScan
 from audit.verify.log.tree import TreeCheck, TreeClaim, claims_in
 from audit.workers import Workers
 from engine.home import Home
-from engine.ledger.documents import CARRYING_VERSION, ArchiveHeading, Gap, Leaf
+from engine.ledger.cosignatures import WitnessKey
+from engine.ledger.documents import CARRYING_VERSION, ArchiveHeading, Cosigned, Gap, Leaf
 from engine.ledger.keys import Register
 from engine.ledger.merkle import ProofError
 from engine.ledger.signing import Entry, PublicKey
@@ -40,6 +41,7 @@ class VerifyOptions:
     receipt_signatures: bool = True
     is_witnessed: bool = False  # whether any checkpoint is other than the dealer's own copy
     reported: rounds.Reported | None = None
+    witness_keys: Sequence[WitnessKey] = ()  # whose cosignatures are required
 
     @classmethod
     def read(
@@ -113,6 +115,7 @@ class LogPass:
             for at in range(0, len(still_open), _ROUNDS_A_BATCH)
         )
         self.scan.check_origins()
+        self.scan.witnesses.take_stock()
         result.check_void_rates(terms.allowed_void_rate)
         result.notes += carried.clock.notes()
         if frozen := sum(totals.frozen for totals in result.totals.values()):
@@ -127,7 +130,7 @@ class LogPass:
                 "Each round's math and build were held against the reports. The build is the "
                 "dealer's own word, and bet limits are no part of the math."
             )
-        if not terms.is_witnessed:
+        if not (terms.is_witnessed or terms.witness_keys):
             result.notes.append(
                 "No checkpoint from outside was given, so a rewrite by the keys' holder would not "
                 "show."
@@ -164,7 +167,15 @@ def verify_database(
     own = claims_in(map(str, log.tree.checkpoints()), "the database", is_outside=False)
     nodes = NodeCheck(log, result)
     tree = TreeCheck(result, own, terms.checkpoints, nodes)
-    run = LogPass(result, tree, LogScan(result, tree, terms.receipts), terms, workers, log, advance)
+    run = LogPass(
+        result,
+        tree,
+        LogScan(result, tree, terms.receipts, witness_keys=terms.witness_keys),
+        terms,
+        workers,
+        log,
+        advance,
+    )
     run.replay_ended(chain(feed_leaves(run, log, 0, log.tree.size()), feed_unsequenced(run, log)))
     check_leftovers(log, result, with_listings=True)
     nodes.finish()
@@ -178,14 +189,28 @@ def verify_database(
 
 
 def feed_leaves(run: LogPass, log: Reader, start: int, end: int) -> Iterator[None]:
-    """Give the scan the database's leaves from `start` to before `end`, one a step."""
+    """Give the scan the database's leaves from `start` to before `end`, one a step.
+
+    Each stored cosignature is given where the tree has its size, and any beyond the tree last.
+    """
+    cosigned = log.cosignatures.of_sizes(start or _LOWEST_POSITION)
+    due = next(cosigned, None)
+
+    def feed_cosigned(size: float) -> None:
+        nonlocal due
+        while due and due.size <= size:
+            run.scan.add_line(Cosigned(due.note))
+            due = next(cosigned, None)
+
     for entry, filing, stored in log.in_tree_order(start or _LOWEST_POSITION, end):
+        feed_cosigned(run.tree.size)
         if isinstance(entry, Entry):
             run.scan.add_leaf(_well_typed(entry), filing, stored)
             yield
         else:
             run.result.report(Finding("gaps", None, f"Record {entry} has been deleted."))
             run.scan.add_hash(entry, stored)
+    feed_cosigned(end if end < log.tree.size() else inf)
 
 
 def feed_unsequenced(run: LogPass, log: Reader, beyond: int = 0) -> Iterator[None]:
@@ -209,12 +234,15 @@ def check_leftovers(log: Reader, result: LogResult, with_listings: bool) -> None
 
 
 def verify_archive(
-    heading: ArchiveHeading, items: Iterable[Leaf | Gap], terms: VerifyOptions, workers: Workers
+    heading: ArchiveHeading,
+    items: Iterable[Leaf | Gap | Cosigned],
+    terms: VerifyOptions,
+    workers: Workers,
 ) -> LogResult:
     """The result of checking an archive, with no database."""
     result = LogResult()
     tree = TreeCheck(result, claims_in([heading.checkpoint], "the file", False), terms.checkpoints)
-    scan = LogScan(result, tree, terms.receipts)
+    scan = LogScan(result, tree, terms.receipts, witness_keys=terms.witness_keys)
     scan.period_starts, ends_early = heading.first, False
     # A round's earlier records may travel with the period, if the round goes on within it.
     may_carry = heading.version >= CARRYING_VERSION
@@ -223,6 +251,9 @@ def verify_archive(
     def feed() -> Iterator[None]:
         nonlocal ends_early
         for item in items:
+            if isinstance(item, Cosigned):
+                scan.add_line(item)
+                continue
             if isinstance(item, Leaf):
                 if round_id := scan.add_leaf(item.entry()):
                     if not heading.first <= item.index < heading.end:
@@ -243,6 +274,7 @@ def verify_archive(
 
     run = LogPass(result, tree, scan, terms, workers)
     run.replay_ended(feed())
+    scan.witnesses.add_lines_of(heading.checkpoint, scan.register)
     for round_id, index in strays.items():
         detail = f"Record {index} lies outside the file's own period."
         result.report(Finding("gaps", round_id, detail))

@@ -348,15 +348,17 @@ class Client:
 
     def _signed_record(self, receipt: Mapping[str, Any]) -> bytes:
         """The record in a receipt, once its signature has been checked."""
-        (signature,) = receipt["signatures"]
         payload = base64.b64decode(receipt["payload"])
         if receipt["payloadType"] != _RECEIPT_TYPE:
             raise ReceiptError("The receipt is not for the last record, or for any.")
-        if signature["keyid"] not in self._keys["receipt"]:
+        # Others may have signed it too. Their signatures are passed over.
+        keys, signatures = self._keys["receipt"], receipt["signatures"]
+        if not any(each.get("keyid") in keys for each in signatures):
             self._load_keys()
-        if (key := self._keys["receipt"].get(signature["keyid"])) is None:
+        if not (ours := [each for each in signatures if each.get("keyid") in keys]):
             raise ReceiptError("The root key does not vouch for the key of this receipt.")
-        key.verify(base64.b64decode(signature["sig"]), _dsse(_RECEIPT_TYPE, payload))
+        for each in ours:
+            keys[each["keyid"]].verify(base64.b64decode(each["sig"]), _dsse(_RECEIPT_TYPE, payload))
         return payload
 
     def _read_checkpoint(self, note: str) -> tuple[str, int, bytes]:

@@ -20,6 +20,7 @@ from audit.service.dealer_queue import DealerQueue
 from audit.service.settings import Settings
 from audit.service.telemetry import Metrics
 from audit.service.threads import Batcher, Readers
+from audit.service.witnesses import Cosigner
 from audit.verify.replay import Replay
 from engine.catalog.files import load_game
 from engine.catalog.game import Game
@@ -85,6 +86,7 @@ class Service:
         build = BuildWatch(settings.examined_build) if settings.examined_build else None
         self.dealer_queue = DealerQueue(dealer, Admission(offered, settings.max_open_rounds), build)
         self.access, self.rates, self.metrics = Access(home), RateLimit(), Metrics()
+        self.cosigner = Cosigner(home, settings.witnesses, self.clock)
         # Readers have connections of their own, so that they cannot use up the dealer's.
         self._log, self._analysis_pool = Database.for_reading(home), AnalysisPool()
         self._studying = Readers(self._log, threads=2, most_waiting=200)
@@ -96,11 +98,13 @@ class Service:
     async def running(self) -> AsyncIterator[None]:
         """Runs the dealer's chores, and on exit signs a checkpoint and closes everything."""
         chores = asyncio.create_task(self.dealer_queue.keep_house())
+        self.cosigner.start()
         try:
             yield
         finally:
             chores.cancel()
             await self.dealer_queue.close()
+            await asyncio.to_thread(self.cosigner.close)
             await self._holders.close()
             self._analysis_pool.close()
             self._studying.close()

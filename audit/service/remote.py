@@ -1,5 +1,6 @@
 """A regulator's commands against a server. What it sends is checked here, never believed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -17,10 +18,12 @@ from audit.verify.bundles import evidence_in
 from audit.verify.log.result import Finding
 from audit.verify.replay import UNREVEALED, Replay, replay
 from engine.errors import InputError, NotFoundError, UnavailableError, UnsupportedError
+from engine.ledger.cosignatures import WitnessKey
 from engine.ledger.documents import (
     FIRST_VERSION,
     ArchiveHeading,
     Bundle,
+    Cosigned,
     D,
     Leaf,
     LeafPage,
@@ -74,12 +77,16 @@ class Remote:
             raise InputError("--server must be like https://cutcard.example.com.") from None
 
     def replay(
-        self, id_or_prefix: str, root_key: PublicKey, receipts: Sequence[Entry] = ()
+        self,
+        id_or_prefix: str,
+        root_key: PublicKey,
+        receipts: Sequence[Entry] = (),
+        witness_keys: Sequence[WitnessKey] = (),
     ) -> Replay:
         """Fetches the round's bundle, and replays it here under the root key."""
         prefix = read_id_prefix(id_or_prefix)
         evidence = evidence_in(self._document(Bundle, f"/v1/rounds/{quote(prefix)}/bundle"))
-        result = replay(evidence, root_key, receipts)
+        result = replay(evidence, root_key, receipts, witness_keys)
         if not result.round_id.startswith(prefix):
             detail = f"The server was asked for round {prefix}, and sent another."
             result.note("records", Verdict.FAIL, detail)
@@ -98,20 +105,30 @@ class Remote:
             raise UnavailableError(f"The server did not send a checkpoint ({error}).") from None
         return ArchiveHeading("cutcard-archive", FIRST_VERSION, note, start, size)
 
-    def leaves(self, heading: ArchiveHeading, advance: Callable[[int], None]) -> Iterator[Leaf]:
-        """The leaves that follow that heading, a page at a time. Nothing in them is checked."""
+    def leaves(
+        self, heading: ArchiveHeading, advance: Callable[[int], None]
+    ) -> Iterator[Leaf | Cosigned]:
+        """The lines that follow that heading, a page at a time. Nothing in them is checked."""
         start = heading.first
-        while start < heading.end:
-            limit = min(heading.end - start, MAX_LEAVES_A_PAGE)
-            page = self._document(LeafPage, _RECORDS, start=start, limit=limit).leaves[:limit]
-            if not page:
+        while True:  # even with no new record, there may be a new cosignature
+            limit = max(min(heading.end - start, MAX_LEAVES_A_PAGE), 0)
+            page = self._document(LeafPage, _RECORDS, start=start, limit=limit or 1)
+            leaves, cosigned = page.leaves[:limit], defaultdict(list)
+            if limit and not leaves:
                 raise UnavailableError(
                     f"The server's checkpoint covers {heading.end:,} records, but it sent none "
                     f"from {start:,} on; ask its operator why."
                 )
-            yield from page
-            advance(len(page))
-            start += len(page)
+            for size, note in page.cosigned:
+                cosigned[size].append(Cosigned(note))
+            if start == heading.first:
+                yield from cosigned[start]
+            for size, leaf in enumerate(leaves, start + 1):
+                yield leaf
+                yield from cosigned[size]
+            advance(len(leaves))
+            if (start := start + len(leaves)) >= heading.end:
+                return
 
     def rounds(self, wanted: RoundFilter, limit: int, root_key: PublicKey) -> CheckedList:
         """The matching rounds, each replayed from its bundle.

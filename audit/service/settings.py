@@ -1,6 +1,11 @@
 """What a service offers, and its limits."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from audit.log_io.cosigning import Witness
 
 MAX_BODY_BYTES = 8_192
 MAX_HEAD_BYTES = 16_384  # the URL and the headers
@@ -19,6 +24,7 @@ class Settings(Struct, frozen=True):
     dealing_rate: int = 5_000  # for an operator's or a tester's token
     reading_rate: int = 50  # for a regulator's token, or an address that gives none
     examined_build: dict[str, str] | None = None  # each file's digest, by its path
+    witnesses: tuple["Witness", ...] = ()
 
 
 def within_the_calendar(milliseconds: int) -> int:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from audit.verify.dating import check_extends, has_further_lines, read_cosigned
 from audit.verify.heading import heading_of
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import open_checkpoint
-from engine.ledger.documents import Bundle
+from engine.ledger.documents import COSIGNED_VERSION, Bundle
 from engine.ledger.keys import Register
 from engine.ledger.merkle import ProofError, check_inclusion, leaf_hash
 from engine.ledger.notes import Checkpoint, read_note
@@ -20,6 +21,12 @@ class Proofs:
 
     checkpoint: str
     by_entry: Sequence[tuple[Entry, Sequence[bytes]]]
+    cosigned: Sequence[tuple[str, Sequence[bytes]]] = ()  # notes, with their consistency proofs
+    may_be_cosigned: bool = False  # whether the checkpoint may have lines other than the log's
+
+    @property
+    def has_cosignatures(self) -> bool:
+        return bool(self.cosigned) or has_further_lines(self.checkpoint)
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,8 @@ def evidence_in(bundle: Bundle) -> RoundEvidence:
         proofs=Proofs(
             bundle.checkpoint,
             [(leaf.entry(), [bytes.fromhex(each) for each in leaf.proof]) for leaf in leaves],
+            [(each.cosigned, [*map(bytes.fromhex, each.proof)]) for each in bundle.witnessed],
+            may_be_cosigned=bundle.version >= COSIGNED_VERSION,
         ),
         may_be_stale=True,
     )
@@ -57,11 +66,11 @@ def evidence_in(bundle: Bundle) -> RoundEvidence:
 def check_proofs(register: Register, evidence: RoundEvidence, proofs: Proofs) -> Checkpoint:
     """The checkpoint, once the round's records, keys and rules are proved to be in its tree.
 
-    Raises MismatchError if the log did not sign it or anyone else did, if a proof fails, or if
-    records are repeated or out of order.
+    Raises MismatchError if the log did not sign it, if anyone else did in a bundle of version 1, if
+    a proof fails, or if records are repeated or out of order.
     """
     checkpoint = open_checkpoint(register, proofs.checkpoint)
-    if len(read_note(proofs.checkpoint).signatures) > 1:
+    if len(read_note(proofs.checkpoint).signatures) > 1 and not proofs.may_be_cosigned:
         raise MismatchError("The checkpoint carries a signature that nothing here verifies.")
     for entry, proof in proofs.by_entry:
         try:
@@ -78,4 +87,6 @@ def check_proofs(register: Register, evidence: RoundEvidence, proofs: Proofs) ->
     is_ordered = all(later is None or (earlier or 0) < later for earlier, later in pairs)
     if len(set(indexes)) < len(indexes) or not is_ordered:
         raise MismatchError("The records are repeated, or are not in the tree in their order.")
+    for text, proof in proofs.cosigned:
+        check_extends(register, checkpoint, read_cosigned(text).checkpoint, proof)
     return checkpoint

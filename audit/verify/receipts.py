@@ -6,6 +6,7 @@ from audit.verify.heading import ENDINGS, heading_of
 from audit.verify.integrity import step_name
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import read_record
+from engine.ledger.documents import CountersignedReceipt
 from engine.ledger.keys import Register
 from engine.ledger.records import Close, RoundRecord
 from engine.ledger.signing import Entry, SignatureError, check_receipt
@@ -38,10 +39,11 @@ def check_receipts(
 def open_receipt(register: Register, receipt: Entry) -> RoundRecord:
     """The round's record in a receipt. Raises MismatchError unless a receipt key signed it.
 
-    A key ID is only a hint, so every key is tried.
+    A key ID is only a hint, so every key is tried. Anyone else's signatures are passed over.
     """
     keys = register.for_purpose("receipt").values()
-    if not any(_is_signed(key.public_key, receipt) for key in keys):
+    signed = receipt.alternatives if isinstance(receipt, CountersignedReceipt) else [receipt]
+    if not any(_is_signed(key.public_key, each) for key in keys for each in signed):
         raise MismatchError("A player's receipt was not signed by a receipt key of this log.")
     record = read_record(receipt, "A player's receipt")
     if not isinstance(record, RoundRecord):

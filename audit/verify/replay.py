@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 from audit.verdict import Check, Verdict, worst_of
 from audit.verify import integrity
 from audit.verify.bundles import RoundEvidence, check_proofs
+from audit.verify.dating import TOLERANCE_MINUTES, Dating, date_round, read_cosigned
 from audit.verify.heading import heading_of
 from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import check_players_receipts, check_receipts
@@ -21,6 +22,7 @@ from engine.catalog.game import Game
 from engine.errors import InputError, UnsupportedError
 from engine.games.contract import Round
 from engine.games.events import Dealt
+from engine.ledger.cosignatures import WitnessKey
 from engine.ledger.keys import Register
 from engine.ledger.notes import Checkpoint
 from engine.ledger.records import (
@@ -55,6 +57,10 @@ _CHECKS = {
     "chain": "Each record holds the hash of the one before.",
     "receipts": "The log's receipt key signed each transaction.",
     "checkpoint": "Every record is in the tree that the log's checkpoint key signed.",
+    "witnesses": (
+        "Each given witness cosigned a tree that holds the round, and no record's time "
+        f"contradicts a witness's by more than {TOLERANCE_MINUTES} minutes."
+    ),
     "player's receipts": "Each is for a record that the log holds.",
     "listing": "The columns by which the round is searched agree with its records.",
 }
@@ -71,6 +77,9 @@ class Replay:
     checkpoint: Checkpoint | None = None
     game: Game | None = None
     steps: list[ReplayedStep] = field(default_factory=list)
+    has_cosignatures: bool = False
+    witness_keys: Sequence[WitnessKey] = ()
+    datings: Sequence[Dating] = ()  # one for each of those keys, unless their check failed
     _checks: dict[str, Check] = field(default_factory=dict)
 
     @property
@@ -85,6 +94,12 @@ class Replay:
     @property
     def status(self) -> str:
         return status_after(self.records[-1]) if self.records else "unreadable"
+
+    @property
+    def witnessed_at(self) -> int | None:
+        """The time by which every given witness had seen the whole round, if they all have."""
+        times = [each.witnessed_at for each in self.datings if each.witnessed_at is not None]
+        return max(times) if times and len(times) == len(self.datings) else None
 
     @property
     def opened(self) -> Open | None:
@@ -164,13 +179,16 @@ class Replay:
 
 
 def replay(
-    evidence: RoundEvidence, root_key: PublicKey | None, receipts: Sequence[Entry] = ()
+    evidence: RoundEvidence,
+    root_key: PublicKey | None,
+    receipts: Sequence[Entry] = (),
+    witness_keys: Sequence[WitnessKey] = (),
 ) -> Replay:
     """Make every check of one round that its evidence allows.
 
-    `root_key` must come from outside the evidence. `receipts` may be those of many rounds.
+    The keys must come from outside the evidence. `receipts` may be those of many rounds.
     """
-    result = Replay(evidence.round_id)
+    result = Replay(evidence.round_id, witness_keys=witness_keys)
     register = result.register = result.check("keys", establish_trust, evidence.key_entries)
     _check_round(result, evidence, receipt_signatures=True)
     if root_key is None:
@@ -181,6 +199,12 @@ def replay(
         result.checkpoint = result.check(
             "checkpoint", check_proofs, register, evidence, evidence.proofs
         )
+    result.has_cosignatures = bool(evidence.proofs and evidence.proofs.has_cosignatures)
+    if witness_keys:
+        _check_witnesses(result, evidence)
+    elif evidence.proofs and evidence.proofs.may_be_cosigned and not result.has_cosignatures:
+        detail = "A bundle of version 2 holds cosignatures, and this has none; get a new copy."
+        result.note("witnesses", Verdict.INSUFFICIENT, detail)
     own = [each for each in receipts if heading_of(each.body).round == evidence.round_id]
     if receipts and not own:
         raise InputError(f"None of the receipts is for round {evidence.round_id}; give others.")
@@ -213,6 +237,26 @@ def _check_round(result: Replay, evidence: RoundEvidence, receipt_signatures: bo
         rules = evidence.rules.get(opened.rules_digest)
         result.game = result.check("rules", logged_game, rules, opened.rules_digest)
         _check_play(result, opened)
+
+
+def _check_witnesses(result: Replay, evidence: RoundEvidence) -> None:
+    if not (evidence.proofs and result.checkpoint and result.records):
+        detail = "The round is under no sound checkpoint, so no witness's cosignature covers it."
+        result.note("witnesses", Verdict.INSUFFICIENT, detail)
+        return
+    texts = [evidence.proofs.checkpoint, *(text for text, _proof in evidence.proofs.cosigned)]
+    notes = list(map(read_cosigned, texts))
+    steps = list(zip((each.index or 0 for each in evidence.entries), result.records, strict=True))
+    datings = result.check(
+        "witnesses", lambda: [date_round(key, notes, steps) for key in result.witness_keys]
+    )
+    result.datings = datings or ()
+    if missing := [each.key.witness for each in result.datings if each.witnessed_at is None]:
+        detail = (
+            f"No cosignature by {' or '.join(missing)} covers the whole round. Check the witness's "
+            "key, or try again with newer evidence once it has cosigned."
+        )
+        result.note("witnesses", Verdict.INSUFFICIENT, detail)
 
 
 def _read_round(evidence: RoundEvidence) -> list[RoundRecord]:

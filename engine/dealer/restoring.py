@@ -5,7 +5,7 @@ can go back with no checkpoint left to show it. So restoring freezes every open 
 the log a new origin and new keys. The old records stay, as the first leaves of the new tree.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -17,6 +17,7 @@ from engine.dealer.sequencer import holds_tree, is_behind, kept_checkpoint, publ
 from engine.errors import InputError
 from engine.home import Home
 from engine.ledger import records
+from engine.ledger.cosignatures import Cosignature
 from engine.ledger.merkle import leaf_hash
 from engine.ledger.notes import Note
 from engine.ledger.records import Close, Frozen, Open, RoundRecord, Rules, Void
@@ -32,10 +33,10 @@ _RECORDS_AT_ONCE = 5_000
 
 @dataclass(frozen=True)
 class Backup:
-    """A log's records in the tree's order, with the checkpoint that covers them."""
+    """A log's records and cosignatures in order, with the checkpoint that covers them."""
 
     checkpoint: Note
-    entries: Iterable[Entry]
+    entries: Iterable[Entry | Cosignature]
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _load(log: Writer, backup: Backup) -> None:
         summary = summarise(game_ids[opened.rules_digest], opened, steps[1:])
         return summary, seed_fingerprint(seed) if is_revealed else None
 
-    entries = iter(backup.entries)
+    entries = _keeping_cosignatures(log, backup.entries)
     while batch := [(read_own(each.body), each) for each in islice(entries, _RECORDS_AT_ONCE)]:
         finished = []
         for record, _entry in batch:
@@ -106,6 +107,14 @@ def _load(log: Writer, backup: Backup) -> None:
     if not read_register(log).has_signed(backup.checkpoint):
         raise InputError("The backup's checkpoint was not signed by its log; use another.")
     log.tree.add_checkpoint(checkpoint.size, backup.checkpoint.text)
+
+
+def _keeping_cosignatures(log: Writer, items: Iterable[Entry | Cosignature]) -> Iterator[Entry]:
+    for item in items:
+        if isinstance(item, Cosignature):
+            log.cosignatures.add(item)
+        else:
+            yield item
 
 
 def _freeze_open_rounds(log: Writer, signer: Signer, now: int) -> list[str]:

@@ -21,6 +21,9 @@ from engine.ledger.signing import RECEIPT_TYPE, Entry
 # A file is written in the lowest version that can hold it, so that older releases can read it.
 FIRST_VERSION, NEWEST_VERSION = 1, 2
 CARRYING_VERSION = 2  # an archive that holds its rounds' records from before its own period
+COSIGNED_VERSION = 2  # a bundle or an archive that holds cosignatures
+MAX_COSIGNED = 1000  # in a bundle
+_MAX_SIGNATURES = 64  # in an envelope
 MAX_DOCUMENT_BYTES = 4 * 2**20
 MAX_ARCHIVE_LINE_BYTES = 4 * canonical.MAX_BYTES
 
@@ -53,7 +56,19 @@ class ProvenLeaf(Leaf, frozen=True):
     proof: _Proof
 
 
-class Bundle(_Strict, frozen=True):
+class Cosigned(_Strict, frozen=True):
+    """A checkpoint with witnesses' signature lines. In an archive, it is of all lines before it."""
+
+    cosigned: _NoteText
+
+
+class ProvenCosigned(Cosigned, frozen=True):
+    """A cosigned checkpoint, with the proof that a bundle's tree extends its tree."""
+
+    proof: _Proof
+
+
+class Bundle(_Strict, frozen=True, omit_defaults=True):
     """One round, with all that is needed to check it but the root key."""
 
     format: Literal["cutcard-bundle"]
@@ -61,6 +76,11 @@ class Bundle(_Strict, frozen=True):
     checkpoint: _NoteText
     context: Annotated[tuple[ProvenLeaf, ...], Meta(max_length=1000)]  # genesis, keys and rules
     round: Annotated[tuple[ProvenLeaf, ...], Meta(min_length=1, max_length=1000)]
+    witnessed: Annotated[tuple[ProvenCosigned, ...], Meta(max_length=MAX_COSIGNED)] = ()
+
+    def __post_init__(self) -> None:
+        if self.witnessed and self.version < COSIGNED_VERSION:
+            raise ValueError(f"a bundle of version {self.version} holds no cosignatures")
 
 
 class Update(_Strict, frozen=True):
@@ -75,7 +95,7 @@ class Update(_Strict, frozen=True):
 
 
 class ArchiveHeading(_Strict, frozen=True):
-    """An archive's first line. Each later one is a `Leaf` or a `Gap`, in the tree's order."""
+    """An archive's first line. Each later one is a `Leaf`, `Gap` or `Cosigned`, in tree order."""
 
     format: Literal["cutcard-archive"]
     version: int
@@ -97,6 +117,7 @@ class LeafPage(Struct, frozen=True):
 
     checkpoint: _NoteText
     leaves: tuple[Leaf, ...]
+    cosigned: tuple[tuple[Count, _NoteText], ...] = ()  # by size, from the first leaf to the end
 
 
 class _Signature(Struct):
@@ -107,7 +128,13 @@ class _Signature(Struct):
 class _Envelope(Struct, rename="camel"):
     payload_type: str
     payload: str
-    signatures: Annotated[tuple[_Signature, ...], Meta(min_length=1, max_length=1)]
+    signatures: Annotated[tuple[_Signature, ...], Meta(min_length=1, max_length=_MAX_SIGNATURES)]
+
+
+class CountersignedReceipt(Entry, frozen=True):
+    """A receipt with several signatures, of which any one may be the dealer's."""
+
+    alternatives: tuple[Entry, ...] = ()  # the record with each signature in turn
 
 
 def leaf_of(entry: Entry) -> Leaf:
@@ -125,7 +152,7 @@ def write_document(document: Bundle | Update) -> bytes:
     return json.dumps(msgspec.to_builtins(document), indent=1).encode() + b"\n"
 
 
-def write_line(line: ArchiveHeading | Leaf | Gap) -> bytes:
+def write_line(line: ArchiveHeading | Leaf | Gap | Cosigned) -> bytes:
     """One line of an archive, as JSON with its newline."""
     return msgspec.json.encode(line) + b"\n"
 
@@ -148,12 +175,14 @@ def read_document(text: str, kind: type[D]) -> D:
 
 
 _LEAF, _GAP = msgspec.json.Decoder(Leaf), msgspec.json.Decoder(Gap)
+_COSIGNED = msgspec.json.Decoder(Cosigned)
 
 
-def read_line(line: bytes) -> Leaf | Gap:
-    """The leaf or gap on a line of an archive. Raises MalformedError if it is neither."""
+def read_line(line: bytes) -> Leaf | Gap | Cosigned:
+    """The leaf, gap or cosigned checkpoint on a line of an archive. Raises MalformedError."""
+    decoder = _LEAF if b'"record"' in line else _COSIGNED if b'"cosigned"' in line else _GAP
     try:
-        item: Leaf | Gap = (_LEAF if b'"record"' in line else _GAP).decode(line)
+        item: Leaf | Gap | Cosigned = decoder.decode(line)
         if write_line(item).rstrip() == line.rstrip():
             return item
         text = line.decode()
@@ -169,8 +198,9 @@ def write_receipt(entry: Entry) -> str:
 
 
 def read_receipt(text: str) -> Entry:
-    """The record and signature in a receipt. The signature is not checked."""
-    return read_envelope(RECEIPT_TYPE, text)
+    """The record and signatures in a receipt. No signature is checked."""
+    signed = read_envelope(RECEIPT_TYPE, text)
+    return CountersignedReceipt(signed[0].body, alternatives=signed) if signed[1:] else signed[0]
 
 
 def write_envelope(payload_type: str, entry: Entry) -> str:
@@ -180,16 +210,16 @@ def write_envelope(payload_type: str, entry: Entry) -> str:
     return msgspec.json.encode(envelope).decode() + "\n"
 
 
-def read_envelope(payload_type: str, text: str) -> Entry:
-    """The payload and unchecked signature in a DSSE envelope of this type.
+def read_envelope(payload_type: str, text: str) -> tuple[Entry, ...]:
+    """The payload of a DSSE envelope of this type, with each unchecked signature in turn.
 
     Raises MalformedError if the text is anything else.
     """
     envelope = read_document(text, _Envelope)
     if envelope.payload_type != payload_type:
         raise MalformedError(f"its payloadType is not {payload_type}")
-    (signature,) = envelope.signatures
-    return Entry(_from_base64(envelope.payload), signature.keyid, _from_base64(signature.sig))
+    payload = _from_base64(envelope.payload)
+    return tuple(Entry(payload, each.keyid, _from_base64(each.sig)) for each in envelope.signatures)
 
 
 def _from_base64(text: str) -> bytes:

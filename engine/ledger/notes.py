@@ -92,25 +92,28 @@ def read_note(note: str) -> Note:
     return Note(note, Checkpoint(body[1], int(body[2]), root), signatures)
 
 
-def verifier_key(name: str, public_key: PublicKey) -> str:
+def verifier_key(name: str, public_key: PublicKey, key_type: bytes = _ED25519) -> str:
     """A public key in its written form, name+id+key."""
-    key = b64encode(_ED25519 + public_key).decode()
-    return f"{name}+{_note_key_id(name, public_key).hex()}+{key}"
+    key = b64encode(key_type + public_key).decode()
+    return f"{name}+{_note_key_id(name, public_key, key_type).hex()}+{key}"
 
 
-def read_verifier_key(text: str) -> tuple[str, PublicKey]:
+def read_verifier_key(text: str, key_type: bytes = _ED25519) -> tuple[str, PublicKey]:
     """The name and public key in a verifier key. Raises NoteError if it is malformed."""
-    if text.count("+") < 2 or not text.isascii():
+    if text.count("+") < 2 or not text.isprintable() or " " in text:
         raise NoteError("it is not of the form name+id+key")
     name, _key_id, encoded = text.split("+", 2)
-    public_key = _from_base64(encoded)[1:]
-    if len(public_key) != _KEY_BYTES or verifier_key(name, public_key) != text:
+    typed = _from_base64(encoded)
+    given_type, public_key = typed[:1], typed[1:]
+    if len(public_key) != _KEY_BYTES or verifier_key(name, public_key, given_type) != text:
         raise NoteError("its check digits do not match")
+    if given_type != key_type:
+        raise NoteError(f"it is a key of type {given_type[0]}, not {key_type[0]}")
     return name, public_key
 
 
-def _note_key_id(name: str, public_key: PublicKey) -> bytes:
-    return sha256(name.encode() + b"\n" + _ED25519 + public_key).digest()[:_KEY_ID_BYTES]
+def _note_key_id(name: str, public_key: PublicKey, key_type: bytes = _ED25519) -> bytes:
+    return sha256(name.encode() + b"\n" + key_type + public_key).digest()[:_KEY_ID_BYTES]
 
 
 def _from_base64(text: str) -> bytes:

@@ -20,12 +20,12 @@ from engine.errors import UnsupportedError
 from engine.games.events import Event
 
 NEWEST_VERSION = 1
-_YEAR_9999 = 253_370_764_800_000
+LATEST_TIME = 253_370_764_800_000  # the start of the year 9999
 
 Hex16 = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z", description="32 lower-case hex digits")]
 Hex32 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z", description="64 lower-case hex digits")]
 Hex64 = Annotated[str, Meta(pattern=r"^[0-9a-f]{128}\Z")]
-Time = Annotated[int, Meta(ge=0, le=_YEAR_9999)]
+Time = Annotated[int, Meta(ge=0, le=LATEST_TIME)]
 Origin = Annotated[str, Meta(pattern=r"^[!-*,-~]{1,200}\Z")]  # as a C2SP key name: no space or +
 Label = Annotated[
     str, Meta(pattern=r"^[^\x00-\x1f\x7f]{1,128}\Z", description="1 to 128 printable characters")

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.ledger.signing import Entry
 from engine.ledger.summary import Filing, RoundSummary
+from engine.store.cosignatures import StoredCosignatures
 from engine.store.tables import IS_OPEN, leaves, outbox, records, rounds, sealed_seeds
 from engine.store.tree import StoredTree, as_bytes
 
@@ -89,6 +90,7 @@ class Reader:
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self.tree = StoredTree(connection)
+        self.cosignatures = StoredCosignatures(connection)
 
     def key_entries(self) -> list[Entry]:
         """The genesis and key records, in order."""

@@ -1,7 +1,7 @@
 """The tables as they are after the newest migration.
 
-Triggers refuse to change or remove a row of `records`, `leaves`, `tree_nodes` or `checkpoints`,
-and put each new record into the `outbox` in the same transaction.
+Triggers refuse to change or remove a row of `records`, `leaves`, `tree_nodes`, `checkpoints` or
+`cosignatures`, and put each new record into the `outbox` in the same transaction.
 """
 
 from sqlalchemy import (
@@ -17,7 +17,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 # Byte order, whatever the database's locale, so that a prefix is a range.
 _TEXT = Text().with_variant(Text(collation="C"), "postgresql")
@@ -70,6 +70,17 @@ checkpoints = Table(
     metadata,
     Column("size", _KEY, primary_key=True, autoincrement=False),
     Column("note", _TEXT, nullable=False),
+)
+
+# Each note is a checkpoint with one witness's line. The other columns are copied from it.
+cosignatures = Table(
+    "cosignatures",
+    metadata,
+    Column("witness", _TEXT, primary_key=True),  # its key's name and ID
+    Column("size", BigInteger, primary_key=True),
+    Column("time", BigInteger, primary_key=True),
+    Column("note", _TEXT, nullable=False),
+    Index("cosignatures_by_size", "size", "time", "witness"),
 )
 
 # Search columns: see engine.ledger.summary.

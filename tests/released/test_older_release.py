@@ -14,6 +14,7 @@ from engine.ledger import documents, records
 from tests.audit.cert.reports import issue
 from tests.support.desk import open_desk
 from tests.support.next_version import add_next_version, play_both_versions
+from tests.support.witness import running_witness
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +49,10 @@ def answers_about(reply, desk, released):
 
 
 def test_it_passes_rounds_that_use_nothing_new(released, casino, desk):
-    assert set(answers_about(casino.play(), desk, released).values()) == {PASS}
+    assert answers_about(casino.play(), desk, released) == {
+        **dict.fromkeys(["bundle", "archive"], PASS),
+        **dict.fromkeys(["round in the log", "whole log"], UPGRADE),  # for the database's schema
+    }
     update = desk.checkpoint("--since", 0)
     assert released("log", "witness", update, "--key", desk.key, "--state", desk.memory) == PASS
 
@@ -89,6 +93,20 @@ def test_it_asks_for_an_upgrade_only_for_a_file_that_carries_earlier_records(
     straddling = casino.open()
     assert next_file(casino.play) == PASS
     assert next_file(lambda: casino.finish(casino.deal(straddling))) == UPGRADE
+
+
+def test_it_asks_for_an_upgrade_for_cosigned_files(
+    released, casino, desk, audit, tmp_path, monkeypatch
+):
+    reply = casino.play()
+    with running_witness(casino) as witness:
+        assert audit("log", "cosign", *witness.options).code == 0
+    assert set(answers_about(reply, desk, released).values()) == {UPGRADE}
+    update, backup = desk.checkpoint("--since", 0), desk.output_of("log", "backup")
+    assert released("log", "witness", update, "--key", desk.key, "--state", desk.memory) == PASS
+    monkeypatch.setenv("CUTCARD_HOME", str(tmp_path / "new"))
+    root_key = ("--root-key", casino.home.keys / "root.key")
+    assert released("log", "restore", backup, *root_key) == UPGRADE
 
 
 def test_it_takes_todays_reports_as_genuine(released, tmp_path):

@@ -13,13 +13,19 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 
+from audit.log_io.exports import archive_lines
 from audit.service.auth.store import Access
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Act, DealRound, Resume
 from engine.home import Home, write_durably
+from engine.store.database import Database
+from engine.store.tables import REVISION
 from tests.released.answers import departures
-from tests.support.postgres import on_both_databases
+from tests.support.dealing import Casino
+from tests.support.postgres import on_both_databases, on_postgresql
+from tests.support.witness import Cosigner, running_witness
 
 pytestmark = pytest.mark.slow
 
@@ -102,6 +108,43 @@ def test_open_rounds_go_on_with_their_sealed_seeds(stored, audit):
             assert audit("replay", reply.round_id).code == 0
     assert audit("play", "mega-jack", "--auto", 1).code == 0
     assert audit("log", "verify", "--checkpoint", "checkpoint.txt").code == 0
+
+
+def revision_of(home):
+    with Database.for_reading(home) as database, database.transaction(write=False) as connection:
+        return connection.exec_driver_sql("SELECT * FROM alembic_version").scalar()
+
+
+@on_both_databases
+def test_a_reader_needs_no_migration_and_the_first_writer_makes_it(stored, audit):
+    with Database.for_reading(stored) as database, database.reading() as log:
+        before = b"".join(archive_lines(log, None))
+    round_id = audit("rounds", "--status", "closed", "--json").json["rounds"][0]["round_id"]
+    key = ("--witness-key", Cosigner("unknown").key)
+    for command in (("replay", round_id), ("log", "verify")):
+        assert (audit(*command).code, audit(*command, *key).code) == (0, 3)
+    assert revision_of(stored) == "0001"
+
+    with Database.for_writing(stored) as database, database.reading() as log:
+        assert b"".join(archive_lines(log, None)) == before
+    assert revision_of(stored) == REVISION
+    casino = Casino(stored.folder, database_url=stored.database_url)
+    casino.now = FACTS["time"]
+    assert casino.dealer.ask(Resume(FACTS["dealt"])).turn
+    with casino.dealer, running_witness(casino) as witness:
+        assert audit("log", "cosign", *witness.options).code == 0
+    assert audit("replay", round_id, "--witness-key", witness.key).code == 0
+
+
+@on_postgresql
+def test_a_reading_role_may_read_the_new_table_too(stored, postgres, audit, monkeypatch):
+    role, name = postgres.new_role("sesame"), sa.make_url(stored.database_url).database
+    tables = "alembic_version, records, outbox, leaves, tree_nodes, checkpoints, rounds"
+    postgres.run_sql(f"GRANT SELECT ON {tables} TO {role}", name)
+    monkeypatch.setenv("CUTCARD_DATABASE_URL", postgres.url(name, f"{role}:sesame"))
+    assert audit("log", "verify").code == 0
+    Database.for_writing(stored).close()
+    assert audit("log", "verify").code == 0
 
 
 @on_both_databases

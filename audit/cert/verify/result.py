@@ -43,7 +43,10 @@ class Checked:
             return next(check.detail for check in self.checks if check.verdict == self.verdict)
         stated = self.report.predicate
         kind = "quick report" if stated.terms.is_quick else "report"
-        return f"The {kind} is genuine. Its own verdict on the game is: {stated.verdict}."
+        others = " Others' signatures on it were not checked." * bool(
+            self.report.unchecked_signatures
+        )
+        return f"The {kind} is genuine. Its own verdict on the game is: {stated.verdict}.{others}"
 
     @property
     def notes(self) -> list[str]:
@@ -55,6 +58,11 @@ class Checked:
             "A folder cannot show when it was made, or that its key has since been retired; the "
             "issuer's log can show the second."
         ]
+        if self.report.unchecked_signatures:
+            notes.append(
+                "The envelope also holds signatures by other keys "
+                f"({self.report.unchecked_signatures}), which were not checked."
+            )
         if "all figures" not in done:
             which = "statistical figures" if "exact figures" in done else "figures"
             notes.append(f"The {which} and the pages were not made again; --rerun does that.")

@@ -8,7 +8,8 @@ from audit.render.figures import money, percent, timestamp
 from audit.render.model import Bullets, Cell, Document, Facts, Section, Table
 from audit.render.verdicts import banner
 from audit.verdict import Verdict
-from audit.verify.log.result import Finding, LogResult
+from audit.verify.dating import UNCHECKED
+from audit.verify.log.result import Finding, LogResult, WitnessSummary
 
 
 def log_document(source: str, result: LogResult) -> Document:
@@ -27,6 +28,7 @@ def log_document(source: str, result: LogResult) -> Document:
         ]
     if period := _period(result):
         facts.append(("Period", " to ".join(period)))
+    facts += [("Witness", _tell_witness(each)) for each in result.witnesses]
     sections = [Section("", [Facts(facts)])]
     if result.totals:
         title = f"Totals{' of all runs' if going_on else ''}, with the money of closed rounds"
@@ -55,6 +57,17 @@ def log_json(result: LogResult) -> dict[str, object]:
         "whole_log": result.is_whole,
         "receipt_signatures_checked": result.receipts_checked,
         "period": _period(result),
+        "witnessed_at": _witnessed_at(result),
+        "witnesses": [
+            {
+                "name": each.key.name,
+                "key": each.key.text,
+                "size": each.size,
+                "witnessed_at": None if each.time is None else timestamp(each.time),
+            }
+            for each in result.witnesses
+        ],
+        "cosignatures_unchecked": result.cosignatures_unchecked,
         "totals": [
             to_builtins(group) | to_builtins(each) for group, each in sorted(result.totals.items())
         ],
@@ -73,6 +86,18 @@ def _listed(findings: list[Finding]) -> Bullets:
             for each in findings
         ]
     )
+
+
+def _tell_witness(witness: WitnessSummary) -> str:
+    if witness.time is None:
+        return f"{witness.key.name} has cosigned none of these records."
+    return f"{witness.key.name} had cosigned {witness.size:,} records by {timestamp(witness.time)}."
+
+
+def _witnessed_at(result: LogResult) -> str | None:
+    """The time by which every given witness had seen all of the records, if they all have."""
+    times = [each.time for each in result.witnesses if each.time is not None and each.covers_all]
+    return timestamp(max(times)) if times and len(times) == len(result.witnesses) else None
 
 
 def _period(result: LogResult) -> list[str] | None:
@@ -96,6 +121,10 @@ def _totals(result: LogResult) -> Table:
 
 def _conclusion(result: LogResult) -> str:
     sentences = [_outcome(result)]
+    if result.verdict == Verdict.PASS:
+        sentences += (
+            [UNCHECKED] if result.cosignatures_unchecked else map(_tell_witness, result.witnesses)
+        )
     if going_on := result.continuation:
         if going_on.start:
             sentences.append(

@@ -6,6 +6,7 @@ from audit.render.figures import moment, timestamp
 from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import banner, checks_table
 from audit.verdict import Verdict
+from audit.verify.dating import UNCHECKED, Dating
 from audit.verify.narration import tell
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
@@ -51,6 +52,17 @@ def replay_json(replay: Replay, limits: str | None = None) -> dict[str, object]:
         **{term: getattr(opened, term, None) for term in _TERMS},
         "limits": limits,
         "checkpoint_size": replay.checkpoint.size if replay.checkpoint else None,
+        "witnessed_at": _time(replay.witnessed_at),
+        "witnesses": [
+            {
+                "name": each.key.name,
+                "key": each.key.text,
+                "not_before": _time(each.not_before),
+                "witnessed_at": _time(each.witnessed_at),
+            }
+            for each in replay.datings
+        ],
+        "cosignatures_unchecked": _has_unchecked_cosignatures(replay),
         "root_key": _root_key(replay),
         "server_seed": replay.server_seed,
         "client_seed": replay.client_seed,
@@ -78,8 +90,28 @@ def conclusion(replay: Replay) -> str:
     if replay.verdict != Verdict.PASS:
         return next(check.detail for check in replay.checks if check.verdict == replay.verdict)
     if replay.status == "void":
-        return "The round was never dealt, and was properly voided and refunded."
-    return "The round was dealt from the committed seeds and paid by its rules."
+        found = "The round was never dealt, and was properly voided and refunded."
+    else:
+        found = "The round was dealt from the committed seeds and paid by its rules."
+    if replay.witnessed_at is not None:
+        return " ".join([found, *map(_tell_dating, replay.datings)])
+    return f"{found} {UNCHECKED}" if _has_unchecked_cosignatures(replay) else found
+
+
+def _has_unchecked_cosignatures(replay: Replay) -> bool:
+    return replay.has_cosignatures and not replay.witness_keys
+
+
+def _time(milliseconds: int | None) -> str | None:
+    return None if milliseconds is None else timestamp(milliseconds)
+
+
+def _tell_dating(dating: Dating) -> str:
+    name, seen, absent = dating.key.name, _time(dating.witnessed_at), _time(dating.not_before)
+    saw = f"{name} saw the whole round at {seen}." if seen else f"{name} has not seen all of it."
+    if absent:
+        return f"{saw} At {absent} it saw the log without the round."
+    return f"{saw} No earlier cosignature is at hand, so backdating is not ruled out."
 
 
 def _terms(replay: Replay, opened: Open) -> Facts:
@@ -94,6 +126,9 @@ def _terms(replay: Replay, opened: Open) -> Facts:
         source = "recomputed" if replay.status == "closed" else "as logged"
         for label, amount in (("Staked", staked), ("Paid", paid)):
             facts.append((label, f"{format_money(amount, opened.currency)}, {source}"))
+    facts += [("Witness", _tell_dating(each)) for each in replay.datings]
+    if _has_unchecked_cosignatures(replay):
+        facts.append(("Witness", UNCHECKED))
     return Facts(facts)
 
 

@@ -149,6 +149,7 @@ async def log_records(query: Annotated[Run, Query()], _: Regulator, request: Req
     """The newest `checkpoint`, and a page of the `leaves` under it, for `audit log verify`.
 
     A page may be shorter than `limit`. It is empty only if the checkpoint ends before `start`.
+    `cosigned` lists the witnesses' notes that date those leaves, each after its tree size.
     """
     body = await service_of(request).read(
         lambda log: msgspec.json.encode(page_from(log, query.start, query.limit))

@@ -53,6 +53,7 @@ async def log_state(token: OperatorOrRegulator, request: Request) -> Response:
         checked=await asyncio.to_thread(board.status),
         is_whole_check_wanted=board.is_whole_check_wanted,
         is_regulator=token.role == "regulator",
+        witnesses=await service.read(service.cosigner.states),
         now=now,
         zone=ZoneInfo(browsers_zone(request)),
     )

@@ -104,7 +104,7 @@ const CHECKS = {
   checkpoint: {
     title: "Checkpoint",
     needs: ["register"],
-    run: ({ bundle, register }) => openCheckpoint(bundle.checkpoint, register),
+    run: ({ bundle, register }) => openCheckpoint(bundle, register),
     means: "A checkpoint key of the log signed the tree's size and root.",
   },
   inclusion: {
@@ -113,11 +113,27 @@ const CHECKS = {
     run: ({ bundle, checkpoint }) => checkInclusion(bundle, checkpoint),
     means: "Every record in the bundle is in that tree, in order.",
   },
+  cosigned: {
+    title: "Consistency proofs",
+    needs: ["checkpoint"],
+    run: ({ bundle, checkpoint, register }) => readCosigned(bundle, checkpoint, register),
+    means: "That tree extends any cosigned checkpoint in the bundle.",
+  },
+  witnesses: {
+    title: "Witnesses",
+    needs: ["steps", "inclusion", "cosigned"],
+    unless: withoutWitnesses,
+    run: ({ witnessText, cosigned, bundle, steps }) =>
+      checkWitnesses(witnessText, cosigned, bundle.round, steps),
+    means:
+      "Each witness cosigned a tree that holds the round, and no record's time contradicts a " +
+      `witness's by more than ${TOLERANCE_MINUTES} minutes.`,
+  },
 };
 
 /** Never throws. The checks go on after a failure, so that the reader learns of each. */
-async function verify(bundleText, keyText) {
-  const known = { bundleText, keyText, pairs: [] };
+async function verify(bundleText, keyText, witnessText = "") {
+  const known = { bundleText, keyText, witnessText, pairs: [] };
   const checks = [];
   for (const [key, check] of Object.entries(CHECKS)) {
     checks.push({ title: check.title, ...(await attempt(key, check, known)) });
@@ -125,7 +141,8 @@ async function verify(bundleText, keyText) {
   return { verdict: verdictOf(checks.map(({ result }) => result)), checks, known };
 }
 
-async function attempt(key, { needs, ifVoid, run, means }, known) {
+async function attempt(key, { needs, ifVoid, unless, run, means }, known) {
+  if (unless?.(known)) return { result: NOT_NEEDED, reason: unless(known) };
   if (ifVoid && known.steps && statusOf(known.steps) === "void") {
     return { result: NOT_NEEDED, reason: ifVoid };
   }

@@ -2,7 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 const textBoxOf = (field) => field.querySelector("textarea");
-const [bundleField, keyField] = [byId("bundle"), byId("root-key")];
+const fields = ["bundle", "root-key", "witness-keys"].map(byId);
+const [bundleField, keyField] = fields;
 
 // Counts the changes, so that a check which is overtaken by one shows nothing.
 let edition = 0;
@@ -16,7 +17,7 @@ function clearReport() {
 async function showReport() {
   clearReport();
   const started = edition;
-  const report = await verify(textBoxOf(bundleField).value, textBoxOf(keyField).value);
+  const report = await verify(...fields.map((field) => textBoxOf(field).value));
   if (edition !== started) return;
   byId("details").replaceChildren(...detailViews(report));
   byId("verdict").replaceChildren(verdictView(report));
@@ -64,11 +65,11 @@ function connectField(field) {
   showSource(field, "");
 }
 
-/** Only a file that is dropped on the key's own box is taken as the key. */
+/** Only a file that is dropped on a key's own box is taken as a key. */
 function connectDropping() {
-  const fieldAt = (event) => (keyField.contains(event.target) ? keyField : bundleField);
+  const fieldAt = (event) => fields.find((field) => field.contains(event.target)) ?? bundleField;
   const highlight = (target) => {
-    for (const field of [bundleField, keyField]) field.classList.toggle("target", field === target);
+    for (const field of fields) field.classList.toggle("target", field === target);
   };
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -87,8 +88,7 @@ function connectDropping() {
 
 // A copy that the browser saved may hold the report that was on show at the time.
 clearReport();
-connectField(bundleField);
-connectField(keyField);
+fields.forEach(connectField);
 connectDropping();
 byId("verify").addEventListener("click", showReport);
 customElements.define("script-state", class extends HTMLElement {});

@@ -17,6 +17,7 @@ _SCRIPTS = (
     "records.js",
     "keys.js",
     "tree.js",
+    "witnesses.js",
     "shoe.js",
     "terms.js",
     "cards.js",

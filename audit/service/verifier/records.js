@@ -1,11 +1,13 @@
 // The forms of a bundle and of its records. Reading one says nothing of its truth.
 
-const NEWEST_BUNDLE_VERSION = 1;
+const COSIGNED_BUNDLE_VERSION = 2;
+const NEWEST_BUNDLE_VERSION = 2;
 const MOST_BUNDLE_BYTES = 4 * 2 ** 20;
 const MOST_RECORD_BYTES = 65535;
 
 const HASH = Form.hex(32);
-const TIME = Form.integer(0, Date.UTC(9999, 0, 1));
+const LATEST_TIME = Date.UTC(9999, 0, 1);
+const TIME = Form.integer(0, LATEST_TIME);
 const ORIGIN = Form.text(/^[!-*,-~]{1,200}$/, "a name in ASCII with no space or plus sign");
 const LABEL = Form.text(/^[^\x00-\x1f\x7f]{1,128}$/u, "1 to 128 printable characters");
 
@@ -88,6 +90,7 @@ const BUNDLE = Form.fields({
   checkpoint: TEXT,
   context: Form.list(LEAF, 0, 1000),
   round: Form.list(LEAF, 1, 1000),
+  witnessed: Form.list(Form.fields({ cosigned: TEXT, proof: Form.list(HASH, 0, 64) }), 0, 1000),
 });
 
 /** Every leaf of the context but the rules must pass for a key, so none goes unverified. */
@@ -100,10 +103,14 @@ function readBundle(text) {
       throw new CannotTell("A newer release made this file. Get a newer copy of this page.");
     }
     requireStrictJson(text);
-    BUNDLE(bundle, "");
-    const { checkpoint, context, round } = bundle;
+    OBJECT(bundle, "");
+    BUNDLE({ witnessed: [], ...bundle }, "");
+    const { version, checkpoint, context, round, witnessed = [] } = bundle;
+    const mayBeCosigned = version >= COSIGNED_BUNDLE_VERSION;
+    if (witnessed.length && !mayBeCosigned) throw new Malformed("version 1 has no cosignatures");
     const rules = context.find(claimsToBeRules);
-    return { checkpoint, round, rules, keys: context.filter((leaf) => leaf !== rules) };
+    const keys = context.filter((leaf) => leaf !== rules);
+    return { checkpoint, round, rules, keys, witnessed, mayBeCosigned };
   });
 }
 

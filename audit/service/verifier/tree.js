@@ -1,36 +1,44 @@
 // The signed checkpoint (a C2SP note), and inclusion in its tree (RFC 6962).
 
-// One signature line and no more: nothing would verify a second.
-const NOTE = /^(([!-*,-~]+)\n(0|[1-9]\d{0,14})\n(\S{44})\n)\n\u2014 (\S+) (\S{92})\n$/;
+const NOTE = /^(([!-*,-~]{1,200})\n(0|[1-9]\d{0,14})\n(\S{43}=)\n)\n([^]+)\n$/;
+const SIGNATURE_LINE = /^\u2014 ([^\s+\x00-\x1f]+) (\S+)$/;
+const LONGEST_NOTE = 2 ** 17;
 
 const leafHash = (leaf) => sha256([0x00], utf8(leaf.record));
 const nodeHash = (left, right) => sha256([0x01], left, right);
 
 function readNote(note) {
-  const [, text, origin, size, root, signer, signature] = NOTE.exec(note) ?? [];
-  if (!text) throw new Malformed("it is not an origin, a size, a root hash and one signature");
-  const signed = fromBase64(signature);
-  return {
-    text,
-    origin,
-    size: Number(size),
-    root: toHex(fromBase64(root)),
-    signer,
-    keyId: toHex(signed.slice(0, 4)),
-    signature: signed.slice(4),
-  };
+  const [, text, origin, size, root, lines] = (note.length <= LONGEST_NOTE && NOTE.exec(note)) || [];
+  if (!text) throw new Malformed("it is not an origin, a size, a root hash and signatures");
+  const signatures = lines.split("\n").map(readSignatureLine);
+  return { text, origin, size: Number(size), root: toHex(fromBase64(root)), signatures };
 }
 
-/** The checkpoint, if a key that was allowed to sign it did. */
-async function openCheckpoint(text, register) {
-  const note = readOr(Mismatch, "The checkpoint is malformed", () => readNote(text));
+function readSignatureLine(line) {
+  const [, name, encoded] = SIGNATURE_LINE.exec(line) ?? [];
+  if (!name) throw new Malformed("its signature lines are malformed");
+  const signed = fromBase64(encoded);
+  return { name, id: toHex(signed.slice(0, 4)), signed };
+}
+
+/** Other keys' lines are passed over, but all that claim to be this key's must hold. */
+async function isNoteSignedBy(publicKey, { text, origin, signatures }) {
+  const keyId = await noteKeyId(origin, publicKey);
+  const claimed = signatures.filter(({ name, id }) => name === origin && id === keyId);
+  const checks = claimed.map(({ signed }) => isSignedBy(publicKey, utf8(text), signed.slice(4)));
+  return claimed.length > 0 && (await Promise.all(checks)).every(Boolean);
+}
+
+/** A bundle's checkpoint, if a key that was allowed to sign it did. */
+async function openCheckpoint({ checkpoint, mayBeCosigned }, register) {
+  const note = readOr(Mismatch, "The checkpoint is malformed", () => readNote(checkpoint));
+  demand(
+    mayBeCosigned || note.signatures.length === 1,
+    "The checkpoint is malformed: in a bundle of version 1 it has one signature.",
+  );
   for (const { purpose, origin, publicKey, retiredFrom } of register.keys.values()) {
-    const isNamed =
-      purpose === "checkpoint" &&
-      origin === note.origin &&
-      origin === note.signer &&
-      (await noteKeyId(origin, publicKey)) === note.keyId;
-    if (isNamed && (await isSignedBy(publicKey, utf8(note.text), note.signature))) {
+    const isForThis = purpose === "checkpoint" && origin === note.origin;
+    if (isForThis && (await isNoteSignedBy(publicKey, note))) {
       demand(note.size <= retiredFrom, "The checkpoint was signed by a key that had been retired.");
       return note;
     }

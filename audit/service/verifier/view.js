@@ -74,6 +74,7 @@ function verdictView({ verdict, checks, known }) {
     { class: `banner verdict ${toneOf(verdict)}` },
     element("h2", {}, capitalised(verdict)),
     element("p", {}, reason),
+    verdict === PASS && witnessedText(known) && element("p", {}, witnessedText(known)),
     known.steps && element("p", { class: "note" }, "Round ", codeOf(known.steps[0].round)),
   );
 }

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from audit.verdict import Verdict, worst_of
+from engine.ledger.cosignatures import WitnessKey
 from rng.commitments import ROUND_ID_BYTES
 
 MOST_FINDINGS_KEPT = 100_000
@@ -118,6 +119,15 @@ class Continuation(Struct, frozen=True):
     is_paused: bool = False  # whether it stopped short of the log's newest checkpoint
 
 
+class WitnessSummary(Struct, frozen=True):
+    """The size and time of a required witness's latest cosignature, if it has one."""
+
+    key: WitnessKey
+    size: int
+    time: int | None
+    covers_all: bool
+
+
 @dataclass
 class LogResult:
     """What the check of a log covered and found."""
@@ -136,6 +146,8 @@ class LogResult:
     notes: list[str] = field(default_factory=list)
     verdicts: set[Verdict] = field(default_factory=lambda: {Verdict.PASS})
     continuation: Continuation | None = None
+    witnesses: list[WitnessSummary] = field(default_factory=list)
+    cosignatures_unchecked: bool = False
 
     def __post_init__(self) -> None:
         self._listed = set(self.findings)

@@ -15,6 +15,7 @@ from audit.verify.log.receipts import ReceiptSearch
 from audit.verify.log.result import SEED_MARK_BYTES, Finding, LogResult, Seen
 from audit.verify.log.rounds import BatchResult
 from audit.verify.log.tree import TreeCheck
+from audit.verify.log.witnesses import WitnessCheck, Witnessed
 from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import check_receipts
 from audit.verify.trust import (
@@ -26,6 +27,8 @@ from audit.verify.trust import (
     with_key_entry,
 )
 from engine.errors import UnsupportedError
+from engine.ledger.cosignatures import WitnessKey
+from engine.ledger.documents import Cosigned, Leaf
 from engine.ledger.keys import Register
 from engine.ledger.merkle import leaf_hash, subtrees_covering
 from engine.ledger.notes import NoteError, read_note
@@ -51,6 +54,7 @@ class Carried(Struct):
     headless: set[str] = set()  # rounds with a record that no open came before
     open_at_a_restore: set[str] = set()
     backdated: set[str] = set()  # unfinished rounds that have been reported as that
+    witnessed: Witnessed = field(default_factory=Witnessed)
 
 
 class LogScan:
@@ -63,10 +67,12 @@ class LogScan:
         receipts: Sequence[Entry],
         carried: Carried | None = None,
         seen: Seen | None = None,
+        witness_keys: Sequence[WitnessKey] = (),
     ) -> None:
         """With `carried` and `seen`, it goes on from where an earlier pass left them."""
         self._result, self._tree = result, tree
         self.carried = carried or Carried()
+        self.witnesses = WitnessCheck(result, tree, witness_keys, self.carried.witnessed)
         self._opened, self._seeds = seen or Seen.in_memory()
         self.follows_a_gap = False  # if so, a round's first records may lie in that gap
         self.period_starts = 0  # earlier steps only travel with a file, and do not date it
@@ -91,6 +97,13 @@ class LogScan:
         self.add_hash(entry.index or 0, leaf)
         return round_id
 
+    def add_line(self, line: Leaf | Cosigned) -> str | None:
+        """Take in a record, as `add_leaf` does, or a cosigned checkpoint of the records so far."""
+        if isinstance(line, Leaf):
+            return self.add_leaf(line.entry())
+        self.witnesses.add_cosigned(line.cosigned, self.register)
+        return None
+
     def add_hash(self, index: int, node: bytes, level: int = 0) -> None:
         """Add a leaf's or a subtree's hash to the tree, and report it if it is out of place."""
         if index != self._tree.size:
@@ -108,6 +121,7 @@ class LogScan:
         """Take in a record, but not into the tree. Return its round's ID, if it has one."""
         heading = heading_of(entry.body)
         self._result.records += 1
+        self.witnesses.add_record(entry.index, heading)
         round_id = heading.round or (str(filing.round_id) if filing and filing.round_id else None)
         if round_id is None:
             self._add_context(entry, heading, filing)

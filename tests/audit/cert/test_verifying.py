@@ -1,5 +1,6 @@
 """`audit cert verify` without a rerun: the signature, the files, and the report against itself."""
 
+import json
 import os
 import shutil
 
@@ -63,6 +64,23 @@ def test_no_byte_of_the_envelope_can_change(good):
         changed[at] ^= 1 << at % 8
         with pytest.raises(MismatchError):
             open_statement(bytes(changed), root)
+
+
+def test_others_may_sign_too_but_ours_must_verify(verify, folder):
+    envelope = json.loads((folder / ENVELOPE).read_text())
+    (ours,), theirs = envelope["signatures"], {"keyid": "the lab", "sig": "AAAA", "cert": "..."}
+    forged = {**ours, "sig": "A" * 86 + "=="}
+
+    def with_signatures(*signatures):
+        (folder / ENVELOPE).write_text(json.dumps({**envelope, "signatures": signatures}, indent=1))
+        return verify()
+
+    assert "not checked" not in verify().json["conclusion"]
+    for run in (with_signatures(theirs, ours), with_signatures(ours, *[theirs] * 16)):
+        assert run.code == 0
+        assert "Others' signatures on it were not checked" in run.json["conclusion"]
+    for signatures in [(theirs, theirs), (theirs, forged), (ours, forged)]:
+        assert with_signatures(*signatures).code == 1
 
 
 def test_another_root_key_fails(verify, mean):

@@ -248,6 +248,13 @@ def test_a_signed_lie_is_caught(served, middleman, client, seeds, route, change,
         play_poker(client, seeds)
 
 
+def test_others_signatures_on_a_receipt_are_passed_over(middleman, client, seeds):
+    middleman.rewrite(
+        "/rounds", lambda reply: reply["receipt"]["signatures"].insert(0, {"sig": "AA"})
+    )
+    assert len(open_round(client, seeds).receipt["signatures"]) == 2
+
+
 def test_an_unsigned_lie_is_caught_or_has_no_effect(served, middleman, client, seeds):
     def edit(index, old, new):
         def change(reply):

@@ -16,7 +16,7 @@ from engine.store.reading import RoundFilter
 from tests.support.dealing import Casino
 from tests.support.postgres import on_both_databases, on_postgresql
 
-READABLE = "alembic_version, records, outbox, leaves, tree_nodes, checkpoints, rounds"
+READABLE = "alembic_version, records, outbox, leaves, tree_nodes, checkpoints, cosignatures, rounds"
 NOBODY = 65534
 
 needs_file_modes = pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes")

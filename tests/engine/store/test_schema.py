@@ -10,7 +10,13 @@ from tests.support.postgres import on_both_databases
 
 pytestmark = on_both_databases
 
-KEYS = {"records": "id", "leaves": "position", "tree_nodes": "level, start", "checkpoints": "size"}
+KEYS = {
+    "records": "id",
+    "leaves": "position",
+    "tree_nodes": "level, start",
+    "checkpoints": "size",
+    "cosignatures": "size, witness, time",
+}
 
 
 @pytest.fixture
@@ -33,6 +39,7 @@ def test_the_database_itself_refuses_to_change_the_log(casino, owner, backend):
     for _ in range(6):
         casino.play()
     casino.dealer.checkpoint()
+    owner.exec_driver_sql("INSERT INTO cosignatures VALUES ('a witness', 1, 1, 'a note')")
     for table, key in KEYS.items():
         column, everything = key.split(",")[0], f"SELECT * FROM {table}"
         changes = [f"UPDATE {table} SET {column} = {column} + 1000", f"DELETE FROM {table}"]
