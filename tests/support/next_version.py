@@ -77,23 +77,32 @@ def add_next_version(monkeypatch, with_new_event=True):
     monkeypatch.setattr(records, "_DECODER", _Decoder())
 
 
+_NEXT_EVENT = "EVENTS_BY_VERSION.push({ announced: { to: TEXT } });"
+_NEXT_FAMILY = """{
+    EVENT_TEXTS.announced = ({ to }) => `the deal to ${to} is announced`;
+    const first = FAMILIES.get("video-poker").get(1);
+    const rules = ({ announce_deal, ...others }, path) => {
+        Form.oneOf(true)(announce_deal, path);
+        first.tables.rules(others, path);
+    };
+    const play = (game, bet, table) => {
+        const ask = table.ask.bind(table);
+        table.ask = (...question) => {
+            table.show({ event: "announced", to: "player" });
+            return ask(...question);
+        };
+        return first.play(game, bet, table);
+    };
+    registerFamily("video-poker", 2, { ...first, tables: { ...first.tables, rules }, play });
+}"""
+
+
 def with_next_version(script):
     """The same additions to the verifier page's script."""
-    additions = {
-        "const EVENT = ": "EVENTS_BY_VERSION.push({ announced: { to: TEXT } });",
-        "function gameForm(": """FAMILIES["video-poker"][2] = {
-            ...POKER_1,
-            rules: ({ announce_deal, ...rules }, path) => {
-                Form.oneOf(true)(announce_deal, path);
-                POKER_1.rules(rules, path);
-            },
-        };""",
-        "const CARDS_TAKEN": 'MAY_SHOW["video-poker"].deal.push("announced");',
-    }
-    for place, addition in additions.items():
-        assert script.count(place) == 1
-        script = script.replace(place, f"{addition}\n{place}")
-    return script
+    events = "const EVENT = "
+    assert script.count(events) == 1
+    script = script.replace(events, f"{_NEXT_EVENT}\n{events}")
+    return script + _NEXT_FAMILY
 
 
 def play_both_versions(casino):

@@ -5,6 +5,7 @@ const FAIL = "fail";
 const CANNOT_TELL = "cannot tell";
 const NOT_RUN = "not run";
 const NOT_NEEDED = "not needed";
+const NEVER_DEALT = "The round was never dealt.";
 
 // A check runs once those that it `needs` have passed. `run` is given the inputs and, under each
 // passed check's key, what that check returned. `means` is what a pass shows.
@@ -74,20 +75,28 @@ const CHECKS = {
     title: "Terms",
     needs: ["game"],
     run: ({ steps, game }) => checkTerms(steps, game),
-    means: "The bet was within the table's limits, and the deadlines were kept.",
+    means: "The bet was within the limits, any refund was in full, and the deadlines were kept.",
+  },
+  choices: {
+    title: "Choices",
+    needs: ["terms", "clientSeed", "serverSeed"],
+    ifVoid: NEVER_DEALT,
+    run: ({ steps, game, played }) => checkChoices(steps, game, played),
+    means: "Played again from the seeds, the round allowed each action and ended where it should.",
+  },
+  pays: {
+    title: "Outcomes and pays",
+    needs: ["choices"],
+    ifVoid: NEVER_DEALT,
+    run: ({ steps, played }) => checkPays(played, moneyOf(steps)),
+    means: "Each hand has the outcome, the stake and the pay that the rules give.",
   },
   cards: {
     title: "Cards",
     needs: ["terms", "clientSeed", "serverSeed"],
-    ifVoid: "The round was never dealt.",
-    run: ({ steps, game, pairs }) => checkCards(steps, game, pairs),
-    means: "The seeds give every logged card, in the order logged.",
-  },
-  sums: {
-    title: "Sums",
-    needs: ["serverSeed"],
-    run: ({ steps }) => checkSums(steps),
-    means: "The totals staked and paid are the sums of the logged amounts.",
+    ifVoid: NEVER_DEALT,
+    run: ({ steps, played }) => checkEvents(played, moneyOf(steps)),
+    means: "The seeds and rules give every card and other event, as far as the round was played.",
   },
   chain: {
     title: "Chain",
@@ -133,7 +142,7 @@ const CHECKS = {
 
 /** Never throws. The checks go on after a failure, so that the reader learns of each. */
 async function verify(bundleText, keyText, witnessText = "") {
-  const known = { bundleText, keyText, witnessText, pairs: [] };
+  const known = { bundleText, keyText, witnessText, played: [] };
   const checks = [];
   for (const [key, check] of Object.entries(CHECKS)) {
     checks.push({ title: check.title, ...(await attempt(key, check, known)) });

@@ -1,25 +1,24 @@
-// Whether the logged amounts add up. Whether each pay was the right one is a matter of the rules.
+// Amounts, which are whole minor units, and how they are told.
 
-function checkSums(steps) {
-  const [opened, ...later] = steps;
-  const ending = steps.at(-1);
-  if (ending.type === "void") {
-    demandEqual(`${stepName(ending)}, refund`, ending.paid, opened.staked, "the stake was");
-    return;
-  }
+// ISO 4217 currencies whose minor unit is not a hundredth. Intl's digits differ from these.
+const NO_DECIMALS = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF".split(" ");
+const THREE_DECIMALS = "BHD IQD JOD KWD LYD OMR TND".split(" ");
 
-  const stakes = later.flatMap((step) => eventsOf(step, "staked"));
-  for (const step of later.slice(0, -1)) {
-    const { staked } = step.type === "deal" ? opened : step;
-    demandSum(`${stepName(step)}, stake`, staked, eventsOf(step, "staked"), "amount");
-  }
-  const settled = eventsOf(ending, "settled");
-  demandSum("The total staked", ending.staked, stakes, "amount");
-  demandSum("The total staked", ending.staked, settled, "staked");
-  demandSum("The total paid", ending.paid, settled, "paid");
+const sumOf = (amounts) => amounts.reduce((sum, amount) => sum + BigInt(amount), 0n);
+
+function moneyText(amount, currency) {
+  const decimals = NO_DECIMALS.includes(currency) ? 0 : THREE_DECIMALS.includes(currency) ? 3 : 2;
+  const unit = 10n ** BigInt(decimals);
+  const fraction = decimals ? `.${String(BigInt(amount) % unit).padStart(decimals, "0")}` : "";
+  return `${(BigInt(amount) / unit).toLocaleString("en")}${fraction} ${currency}`;
 }
 
-function demandSum(where, logged, events, field) {
-  const sum = sumOf(events.map((event) => event[field]));
-  demandEqual(`${where}, in minor units`, BigInt(logged), sum, "its parts come to");
+/** The function that tells an amount in a round's currency. */
+const moneyOf = (steps) => (amount) => moneyText(amount, steps[0].currency);
+
+/** `lead` is the start of a sentence, such as "The player was paid". */
+function demandAmount(lead, logged, due, money) {
+  const excess = BigInt(logged) - due;
+  const gap = excess < 0n ? `${money(-excess)} too little` : `${money(excess)} too much`;
+  demand(excess === 0n, `${lead} ${money(logged)}, which is ${gap}: the rules give ${money(due)}.`);
 }

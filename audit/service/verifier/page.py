@@ -19,10 +19,11 @@ _SCRIPTS = (
     "tree.js",
     "witnesses.js",
     "shoe.js",
-    "terms.js",
-    "cards.js",
     "money.js",
     "round.js",
+    "families.js",
+    "terms.js",
+    "play.js",
     "browser.js",
     "checks.js",
     "view.js",
@@ -47,7 +48,14 @@ def verifier_policy() -> str:
 
 
 def _script() -> str:
-    return "\n".join(['"use strict";\n', *map(_source, _SCRIPTS)])
+    return "\n".join(['"use strict";\n', *map(_source, _SCRIPTS), *_families()])
+
+
+def _families() -> list[str]:
+    """Each file in `families/`, in a block so that its names are its own."""
+    folder = files("audit.service.verifier").joinpath("families")
+    names = sorted(each.name for each in folder.iterdir() if each.name.endswith(".js"))
+    return ["{\n" + _source(f"families/{name}") + "}\n" for name in names]
 
 
 def _style() -> str:

@@ -12,10 +12,6 @@ const JOKER_SIGN = "\u2605";
 const AS_TEXT = "\ufe0e"; // or a phone draws the suit as an emoji
 const MOST_CARDS_DRAWN = 10;
 
-// ISO 4217 currencies whose minor unit is not a hundredth. Intl's digits differ from these.
-const NO_DECIMALS = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF".split(" ");
-const THREE_DECIMALS = "BHD IQD JOD KWD LYD OMR TND".split(" ");
-
 /** Control and invisible characters are spelt out, so none can hide or reorder what is shown. */
 function printable(text) {
   const spell = (char) => `\\u{${char.codePointAt(0).toString(16)}}`;
@@ -35,13 +31,6 @@ const codeOf = (text) => text && element("code", {}, text);
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const toneOf = (result) => `tone-${TONES[result] ?? "faint"}`;
 const timeText = (time) => `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
-
-function moneyText(amount, currency) {
-  const decimals = NO_DECIMALS.includes(currency) ? 0 : THREE_DECIMALS.includes(currency) ? 3 : 2;
-  const unit = 10n ** BigInt(decimals);
-  const fraction = decimals ? `.${String(BigInt(amount) % unit).padStart(decimals, "0")}` : "";
-  return `${(BigInt(amount) / unit).toLocaleString("en")}${fraction} ${currency}`;
-}
 
 function sectionOf(id, title, ...content) {
   return element("section", { id, class: "section" }, element("h2", {}, title), ...content);
@@ -75,21 +64,34 @@ function verdictView({ verdict, checks, known }) {
     element("h2", {}, capitalised(verdict)),
     element("p", {}, reason),
     verdict === PASS && witnessedText(known) && element("p", {}, witnessedText(known)),
+    verdict === FAIL && element("p", {}, blameText(known)),
     known.steps && element("p", { class: "note" }, "Round ", codeOf(known.steps[0].round)),
   );
 }
 
 function passText(steps) {
+  const [money, { staked, paid }] = [moneyOf(steps), steps.at(-1)];
   return statusOf(steps) === "void"
     ? "The round was voided at or after its deadline, never dealt, and logged as refunded in full."
-    : "The records are signed under your root key, and the cards follow from the committed " +
-        "seeds. Whether the round was played and paid by the rules is not checked here.";
+    : `The player staked ${money(staked)} and was paid ${money(paid)}, as the rules require. ` +
+        "The cards follow from the committed seeds, each choice was allowed, and the records " +
+        "are signed under your root key.";
+}
+
+/** Anyone can edit a bundle, so a failure is the dealer's only if the dealer signed it. */
+function blameText(known) {
+  const isSigned = ["origin", "receipts", "chain", "inclusion"].every((check) => check in known);
+  return isSigned
+    ? "The dealer signed these records under your root key."
+    : "These records are not shown to be the ones that the dealer signed under your root key. " +
+        "The file may have been changed since, or the key may be another log's.";
 }
 
 function detailViews(report) {
-  const { steps, game, pairs } = report.known;
+  const { steps, game, played } = report.known;
   return [
-    pairs.length > 0 && cardsView(pairs),
+    "choices" in report.known && paysView(played.at(-1), moneyOf(steps)),
+    played.length > 0 && cardsView(played),
     steps && roundView(report),
     checksView(report.checks),
     steps && stepsView(steps),
@@ -110,7 +112,7 @@ function roundView({ verdict, known }) {
   const { steps, game, checkpoint, rootKey } = known;
   const [opened, deal] = steps;
   const ending = steps.at(-1);
-  const money = (amount) => moneyText(amount, opened.currency);
+  const money = moneyOf(steps);
   return sectionOf(
     "round",
     "The round",
@@ -122,7 +124,7 @@ function roundView({ verdict, known }) {
       ["Player", opened.player],
       ["Channel", opened.channel],
       ["Mode", opened.mode === "real" ? "Real money" : "Demo"],
-      ["Bet", "terms" in known ? betText(opened.bet, money) : quoted(opened.bet)],
+      ["Bet", "terms" in known ? familyOf(game).betText(opened.bet, money) : quoted(opened.bet)],
       ["Staked", ending.type === "close" && money(ending.staked)],
       ["Paid, as logged", "paid" in ending && money(ending.paid)],
       ["Client seed made by", `The ${opened.client_seed_by}, as the dealer declares`],
@@ -136,24 +138,46 @@ function roundView({ verdict, known }) {
   );
 }
 
-function betText({ seats, coin, coins, hands }, money) {
-  const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-  if (!seats) return `${counted(coins, "coin")} of ${money(coin)} on ${counted(hands, "hand")}`;
-  return seats.flatMap((bet, at) => (bet ? [`${money(bet)} on seat ${at + 1}`] : [])).join(", ");
+const COMPARED = ["In the log", "Played again", "Result"];
+
+function resultView(isSame) {
+  return element("span", { class: toneOf(isSame ? PASS : FAIL) }, isSame ? "Same" : "Differs");
 }
 
-function cardsView(pairs) {
-  const rows = pairs.map(({ step, place, logged, derived, isHole }) => {
-    const isSame = logged.join(" ") === derived.join(" ");
-    return [
-      [isHole ? `${place}, hole card` : place, element("small", {}, step.action ?? step.type)],
-      handView(logged, derived),
-      handView(derived, logged),
-      element("span", { class: toneOf(isSame ? PASS : FAIL) }, isSame ? "Same" : "Differs"),
-    ];
-  });
-  const headings = ["To", "In the log", "From the seeds", "Result"];
-  return sectionOf("cards", "Cards", tableOf(headings, rows));
+function paysView(showdown, money) {
+  const settlementView = (event) => {
+    if (!event) return "none";
+    const { outcome, staked, paid } = event;
+    const detail = `${outcome.replaceAll("_", " ")}, on ${money(staked)}`;
+    return [money(paid), element("small", {}, detail)];
+  };
+  const settlements = [showdown.step, showdown].map((moment) => eventsOf(moment, "settled"));
+  const rows = sideBySide(...settlements).map(([logged, derived]) => [
+    (derived ?? logged).on,
+    settlementView(logged),
+    settlementView(derived),
+    resultView(isSameEvent(logged, derived)),
+  ]);
+  const [paid, due] = [BigInt(showdown.step.paid), sumIn([showdown], "settled", "paid")];
+  rows.push(["In all", money(paid), money(due), resultView(paid === due)]);
+  return sectionOf("pays", "Pays", tableOf(["To", ...COMPARED], rows));
+}
+
+function cardsView(played) {
+  const withCards = ({ shown }) => shown.filter((event) => "cards" in event);
+  const namesIn = (event) => event?.cards.split(" ") ?? [];
+  const rows = played.flatMap((moment) =>
+    sideBySide(withCards(moment.step), withCards(moment)).map(([logged, derived]) => {
+      const { to, by } = derived ?? logged;
+      return [
+        [to ?? `${by}, turned up`, element("small", {}, moment.step.action ?? moment.step.type)],
+        handView(namesIn(logged), namesIn(derived)),
+        handView(namesIn(derived), namesIn(logged)),
+        resultView(isSameEvent(logged, derived)),
+      ];
+    }),
+  );
+  return sectionOf("cards", "Cards", tableOf(["To", ...COMPARED], rows));
 }
 
 function handView(names, others) {
@@ -180,7 +204,7 @@ function cardView(name) {
 }
 
 function stepsView(steps) {
-  const money = (amount) => moneyText(amount, steps[0].currency);
+  const money = moneyOf(steps);
   const rows = steps.map((step) => [
     [
       `${step.seq}. ${step.action ?? step.type}${step.by === "timeout" ? ", by timeout" : ""}`,
@@ -189,20 +213,6 @@ function stepsView(steps) {
     (step.shown ?? []).map((event) => element("div", {}, eventText(event, money))),
   ]);
   return sectionOf("steps", "Steps, as logged", tableOf(["Step", "Shown"], rows));
-}
-
-function eventText(shown, money) {
-  const tellers = {
-    staked: ({ on, amount }) => `${on} stakes ${money(amount)}`,
-    dealt: ({ to, cards }) => `${to} gets ${cards}`,
-    "face-down": ({ to }) => `${to} gets a card face down`,
-    peeked: ({ blackjack }) => `dealer peeks: ${blackjack ? "blackjack" : "no blackjack"}`,
-    split: ({ hand, into }) => `${hand} splits into ${into}`,
-    revealed: ({ by, cards }) => `${by} turns up ${cards}`,
-    settled: ({ on, outcome, staked, paid }) =>
-      `${on}: ${outcome.replaceAll("_", " ")}; staked ${money(staked)}, paid ${money(paid)}`,
-  };
-  return tellers[shown.event](shown);
 }
 
 function rulesView({ rules, table, pays = {} }) {

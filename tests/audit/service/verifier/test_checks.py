@@ -270,6 +270,9 @@ def test_each_other_check_catches_its_own_forgery(judge, casino):
     *keys, rules = context = forger.context
     late = [*steps[:2], *(replace(step, time=deal.deadline) for step in steps[2:])]
 
+    def timed_out(action):
+        return replace(action, by="timeout")
+
     def with_close(body):
         return forger.of_entries([*entries[:-1], sign_receipt(forger.receipt_key, body)])
 
@@ -294,11 +297,11 @@ def test_each_other_check_catches_its_own_forgery(judge, casino):
         ("Terms", forger.of_change(steps, 1, deadline=deal.deadline - 1)),
         ("Terms", forger.of_change(voided, 1, time=opened.deadline - 1)),
         ("Terms", forger.of_steps(late)),
-        ("Terms", forger.of_change(late, 2, by="timeout")),
-        ("Sums", forger.of_change(steps, -1, paid=close.paid + 1)),
-        ("Sums", forger.of_change(steps, -1, staked=close.staked + 1)),
-        ("Sums", forger.of_change(steps, 2, staked=0)),
-        ("Sums", forger.of_change(voided, 1, paid=0)),
+        ("Choices", forger.of_steps([*late[:2], *map(timed_out, late[2:-1]), late[-1]])),
+        ("Outcomes and pays", forger.of_change(steps, -1, paid=close.paid + 1)),
+        ("Outcomes and pays", forger.of_change(steps, -1, staked=close.staked + 1)),
+        ("Outcomes and pays", forger.of_change(steps, 2, staked=0)),
+        ("Terms", forger.of_change(voided, 1, paid=0)),
         ("The log's keys", with_key(STRANGER, "receipt", root=STRANGER)),
         ("The log's keys", with_key(STRANGER, "receipt", retired_from=99)),
         ("The log's keys", forger.of_entries(entries, [*context, rules])),

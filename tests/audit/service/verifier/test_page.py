@@ -33,7 +33,8 @@ def test_a_pass_shows_the_cards_and_its_limits_and_text_stays_text(tab, sample):
     bundle, key = sample
     assert paste_and_verify(tab, f"\N{BOM} {bundle}", f" {key[:30]}\n{key[30:]} ") == "Pass"
     assert tab.evaluate("document.activeElement.id") == "verdict"
-    assert "audit replay" in tab.locator("#verdict + #limits").inner_text()
+    assert "as the rules require" in tab.locator("#verdict").inner_text()
+    assert "audit log verify" in tab.locator("#verdict + #limits").inner_text()
     logged, derived = (
         tab.locator(f"#cards td:nth-child({column}) .card").all_inner_texts() for column in (2, 3)
     )
@@ -55,7 +56,7 @@ def test_a_failure_marks_the_card_and_fits_a_phone(tab, casino_for):
     bundle = Forger(casino).of_change(steps, 1, shown=shown)
     tab.set_viewport_size({"width": 320, "height": 640})
     assert paste_and_verify(tab, bundle, key_of(casino)) == "Fail"
-    assert tab.locator(".card.differs").count() == 2
+    assert tab.locator("#cards tbody tr").first.locator(".card.differs").count() == 2
     assert tab.locator("img").count() == 0
     assert tab.evaluate("document.documentElement.scrollWidth") == 320
 

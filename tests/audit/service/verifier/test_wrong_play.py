@@ -1,0 +1,150 @@
+"""Rounds that a dealer played or paid wrongly, and signed with every sum in order."""
+
+import pytest
+from msgspec.structs import replace
+
+from engine.games.events import Dealt
+from tests.audit.service.verifier.bundles import Forger, key_of
+from tests.support.games import game_with
+
+SIGNED = "The dealer signed these records under your root key."
+
+
+@pytest.fixture
+def verdict_on(tab):
+    """The banner's heading and sentences, as a reader sees them."""
+
+    def verdict_on(casino, bundle):
+        tab.get_by_label("Bundle", exact=True).fill(bundle)
+        tab.get_by_label("Root key", exact=True).fill(key_of(casino))
+        tab.get_by_role("button", name="Verify").click()
+        tab.locator("#verdict h2").wait_for()
+        return tab.locator("#verdict :is(h2, p)").all_inner_texts()[:-1]
+
+    return verdict_on
+
+
+def round_with(casino, outcome):
+    """The records of a round of one hand, with no further stake, that has this outcome."""
+    while True:
+        reply = casino.deal(casino.open())
+        while reply.turn:
+            passive = {"stand", "decline", "hold:12345"} & set(reply.turn.actions)
+            reply = casino.act(reply, passive.pop())
+        steps = casino.records(reply)
+        if steps[-1].shown[-1].outcome == outcome:
+            return steps
+
+
+def resettled(casino, steps, **changes):
+    *showdown, settled = steps[-1].shown
+    settled = replace(settled, **changes)
+    return Forger(casino).of_change(steps, -1, shown=(*showdown, settled), paid=settled.paid)
+
+
+def dealt_under(casino, monkeypatch, **changes):
+    """From now on the dealer plays by other rules than those that it logs."""
+    other, deal = game_with(casino.game.id, **changes), type(casino.game).deal
+    monkeypatch.setattr(type(other), "deal", lambda _game, bet, cards: deal(other, bet, cards))
+
+
+@pytest.mark.parametrize(
+    ("game", "outcome", "paid", "sentence"),
+    [
+        ("blackjack-classic", "win", 0, "0.00 EUR, which is 2.00 EUR too little"),
+        ("blackjack-classic", "blackjack", 220, "2.20 EUR, which is 0.30 EUR too little"),
+        ("blackjack-classic", "lose", 10**6, "10,000.00 EUR, which is 10,000.00 EUR too much"),
+        ("mega-jack", "jacks_or_better", 0, "0.00 EUR, which is 5.00 EUR too little"),
+        ("deuces-wild", "three_of_a_kind", 501, "5.01 EUR, which is 0.01 EUR too much"),
+    ],
+)
+def test_a_wrong_pay_fails_in_money(verdict_on, tab, casino_for, game, outcome, paid, sentence):
+    casino = casino_for(game)
+    steps = round_with(casino, outcome)
+    assert verdict_on(casino, resettled(casino, steps))[0] == "Pass"
+    heading, lead, blame = verdict_on(casino, resettled(casino, steps, paid=paid))
+    assert (heading, blame) == ("Fail", SIGNED)
+    assert lead.startswith(f"The player was paid {sentence}: the rules give ")
+    assert tab.locator("#pays td:last-child").all_inner_texts() == ["Differs", "Differs"]
+
+
+def test_a_win_that_is_logged_and_paid_as_a_loss_fails(verdict_on, casino):
+    bundle = resettled(casino, round_with(casino, "win"), outcome="lose", paid=0)
+    lead = "The player was paid 0.00 EUR, which is 2.00 EUR too little: the rules give 2.00 EUR."
+    assert verdict_on(casino, bundle) == ["Fail", lead, SIGNED]
+
+
+def test_a_wrong_outcome_fails_though_its_pay_is_right(verdict_on, casino):
+    heading, lead, _ = verdict_on(
+        casino, resettled(casino, round_with(casino, "lose"), outcome="bust")
+    )
+    assert heading == "Fail"
+    assert lead.startswith('The log settles "seat 1: bust; staked 1.00 EUR, paid 0.00 EUR", but')
+
+
+def test_a_pay_that_was_edited_after_signing_is_not_laid_on_the_dealer(verdict_on, casino):
+    honest = resettled(casino, round_with(casino, "win"))
+    heading, _, blame = verdict_on(casino, honest.replace(r"\"paid\":200", r"\"paid\":0"))
+    assert (heading, "may have been changed" in blame) == ("Fail", True)
+
+
+@pytest.mark.parametrize(
+    ("logged", "played", "action", "offer"),
+    [
+        (
+            game_with("blackjack-6-deck", surrender="none"),
+            {"surrender": "late"},
+            "surrender",
+            "hit, stand",
+        ),
+        (
+            game_with("blackjack-6-deck", max_split_hands=1),
+            {"max_split_hands": 2},
+            "split",
+            "hit, stand",
+        ),
+        (game_with("mega-jack", min_hold=1), {"min_hold": 0}, "hold:none", "a hold of 1 to 5"),
+    ],
+)
+def test_an_action_that_the_rules_forbid_fails(
+    verdict_on, casino_for, monkeypatch, logged, played, action, offer
+):
+    casino = casino_for(logged)
+    dealt_under(casino, monkeypatch, **played)
+    steps = casino.records(casino.finish(casino.act(casino.awaiting(action), action)))
+    heading, lead, blame = verdict_on(casino, Forger(casino).of_steps(steps))
+    assert (heading, blame) == ("Fail", SIGNED)
+    assert f'"{action}", but the rules offer only {offer}' in lead
+
+
+def test_a_choice_that_is_withheld_or_added_fails(verdict_on, casino):
+    opened, deal, *actions, close = round_with(casino, "lose")
+    withheld, added = (
+        verdict_on(casino, Forger(casino).of_steps([opened, deal, *each, close]))
+        for each in (actions[:-1], [*actions, actions[-1]])
+    )
+    assert (withheld[0], added[0]) == ("Fail", "Fail")
+    assert "still had a choice" in withheld[1]
+    assert '"stand" was taken with no choice left' in added[1]
+
+
+def test_a_dealer_who_stops_a_card_short_fails(verdict_on, casino):
+    while not isinstance((steps := round_with(casino, "lose"))[-1].shown[-2], Dealt):
+        pass
+    *before, last_card, settled = steps[-1].shown
+    bundle = Forger(casino).of_change(steps, -1, shown=(*before, settled))
+    heading, lead, _ = verdict_on(casino, bundle)
+    assert heading == "Fail"
+    assert lead.endswith(f'but the seeds and rules give "dealer gets {last_card.cards}".')
+
+
+def test_a_dealer_who_hits_soft_17_against_the_rules_fails(verdict_on, casino, monkeypatch):
+    dealt_under(casino, monkeypatch, dealer_hits_soft_17=True)
+    while True:
+        steps = round_with(casino, "lose")
+        events = [*steps[1].shown, *steps[-1].shown]
+        dealers = [e for e in events if "dealer" in (getattr(e, "to", ""), getattr(e, "by", ""))]
+        if {each.cards[0] for each in dealers[:3:2]} == {"A", "6"}:
+            break
+    heading, _, blame = verdict_on(casino, Forger(casino).of_steps(steps))
+    assert (heading, blame) == ("Fail", SIGNED)
