@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _WORTH_SEVERAL_PROCESSES = 10_000  # rounds
 _WORTH_A_SECOND_PROCESS = 4 * 2**20  # bytes
-_ONLY_FOR_THE_LOG = ("mode", "workers")
+_ONLY_FOR_THE_LOG = ("mode", "key", "workers")
 _ONLY_FOR_A_GAME = ("coins", "several_hands")
 _ONLY_FOR_A_FILE = (
     "column",
@@ -77,6 +77,7 @@ def monitor(
             1, 10_000, "Share that confidence among so many runs: 365 for a daily job over a year."
         ),
     ] = 1,
+    key: options.Key = None,
     workers: options.Workers = None,
     file: Annotated[Path | None, options.file("Another operator's CSV or XLSX.")] = None,
     column: Annotated[
@@ -151,7 +152,7 @@ def monitor(
     terms = MonitorOptions(confidence, checks, tuple(dict.fromkeys(by or ())), since, before)
     if file is None:
         options.refuse_given(context, _ONLY_FOR_A_FILE, "is for a file; add --file FILE")
-        result = _monitor_log(game_name, mode, terms, workers)
+        result = _monitor_log(game_name, mode, key, terms, workers)
     elif game_name is None:
         raise InputError("Name the game that the file is of: audit monitor GAME --file FILE.")
     else:
@@ -195,18 +196,30 @@ def _window(
 
 
 def _monitor_log(
-    game_name: str | None, mode: str | None, terms: "MonitorOptions", workers: int | None
+    game_name: str | None,
+    mode: str | None,
+    key: Path | None,
+    terms: "MonitorOptions",
+    workers: int | None,
 ) -> "Monitoring":
-    from audit.monitor.from_log import monitor_log, select
+    from audit.log_io.files import trusted_root
+    from audit.monitor.from_log import monitor_log
+    from audit.monitor.selection import select
     from audit.workers import local_workers
     from engine.catalog.files import load_game
+    from engine.dealer.sequencer import kept_checkpoint
     from engine.home import Home
     from engine.store.database import Database
+    from engine.store.reading import RoundFilter
 
-    with Database.for_reading(Home.from_environment()) as database, database.reading() as log:
+    home = Home.from_environment()
+    root_key, kept = trusted_root(home, key), kept_checkpoint(home.checkpoint)
+    with Database.for_reading(home) as database, database.reading() as log:
         if game_name is not None and game_name not in log.games():
             game_name = load_game(game_name).id
-        selection = select(log, terms, game_name, mode)
+        wanted = RoundFilter(game_name, mode=mode, since=terms.since, before=terms.before)
+        with progress("Reading the log", None):
+            selection = select(log, wanted, root_key, kept)
         is_small = selection.rounds < _WORTH_SEVERAL_PROCESSES
         with (
             local_workers(workers, is_small=is_small) as pool,

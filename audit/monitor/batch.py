@@ -13,6 +13,7 @@ from msgspec import Struct, msgpack
 from audit.monitor.frequencies import ObservedOutcome, frequencies_of
 from audit.monitor.parts import DAY_MS, Part, refuse_too_many, rows_by_part, stake_classes
 from audit.monitor.players import Players
+from audit.monitor.signed_tree import is_covered
 from audit.monitor.tally import Counted, Tally, exact_sum
 from audit.monitor.theory import appraiser_of
 from audit.rtp.appraisal import Played
@@ -20,6 +21,7 @@ from audit.stats.battery import Battery, Tallies
 from audit.stats.shape import Shape
 from audit.verify.bundles import RoundEvidence
 from audit.verify.log.result import Finding
+from audit.verify.receipts import check_own_receipt
 from audit.verify.replay import Replay, replay_under
 from audit.verify.trust import logged_game
 from engine.cards import CARD_NAMES
@@ -43,8 +45,9 @@ class AppraisalBatch(Struct, frozen=True):
     digest: str
     rules: Entry
     splits: Sequence[str]
-    # Each round's search columns, untyped since SQLite lets any value into them, and its records.
-    rounds: list[tuple[tuple[Any, ...], list[Entry]]]
+    signed_size: int  # the records that are known to be under a signed checkpoint
+    # Each round's ID, its records, and any search columns, untyped since SQLite lets anything in.
+    rounds: list[tuple[str, list[Entry], tuple[Any, ...] | None]]
 
 
 class Mistake(NamedTuple):
@@ -95,14 +98,16 @@ def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
     """Replay a packed `AppraisalBatch`; return its findings and the tallies of its cards."""
     batch = msgpack.decode(packed, type=AppraisalBatch)
     game, examples, finished = logged_game(batch.rules, batch.digest), [], []
-    for listing, entries in batch.rounds:
-        listed = RoundSummary(*listing)
-        evidence = RoundEvidence(listed.round_id, entries, (), {batch.digest: batch.rules})
+    for round_id, entries, listing in batch.rounds:
+        evidence = RoundEvidence(round_id, entries, (), {batch.digest: batch.rules})
         result = replay_under(batch.register, evidence, receipt_signatures=False)
-        result.check_listing(listed)
+        if entries and not is_covered(entries[-1], batch.signed_size) and result.passed("receipts"):
+            # Through the chain of hashes, the last receipt covers the whole round.
+            result.check("receipts", check_own_receipt, batch.register, entries[-1])
+        result.check_listing(RoundSummary(*listing) if listing else None)
         if problems := result.problems():
             worst = min(problems, key=lambda check: check.verdict != "fail")
-            examples.append(Finding(worst.name, listed.round_id, worst.detail, worst.verdict))
+            examples.append(Finding(worst.name, round_id, worst.detail, worst.verdict))
         if result.state and result.state.turn is None:
             finished.append(_finished(game, result))
 

@@ -1,60 +1,39 @@
 """Monitoring our own log, where every decision and every seed is known."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import islice
 
 from msgspec import msgpack
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from audit.monitor.batch import AppraisalBatch, Findings, examine_batch, prefix_battery
-from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, MonitorOptions, Play
+from audit.monitor.result import (
+    POINTS_ON_A_CHART,
+    Accounting,
+    Group,
+    Monitoring,
+    MonitorOptions,
+    Play,
+)
+from audit.monitor.selection import Selection, Version
 from audit.monitor.tally import Tally
 from audit.monitor.theory import appraiser_of, theory_of
 from audit.stats.battery import Tallies
+from audit.verdict import Verdict
+from audit.verify.log.result import Finding
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import logged_game
 from audit.workers import Workers
-from engine.dealer.custody import read_register
-from engine.errors import UnavailableError
+from engine.errors import UnsupportedError
 from engine.money import decimals_of
-from engine.store.reading import Census, Reader, RoundFilter
+from engine.store.reading import Reader
 
 _ROUNDS_A_BATCH = range(250, 2_001)
-_TRUSTED = (
-    "Each round counted was replayed from its seeds. That none is missing or forged is for "
-    "`audit log verify` to show."
+_IN_DOUBT = Finding(
+    "log",
+    None,
+    "The log is not shown to be as it was signed, so rounds of this game may be missing.",
+    Verdict.INSUFFICIENT,
 )
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The rounds to be monitored, counted before the work starts."""
-
-    wanted: RoundFilter
-    versions: list[Census]
-    left_out: Counter[str]
-
-    @property
-    def rounds(self) -> int:
-        return sum(each.rounds for each in self.versions)
-
-
-def select(log: Reader, terms: MonitorOptions, game: str | None, mode: str | None) -> Selection:
-    """Count the finished rounds to be monitored, and those left out.
-
-    Unless a mode is given it takes real rounds, or demo ones if the whole log holds no real one.
-    """
-    mode = mode or ("real" if any(log.search(RoundFilter(mode="real"), limit=1)) else "demo")
-    wanted = RoundFilter(game, since=terms.since, before=terms.before)
-    versions, left_out = [], Counter[str]()
-    for kind in log.census(wanted):
-        if (kind.mode, kind.status) == (mode, "closed"):
-            versions.append(kind)
-        else:
-            left_out[str(kind.status if kind.mode == mode else kind.mode)] += kind.rounds
-    return Selection(replace(wanted, mode=mode, status="closed"), versions, left_out)
 
 
 def monitor_log(
@@ -66,47 +45,75 @@ def monitor_log(
     advance: Callable[[int], None],
 ) -> Monitoring:
     """Replay and judge the selected rounds, in a group for each version of a game."""
-    groups = [_group(log, selection, each, terms, workers, advance) for each in selection.versions]
-    notes = [_TRUSTED]
+    versions = sorted(selection.versions)
+    groups = [_group(log, selection, each, terms, workers, advance) for each in versions]
+    notes = _what_was_checked(selection.accounting)
     if selection.left_out["open"]:
         notes.append(
             "If players tend to leave bad hands open, the rest look lucky until those end."
         )
-    return Monitoring(source, selection.wanted.mode, terms, groups, selection.left_out, notes)
+    left_out, accounting = selection.left_out, selection.accounting
+    return Monitoring(source, selection.mode, terms, groups, left_out, notes, accounting)
+
+
+def _what_was_checked(accounting: Accounting) -> list[str]:
+    if not accounting.records:
+        return ["No round was read, since the log's keys failed their check."]
+    signed, rest = accounting.signed_size, accounting.records - accounting.signed_size
+    notes = [
+        f"The rounds were selected from all {accounting.records:,} records of the log, and each "
+        "round counted was replayed from its seeds and compared with its search columns."
+    ]
+    if signed:
+        notes.append(f"The first {signed:,} records were checked against a signed checkpoint.")
+    if rest > 0:
+        notes.append(
+            f"No valid checkpoint covers {rest:,} records, so their rounds were checked by their "
+            "receipts. A round that was erased whole from among them would not show."
+        )
+    notes.append(
+        "Other receipts, witnesses, reused seeds, and the play of the rounds not counted are for "
+        "`audit log verify` to check."
+    )
+    return notes
 
 
 def _group(
     log: Reader,
     selection: Selection,
-    version: Census,
+    version: Version,
     terms: MonitorOptions,
     workers: Workers,
     advance: Callable[[int], None],
 ) -> Group:
-    digest = version.rules_digest
-    rules, register = log.rules(digest), read_register(log)
+    digest, round_ids = version.rules_digest, selection.versions[version]
+    rules, accounting = log.rules(digest), selection.accounting
     try:
         game = logged_game(rules, digest)
-    except MismatchError as mismatch:
-        raise UnavailableError(f"{mismatch} Run `audit log verify`.") from None
+    except (MismatchError, UnsupportedError) as error:
+        advance(len(round_ids))
+        return _unjudged(version, len(round_ids), error, terms)
     assert rules is not None
     theory = theory_of(rules, digest)  # now, while little else is in memory
-    size = min(max(version.rounds // POINTS_ON_A_CHART, _ROUNDS_A_BATCH[0]), _ROUNDS_A_BATCH[-1])
+    size = min(max(len(round_ids) // POINTS_ON_A_CHART, _ROUNDS_A_BATCH[0]), _ROUNDS_A_BATCH[-1])
     found, course = Findings(), list[Tally]()
 
     def batches() -> Iterator[bytes]:
-        wanted = replace(selection.wanted, game=version.game, rules_digest=digest)
-        listings = log.search(wanted, oldest_first=True)
-        while listed := list(islice(listings, size)):
-            entries = log.entries([each.round_id for each in listed])
-            rounds = [(astuple(each), entries.get(each.round_id, [])) for each in listed]
-            yield msgpack.encode(AppraisalBatch(register, digest, rules, terms.splits, rounds))
-            advance(len(listed))
+        for batch in round_ids.in_batches(size):
+            entries = log.entries(batch)
+            listings = {key: astuple(each) for key, each in log.summaries(batch).items()}
+            rounds = [(each, entries.get(each, []), listings.get(each)) for each in batch]
+            yield msgpack.encode(
+                AppraisalBatch(
+                    selection.register, digest, rules, terms.splits, accounting.signed_size, rounds
+                )
+            )
+            advance(len(batch))
 
     def prefixes() -> Iterator[Tallies]:
         for findings, tallies in workers.map(examine_batch, batches()):
             found.add(findings)
-            if found.total.rounds * POINTS_ON_A_CHART >= version.rounds * (len(course) + 1):
+            if found.total.rounds * POINTS_ON_A_CHART >= len(round_ids) * (len(course) + 1):
                 course.append(found.total)
             yield tallies
 
@@ -132,4 +139,24 @@ def _group(
         ),
         unsound_rounds=found.unsound_rounds,
         examples=found.examples,
+        obstacle=_IN_DOUBT if accounting.findings else None,
+    )
+
+
+def _unjudged(version: Version, rounds: int, error: Exception, terms: MonitorOptions) -> Group:
+    """Return the group of a game whose logged rules were edited, or are of a later release."""
+    verdict = Verdict.FAIL if isinstance(error, MismatchError) else Verdict.INSUFFICIENT
+    detail = f"Its rules cannot be used, so none of its rounds ({rounds:,}) was judged. {error}"
+    return Group(
+        game=version.game,
+        rules_digest=version.rules_digest,
+        currency="",
+        decimals=0,
+        level=terms.level,
+        deviation=0,
+        tally=Tally(),
+        part_tallies={},
+        course_tallies=(),
+        notes=(),
+        obstacle=Finding("rules", None, detail, verdict),
     )

@@ -23,6 +23,7 @@ from engine.money import decimals_of
 
 FEWEST_ROUNDS = 1_000
 POINTS_ON_A_CHART = 40
+_FINDINGS_KEPT = 20
 _Z_95 = 1.959963984540054
 _SHARES = {"bands": 1 / 2, "players": 1 / 6, "frequencies": 1 / 6, "cards": 1 / 6}
 
@@ -137,6 +138,7 @@ class Group:
     play: Play | None = None
     unsound_rounds: int = 0  # that the rules cannot have paid so
     examples: Sequence[Finding] = ()
+    obstacle: Finding | None = None  # why its rounds could not be judged, or may not be all
 
     @property
     def shown_decimals(self) -> int:
@@ -197,7 +199,26 @@ class Group:
         if self.flagged_players or self.odd_frequencies or Verdict.FAIL in others:
             return Verdict.FAIL
         band = self.total.verdict if self.total else Verdict.INSUFFICIENT
-        return worst_of([band, *(each.verdict for each in self.examples)])
+        problems = [*self.examples, *([self.obstacle] if self.obstacle else [])]
+        return worst_of([band, *(each.verdict for each in problems)])
+
+
+@dataclass
+class Accounting:
+    """How far the log's records were shown to be whole, and as they were signed."""
+
+    root_key: str | None  # the trusted one, as `audit keys root` prints it
+    records: int = 0
+    signed_size: int = 0  # the records under a checkpoint; receipts must vouch for the rest
+    findings: list[Finding] = field(default_factory=list)  # the first few, of each kind
+
+    def report(self, finding: Finding) -> None:
+        """Keep a finding, unless its round has one or enough like it are kept."""
+        alike = [each for each in self.findings if each.check == finding.check]
+        is_new = all((each.round_id or each) != (finding.round_id or finding) for each in alike)
+        if is_new and len(alike) < _FINDINGS_KEPT:
+            self.findings.append(finding)
+            self.findings.sort(key=lambda each: (each.verdict != Verdict.FAIL, not each.round_id))
 
 
 @dataclass(frozen=True)
@@ -210,7 +231,20 @@ class Monitoring:
     groups: Sequence[Group]
     left_out: Mapping[str, int] = field(default_factory=dict)  # rounds, by why
     notes: Sequence[str] = ()
+    accounting: Accounting | None = None  # for our own log
+
+    @property
+    def log_findings(self) -> Sequence[Finding]:
+        """What is wrong with the log itself, whichever game it concerns."""
+        return self.accounting.findings if self.accounting else ()
+
+    @property
+    def named_rounds(self) -> list[str]:
+        """The IDs of the rounds that any finding concerns."""
+        found = [*self.log_findings, *(each for group in self.groups for each in group.examples)]
+        return [*dict.fromkeys(each.round_id for each in found if each.round_id)]
 
     @property
     def verdict(self) -> Verdict:
-        return worst_of(group.verdict for group in self.groups)
+        parts: list[Group | Finding] = [*self.groups, *self.log_findings]
+        return worst_of(each.verdict for each in parts)

@@ -78,6 +78,7 @@ class Analysis(NamedTuple):
     document: Document
     json: dict[str, object]
     html: Markup
+    round_ids: Sequence[str] = ()  # of the rounds that its findings name
 
 
 class MonitorQuestion(NamedTuple):
@@ -116,22 +117,29 @@ def strategy(game: Game) -> Sequence[Section]:
 
 def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     """The log's actual RTP against theory, as `audit monitor` judges it."""
-    from audit.monitor.from_log import monitor_log, select
+    from audit.log_io.files import trusted_root
+    from audit.monitor.from_log import monitor_log
     from audit.monitor.result import MonitorOptions
+    from audit.monitor.selection import select
     from audit.monitor.view.as_json import monitor_json
     from audit.monitor.view.page import monitor_document
+    from engine.dealer.sequencer import kept_checkpoint
     from engine.store.database import Database
+    from engine.store.reading import RoundFilter
 
     game, mode, since, before, splits, checks, with_charts = question
     terms = MonitorOptions(
         checks=checks, splits=tuple(dict.fromkeys(splits)), since=since, before=before
     )
+    wanted = RoundFilter(game, mode=mode, since=since, before=before)
+    root_key, kept = trusted_root(home, None), kept_checkpoint(home.checkpoint)
     with (
         Database.for_reading(home) as database,
         database.reading() as log,
         local_workers(1) as pool,
     ):
-        selection = select(log, terms, game, mode)
+        selection = select(log, wanted, root_key, kept)
         result = monitor_log(log, "this service's log", selection, terms, pool, lambda _done: None)
     document = monitor_document(result, with_charts=with_charts)
-    return Analysis(document, monitor_json(result), sections_html(document.sections))
+    html = sections_html(document.sections)
+    return Analysis(document, monitor_json(result), html, result.named_rounds)

@@ -36,6 +36,15 @@ def check_receipts(
         raise MismatchError(f"{step_name(steps[seq]) if steps else f'Step {seq}'} {problem}.")
 
 
+def check_own_receipt(register: Register, entry: Entry) -> None:
+    """Raise MismatchError unless this one logged record was signed by a receipt key then in use."""
+    key = register.for_purpose("receipt").get(entry.key_id or "")
+    if not (key and key.may_sign_record(entry.index) and _is_signed(key.public_key, entry)):
+        raise MismatchError(
+            f"Step {heading_of(entry.body).seq} is not what a receipt key of this log signed."
+        )
+
+
 def open_receipt(register: Register, receipt: Entry) -> RoundRecord:
     """The round's record in a receipt. Raises MismatchError unless a receipt key signed it.
 

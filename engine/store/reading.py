@@ -74,16 +74,6 @@ class RoundFilter(Struct, frozen=True):
         return tests
 
 
-class Census(Struct, frozen=True):
-    """How many rounds are of one kind."""
-
-    game: str
-    rules_digest: str
-    mode: str
-    status: str
-    rounds: int
-
-
 class Reader:
     """The queries of the log, within one transaction."""
 
@@ -234,13 +224,6 @@ class Reader:
     def games(self) -> list[str]:
         """The IDs of the games that have rounds in the log, sorted."""
         return sorted(self._connection.scalars(sa.select(rounds.c.game).distinct()))
-
-    def census(self, wanted: RoundFilter) -> list[Census]:
-        """The number of matching rounds for each game, rules digest, mode and status."""
-        columns = rounds.c.game, rounds.c.rules_digest, rounds.c.mode, rounds.c.status
-        query = sa.select(*columns, sa.func.count()).where(*wanted.conditions())
-        rows = self._connection.execute(query.group_by(*columns).order_by(*columns))
-        return [Census(*row) for row in rows]
 
     def count(self, wanted: RoundFilter) -> int:
         query = sa.select(sa.func.count()).select_from(rounds).where(*wanted.conditions())

@@ -23,6 +23,7 @@ def monitor_json(result: Monitoring) -> dict[str, object]:
         "checks": terms.checks,
         "left_out": dict(result.left_out),
         "notes": list(result.notes),
+        "log": msgspec.to_builtins(result.accounting),
         "groups": [_group(group, terms.splits) for group in result.groups],
     }
 

@@ -9,6 +9,7 @@ from audit.monitor.result import FEWEST_ROUNDS, Group, Line, Monitoring
 from audit.render.figures import decimal, moment, percent
 from audit.render.model import Figure
 from audit.verdict import Verdict
+from audit.verify.log.result import Finding
 
 _ALARMS_SHOWN = 5
 
@@ -57,7 +58,8 @@ def span(band: tuple[float, float]) -> str:
 def conclusion(result: Monitoring) -> str:
     """Say what was found, and on a pass, what shortfall could have gone unseen."""
     kind = "demo round" if result.mode == "demo" else "round"
-    if not result.groups:
+    problems = [each for each in result.log_findings if each.verdict == result.verdict]
+    if not (result.groups or problems):
         return f"There is no finished {kind} to judge."
     if result.verdict == Verdict.PASS:
         rounds = sum(group.tally.rounds for group in result.groups)
@@ -75,7 +77,16 @@ def conclusion(result: Monitoring) -> str:
             )
         return f"{opening} A shortfall of about {points(reach)} could have gone unseen."
     worst = [group for group in result.groups if group.verdict == result.verdict]
-    return " ".join(f"{group.game}: {findings(group, result.terms.splits)[0]}" for group in worst)
+    sentences = [sentence_of(each) for each in problems[:1]]
+    for group in worst:
+        first, *others = findings(group, result.terms.splits)
+        sentences += [f"{group.game}: {first}", *others[: bool(group.play and group.examples)]]
+    return " ".join(sentences)
+
+
+def sentence_of(finding: Finding) -> str:
+    """Return a finding in words, after the ID of any round that it concerns."""
+    return f"Round {finding.round_id}: {finding.detail}" if finding.round_id else finding.detail
 
 
 def findings(group: Group, splits: Sequence[str]) -> list[str]:
@@ -85,8 +96,7 @@ def findings(group: Group, splits: Sequence[str]) -> list[str]:
         count = group.unsound_rounds
         subject = "1 round does" if count == 1 else f"{count:,} rounds do"
         found.append(f"{subject} not agree with the {'seeds and ' if group.play else ''}rules.")
-        for each in group.examples[:_ALARMS_SHOWN]:
-            found.append(f"Round {each.round_id}: {each.detail}" if each.round_id else each.detail)
+        found += map(sentence_of, group.examples[:_ALARMS_SHOWN])
     for player in group.flagged_players[:_ALARMS_SHOWN]:
         found.append(f"The player {player.player} is too lucky for the decisions made.")
     lines = {"": group.total} | {
@@ -100,7 +110,9 @@ def findings(group: Group, splits: Sequence[str]) -> list[str]:
         odd = group.play.frequencies[name]
         found.append(f'"{name}" came {odd.seen:,} times, against {odd.expected:,.1f} expected.')
     found += [each for test in group.cards.readings for each in group.cards.findings(test)[:1]]
-    if group.tally.rounds < FEWEST_ROUNDS:
+    if group.obstacle:
+        found.append(group.obstacle.detail)
+    elif group.tally.rounds < FEWEST_ROUNDS:
         played = "1 round is" if group.tally.rounds == 1 else f"{group.tally.rounds:,} rounds are"
         found.append(f"{played} too few; a pass needs {FEWEST_ROUNDS:,}.")
     elif group.total and group.total.is_too_wide:

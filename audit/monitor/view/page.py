@@ -13,6 +13,7 @@ from audit.monitor.view.findings import (
     findings,
     part_names,
     rtp,
+    sentence_of,
     span,
 )
 from audit.render.figures import number, p_value, percent, timestamp
@@ -40,8 +41,13 @@ def monitor_document(result: Monitoring, with_charts: bool = False) -> Document:
     if result.mode:
         left_out = ", ".join(f"{count:,} {why}" for why, count in result.left_out.items() if count)
         facts += [("Rounds", f"{result.mode}, finished"), ("Left out", left_out or "none")]
+    if result.accounting:
+        facts.append(("Root key", result.accounting.root_key or "none was given"))
     outcome = Section("", [banner(verdict, conclusion(result))])
     sections = [Section("", [Facts(facts), Bullets(result.notes)])]
+    if problems := result.log_findings:
+        heading = Marked("Findings", VERDICT_TONES[problems[0].verdict])
+        sections.append(Section("The log", [heading, Bullets([*map(sentence_of, problems)])]))
     for group in result.groups:
         sections += _sections(group, terms.splits, with_charts)
     return Document("RTP monitoring", [outcome, *sections] if with_charts else [*sections, outcome])

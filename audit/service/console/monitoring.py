@@ -39,7 +39,7 @@ async def monitor(_: Regulator, request: Request) -> Response:
         games=games,
         modes=get_args(Mode),
         splits=_SPLITS,
-        result=(await service.monitoring(question)).html if is_asked else None,
+        result=await service.monitoring(question) if is_asked else None,
     )
 
 

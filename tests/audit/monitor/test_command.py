@@ -146,7 +146,7 @@ def test_an_edited_log_fails(audit, three_days):
     assert (run.code, "20 rounds do not agree" in run.text) == (1, True)
     three_days.sql("DELETE FROM records WHERE round_id IS NOT NULL")
     run = audit("monitor", "--by", "day")
-    assert (run.code, "60 rounds do not agree" in run.text) == (1, True)
+    assert (run.code, "its records are missing from the log" in run.text) == (1, True)
 
 
 @pytest.mark.slow
