@@ -13,7 +13,7 @@ from tests.audit.service.verifier.bundles import HOSTILE, Forger, key_of
 def paste_and_verify(tab, bundle, key):
     tab.get_by_label("Bundle", exact=True).fill(bundle)
     tab.get_by_label("Root key", exact=True).fill(key)
-    for _stop in ("Choose a key", "Witnesses' keys", "Choose a file", "Verify"):
+    for _stop in ("Choose a key", "Verify"):
         tab.keyboard.press("Tab")
     tab.keyboard.press("Enter")
     return shown_verdict(tab)
