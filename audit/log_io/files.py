@@ -37,6 +37,7 @@ from engine.ledger.signing import Entry, PublicKey
 from engine.schema import quoted
 from engine.text import UTF_8, WINDOWS_1252, encoding_of, unicode_text
 
+NEW_COPY = "get a new copy"
 _MAX_RECEIPTS_BYTES = 64 * 2**20
 _VERIFIER_KEY = re.compile(r"[\w./-]+\+[0-9a-f]{8}\+[\w+/=]+")
 # How each kind of file begins, and where it is wanted.
@@ -95,12 +96,13 @@ def read_witness_keys(given: Iterable[str]) -> tuple[WitnessKey, ...]:
     return tuple(dict.fromkeys(map(read_witness_key, [given] if isinstance(given, str) else given)))
 
 
-def read_checkpoint(path: Path) -> Note:
+def read_checkpoint(path: Path, remedy: str = NEW_COPY) -> Note:
+    """The note in a file, with its signatures unchecked. `remedy` ends the error for any other."""
     text = read_small_text(path, MAX_NOTE_BYTES, "a checkpoint").strip()
     try:
         return read_note("".join(line.rstrip(" \t") + "\n" for line in text.split("\n")))
     except NoteError as error:
-        raise _refusal(str(path), "a checkpoint", error, text) from None
+        raise _refusal(str(path), "a checkpoint", error, text, remedy) from None
 
 
 def read_file(path: Path, kind: type[D], what: str) -> D:
@@ -156,11 +158,13 @@ def read_archive(
         raise _refusal(f"{name}, line 1: This", "an archive", error, start) from None
 
 
-def _refusal(name: str, wanted: str, error: Exception, text: str = "") -> InputError:
+def _refusal(
+    name: str, wanted: str, error: Exception, text: str = "", remedy: str = NEW_COPY
+) -> InputError:
     for pattern, kind in _KINDS.items():
         if re.search(pattern, text[:200]) and not kind.startswith(wanted):
             return InputError(f"{name} is not {wanted}. It is {kind}.")
-    return InputError(f"{name} is not {wanted} ({error}); get a new copy.")
+    return InputError(f"{name} is not {wanted} ({error}); {remedy}.")
 
 
 def _lines_in_utf8(stream: io.BufferedReader, name: str) -> Iterator[bytes]:

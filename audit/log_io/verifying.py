@@ -55,11 +55,11 @@ class VerifyOptions:
         """The options in these files. Read them first, or a checkpoint may be ahead of the log."""
         kept = () if for_archive else (home.checkpoint, home.witnessed)
         paths = [*(path for path in kept if path.exists()), *checkpoint_files]
-        claims = [
-            claim
-            for path in paths
-            for claim in claims_in([files.read_checkpoint(path).text], str(path), is_outside=True)
-        ]
+        claims: list[TreeClaim] = []
+        for path in paths:
+            remedy = "delete that file and try again" if path in kept else files.NEW_COPY
+            note = files.read_checkpoint(path, remedy)
+            claims += claims_in([note.text], str(path), is_outside=True)
         root_key = (files.required_root if for_archive else files.trusted_root)(home, key_file)
         is_witnessed = any(path != home.checkpoint for path in paths)
         return cls(root_key, claims, files.read_receipts(receipt_files), is_witnessed=is_witnessed)

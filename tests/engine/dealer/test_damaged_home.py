@@ -78,7 +78,7 @@ def test_with_no_copy_of_the_seal_key_a_restore_lets_dealing_go_on(casino, audit
 def test_an_empty_checkpoint_file_is_deleted(casino, audit, name):
     dealt, file = casino.awaiting("stand"), casino.home.folder / name
     file.write_bytes(b"")
-    for command in (("log", "expire"), ("log", "restore", "--in-place")):
+    for command in (("log", "expire"), ("log", "verify"), ("log", "restore", "--in-place")):
         assert "delete that file and try again" in audit(*command).err
     file.unlink()
     assert_nothing_was_lost(casino, dealt)
