@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from engine.dealer.custody import active_signer, read_own, read_register, start_origin
 from engine.dealer.keyring import Keyring
-from engine.dealer.sequencer import holds_tree, is_behind, kept_checkpoint, publish_checkpoint
+from engine.dealer.sequencer import holds_tree, lost_checkpoint, publish_checkpoint
 from engine.errors import InputError
 from engine.home import Home
 from engine.ledger import records
@@ -62,9 +62,8 @@ def restore(home: Home, root: Signer, now: int, backup: Backup | None) -> Restor
                 )
             if backup:
                 _load(log, backup)
-            kept = [kept_checkpoint(path) for path in (home.checkpoint, home.witnessed)]
-            lost = [note for note in kept if note and is_behind(log, note.checkpoint)]
-            newest = max(lost, key=lambda note: note.checkpoint.size, default=None)
+            lost = [lost_checkpoint(log, path) for path in (home.checkpoint, home.witnessed)]
+            newest = max(filter(None, lost), key=lambda note: note.checkpoint.size, default=None)
             size, previous = log.tree.drain_outbox(), log.tree.newest_checkpoint()
             start_origin(log, keyring, root, now, previous, newest.text if newest else None)
             register = read_register(log)

@@ -72,12 +72,26 @@ def _sign_and_keep(log: Writer, home: Home) -> str:
 def refuse_if_behind(log: Reader, home: Home) -> None:
     """Raise RolledBackError if the log is behind the home's kept or witnessed checkpoint."""
     for path in (home.checkpoint, home.witnessed):
-        if (note := kept_checkpoint(path)) and is_behind(log, note.checkpoint):
+        if note := lost_checkpoint(log, path):
             raise RolledBackError(
                 f"The database does not hold the {note.checkpoint.size:,} records that {path} "
                 "vouches for, so it is another log or an older copy; use the right database, "
                 "or run `audit log restore`."
             )
+
+
+def lost_checkpoint(log: Reader, path: Path) -> Note | None:
+    """The checkpoint in a file, if the log is behind it.
+
+    One that names a key of this log, which did not sign it, shows a damaged file and no loss.
+    """
+    note = kept_checkpoint(path)
+    if note is None or not is_behind(log, note.checkpoint):
+        return None
+    for key in read_register(log).for_purpose("checkpoint").values():
+        if note.claimed_by(key.public_key) and not note.is_signed_by(key.public_key):
+            raise _not_a_checkpoint(path, "it was changed after it was signed")
+    return note
 
 
 def keep_witnessed(log: Reader, home: Home, note: Note) -> None:
@@ -121,11 +135,15 @@ def kept_checkpoint(path: Path) -> Note | None:
     except OSError as error:
         raise UnavailableError(f"Cannot read {path} ({error.strerror}); mend that.") from None
     except NoteError as error:
-        raise UnavailableError(
-            f"{path} is not a checkpoint, since {error}; delete that file and try again, which "
-            "loses no record (if the database was put back too, then run "
-            "`audit log restore --in-place`)."
-        ) from None
+        raise _not_a_checkpoint(path, str(error)) from None
+
+
+def _not_a_checkpoint(path: Path, reason: str) -> UnavailableError:
+    return UnavailableError(
+        f"{path} is not a checkpoint, since {reason}; delete that file and try again, which "
+        "loses no record (if the database was put back too, then run "
+        "`audit log restore --in-place`)."
+    )
 
 
 def _read_stored(note: str) -> Note:

@@ -56,18 +56,22 @@ class Note(Struct, frozen=True):
 
         Other keys' signatures are passed over, but all that claim to be this key's must hold.
         """
-        origin = self.checkpoint.origin
-        claimed = [
-            signature[_KEY_ID_BYTES:]
-            for name, signature in self.signatures
-            if (name, signature[:_KEY_ID_BYTES]) == (origin, _note_key_id(origin, public_key))
-        ]
+        claimed = self.claimed_by(public_key)
         try:
             for signature in claimed:
                 check_signature(public_key, self.checkpoint.text().encode(), signature)
         except SignatureError:
             return False
         return bool(claimed)
+
+    def claimed_by(self, public_key: PublicKey) -> list[bytes]:
+        """The signatures, unchecked, on the lines that name this key."""
+        origin = self.checkpoint.origin
+        return [
+            signature[_KEY_ID_BYTES:]
+            for name, signature in self.signatures
+            if (name, signature[:_KEY_ID_BYTES]) == (origin, _note_key_id(origin, public_key))
+        ]
 
 
 def sign_checkpoint(signer: Signer, checkpoint: Checkpoint) -> str:

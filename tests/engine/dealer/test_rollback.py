@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 import sqlalchemy as sa
+from msgspec.structs import replace
 
 from engine.dealer.keyring import Keyring
 from engine.dealer.restoring import restore
@@ -141,3 +142,21 @@ def test_a_witness_guards_the_new_origin_however_large_the_old_one_was(casino):
     restore(casino.home, Keyring(casino.home).root(), casino.now, None)
     keep(casino, newest := casino.dealer.checkpoint())
     assert casino.home.witnessed.read_text("utf-8") == newest
+
+
+@pytest.mark.parametrize("change", [{"size": 999}, {"root": bytes(32)}])
+def test_a_changed_checkpoint_file_is_not_taken_for_a_loss(casino, change):
+    dealt = casino.awaiting("stand")
+    casino.dealer.checkpoint()
+    path = casino.home.checkpoint
+    note = read_note(path.read_text())
+    changed = replace(note.checkpoint, **change)
+    path.write_text(note.text.replace(note.checkpoint.text(), changed.text()))
+    with pytest.raises(UnavailableError, match="changed after it was signed; delete that file"):
+        casino.restart()
+    with pytest.raises(UnavailableError, match="changed after it was signed; delete that file"):
+        restore(casino.home, Keyring(casino.home).root(), casino.now, None)
+    path.unlink()
+    casino.restart()
+    casino.finish(dealt)
+    assert verified(casino).verdict == "pass"
