@@ -27,7 +27,9 @@ def check_destination(path: Path | None, force: bool, formats: Iterable[str] = F
         raise InputError(f"The name {path} must end in one of {', '.join(formats)}.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
-    if path.is_dir() or (path.exists() and not force):
+    if path.is_dir():
+        raise InputError(f"{path} exists, and is a folder; name a file.")
+    if path.exists() and not force:
         raise InputError(f"{path} exists; choose another name, or add --force to replace a file.")
 
 

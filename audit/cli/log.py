@@ -103,6 +103,8 @@ def verify(
     elif report_key:
         raise InputError("--report-key is for reports; add --report FOLDER.")
     with _opened_state(state_file, terms) as state:
+        if state and state.progress.size:  # it holds the tree of an earlier checkpoint
+            terms = replace(terms, is_witnessed=True)
         if file:
             source, result = _verify_archive(file, terms, state, workers)
         elif server is not None:
@@ -125,6 +127,12 @@ def _opened_state(
         return nullcontext()
     if terms.root_key is None:
         raise InputError("A state belongs to one root key; give it with --key FILE.")
+    # Starting again unasked would forget the findings, and accept a rewritten log.
+    if path.exists() and not path.stat().st_size:
+        raise InputError(
+            f"The state {path} is empty, so it cannot show what was verified before; use a copy "
+            "of it, or delete it to start again from the first record."
+        )
     return open_state(path, terms.root_key)
 
 

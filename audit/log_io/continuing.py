@@ -209,9 +209,25 @@ class _Run(LogPass):
         result, before = self.result, self._before
         findings, listed = Findings.of(result), len(result.findings)
         self.take_stock(now)
+        if self.log is None:
+            self._repeat_overdue()
         if self.start:
             self._note_what_is_new()
         return self._save(findings, result.findings[listed:], before.lapsed_after(result.findings))
+
+    def _repeat_overdue(self) -> None:
+        """A copy is judged as of its last record, which may be older than the last run's clock.
+
+        So a round stays overdue until it ends, or the log shows that its own clock had been fast.
+        """
+        carried = self.scan.carried
+        if carried.clock.excursion_count > self._before.carried.clock.excursion_count:
+            return
+        judged = {each.round_id for each in self.result.findings if each.check == "overdue"}
+        unjudged = carried.unfinished.keys() - judged
+        for finding in self._before.judgements:
+            if finding.check == "overdue" and finding.round_id in unjudged:
+                self.result.report(finding)
 
     def _note_what_is_new(self) -> None:
         result, before = self.result, self._before

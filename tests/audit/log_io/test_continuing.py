@@ -133,6 +133,36 @@ def test_an_overdue_round_that_is_ended_stays_on_record(desk, casino, state):
         casino.dealer.checkpoint()
 
 
+def test_a_copy_that_ends_before_the_deadline_does_not_clear_an_overdue_round(desk, casino, state):
+    stalled = casino.open()
+    casino.dealer.checkpoint()
+    casino.now += 600_000
+    size = desk.verify("--state", state).json["size"]
+    idle = desk.export("--from-size", size)
+    for run in (desk.verify_file(idle, "--state", state), from_server(desk, "--state", state)):
+        assert "never been revealed" in faults(run, stalled.round_id)
+        assert run.json["lapsed_findings"] == []
+
+
+def test_an_emptied_state_does_not_start_again_unasked(desk, casino, state):
+    reply = casino.play()
+    casino.dealer.checkpoint()
+    desk.verify("--state", state)
+    erase(casino, reply)
+    cover_up(casino)
+    state.write_bytes(b"")
+    assert "is empty" in refusal(desk.verify("--state", state))
+
+
+def test_a_state_counts_as_a_checkpoint_from_outside(go_on):
+    notes = [" ".join(go_on().json["notes"]) for _ in range(2)]
+    assert ["No checkpoint from outside" in each for each in notes] == [True, False]
+
+
+def test_a_folder_is_no_state(desk, tmp_path):
+    assert "is a folder" in refusal(desk.verify("--state", tmp_path))
+
+
 def test_a_bad_day_of_voids_is_noted_though_the_whole_log_allows_it(desk, casino, state):
     for _ in range(40):
         casino.play()
