@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from audit.verify.log.result import LogResult
     from engine.home import Home
     from engine.ledger.cosignatures import WitnessKey
+    from engine.ledger.documents import Cosigned, Leaf
     from engine.store.reading import Reader, RoundFilter
 
 _WORTH_SEVERAL_PROCESSES = 20_000  # records
@@ -76,6 +77,10 @@ def verify(
         ),
     ] = None,
     witnesses: options.RequiredWitnesses = None,
+    dropped: Annotated[
+        list[str] | None,
+        Option("--drop-witness", metavar="KEY", help="Have the state stop requiring this witness."),
+    ] = None,
     server: options.Server = None,
     token: options.Token = None,
     workers: options.Workers = None,
@@ -90,6 +95,8 @@ def verify(
 
     if file and server is not None:
         raise InputError("Give either an archive FILE or --server.")
+    if dropped and not state_file:
+        raise InputError("--drop-witness is for a state; add --state FILE.")
     check_destination(state_file, force=True, formats=())
     home, is_copy = Home.from_environment(), bool(file) or server is not None
     terms = VerifyOptions.read(
@@ -97,6 +104,9 @@ def verify(
     )
     terms = replace(terms, allowed_void_rate=max_void_rate / 100, receipt_signatures=not quick)
     terms = replace(terms, witness_keys=read_witness_keys(witnesses or ()))
+    terms = replace(terms, dropped_witnesses=read_witness_keys(dropped or ()))
+    if {key.text for key in terms.witness_keys} & {key.text for key in terms.dropped_witnesses}:
+        raise InputError("Give a witness with either --witness-key or --drop-witness.")
     if reports:
         reported = passed_versions(reports, home, report_key or key_file, warn)
         terms = replace(terms, reported=reported)
@@ -161,25 +171,28 @@ def _verify_archive(
 def _verify_server(
     url: str, token: str | None, terms: "VerifyOptions", state: "State | None", workers: int | None
 ) -> "LogResult":
-    from audit.log_io.continuing import continue_leaves
+    from msgspec import structs
+
+    from audit.log_io.continuing import continue_server
     from audit.log_io.verifying import verify_archive
     from audit.service.remote import Remote
     from audit.workers import local_workers
 
     start = state.progress.size if state else 0
-    remote = Remote(url, token)
+    remote, asked_at = Remote(url, token), wall_clock()
     heading = remote.heading_from(start)
     count = max(heading.end - start, 0)
     with (
         local_workers(workers, is_small=count < _WORTH_SEVERAL_PROCESSES) as pool,
         progress("Verifying", count) as advance,
     ):
-        leaves = remote.leaves(heading, advance)
+
+        def leaves_from(first: int) -> Iterator["Leaf | Cosigned"]:
+            return remote.leaves(structs.replace(heading, first=first), advance)
+
         if state:
-            return continue_leaves(
-                heading.checkpoint, leaves, "the server's log", state, terms, pool
-            )
-        return verify_archive(heading, leaves, terms, pool)
+            return continue_server(heading, leaves_from, state, terms, pool, asked_at)
+        return verify_archive(heading, leaves_from(0), terms, pool, asked_at)
 
 
 def _verify_database(
@@ -434,7 +447,8 @@ def restore(
     if known:
         message += f" Records were lost: the log had reached at least {known:,}."
     if done.frozen:
-        message += f" {len(done.frozen):,} rounds were frozen; see `audit rounds --status frozen`."
+        frozen = "1 round was" if len(done.frozen) == 1 else f"{len(done.frozen):,} rounds were"
+        message += f" {frozen} frozen; see `audit rounds --status frozen`."
     facts = {"origin": done.origin, "records": done.records, "frozen": done.frozen}
     say(message, {**facts, "newest_known_size": known}, as_json)
 

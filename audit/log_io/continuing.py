@@ -6,6 +6,7 @@ still starts with all that was verified before.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace as with_options
 from itertools import chain, takewhile
@@ -13,6 +14,7 @@ from math import inf
 
 from msgspec.structs import replace
 
+from audit.log_io.forks import copy_proves_fork, database_proves_fork, hash_of
 from audit.log_io.state import State
 from audit.log_io.verifying import (
     LogPass,
@@ -26,20 +28,28 @@ from audit.verify.log.progress import Findings, Progress
 from audit.verify.log.result import Continuation, Finding, LogResult, Totals
 from audit.verify.log.scan import LogScan
 from audit.verify.log.tree import TreeCheck, TreeClaim, claims_in
+from audit.verify.log.uncovered import UncoveredRecords
+from audit.verify.log.witnesses import Witnessed
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import open_checkpoint
 from audit.workers import Workers
-from engine.errors import InputError
+from engine.errors import InputError, UnavailableError
 from engine.ledger.documents import ArchiveHeading, Cosigned, Gap, Leaf
 from engine.ledger.merkle import (
     Frontier,
     ProofError,
     check_consistency,
-    leaf_hash,
     prove_consistency,
 )
 from engine.store.reading import Reader
 from engine.store.tree import DamagedTreeError
+
+_PROVEN_FORK = Finding(
+    "checkpoint",
+    None,
+    "The log has been forked: its own key signed a checkpoint that conflicts with one that was "
+    "verified before. Keep both copies of the log as evidence.",
+)
 
 
 def continue_archive(
@@ -58,8 +68,11 @@ def continue_archive(
             f"This file starts at record {heading.first:,}, but {verified}, so some would be "
             f"missed; verify the file before it first, or {remedy}."
         )
-    if heading.end >= size and _root_of_first(size, items) != state.progress.frontier().root():
-        return _forked(state, "The file")
+    if heading.end >= size:
+        tree = _tree_of_first(size, items)
+        if tree.root() != state.progress.frontier().root():
+            is_proven = copy_proves_fork(state.progress, heading.checkpoint, tree, items)
+            return _forked(state, "The file", is_proven)
     if heading.first < size >= heading.end:
         raise InputError(
             f"This file holds {heading.end:,} records, and {verified}. It is an old file, or the "
@@ -72,27 +85,54 @@ def continue_archive(
                 raise InputError(f"This file leaves out records from {item.index:,} on; {remedy}.")
             yield item
 
-    return continue_leaves(heading.checkpoint, leaves(), "the file", state, terms, workers)
+    return _continue_leaves(heading.checkpoint, leaves(), "the file", state, terms, workers)
 
 
-def continue_leaves(
+def continue_server(
+    heading: ArchiveHeading,
+    leaves_from: Callable[[int], Iterator[Leaf | Cosigned]],
+    state: State,
+    terms: VerifyOptions,
+    workers: Workers,
+    asked_at: int,
+) -> LogResult:
+    """The result of going on through a live server's log, whose heading was given at `asked_at`.
+
+    If the new records do not fit, the earlier ones are fetched too, to tell a fork from damage.
+    """
+    progress, note, source = state.progress, heading.checkpoint, "the server's log"
+    leaves = leaves_from(progress.size)
+    result = _continue_leaves(note, leaves, source, state, terms, workers, asked_at)
+    is_saved = result.continuation and result.continuation.is_saved
+    if is_saved or not 0 < progress.size <= heading.end or _PROVEN_FORK in progress.findings.listed:
+        return result
+    with suppress(InputError, UnavailableError):  # the run has failed either way
+        leaves = leaves_from(0)
+        if not copy_proves_fork(progress, note, _tree_of_first(progress.size, leaves), leaves):
+            return result
+        return _forked(state, source.capitalize(), is_proven=True)
+    return result
+
+
+def _continue_leaves(
     checkpoint: str,
     leaves: Iterable[Leaf | Cosigned],
     source: str,
     state: State,
     terms: VerifyOptions,
     workers: Workers,
+    asked_at: int | None = None,
 ) -> LogResult:
     """The result of going on through the leaves that lie between the state and a checkpoint."""
     (claim,) = claims_in([checkpoint], source, is_outside=False)
     if 0 < claim.size < state.progress.size:
-        return _forked(state, source.capitalize())
+        return _forked(state, source.capitalize(), is_proven=False)
     run = _Run(state, state.progress.result_so_far(), [claim], terms, workers)
     run.replay_ended(map(run.scan.add_line, leaves))
     run.scan.witnesses.add_lines_of(checkpoint, run.scan.register)
     run.mark()
     run.finish(complete_before=0 if run.start else run.result.last_time)
-    return run.conclude(now=run.result.last_time)
+    return run.conclude(asked_at)
 
 
 def continue_database(
@@ -112,7 +152,7 @@ def continue_database(
     """
     start, newest = state.progress.size, log.tree.signed_size()
     if not (is_survey or _starts_with(log, state.progress)):
-        return _forked(state, "The database")
+        return _forked(state, "The database", database_proves_fork(state.progress, log))
     end = _end_of_step(log, start, step) or max(newest, start)
     is_last, result = end >= newest, state.progress.result_so_far()
     own = claims_in(map(str, log.tree.checkpoints(start)), "the database", is_outside=False)
@@ -162,15 +202,12 @@ class _Run(LogPass):
         self._state, self._before = state, state.progress
         self.start = self._before.size
         tree = TreeCheck(result, own, terms.checkpoints, nodes, self._before.frontier())
-        scan = LogScan(
-            result,
-            tree,
-            terms.receipts,
-            deepcopy(self._before.carried),
-            state.seen,
-            terms.witness_keys,
-        )
+        carried = deepcopy(self._before.carried)
+        _hold_to_witnesses(state, carried.witnessed, terms, result)
+        scan = LogScan(result, tree, terms.receipts, carried, state.seen, terms.witness_keys)
         super().__init__(result, tree, scan, terms, workers)
+        self._uncovered = UncoveredRecords(self._before.uncovered, carried)
+        scan.on_record = self._uncovered.add
         self._reached: Progress | None = None
         if self.start:
             tree.judge_reached(scan.register)
@@ -179,6 +216,7 @@ class _Run(LogPass):
         """Take the records so far as those to be saved, if a checkpoint vouches for just them."""
         result, before, size = self.result, self._before, self.tree.size
         self._state.stop_remembering()
+        self._uncovered.is_past_the_checkpoint = True
         is_sound = (
             self.tree.newest_own is not None
             and result.checkpoint_size == size == self.start + result.records
@@ -204,19 +242,34 @@ class _Run(LogPass):
             self.result.report(finding)
         return self._save(findings, self._before.judgements, self._before.lapsed, is_paused=True)
 
-    def conclude(self, now: int) -> LogResult:
-        """End a run that has reached the log's end."""
+    def conclude(self, now: int | None) -> LogResult:
+        """End a run that has reached the log's end. A file has no `now`."""
         result, before = self.result, self._before
+        self._account_for_uncovered()
         findings, listed = Findings.of(result), len(result.findings)
-        self.take_stock(now)
-        if self.log is None:
+        if self.log:
+            self.take_stock(now)
+        else:
+            self.take_stock_of_copy(now)
             self._repeat_overdue()
         if self.start:
             self._note_what_is_new()
         return self._save(findings, result.findings[listed:], before.lapsed_after(result.findings))
 
+    def _account_for_uncovered(self) -> None:
+        if not (self.log or self._reached):
+            return  # a damaged copy shows nothing about them
+        findings, lost = self._uncovered.settle(is_database=self.log is not None)
+        for finding in findings:
+            self.result.report(finding)
+        if lost:
+            note = f"A restore lost {lost:,} of the records that a run saw under no checkpoint."
+            self.result.notes.append(note)
+            if self._reached:
+                self._reached.notes.append(note)
+
     def _repeat_overdue(self) -> None:
-        """A copy is judged as of its last record, which may be older than the last run's clock.
+        """A copy may be judged as of an earlier time than the last run was.
 
         So a round stays overdue until it ends, or the log shows that its own clock had been fast.
         """
@@ -255,7 +308,13 @@ class _Run(LogPass):
         result, reached = self.result, self._reached
         if reached:
             self._state.save(
-                replace(reached, findings=findings, judgements=judgements, lapsed=lapsed)
+                replace(
+                    reached,
+                    findings=findings,
+                    judgements=judgements,
+                    lapsed=lapsed,
+                    uncovered=self._uncovered.to_remember(),
+                )
             )
         else:
             lapsed = self._before.lapsed
@@ -268,21 +327,41 @@ class _Run(LogPass):
         return result
 
 
-def _forked(state: State, source: str) -> LogResult:
+def _hold_to_witnesses(
+    state: State, witnessed: Witnessed, terms: VerifyOptions, result: LogResult
+) -> None:
+    """Drop the witnesses that are to be dropped, and refuse a run that leaves out any other."""
+    for key in terms.dropped_witnesses:
+        if witnessed.by_key.pop(key.text, None) is not None:
+            size = state.progress.size
+            result.notes.append(f"After {size:,} records, the witness {key.name} was dropped.")
+    if missing := witnessed.by_key.keys() - {key.text for key in terms.witness_keys}:
+        raise InputError(
+            f"{state.path} requires the cosignatures of {', '.join(sorted(missing))}; give each "
+            "with --witness-key, or a retired one with --drop-witness."
+        )
+
+
+def _forked(state: State, source: str, is_proven: bool) -> LogResult:
     progress = state.progress
     result = progress.result_so_far()
+    if is_proven:
+        result.report(_PROVEN_FORK)
+        state.save_findings(Findings.of(result))
     detail = (
         f"{source} does not start with the {progress.size:,} records that were verified before: "
         "since then, records have been deleted, reordered or rewritten, or the log has been forked."
     )
     for finding in (*progress.judgements, Finding("checkpoint", None, detail)):
         result.report(finding)
-    result.continuation = Continuation(progress.size, progress.size, False, progress.lapsed)
+    result.continuation = Continuation(
+        progress.size, progress.size, False, progress.lapsed, has_kept_a_fork=is_proven
+    )
     return result
 
 
-def _root_of_first(size: int, items: Iterator[Leaf | Gap | Cosigned]) -> bytes:
-    """The root of a file's first `size` records, which are taken from `items`."""
+def _tree_of_first(size: int, items: Iterator[Leaf | Gap | Cosigned]) -> Frontier:
+    """The tree of a file's first `size` records, which are taken from `items`."""
     tree = Frontier()
     while tree.size < size:
         item = next(items, None)
@@ -293,12 +372,8 @@ def _root_of_first(size: int, items: Iterator[Leaf | Gap | Cosigned]) -> bytes:
             raise InputError(f"This file is damaged at record {tree.size:,}; get a new copy.")
         if item.index + (1 << level) > size:
             raise InputError(f"This file leaves out record {size:,}; get a new copy.")
-        tree.append(_hash_of(item), level)
-    return tree.root()
-
-
-def _hash_of(item: Leaf | Gap) -> bytes:
-    return bytes.fromhex(item.hash) if isinstance(item, Gap) else leaf_hash(item.record.encode())
+        tree.append(hash_of(item), level)
+    return tree
 
 
 def _end_of_step(log: Reader, start: int, step: int | None) -> int | None:

@@ -11,8 +11,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
 
-from audit.verify.log.progress import Progress
+from audit.verify.log.progress import Findings, Progress
 from audit.verify.log.result import SEED_MARK_BYTES, Seen
 from engine.errors import InputError, UnavailableError, UnsupportedError
 from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
@@ -56,11 +57,12 @@ class StoredRepeats:
 
 
 class State:
-    """An open state file, for one run. Nothing in it changes until `save`."""
+    """An open state file, for one run. Nothing in it changes until it is saved."""
 
     def __init__(self, path: Path, connection: sqlite3.Connection, root_key: PublicKey) -> None:
         self.path, self._connection, self._root_key = path, connection, root_key
         self.progress = self._load()
+        connection.execute("SAVEPOINT loaded")
         self.seen = Seen(
             StoredRepeats(connection, "opened", ROUND_ID_BYTES),
             StoredRepeats(connection, "seeds", SEED_MARK_BYTES),
@@ -72,8 +74,16 @@ class State:
 
     def save(self, progress: Progress) -> None:
         """End the run, and keep its progress with all that was seen until `stop_remembering`."""
-        body = msgpack.encode(progress)
         self._connection.execute("ROLLBACK TO remembered")
+        self._commit(progress)
+
+    def save_findings(self, findings: Findings) -> None:
+        """End the run, and keep nothing of it but these findings."""
+        self._connection.execute("ROLLBACK TO loaded")
+        self._commit(replace(self.progress, findings=findings))
+
+    def _commit(self, progress: Progress) -> None:
+        body = msgpack.encode(progress)
         self._connection.execute("DELETE FROM progress")
         row = self._root_key, body, sha256(body).digest()
         self._connection.execute("INSERT INTO progress VALUES (?, ?, ?)", row)

@@ -10,8 +10,10 @@ from typing import Self
 from msgspec.structs import astuple, replace
 
 from audit.log_io import files
+from audit.render.figures import timestamp
 from audit.verdict import Verdict
 from audit.verify.log import rounds
+from audit.verify.log.clock import TOLERANCE_MS
 from audit.verify.log.result import Finding, LogResult
 from audit.verify.log.scan import LogScan
 from audit.verify.log.tree import TreeCheck, TreeClaim, claims_in
@@ -42,6 +44,7 @@ class VerifyOptions:
     is_witnessed: bool = False  # whether any checkpoint is other than the dealer's own copy
     reported: rounds.Reported | None = None
     witness_keys: Sequence[WitnessKey] = ()  # whose cosignatures are required
+    dropped_witnesses: Sequence[WitnessKey] = ()  # which a state is to require no longer
 
     @classmethod
     def read(
@@ -101,7 +104,25 @@ class LogPass:
         self.tree.finish(self.scan.register, may_be_stale=self.log is None)
         self.scan.finish(self.terms.root_key, complete_before)
 
-    def take_stock(self, now: int | None) -> None:
+    def take_stock_of_copy(self, asked_at: int | None) -> None:
+        """Take stock of a server's log as of when it was asked for, or else of a file.
+
+        A file is judged as of its own last record, however long it has lain since.
+        """
+        result, last = self.result, self.result.last_time
+        if asked_at is not None:  # the two clocks may differ, and the newest checkpoint lags
+            now = max(asked_at, last)
+            self.take_stock(now, leeway_ms=min(now - last, TOLERANCE_MS))
+            return
+        self.take_stock(last)
+        if last:
+            still_open = sum(totals.open for totals in result.totals.values())
+            result.notes.append(
+                f"This file was judged as of its last record, at {timestamp(last)}, when "
+                f"{_rounds(still_open, 'was', 'were')} still open."
+            )
+
+    def take_stock(self, now: int | None, leeway_ms: int = 0) -> None:
         """Make the judgements that later records can change: of open rounds, and of void rates.
 
         `now` is None if open rounds may have ended beyond the data.
@@ -110,7 +131,11 @@ class LogPass:
         still_open = list(carried.unfinished.items())
         self._replay(
             self._packed(
-                still_open[at : at + _ROUNDS_A_BATCH], carried.register, carried.rules, now
+                still_open[at : at + _ROUNDS_A_BATCH],
+                carried.register,
+                carried.rules,
+                now,
+                leeway_ms,
             )
             for at in range(0, len(still_open), _ROUNDS_A_BATCH)
         )
@@ -120,7 +145,7 @@ class LogPass:
         result.notes += carried.clock.notes()
         if frozen := sum(totals.frozen for totals in result.totals.values()):
             result.notes.append(
-                f"{frozen:,} rounds are frozen, to be settled against their receipts."
+                f"{_rounds(frozen, 'is', 'are')} frozen, to be settled against the receipts."
             )
         result.receipts_checked &= terms.receipt_signatures
         if not terms.receipt_signatures:
@@ -146,6 +171,7 @@ class LogPass:
         register: Register,
         rules: dict[str, Entry],
         now: int | None,
+        leeway_ms: int = 0,
     ) -> bytes:
         self.advance(sum(len(entries) for _round_id, entries in batch))
         listings = None
@@ -155,7 +181,9 @@ class LogPass:
         horizon = max(self.scan.carried.clock.now, now or 0)
         signatures, reported = self.terms.receipt_signatures, self.terms.reported
         return rounds.pack(
-            rounds.ReplayBatch(register, rules, batch, listings, signatures, now, horizon, reported)
+            rounds.ReplayBatch(
+                register, rules, batch, listings, signatures, now, horizon, reported, leeway_ms
+            )
         )
 
 
@@ -238,8 +266,9 @@ def verify_archive(
     items: Iterable[Leaf | Gap | Cosigned],
     terms: VerifyOptions,
     workers: Workers,
+    asked_at: int | None = None,
 ) -> LogResult:
-    """The result of checking an archive, with no database."""
+    """The result of checking an archive, or the log that a live server gave at `asked_at`."""
     result = LogResult()
     tree = TreeCheck(result, claims_in([heading.checkpoint], "the file", False), terms.checkpoints)
     scan = LogScan(result, tree, terms.receipts, witness_keys=terms.witness_keys)
@@ -263,6 +292,8 @@ def verify_archive(
                 yield
                 continue
             result.is_whole, scan.follows_a_gap = False, True
+            if result.first_gap is None:
+                result.first_gap, result.period_end = item.index, heading.end
             ends_early = item.index >= heading.end
             if item.index < heading.end and item.index + (1 << item.level) > heading.first:
                 detail = f"Records from {item.index} on are left out of the file's own period."
@@ -279,8 +310,10 @@ def verify_archive(
         detail = f"Record {index} lies outside the file's own period."
         result.report(Finding("gaps", round_id, detail))
     run.finish(complete_before=result.last_time if result.is_whole else 0)
-    # A file is judged as of its own last record, however long it has lain since.
-    run.take_stock(None if ends_early else result.last_time)
+    if ends_early:
+        run.take_stock(None)
+    else:
+        run.take_stock_of_copy(asked_at)
     if not heading.first <= heading.end <= tree.size:
         result.report(Finding("gaps", None, "The file's period does not lie within its tree."))
     if 0 < result.checkpoint_size < tree.size:
@@ -295,10 +328,14 @@ def verify_archive(
         )
         if still_open := len(scan.carried.unfinished):
             result.notes.append(
-                f"{still_open:,} rounds are still open where this file ends. Each is replayed in "
-                "the file of the period in which it ends."
+                f"{_rounds(still_open, 'is', 'are')} still open where this file ends. Each is "
+                "replayed in the file of the period in which it ends."
             )
     return result
+
+
+def _rounds(count: int, singular_verb: str, plural_verb: str) -> str:
+    return f"1 round {singular_verb}" if count == 1 else f"{count:,} rounds {plural_verb}"
 
 
 def _well_typed(entry: Entry) -> Entry:

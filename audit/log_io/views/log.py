@@ -23,11 +23,14 @@ def log_document(source: str, result: LogResult) -> Document:
     if going_on := result.continuation:
         facts[1:] = [
             ("Verified before", f"{going_on.start:,} records"),
-            ("In this run", f"{result.records:,} records, {result.rounds:,} new rounds"),
+            (
+                "In this run",
+                f"{_counted(result.records, 'record')}, {_counted(result.rounds, 'new round')}",
+            ),
             ("Verified so far", f"{going_on.size:,} records"),
         ]
     if period := _period(result):
-        facts.append(("Period", " to ".join(period)))
+        facts.append(("Period of all runs" if going_on else "Period", " to ".join(period)))
     facts += [("Witness", _tell_witness(each)) for each in result.witnesses]
     sections = [Section("", [Facts(facts)])]
     if result.totals:
@@ -52,7 +55,7 @@ def log_json(result: LogResult) -> dict[str, object]:
         "origin": result.origin,
         "rounds": result.rounds,
         "records": result.records,
-        "size": going_on.size if going_on else result.checkpoint_size,
+        "size": result.size,
         "checkpoint_size": result.checkpoint_size,
         "whole_log": result.is_whole,
         "receipt_signatures_checked": result.receipts_checked,
@@ -77,6 +80,10 @@ def log_json(result: LogResult) -> dict[str, object]:
         "state_saved": going_on and going_on.is_saved,
         "lapsed_findings": to_builtins(going_on.lapsed if going_on else []),
     }
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _listed(findings: list[Finding]) -> Bullets:
@@ -133,7 +140,9 @@ def _conclusion(result: LogResult) -> str:
             )
         if going_on.lapsed:
             sentences.append("Some earlier findings no longer hold, and are listed apart.")
-        if not going_on.is_saved:
+        if going_on.has_kept_a_fork:
+            sentences.append("The state keeps the finding of a fork, and is otherwise as it was.")
+        elif not going_on.is_saved:
             sentences.append("The state was left as it was.")
     return " ".join(sentences)
 
@@ -149,4 +158,4 @@ def _outcome(result: LogResult) -> str:
         return f"Every finished round{scope} replays, and the tree, signatures and keys are sound."
     count, listed = result.finding_count, len(result.findings)
     shown = f"; the first {listed:,} are listed" if listed < count else ""
-    return f"{count:,} finding{'s' * (count > 1)}{shown}."
+    return f"{_counted(count, 'finding')}{shown}."

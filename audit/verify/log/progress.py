@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from audit.verdict import Verdict
 from audit.verify.log.result import Finding, LogResult, RoundGroup, Totals
 from audit.verify.log.scan import Carried
+from audit.verify.log.uncovered import Sighting
 from engine.ledger.merkle import Frontier
 
 # A doubt under these checks is about evidence that one run was given, and not about the log.
@@ -29,7 +30,8 @@ class Findings(Struct, frozen=True):
         listed = [
             each
             for each in result.findings
-            if each.verdict == Verdict.FAIL or each.check not in _OF_OUTSIDE_EVIDENCE
+            if each not in result.foreign
+            and (each.verdict == Verdict.FAIL or each.check not in _OF_OUTSIDE_EVIDENCE)
         ]
         unlisted = result.finding_count - len(result.findings)
         verdicts = result.verdicts if unlisted else {each.verdict for each in listed}
@@ -49,6 +51,7 @@ class Progress(Struct, frozen=True):
     findings: Findings = field(default_factory=Findings)
     judgements: list[Finding] = []  # the last run's, of open rounds and void rates
     lapsed: list[Finding] = []
+    uncovered: dict[bytes, Sighting] = {}  # seen beyond `size`, by their hashes
 
     def frontier(self) -> Frontier:
         return Frontier(self.size, self.edge)

@@ -1,11 +1,11 @@
 """Looks for the records of players' receipts as a log passes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from audit.verdict import Verdict
 from audit.verify.heading import heading_of
-from audit.verify.log.result import Finding
+from audit.verify.log.result import Finding, LogResult
 from audit.verify.mismatch import MismatchError
 from audit.verify.receipts import is_contradicted, not_in_the_log, open_receipt
 from engine.errors import UnsupportedError
@@ -28,8 +28,8 @@ class ReceiptSearch:
         if round_id in self._wanted:
             self._logged[round_id].append(entry)
 
-    def findings(self, register: Register, complete_before: float) -> Iterator[Finding]:
-        """A finding for each receipt that cannot be verified, or whose record was not found.
+    def report(self, result: LogResult, register: Register, complete_before: float) -> None:
+        """Report each receipt that cannot be verified, or whose record was not found.
 
         The data is known to hold every record dated before `complete_before`.
         """
@@ -38,19 +38,19 @@ class ReceiptSearch:
             try:
                 record = open_receipt(register, receipt)
             except MismatchError as mismatch:
-                yield Finding(_CHECK, round_id, str(mismatch))
+                result.report(Finding(_CHECK, round_id, str(mismatch)), is_foreign=True)
                 continue
             except UnsupportedError as newer:
-                yield Finding(_CHECK, round_id, str(newer), Verdict.INSUFFICIENT)
+                result.report(Finding(_CHECK, round_id, str(newer), Verdict.INSUFFICIENT))
                 continue
             logged = self._logged[record.round]
             if any(entry.body == receipt.body for entry in logged):
                 continue
             if record.time < complete_before or is_contradicted(record, logged):
-                yield Finding(_CHECK, round_id, not_in_the_log(record))
+                result.report(Finding(_CHECK, round_id, not_in_the_log(record)))
             else:
                 detail = (
                     "This file lacks the receipt's record, which may lie outside it or have been "
                     "dropped; check the receipt against the whole log as it is now."
                 )
-                yield Finding(_CHECK, round_id, detail, Verdict.INSUFFICIENT)
+                result.report(Finding(_CHECK, round_id, detail, Verdict.INSUFFICIENT))

@@ -117,6 +117,7 @@ class Continuation(Struct, frozen=True):
     is_saved: bool
     lapsed: list[Finding]  # earlier judgements that later records have overtaken
     is_paused: bool = False  # whether it stopped short of the log's newest checkpoint
+    has_kept_a_fork: bool = False  # whether the state took in that finding, and nothing else
 
 
 class WitnessSummary(Struct, frozen=True):
@@ -139,6 +140,8 @@ class LogResult:
     first_time: int | None = None
     last_time: int = 0
     is_whole: bool = True  # False for a file that holds only a period
+    first_gap: int | None = None  # where such a file first leaves records out
+    period_end: int = 0
     receipts_checked: bool = True
     totals: defaultdict[RoundGroup, Totals] = field(default_factory=lambda: defaultdict(Totals))
     findings: list[Finding] = field(default_factory=list)
@@ -151,13 +154,30 @@ class LogResult:
 
     def __post_init__(self) -> None:
         self._listed = set(self.findings)
+        self.foreign: set[Finding] = set()
+
+    @property
+    def size(self) -> int | None:
+        """How many records are verified, from the first on. None if a gap comes before them."""
+        if self.continuation:
+            return self.continuation.size
+        if self.first_gap is None:
+            return self.checkpoint_size
+        return (
+            min(self.period_end, self.checkpoint_size)
+            if self.first_gap >= self.period_end
+            else None
+        )
 
     @property
     def verdict(self) -> Verdict:
         return worst_of(self.verdicts)
 
-    def report(self, finding: Finding) -> None:
-        """Count a new finding towards the verdict, and keep it unless too many are kept."""
+    def report(self, finding: Finding, is_foreign: bool = False) -> None:
+        """Count a new finding towards the verdict, and keep it unless too many are kept.
+
+        A foreign one is of outside evidence that the log's keys did not sign, so no state keeps it.
+        """
         if finding in self._listed:
             return
         self.verdicts.add(finding.verdict)
@@ -165,6 +185,8 @@ class LogResult:
         if len(self.findings) < MOST_FINDINGS_KEPT:
             self.findings.append(finding)
             self._listed.add(finding)
+            if is_foreign:
+                self.foreign.add(finding)
 
     def check_void_rates(self, allowed: float) -> None:
         """Report each game whose rate of voids is significantly above `allowed`.

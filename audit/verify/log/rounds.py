@@ -37,6 +37,7 @@ class ReplayBatch(Struct, frozen=True):
     now: int | None  # None if open rounds may have ended beyond the data
     horizon: int  # the latest time that is believed
     reported: Reported | None = None
+    leeway_ms: int = 0  # further grace, if `now` is by another clock than the log's
 
 
 class BatchResult(Struct, frozen=True):
@@ -85,7 +86,7 @@ def check_batch(packed: bytes) -> bytes:
                 seeds.append(mark + bytes.fromhex(opened.round))
             elif result.status == "open" and batch.now is not None:
                 late = batch.now - summarise(game, opened, result.records[1:]).deadline
-                if late > _GRACE_MS:
+                if late > _GRACE_MS + batch.leeway_ms:
                     detail = (
                         f"The round is {late // 1000:,} s past its deadline and its seed has never "
                         "been revealed; `audit log expire` ends such rounds."

@@ -2,7 +2,7 @@
 every check that looks across rounds. Only open rounds, and 48 bytes for each other, are held.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -77,6 +77,7 @@ class LogScan:
         self.follows_a_gap = False  # if so, a round's first records may lie in that gap
         self.period_starts = 0  # earlier steps only travel with a file, and do not date it
         self.finished: list[tuple[str, list[Entry]]] = []
+        self.on_record: Callable[[Entry], None] = lambda _entry: None
         self._begun_earlier: dict[str, list[Entry]] = {}
         self._receipts = ReceiptSearch(receipts)
         for round_id, entries in self.carried.unfinished.items():
@@ -121,6 +122,7 @@ class LogScan:
         """Take in a record, but not into the tree. Return its round's ID, if it has one."""
         heading = heading_of(entry.body)
         self._result.records += 1
+        self.on_record(entry)
         self.witnesses.add_record(entry.index, heading)
         round_id = heading.round or (str(filing.round_id) if filing and filing.round_id else None)
         if round_id is None:
@@ -163,8 +165,7 @@ class LogScan:
         for later, first in self._seeds.pairs():
             other = first[SEED_MARK_BYTES:].hex()
             self._fail("seeds", later[SEED_MARK_BYTES:].hex(), f"Round {other} had the same seed.")
-        for finding in self._receipts.findings(register, complete_before):
-            result.report(finding)
+        self._receipts.report(result, register, complete_before)
         for round_id, entries in self._begun_earlier.items():
             with self._reporting("receipts", round_id):
                 logged = [read_record(entry, f"Record {entry.index}") for entry in entries]

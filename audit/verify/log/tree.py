@@ -123,7 +123,8 @@ class TreeCheck:
         try:
             return open_checkpoint(register, claim.note).root
         except MismatchError as mismatch:
-            self._fail(f"In {claim.source}: {mismatch}{_after_a_restore(register, claim)}")
+            detail = f"In {claim.source}: {mismatch}{_after_a_restore(register, claim)}"
+            self._result.report(Finding("checkpoint", None, detail), is_foreign=claim.is_outside)
             return None
 
     def _fail(self, detail: str) -> None:

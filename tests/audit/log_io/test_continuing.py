@@ -11,10 +11,19 @@ from msgspec.structs import replace
 from audit.log_io import exports
 from audit.log_io.files import trusted_root
 from audit.log_io.state import open_state
-from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
-from engine.ledger.signing import Signer
+from audit.render.figures import timestamp
+from engine.ledger.documents import write_receipt
+from engine.ledger.notes import ROOT_KEY_NAME, Checkpoint, sign_checkpoint, verifier_key
+from engine.ledger.signing import Signer, sign_receipt
 from tests.support.desk import changed_values, faults, open_desk, refusal
-from tests.support.forgery import cover_up, erase, forge_step, rewrite_last_step
+from tests.support.forgery import (
+    cover_up,
+    erase,
+    forge_step,
+    logged_entries,
+    rewrite_last_step,
+    signed_archive,
+)
 from tests.support.postgres import on_both_databases
 from tests.support.serving import serving
 
@@ -96,15 +105,78 @@ def test_a_quick_run_is_remembered(casino, go_on):
     assert "Stored receipts were not checked" in run.json["conclusion"]
 
 
-def test_a_rewrite_is_refused_and_the_state_kept(casino, state, go_on):
+def test_a_signed_rewrite_is_refused_and_remembered(desk, casino, state, go_on):
     reply = casino.play()
-    size, before = go_on().json["size"], state.read_bytes()
+    size = go_on().json["size"]
+    original = desk.export("--from-size", size)
     forge_step(casino, reply, 0, channel="another")
     casino.play()
     cover_up(casino)
     run = go_on()
     assert "rewritten" in faults(run)
-    assert (run.json["size"], run.json["state_saved"], state.read_bytes()) == (size, False, before)
+    assert (run.json["size"], run.json["state_saved"]) == (size, False)
+    later = desk.verify_file(original, "--state", state)
+    assert "its own key signed" in faults(later)
+    assert (later.json["finding_count"], later.json["state_saved"]) == (1, True)
+
+
+def test_another_history_that_the_log_did_not_sign_is_not_remembered(desk, casino, state):
+    casino.play()
+    entries = logged_entries(casino)
+    desk.verify("--state", state)
+    before, swapped = state.read_bytes(), [*entries[:-2], *entries[:-3:-1]]
+    foreign = desk.file(signed_archive(casino, swapped, Signer(bytes(32))))
+    assert "does not start with" in faults(desk.verify_file(foreign, "--state", state))
+    assert state.read_bytes() == before
+
+
+def test_evidence_that_the_log_did_not_sign_fails_one_run_alone(desk, casino, state):
+    reply, stranger = casino.play(), Signer(bytes(32))
+    casino.dealer.checkpoint()
+    note = desk.file(sign_checkpoint(stranger, Checkpoint("another/log", 2, bytes(32))))
+    receipt = desk.file(write_receipt(sign_receipt(stranger, reply.entries[-1].body)))
+    for given in (("--checkpoint", note), ("--receipt", receipt)):
+        assert faults(desk.verify("--state", state, *given))
+        assert desk.verify("--state", state).code == 0
+
+
+def test_an_uncovered_round_that_is_erased_is_missed(desk, casino, state, go_on):
+    casino.dealer.checkpoint()
+    reply = casino.play()
+    assert desk.verify("--state", state).code == 0
+    casino.sql("DELETE FROM outbox")
+    erase(casino, reply)
+    for _ in range(2):
+        casino.now += 600_000
+        casino.play()
+    for _ in range(2):
+        assert "has since been erased" in faults(go_on(), reply.round_id)
+
+
+def test_an_uncovered_round_may_come_later_or_be_lost_in_a_restore(desk, casino, audit, state):
+    earlier = desk.export("--from-size", desk.verify_file(desk.export()).json["size"])
+    reply = casino.play()
+    assert desk.verify("--state", state).code == 0
+    assert desk.verify_file(earlier, "--state", state).code == 0
+    casino.sql("DELETE FROM outbox")
+    erase(casino, reply)
+    assert audit("log", "restore", "--in-place").code == 0
+    for _ in range(2):
+        run = desk.verify("--state", state)
+        assert (run.code, "A restore lost" in " ".join(run.json["notes"])) == (0, True)
+
+
+def test_a_stale_server_is_held_to_our_clock_and_a_file_says_its_time(
+    desk, casino, state, monkeypatch
+):
+    stalled = casino.open()
+    run = desk.verify_file(desk.export())
+    assert f"at {timestamp(casino.now)}, when 1 round was still open" in " ".join(run.json["notes"])
+    monkeypatch.setattr("audit.cli.log.wall_clock", lambda: casino.now + 300_000)
+    assert from_server(desk).code == 0
+    monkeypatch.setattr("audit.cli.log.wall_clock", lambda: casino.now + 3_600_000)
+    for run in (from_server(desk), from_server(desk, "--state", state)):
+        assert "never been revealed" in faults(run, stalled.round_id)
 
 
 def test_a_log_that_lost_records_is_refused(desk, casino, audit, state):

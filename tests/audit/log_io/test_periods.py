@@ -54,7 +54,9 @@ def test_the_days_add_up_to_the_whole_log(desk, casino):
     casino.play()
     days = [desk.verify_file(day(desk, number)) for number in range(3)]
     assert [run.code for run in days] == [0, 0, 0]
-    assert "1 rounds are still open" in " ".join(days[0].json["notes"])
+    assert "1 round is still open" in " ".join(days[0].json["notes"])
+    assert [run.json["size"] for run in days] == [days[0].json["records"], None, None]
+    assert days[0].json["size"] < days[0].json["checkpoint_size"]
     assert days[1].json["period"] == [timestamp(MIDNIGHT + 3 * MINUTE)] * 2
     (whole,) = desk.verify().json["totals"]
     for key in ("closed", "staked", "paid"):

@@ -155,6 +155,19 @@ def test_a_state_that_was_run_without_the_key_cannot_pass_with_it(casino, desk, 
     assert "verified without the key" in found(run)[0][1]
 
 
+def test_a_state_requires_its_witness_until_that_is_dropped(casino, desk, cosign, key):
+    state = "--state", desk.path()
+    hours_of_play(casino, cosign, 1)
+    casino.play()
+    assert desk.verify(*state, *key).code == 3
+    assert key[1] in refusal(desk.verify(*state))
+    drop = "--drop-witness", key[1]
+    assert "add --state" in refusal(desk.verify(*drop))
+    assert "either" in refusal(desk.verify(*state, *key, *drop))
+    for run in (desk.verify(*state, *drop), desk.verify(*state)):
+        assert (run.code, "was dropped" in " ".join(run.json["notes"])) == (0, True)
+
+
 @pytest.mark.parametrize("erased", [0, -1], ids=["rewritten", "truncated"])
 def test_a_log_that_was_signed_anew_contradicts_its_cosignatures(casino, desk, cosign, key, erased):
     replies = [casino.play(), casino.play()]

@@ -1,0 +1,58 @@
+"""Tells a proven fork from a damaged or foreign copy.
+
+A fork is proven when one of the log's own keys has signed a tree whose first records are not those
+that were verified. Anyone can send records that differ; only the keys' holder can sign them.
+"""
+
+from collections.abc import Iterable
+
+from audit.verify.log.progress import Progress
+from audit.verify.mismatch import MismatchError
+from audit.verify.trust import open_checkpoint
+from engine.errors import InputError
+from engine.ledger.documents import Cosigned, Gap, Leaf
+from engine.ledger.merkle import (
+    Frontier,
+    ProofError,
+    check_consistency,
+    leaf_hash,
+    prove_consistency,
+)
+from engine.store.reading import Reader
+from engine.store.tree import DamagedTreeError
+
+
+def hash_of(item: Leaf | Gap) -> bytes:
+    """The hash that a line of a file adds to the tree."""
+    return bytes.fromhex(item.hash) if isinstance(item, Gap) else leaf_hash(item.record.encode())
+
+
+def copy_proves_fork(
+    progress: Progress, note: str, tree: Frontier, rest: Iterable[Leaf | Gap | Cosigned]
+) -> bool:
+    """Whether a copy proves a fork. `tree` is of its first records, as many as were verified."""
+    if tree.root() == progress.frontier().root():
+        return False
+    try:
+        signed = open_checkpoint(progress.carried.register, note)
+        for item in rest:
+            if not isinstance(item, Cosigned):
+                tree.append(hash_of(item), item.level if isinstance(item, Gap) else 0)
+    except (MismatchError, ProofError, InputError):
+        return False
+    return (tree.size, tree.root()) == (signed.size, signed.root)
+
+
+def database_proves_fork(progress: Progress, log: Reader) -> bool:
+    """Whether the first stored checkpoint that reaches the verified size proves a fork."""
+    try:
+        note = next(iter(log.tree.checkpoints(progress.size)), "")
+        signed = open_checkpoint(progress.carried.register, str(note))
+        if signed.size < progress.size:
+            return False
+        root = log.tree.root(progress.size)
+        proof = prove_consistency(log.tree.hash_of, progress.size, signed.size)
+        check_consistency(progress.size, root, signed.size, signed.root, proof)
+    except (MismatchError, ProofError, DamagedTreeError):
+        return False
+    return root != progress.frontier().root()
