@@ -60,7 +60,9 @@ def with_heading(lines, **changes):
 def test_a_whole_archive_tells_what_the_database_does(desk, played):
     offline, stored = desk.verify_file(desk.export()), desk.verify()
     assert (offline.code, offline.json["rounds"], offline.json["whole_log"]) == (0, 7, True)
-    assert offline.json == stored.json
+    *notes, as_of = offline.json["notes"]
+    assert "judged as of its last record" in as_of
+    assert offline.json | {"notes": notes} == stored.json
     (totals,) = offline.json["totals"]
     assert totals["staked"] == sum(reply.staked for reply in played)
     assert totals["paid"] == sum(reply.paid for reply in played)
