@@ -8,6 +8,7 @@ from engine.games.contract import Rules
 # By family and semantics, so that no analyser is handed a rule that it does not know.
 _MODULES = {
     ("blackjack", 1): "audit.rtp.blackjack.game_math",
+    ("blackjack", 2): "audit.rtp.blackjack.game_math",
     ("video-poker", 1): "audit.rtp.video_poker.game_math",
 }
 

@@ -4,9 +4,12 @@ from engine.games.blackjack import play as blackjack
 from engine.games.contract import Document, Family, Rules
 from engine.games.video_poker import play as video_poker
 
-FAMILIES = {
-    (family.name, family.semantics): family for family in (blackjack.FAMILY, video_poker.FAMILY)
-}
+_VERSIONS = (
+    blackjack.FAMILY,
+    blackjack.FAMILY_2,
+    video_poker.FAMILY,
+)
+FAMILIES = {(family.name, family.semantics): family for family in _VERSIONS}
 
 
 def newest_families() -> dict[str, Family]:

@@ -13,7 +13,7 @@ from audit.rtp.blackjack.against import Against
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import card_label
 from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, TEN, Cards, count_in
-from audit.rtp.blackjack.showdown import ENDING_NAMES, Showdown, ending_chances, ending_of
+from audit.rtp.blackjack.showdown import Showdown, ending_chances, ending_names, ending_of
 from audit.rtp.blackjack.splits import most_hands
 from audit.rtp.blackjack.strategy import AS_HAND, POINTS
 from engine.cards import CARD_NAMES
@@ -62,11 +62,14 @@ class BlackjackAppraiser:
                 by_up_card[table.up].append(table)
         for up, waiting in by_up_card.items():
             showdowns = [table.showdown for table in waiting if table.showdown]
-            all_chances = ending_chances(self._against[up].odds, showdowns)
+            odds = self._against[up].odds
+            all_chances, endings = ending_chances(odds, showdowns), odds.dealer.endings
+            names = ending_names(endings)
             for table, showdown, chances in zip(waiting, showdowns, all_chances, strict=True):
-                table.appraisal.steps.append((LuckStep.between(showdown.net_wins(), chances), 1))
+                step = LuckStep.between(showdown.net_wins(endings), chances)
+                table.appraisal.steps.append((step, 1))
                 if showdown.live:
-                    trial = Trial(ENDING_NAMES, chances, 1, [ending_of(table.dealer)])
+                    trial = Trial(names, chances, 1, [ending_of(table.dealer, endings)])
                     table.appraisal.trials.append(trial)
         return [table.appraisal for table in tables]
 

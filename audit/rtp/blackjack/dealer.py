@@ -2,27 +2,39 @@
 
 A way is a sequence of physical cards. Ways are kept apart by how many cards they take, since
 only then do they fit 64 bits; `Dealer` proves that they do before it counts anything.
-Busts are not counted: they are all that remains.
+Busts are not counted, save a 22 that pushes: they are all that remains.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.rtp.blackjack.hands import BLACKJACK, HANDS, ONE, Cards
+from audit.rtp.blackjack.hands import BLACKJACK, HANDS, ONE, TEN, Cards, count_in
+from engine.games.blackjack.rules import BlackjackRules
 
-DEALER_BLACKJACK = 22
-RESULTS = (17, 18, 19, 20, 21, DEALER_BLACKJACK)
+# Endings are compared as totals, so those that are none are given a place among them.
+PLAYER_BUST, DEALER_BUST, CHARLIE, PUSHING_22, DEALER_BLACKJACK = -1, 0, 21.5, 22, 23
+_RESULTS = (17, 18, 19, 20, 21, DEALER_BLACKJACK)
+
+
+def net_win(total: float, dealer: int) -> int:
+    """Return what a stake of 1 wins on a final total, against one of the dealer's endings."""
+    if dealer == PUSHING_22:
+        return (total == CHARLIE) - (total == PLAYER_BUST)
+    return (total > dealer) - (total < dealer)
 
 
 class DealerResults:
-    """Counts the ways in which a dealer with one up card reaches each of RESULTS."""
+    """Counts the ways in which a dealer with one up card reaches each of `results`."""
 
-    def __init__(self, up: int, hits_soft_17: bool, fullest_shoe: Sequence[int]) -> None:
-        self._up = up
-        self._hits_soft_17 = hits_soft_17
+    def __init__(self, rules: BlackjackRules, up: int, fullest_shoe: Sequence[int]) -> None:
+        self._rules, self._up = rules, up
+        self.results = (*_RESULTS, PUSHING_22) if rules.dealer_22_pushes else _RESULTS
+        self.endings = (*self.results, DEALER_BUST)
+        self._moves = cache(self._moves_from)
         # Taking cards out of a shoe never adds a way, so Python's integers give a bound here.
         most_ways = self.ways(np.array(fullest_shoe, dtype=object)[:, None])
         self.most_cards = len(most_ways)
@@ -39,15 +51,15 @@ class DealerResults:
         drawing = {ONE[self._up]: np.ones_like(shoes[0])}
         left: dict[tuple[int, int], NDArray[Any]] = {}
         while drawing:
-            finished = np.zeros_like(shoes, shape=(len(RESULTS), shoes.shape[1]))
+            finished = np.zeros_like(shoes, shape=(len(self.results), shoes.shape[1]))
             still_drawing: dict[Cards, NDArray[Any]] = {}
             for hand, ways in drawing.items():
-                for points, held, bigger in HANDS[hand].draws:
+                for points, held, bigger, row in self._moves(hand):
                     if (points, held) not in left:
                         left[points, held] = shoes[points - 1] - (held - (points == self._up))
                     more_ways = ways * left[points, held]
-                    if result := self._result(bigger):
-                        finished[result - RESULTS[0]] += more_ways
+                    if row is not None:
+                        finished[row] += more_ways
                     elif bigger in still_drawing:
                         still_drawing[bigger] += more_ways
                     else:
@@ -56,9 +68,17 @@ class DealerResults:
             drawing = still_drawing
         return np.array(finished_by_length)
 
-    def _result(self, hand: Cards) -> int | None:
-        """Return the hand's result, or None while the dealer must draw."""
+    def _moves_from(self, hand: Cards) -> list[tuple[int, int, Cards, int | None]]:
+        """The hand's counted draws, each with the row of its result, or None if more must come."""
+        _size, total, soft, draws = HANDS[hand]
+        moves = [(points, held, bigger, self._row(bigger)) for points, held, bigger in draws]
+        if self._rules.dealer_22_pushes and not soft and (points := 22 - total) <= TEN:
+            row = self.results.index(PUSHING_22)
+            moves.append((points, count_in(hand, points), hand + ONE[points], row))
+        return moves
+
+    def _row(self, hand: Cards) -> int | None:
         _size, total, soft, _draws = HANDS[hand]
-        if total < 17 or (total == 17 and soft and self._hits_soft_17):
+        if total < 17 or (total == 17 and soft and self._rules.dealer_hits_soft_17):
             return None
-        return DEALER_BLACKJACK if hand == BLACKJACK else total
+        return self.results.index(DEALER_BLACKJACK if hand == BLACKJACK else total)

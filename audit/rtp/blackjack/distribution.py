@@ -8,7 +8,7 @@ a split are joined by taking every pair of endings, and only then is the dealer 
 
 from collections import Counter
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from math import perm
 from typing import Any, NamedTuple
 
@@ -16,26 +16,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
-from audit.rtp.blackjack.dealer import DEALER_BLACKJACK, RESULTS
+from audit.rtp.blackjack.dealer import CHARLIE, DEALER_BLACKJACK, PLAYER_BUST, net_win
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, PAIRS, Cards, counts_in
 from audit.rtp.blackjack.odds import BATCH, Odds
 from audit.rtp.blackjack.splits import first_actions
 from audit.rtp.blackjack.up_card import UpCard
 from engine.games.blackjack.rules import DOUBLE, HIT, SPLIT, SURRENDER
 
-_DEALER_BUST = 0  # as a total, below any hand that has not bust
-_PLAYER_BUST, _ALWAYS_WINS = -1, 22  # as totals, below and above all of the dealer's
-_OUTCOMES = (*RESULTS, _DEALER_BUST)
 _TWO_LONGEST_HANDS = 2 * 21
 
-# By a hand's cards and its net win against each of _OUTCOMES, in units of `rules.bet_unit`.
+# By a hand's cards and its net win against each dealer ending, in units of `rules.bet_unit`.
 _Orders = Counter[tuple[Cards, tuple[int, ...]]]
 
 
 class _Endings(NamedTuple):
     cards: NDArray[np.int64]
     orders: NDArray[np.int64]
-    nets: NDArray[np.int16]  # a row for each of _OUTCOMES
+    nets: NDArray[np.int16]  # a row for each of the dealer's endings
 
 
 def net_win_chances(
@@ -83,24 +80,25 @@ def _add_endings(
     # Half of the original bet is charged to each of two split hands.
     spared = -unit // 2 if split else -unit
     to_blackjack = spared if odds.spares_later_stakes else -stake
+    nets = partial(_nets, odds.dealer.endings)
     if opening == BLACKJACK and not split:
-        endings[opening, _nets(_ALWAYS_WINS, int(unit * odds.rules.blackjack_odds), 0)] += orders
+        # Like a Charlie, it wins against all but a blackjack.
+        endings[opening, nets(CHARLIE, int(unit * odds.rules.blackjack_odds), 0)] += orders
     elif action == SURRENDER:
-        endings[opening, _nets(_PLAYER_BUST, unit // 2, to_blackjack)] += orders
+        endings[opening, nets(PLAYER_BUST, unit // 2, to_blackjack)] += orders
     else:
-        endings[opening, _nets(_PLAYER_BUST, stake, to_blackjack)] += orders
+        if_bust = nets(PLAYER_BUST, stake, to_blackjack)
+        endings[opening, if_bust] += orders
         for hand, count in _final_hands(up_card, opening, action).items():
-            endings[hand, _nets(odds.final_total(hand), stake, to_blackjack)] += orders * count
-            endings[hand, _nets(_PLAYER_BUST, stake, to_blackjack)] -= orders * count
+            endings[hand, nets(odds.final_total(hand), stake, to_blackjack)] += orders * count
+            endings[hand, if_bust] -= orders * count
 
 
 @cache
-def _nets(total: float, stake: int, if_blackjack: int) -> tuple[int, ...]:
+def _nets(dealers: tuple[int, ...], total: float, stake: int, if_blackjack: int) -> tuple[int, ...]:
     return tuple(
-        if_blackjack
-        if dealer == DEALER_BLACKJACK
-        else stake * ((total > dealer) - (total < dealer))
-        for dealer in _OUTCOMES
+        if_blackjack if dealer == DEALER_BLACKJACK else stake * net_win(total, dealer)
+        for dealer in dealers
     )
 
 
@@ -149,7 +147,7 @@ def _chances(
     for net in endings.nets:
         occurs[net - lowest] = True
     nets, row_of = lowest + np.flatnonzero(occurs), occurs.cumsum() - 1
-    orders = np.zeros((len(_OUTCOMES), len(nets), len(hands)), dtype=np.int64)
+    orders = np.zeros((len(endings.nets), len(nets), len(hands)), dtype=np.int64)
     for outcome, net in enumerate(endings.nets):
         cells = row_of[net - lowest] * len(hands) + hand_of
         np.add.at(orders[outcome].reshape(-1), cells, endings.orders)
@@ -171,10 +169,10 @@ def _chances(
 
 
 def _chances_with_dealer(odds: Odds, hands: list[Cards], scale: NDArray[Any]) -> NDArray[Any]:
-    """The scaled chance of each set of cards, in one order, followed by each of _OUTCOMES."""
+    """The scaled chance of each set of cards, in one order, followed by each dealer ending."""
     counts = counts_in(hands)
     sizes = counts.sum(axis=0)
-    results = np.zeros((len(RESULTS), len(hands)), dtype=scale.dtype)
+    results = np.zeros((len(odds.dealer.results), len(hands)), dtype=scale.dtype)
     for drawn, ways in enumerate(odds.dealer.ways(odds.shoes_without(hands)), 1):
         for result in np.flatnonzero(ways.any(axis=1)):
             results[result] += ways[result] * scale[sizes + drawn]

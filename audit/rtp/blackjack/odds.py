@@ -16,11 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.rtp.blackjack.dealer import RESULTS, DealerResults
+from audit.rtp.blackjack.dealer import CHARLIE, DealerResults, net_win
 from audit.rtp.blackjack.hands import ACE, ALL_POINTS, HANDS, TEN, Cards, count_in, counts_in
 from engine.games.blackjack.rules import PEEKS_UNDER, BlackjackRules
 
-CHARLIE = 21.5  # as a total: above every dealer total, and below a dealer blackjack
 _DEEPEST_PLAYER = 21 + 5  # the longest hand, and the most pair cards that splits take besides
 BATCH = 8192
 
@@ -40,7 +39,7 @@ class Odds:
         self.rules = rules
         self.up = up
         self.left = {points: shoe[points - 1] - (points == up) for points in ALL_POINTS}
-        self.dealer = DealerResults(up, rules.dealer_hits_soft_17, list(self.left.values()))
+        self.dealer = DealerResults(rules, up, list(self.left.values()))
         self.scale = self.scales(_DEEPEST_PLAYER)
         self.peeks = up in PEEKS_UNDER[rules.peek]
         # Whether a dealer blackjack costs exactly the original bet, however the hand is played.
@@ -95,15 +94,20 @@ class Odds:
     def standing_returns(self, hands: Sequence[Cards], gone: Sequence[Cards]) -> list[int]:
         """The return of standing on each hand, when its own cards and maybe others are `gone`."""
         scale = np.array(self.scale, dtype=object)
-        results = np.array(RESULTS)[:, None]
         lengths = 1 + np.arange(self.dealer.most_cards)[:, None]
         returns: list[int] = []
         for start in range(0, len(hands), BATCH):
             batch = slice(start, start + BATCH)
-            totals = np.array([self.final_total(hand) for hand in hands[batch]])
+            totals, total_of = np.unique(
+                [*map(self.final_total, hands[batch])], return_inverse=True
+            )
             sizes = counts_in(gone[batch]).sum(axis=0)
-            # A win returns 2. A tie takes 1 from that, and a dealer's better result takes both.
-            shortfall = 2 * (results > totals) + (results == totals)
+            # A win returns 2. A push takes 1 from that, and a dealer's better result takes both.
+            nets = [
+                [net_win(each, result) for each in totals.tolist()]
+                for result in self.dealer.results
+            ]
+            shortfall = (1 - np.array(nets))[:, total_of]
             ways = (self.dealer.ways(self.shoes_without(gone[batch])) * shortfall).sum(axis=1)
             returns += (2 * scale[sizes] - (ways * scale[sizes + lengths]).sum(axis=0)).tolist()
         return returns

@@ -5,14 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from audit.rtp.blackjack.dealer import DEALER_BLACKJACK, RESULTS
-from audit.rtp.blackjack.hands import BLACKJACK, HANDS, Cards
+from audit.rtp.blackjack.dealer import DEALER_BLACKJACK, DEALER_BUST, PUSHING_22, net_win
+from audit.rtp.blackjack.hands import ALL_POINTS, BLACKJACK, HANDS, Cards, count_in
 from audit.rtp.blackjack.odds import Odds
 
-_BUST = 0  # as a total, below any hand that has not bust
-_ENDINGS = (*RESULTS, _BUST)
-ENDING_NAMES = (*(f"dealer {total}" for total in RESULTS[:-1]), "dealer blackjack", "dealer bust")
-_IF_BLACKJACK = _ENDINGS.index(DEALER_BLACKJACK)
+_NAMES = {DEALER_BLACKJACK: "blackjack", DEALER_BUST: "bust"}
 
 
 @dataclass(slots=True)
@@ -24,23 +21,29 @@ class Showdown:
     otherwise: float = 0  # against anything else, of the stakes that no total can change
     live: list[tuple[int, int]] = field(default_factory=list)  # each other hand's total and stake
 
-    def net_wins(self) -> list[float]:
-        """Return the table's net win against each of the dealer's endings, as in ENDING_NAMES."""
-        nets = [self.otherwise] * len(_ENDINGS)
+    def net_wins(self, endings: Sequence[int]) -> list[float]:
+        """Return the table's net win against each of the dealer's endings."""
+        nets = [self.otherwise] * len(endings)
         for total, stake in self.live:
             nets = [
-                net + stake * ((total > dealer) - (total < dealer))
-                for net, dealer in zip(nets, _ENDINGS, strict=True)
+                net + stake * net_win(total, dealer)
+                for net, dealer in zip(nets, endings, strict=True)
             ]
-        nets[_IF_BLACKJACK] = self.if_blackjack
+        nets[endings.index(DEALER_BLACKJACK)] = self.if_blackjack
         return nets
 
 
-def ending_of(dealer: Cards) -> int:
-    """The place in ENDING_NAMES of a dealer's finished hand."""
-    if dealer == BLACKJACK:
-        return _IF_BLACKJACK
-    return _ENDINGS.index(HANDS[dealer].total if dealer in HANDS else _BUST)
+def ending_names(endings: Sequence[int]) -> tuple[str, ...]:
+    """Return the dealer's endings in words."""
+    return tuple(f"dealer {_NAMES.get(ending, ending)}" for ending in endings)
+
+
+def ending_of(dealer: Cards, endings: Sequence[int]) -> int:
+    """The place among `endings` of a dealer's finished hand."""
+    if dealer in HANDS:
+        return endings.index(DEALER_BLACKJACK if dealer == BLACKJACK else HANDS[dealer].total)
+    total = sum(points * count_in(dealer, points) for points in ALL_POINTS)
+    return endings.index(PUSHING_22 if total == 22 and PUSHING_22 in endings else DEALER_BUST)
 
 
 def ending_chances(odds: Odds, showdowns: Sequence[Showdown]) -> list[list[float]]:
@@ -52,7 +55,7 @@ def ending_chances(odds: Odds, showdowns: Sequence[Showdown]) -> list[list[float
     chances = (ways / orders[:, None]).sum(axis=0)
     chances = np.vstack([chances, np.maximum(1 - chances.sum(axis=0), 0)])
     if odds.peeks:
-        chances[_IF_BLACKJACK] = 0
+        chances[odds.dealer.endings.index(DEALER_BLACKJACK)] = 0
         chances /= chances.sum(axis=0)
     by_showdown: list[list[float]] = chances.T.tolist()
     return by_showdown

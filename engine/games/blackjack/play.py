@@ -211,3 +211,5 @@ def _with(hands: tuple[Hand, ...], index: int, *replacements: Hand) -> tuple[Han
 
 
 FAMILY = Family("blackjack", 1, BlackjackSections, attrgetter("rules"), deal)
+# Version 2 only adds rules, so the same code plays both. `BlackjackRules.semantics` tells which.
+FAMILY_2 = replace(FAMILY, semantics=2)

@@ -23,6 +23,7 @@ MAX_SEATS = 3
 _POINTS_IN_A_DECK = 4 * sum(POINTS_BY_RANK)
 _MOST_POINTS_IN_A_HAND = 21 + 10
 _MOST_POINTS_FOR_THE_DEALER = 16 + 10
+_KEYS_SINCE_VERSION_2 = {"dealer_22_pushes"}
 
 _Odds = Annotated[
     str, Field(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$", title='odds such as "3:2" or "6:5"')
@@ -74,6 +75,11 @@ class BlackjackRules(StrictModel):
         description="So many cards without busting beat all but a blackjack; 0 for none.",
     )
     stand_on_21: bool = Field(description="Whether a hand of 21 stands without being asked.")
+    dealer_22_pushes: bool = Field(
+        default=False,
+        description="Whether a dealer's 22 returns the stakes of standing hands. A blackjack and "
+        "a Charlie are still paid.",
+    )
 
     @model_validator(mode="after")
     def _refuse_rules_without_a_meaning(self) -> Self:
@@ -91,7 +97,7 @@ class BlackjackRules(StrictModel):
 
     @property
     def semantics(self) -> int:
-        return 1
+        return 2 if self.dealer_22_pushes else 1
 
     @property
     def jokers(self) -> int:
@@ -114,7 +120,8 @@ class BlackjackRules(StrictModel):
         return min(MAX_SEATS, points // (self.max_split_hands * _MOST_POINTS_IN_A_HAND))
 
     def sections(self) -> Document:
-        return {"rules": self.model_dump()}
+        unknown_keys = _KEYS_SINCE_VERSION_2 if self.semantics == 1 else None
+        return {"rules": self.model_dump(exclude=unknown_keys)}
 
     def warnings(self) -> tuple[str, ...]:
         if self.blackjack_odds < 1:
@@ -156,6 +163,9 @@ class BlackjackRules(StrictModel):
             "Late surrender." if self.surrender == "late" else "No surrender.",
             "Insurance pays 2:1; there is no even money.",
         ]
+        if self.dealer_22_pushes:
+            paid = "a blackjack and a Charlie are" if self.charlie else "a blackjack is"
+            sentences.append(f"A dealer's 22 pushes with standing hands; {paid} still paid.")
         if self.charlie:
             sentences.append(f"{self.charlie} cards without busting beat all but a blackjack.")
         if self.stand_on_21:

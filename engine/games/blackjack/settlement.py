@@ -89,6 +89,8 @@ def _outcome(rules: BlackjackRules, hand: Hand, dealer: tuple[Card, ...]) -> tup
         return "bust", 0
     if has_charlie_length(rules, hand):
         return "charlie", 2 * stake
+    if dealer_total == 22 and rules.dealer_22_pushes:
+        return "push", stake
     if total > dealer_total or dealer_total > 21:
         return "win", 2 * stake
     return ("push", stake) if total == dealer_total else ("lose", 0)

@@ -64,6 +64,7 @@ CASES = [
     ({}, {"charlie": 4}, SHOE),
     ({"peek": "none"}, {"charlie": 3}, SHOE),
     ({"charlie": 4}, {"stand_on_21": True}, SHOE),
+    ({"charlie": 3}, {"dealer_22_pushes": True}, SHOE),
 ]
 
 

@@ -6,6 +6,7 @@ import pytest
 from audit.rtp.blackjack import analysis as blackjack
 from audit.rtp.blackjack.dealer import DealerResults
 from audit.rtp.video_poker import analysis as poker
+from engine.catalog.files import load_game
 from tests.support.games import rules_in
 
 pytestmark = pytest.mark.slow
@@ -45,4 +46,4 @@ def test_every_poker_table(test_data):
 
 def test_a_shoe_too_large_for_64_bits_is_refused_rather_than_miscounted():
     with pytest.raises(OverflowError, match="too large"):
-        DealerResults(up=2, hits_soft_17=True, fullest_shoe=[400] * 9 + [1600])
+        DealerResults(load_game("blackjack-classic").rules, up=2, fullest_shoe=[400] * 9 + [1600])

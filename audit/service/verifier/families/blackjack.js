@@ -1,22 +1,25 @@
 // Blackjack.
 
-const tables = {
-  rules: Form.fields({
-    decks: Form.integer(1, 8),
-    dealer_hits_soft_17: BOOLEAN,
-    peek: Form.oneOf("ace-and-ten", "ace", "ten", "none"),
-    blackjack_takes: Form.oneOf("all-bets", "original-bet"),
-    blackjack_pays: Form.text(/^[1-9]\d?:[1-9]\d?$/, "odds such as 3:2"),
-    double_on: Form.oneOf("any", "9-11", "10-11"),
-    double_after_split: BOOLEAN,
-    max_split_hands: Form.integer(1, 4),
-    resplit_aces: BOOLEAN,
-    hit_split_aces: BOOLEAN,
-    split_tens: Form.oneOf("any", "same-rank"),
-    surrender: Form.oneOf("none", "late"),
-    charlie: Form.integer(0, 21),
-    stand_on_21: BOOLEAN,
-  }),
+const RULES_1 = {
+  decks: Form.integer(1, 8),
+  dealer_hits_soft_17: BOOLEAN,
+  peek: Form.oneOf("ace-and-ten", "ace", "ten", "none"),
+  blackjack_takes: Form.oneOf("all-bets", "original-bet"),
+  blackjack_pays: Form.text(/^[1-9]\d?:[1-9]\d?$/, "odds such as 3:2"),
+  double_on: Form.oneOf("any", "9-11", "10-11"),
+  double_after_split: BOOLEAN,
+  max_split_hands: Form.integer(1, 4),
+  resplit_aces: BOOLEAN,
+  hit_split_aces: BOOLEAN,
+  split_tens: Form.oneOf("any", "same-rank"),
+  surrender: Form.oneOf("none", "late"),
+  charlie: Form.integer(0, 21),
+  stand_on_21: BOOLEAN,
+};
+
+const RULES_2 = {
+  ...RULES_1,
+  dealer_22_pushes: BOOLEAN,
 };
 
 function requireValid({ rules }) {
@@ -215,6 +218,7 @@ function outcomeOf(hand, seat, dealerCards, rules) {
   if (isTwoCard21(dealerCards)) return ending === "blackjack" ? "push" : "dealer_blackjack";
   if (ending) return ending;
   const [own, dealers] = [totalOf(hand.cards), totalOf(dealerCards)];
+  if (dealers === 22 && rules.dealer_22_pushes) return "push";
   if (dealers > 21 || own > dealers) return "win";
   return own === dealers ? "push" : "lose";
 }
@@ -235,4 +239,6 @@ function payFor(outcome, hand, seat, rules) {
   }[outcome];
 }
 
-registerFamily("blackjack", 1, { tables, requireValid, stakeOf, betText, play });
+const family = { requireValid, stakeOf, betText, play };
+registerFamily("blackjack", 1, { ...family, tables: { rules: Form.fields(RULES_1) } });
+registerFamily("blackjack", 2, { ...family, tables: { rules: Form.fields(RULES_2) } });

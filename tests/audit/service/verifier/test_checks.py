@@ -336,7 +336,7 @@ def test_an_origin_needs_a_key_that_the_root_key_signed(judge, casino):
     assert "signed no key" in report.problems["Origin"]
 
 
-@pytest.mark.parametrize("change", [{"semantics": 2}, {"family": "craps"}, {"side_bets": []}])
+@pytest.mark.parametrize("change", [{"semantics": 99}, {"family": "craps"}, {"side_bets": []}])
 def test_unknown_rules_are_not_judged(judge, casino, change):
     steps = casino.records(casino.play())
     forger, document = Forger(casino), casino.game.document | change
