@@ -13,7 +13,9 @@ from audit.monitor.theory import Theory
 from audit.rtp.appraisal import Played
 from audit.rtp.variant import Variant
 from audit.rtp.video_poker.deals import shapes
+from audit.rtp.video_poker.deck import Deck
 from audit.simulate.seeds import round_seeds
+from engine.games.video_poker.wilds import Wilds
 from rng.seeds import round_shoe
 from tests.support.cards import StackedCards
 
@@ -140,7 +142,7 @@ def blackjack_crowd(name, choose, seats, size):
 def every_deal(game, choose):
     """One played round for each class of deals, and the number of deals in the class."""
     bet, generator = game.read_bet({"coin": 1, "coins": 5, "hands": 1}), random.Random(1)
-    for shape in shapes("none"):
+    for shape in shapes(Deck(Wilds())):
         for pattern in shape.patterns:
             for deal in (4 * shape.ranks + pattern.suits).tolist():
                 # The draws are sampled later, so these cards only finish the round.

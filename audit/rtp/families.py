@@ -10,6 +10,7 @@ _MODULES = {
     ("blackjack", 1): "audit.rtp.blackjack.game_math",
     ("blackjack", 2): "audit.rtp.blackjack.game_math",
     ("video-poker", 1): "audit.rtp.video_poker.game_math",
+    ("video-poker", 2): "audit.rtp.video_poker.game_math",
 }
 
 

@@ -8,6 +8,7 @@ _VERSIONS = (
     blackjack.FAMILY,
     blackjack.FAMILY_2,
     video_poker.FAMILY,
+    video_poker.FAMILY_2,
 )
 FAMILIES = {(family.name, family.semantics): family for family in _VERSIONS}
 

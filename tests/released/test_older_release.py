@@ -13,6 +13,7 @@ import pytest
 from engine.ledger import documents, records
 from tests.audit.cert.reports import issue
 from tests.support.desk import open_desk
+from tests.support.games import game_with
 from tests.support.next_version import add_next_version, play_both_versions
 from tests.support.witness import running_witness
 
@@ -57,11 +58,17 @@ def test_it_passes_rounds_that_use_nothing_new(released, casino, desk):
     assert released("log", "witness", update, "--key", desk.key, "--state", desk.memory) == PASS
 
 
-@pytest.mark.parametrize("with_new_event", [False, True], ids=["rules", "rules and records"])
-def test_it_asks_for_an_upgrade_for_newer_rounds(
-    released, casino, desk, monkeypatch, with_new_event
-):
-    add_next_version(monkeypatch, with_new_event)
+@pytest.mark.parametrize(
+    "changes", [{"pays.five_aces": 80}, {"jokers": 2}], ids=["a new hand", "new wild cards"]
+)
+def test_it_asks_for_an_upgrade_for_newer_poker(released, casino, desk, changes):
+    casino.game = game_with("deuces-wild", **changes)
+    casino.dealer.offer(casino.game)
+    assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
+
+
+def test_it_asks_for_an_upgrade_for_newer_records(released, casino, desk, monkeypatch):
+    add_next_version(monkeypatch)
     old, new = play_both_versions(casino)
     assert set(answers_about(new, desk, released).values()) == {UPGRADE}
     assert released("replay", desk.export(old.round_id), "--key", desk.key) == PASS

@@ -15,7 +15,8 @@ def game_with(game_id, **changes):
 
 def poker_game(pays, **rules):
     """A video poker game with a paytable of its own."""
-    rules = {"wild": "none", "min_hold": 0, "max_hold": 5, **rules}
+    wild = {} if rules.keys() & {"wild_ranks", "jokers"} else {"wild": "none"}
+    rules = {**wild, "min_hold": 0, "max_hold": 5, **rules}
     heading = {"id": "poker", "name": "Poker", "family": "video-poker"}
     return read_game({**heading, "rules": rules, "pays": pays})
 

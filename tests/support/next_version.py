@@ -1,6 +1,6 @@
-"""A trial version 2 of video poker and of records, added as a release would add a real one.
+"""A trial version 2 of records, added as a release would add a real one.
 
-Its one new rule, `announce_deal`, makes the deal show a new kind of event.
+A trial version 3 of video poker has one new rule, `announce_deal`, which shows a new kind of event.
 """
 
 from functools import reduce
@@ -15,7 +15,7 @@ from engine.games import families
 from engine.games.contract import Family
 from engine.games.events import Event, FaceDown
 from engine.games.video_poker import play
-from engine.games.video_poker.rules import DrawRules, PokerRules, PokerSections, make_rules
+from engine.games.video_poker.rules import PokerRules, PokerSections, RuleKeys, make_rules
 from engine.ledger import records
 from tests.support.games import game_with
 
@@ -40,28 +40,27 @@ class _Decoder:
         return records.Deal(**asdict(record)) if isinstance(record, _WiderDeal) else record
 
 
-class _Draw(DrawRules):
+class _Keys(RuleKeys):
     announce_deal: bool = False
 
 
 class _Sections(PokerSections):
-    rules: _Draw
+    rules: _Keys
 
 
-class _Rules(PokerRules, frozen=True):
+class _Announcing(PokerRules, frozen=True):
     @property
     def semantics(self):
-        return 2 if self.draw.announce_deal else 1
+        return 3
 
     def sections(self):
         sections = super().sections()
-        if self.semantics == 1:
-            del sections["rules"]["announce_deal"]
-        return sections
+        return sections | {"rules": sections["rules"] | {"announce_deal": True}}
 
 
 def _make_rules(sections):
-    return _Rules(*astuple(make_rules(sections)))
+    rules = make_rules(sections)
+    return _Announcing(*astuple(rules)) if sections.rules.announce_deal else rules
 
 
 def _deal(rules, bet, cards):
@@ -69,9 +68,9 @@ def _deal(rules, bet, cards):
     return replace(dealt, events=(*dealt.events, Announced(play.PLAYER)))
 
 
-def add_next_version(monkeypatch, with_new_event=True):
-    key, deal = ("video-poker", 2), _deal if with_new_event else play.deal
-    monkeypatch.setitem(families.FAMILIES, key, Family(*key, _Sections, _make_rules, deal))
+def add_next_version(monkeypatch):
+    key = ("video-poker", 3)
+    monkeypatch.setitem(families.FAMILIES, key, Family(*key, _Sections, _make_rules, _deal))
     monkeypatch.setitem(analysers._MODULES, key, analysers._MODULES["video-poker", 1])
     monkeypatch.setattr(records, "NEWEST_VERSION", 2)
     monkeypatch.setattr(records, "_DECODER", _Decoder())
@@ -93,7 +92,8 @@ _NEXT_FAMILY = """{
         };
         return first.play(game, bet, table);
     };
-    registerFamily("video-poker", 2, { ...first, tables: { ...first.tables, rules }, play });
+    const tables = { ...first.tables, rules };
+    registerFamily("video-poker", 3, { ...first, tables, requireValid() {}, play });
 }"""
 
 
@@ -106,7 +106,7 @@ def with_next_version(script):
 
 
 def play_both_versions(casino):
-    """A round of each version, in one log."""
+    """A round in each version of records, in one log."""
     replies = []
     for is_announced in (False, True):
         casino.game = game_with("mega-jack", announce_deal=is_announced)

@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 from engine.cards import ACE, DEUCE, RANK_LETTERS
-from engine.games.video_poker.categories import NOTHING, RANKS_BY_WORD
+from engine.games.video_poker.categories import NOTHING
+from engine.games.video_poker.wilds import RANK_PLURALS, RANKS_BY_WORD
 
 _LONGEST_NAME = 80
 _FIVE = RANKS_BY_WORD["five"]
-_PLURALS = "deuces threes fours fives sixes sevens eights nines tens jacks queens kings aces"
 _RANKS = RANKS_BY_WORD | {f"{letter}s": rank for rank, letter in enumerate(RANK_LETTERS.lower())}
 
 # Applied in order, these leave lower-case words with one space between them.
@@ -148,4 +148,4 @@ def _range_name(ranks: list[int]) -> str:
 
 
 def _plural(rank: int) -> str:
-    return _PLURALS.split()[rank]
+    return RANK_PLURALS[rank]

@@ -23,6 +23,7 @@ from engine.catalog.files import read_game
 from engine.catalog.game import OMISSION, Game
 from engine.errors import InputError
 from engine.games.video_poker.categories import ranked, read_category
+from engine.games.video_poker.wilds import SHORT_FORMS
 from engine.schema import quoted
 from engine.text import Decoder
 
@@ -85,9 +86,10 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     refuse_other_mechanics(layout)
     pays = read_pays(layout, read_amounts(layout), choices.basis, choices.coins)
     wild, wild_assumptions = settle_wild(layout, choices.wild)
+    wilds = SHORT_FORMS[wild]
     omissions, unapplied = _omissions(layout, left_out), _unapplied_amounts(layout, left_out)
     try:
-        categories = ranked((read_category(hand, wild) for hand in layout.hands), wild)
+        categories = ranked((read_category(hand, wilds) for hand in layout.hands), wilds)
         hands = [category.name for category in categories]
         text = game_file(
             _id_from(path) if choices.game_id is None else choices.game_id,

@@ -1,1 +1,1 @@
-"""Exact video poker. Read in this order: deals, classify, draws, analysis."""
+"""Exact video poker. Read in this order: deck, deals, classify, draws, analysis."""

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from audit.files.cards import SeenCard
 from audit.rtp.contract import Advice
-from audit.rtp.video_poker.deals import HELD, rank_and_suit
+from audit.rtp.video_poker.deals import HELD
 from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.sheet import coins_in_words
 from engine.cards import ACE, JOKER, Card, names_of
@@ -17,7 +17,7 @@ def advise(rules: PokerRules, tables: DrawTables, coins: int, seen: Sequence[See
     """Return the mean pay of each allowed hold of the five cards seen, the best first."""
     deal = _read_deal(rules, seen)
     names, pays = names_of(deal), (*rules.pays_at(coins), 0)
-    ranks, suits = zip(*(rank_and_suit(card, rules.draw.wild) for card in deal), strict=True)
+    ranks, suits = zip(*map(tables.deck.rank_and_suit, deal), strict=True)
 
     ranked = []
     for hold, counts in enumerate(tables.outcomes(ranks, suits).tolist()):
@@ -41,8 +41,10 @@ def _read_deal(rules: PokerRules, seen: Sequence[SeenCard]) -> list[Card]:
     if len(seen) != HAND_SIZE or any(suit is None and rank <= ACE for rank, suit in seen):
         raise InputError("Give five cards with their suits, as in: Kh Qh Jh Th 9h.")
     deal = [4 * rank + (suit or 0) for rank, suit in seen]
-    if JOKER in deal and not rules.jokers:
-        raise InputError("This game has no joker.")
-    if len(set(deal)) < HAND_SIZE:
+    jokers = deal.count(JOKER)
+    if jokers > rules.wilds.jokers:
+        in_deck = ("no joker", "only one joker", "only two jokers")[rules.wilds.jokers]
+        raise InputError(f"This game has {in_deck}.")
+    if len(set(deal) - {JOKER}) < HAND_SIZE - jokers:
         raise InputError("A card is given twice, but the deck holds only one of each.")
     return deal

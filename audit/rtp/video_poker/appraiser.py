@@ -8,7 +8,6 @@ import numpy as np
 
 from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
 from audit.rtp.video_poker.analysis import PokerAnalysis
-from audit.rtp.video_poker.deals import rank_and_suit
 from audit.rtp.video_poker.draws import DrawTables
 from engine.cards import JOKER
 from engine.games.events import Settled
@@ -36,7 +35,7 @@ class PokerAppraiser:
         self._level = cache(lambda coins: _Level(analysis_at(coins)))
         self._names = tuple(line.replace("_", " ") for line in lines)
         self._line_of = {line: at for at, line in enumerate(lines)}
-        self._cards = np.array([rank_and_suit(card, rules.draw.wild) for card in range(JOKER + 1)])
+        self._cards = np.array([tables.deck.rank_and_suit(card) for card in range(JOKER + 1)])
         is_allowed = np.array([action in rules.holds for action in HOLD_ACTIONS])
         self._weights = (is_allowed * tables.combinations_per_deal // tables.draws)[:, None]
 

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.rtp.video_poker.deals import WILD, Integers
+from audit.rtp.video_poker.deals import Integers
+from audit.rtp.video_poker.deck import WILD, own_kind
 from engine.cards import ACE, TEN
 from engine.games.video_poker.categories import Category, Kind
 from engine.games.video_poker.rules import HAND_SIZE
@@ -26,23 +27,31 @@ def pay_lines(categories: Sequence[Category], ranks: Integers) -> tuple[Integers
         suited[made] = line
         if "FLUSH" not in category.kind.name:
             mixed[made] = line
+    # Five wild cards have no suits to mix.
+    all_wild = (ranks >= WILD).all(axis=1)
+    mixed[all_wild] = suited[all_wild]
     return mixed, suited
 
 
 class _Hands:
     def __init__(self, ranks: Integers) -> None:
-        counts = np.zeros((WILD + 1, len(ranks)), dtype=np.int8)
+        counts = np.zeros((own_kind(ACE) + 1, len(ranks)), dtype=np.int8)
         for position in ranks.T:
             counts[position, np.arange(len(ranks))] += 1
-        self._counts, self._wilds = counts[:WILD], counts[WILD]
+        self._by_kind, self._counts = counts, counts[:WILD]
+        self._wilds = counts[WILD:].sum(axis=0, dtype=np.int8)
 
     def have_ranks_for(self, category: Category) -> NDArray[np.bool_]:
         wilds = self._wilds
         match category.kind:
+            case Kind.FIVE_WILDS:
+                return np.asarray(wilds == HAND_SIZE)
             case Kind.ROYAL_FLUSH:
                 return np.asarray(self._can_run(_RUNS[-1:]) & (wilds == 0))
-            case Kind.FOUR_WILD_DEUCES:
-                return np.asarray((wilds == 4) & self._counts[sorted(category.kickers)].any(axis=0))
+            case Kind.FOUR_OF_A_WILD_RANK:
+                (rank,) = category.ranks
+                has_kicker = self._counts[sorted(category.kickers)].any(axis=0) | (wilds > 4)
+                return np.asarray((self._by_kind[own_kind(rank)] == 4) & has_kicker)
             case Kind.WILD_ROYAL_FLUSH:
                 return self._can_run(_RUNS[-1:])
             case Kind.STRAIGHT_FLUSH | Kind.STRAIGHT:

@@ -1,7 +1,7 @@
 """Every five-card deal, once for each class that differs by more than the names of its suits.
 
 Deals are grouped by shape, such as "a pair and three odd cards". Within a shape, each choice of
-ranks goes with each pattern of suits. Wild cards count as a fourteenth rank that has no suit.
+ranks goes with each pattern of suits. Wild cards come last, with their kinds for ranks.
 """
 
 from collections import Counter
@@ -9,21 +9,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
-from math import comb
+from math import comb, prod
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.cards import ACE, DEUCE, JOKER, Card, rank_of, suit_of
+from audit.rtp.video_poker.deck import NO_SUIT, SUITS, WILD, Deck
 from engine.games.video_poker.rules import HAND_SIZE
 
 Integers: TypeAlias = NDArray[np.int64]
 
-SUITS = 4
-WILD = ACE + 1
-NO_SUIT = -1
-WILD_CARDS = {"none": 0, "deuces": 4, "joker": 1}
 HOLDS = range(1 << HAND_SIZE)
 # A row for each hold, with 1 at the positions held.
 HELD: Integers = np.array([[hold >> at & 1 for at in range(HAND_SIZE)] for hold in HOLDS])
@@ -39,38 +35,33 @@ class SuitPattern:
 
 @dataclass(frozen=True)
 class DealShape:
-    """The deals with the same sizes of rank groups and the same number of wild cards."""
+    """The deals with the same sizes of rank groups, and of groups of wild cards of one kind."""
 
     ranks: Integers  # a row for each choice of ranks
     patterns: tuple[SuitPattern, ...]
 
 
-def deck_size(wild: str) -> int:
-    return SUITS * len(natural_ranks(wild)) + WILD_CARDS[wild]
-
-
-def natural_ranks(wild: str) -> range:
-    """Return the ranks that are not wild."""
-    return range(DEUCE + (wild == "deuces"), ACE + 1)
-
-
-def rank_and_suit(card: Card, wild: str) -> tuple[int, int]:
-    """Return a card's rank and suit, or WILD and NO_SUIT for a wild card."""
-    is_wild = card == JOKER or rank_of(card) not in natural_ranks(wild)
-    return (WILD, NO_SUIT) if is_wild else (rank_of(card), suit_of(card))
-
-
 @cache
-def shapes(wild: str) -> tuple[DealShape, ...]:
-    """Return every shape of deal, for a deck with these wild cards."""
-    return tuple(
-        DealShape(
-            np.array([ranks + (WILD,) * wilds for ranks in _ranks(sizes, natural_ranks(wild))]),
-            _suit_patterns(sizes, wilds, comb(WILD_CARDS[wild], wilds)),
-        )
-        for wilds in range(WILD_CARDS[wild] + 1)
-        for sizes in _group_sizes(HAND_SIZE - wilds, largest=SUITS)
-    )
+def shapes(deck: Deck) -> tuple[DealShape, ...]:
+    """Return every shape of deal that this deck allows."""
+    found = []
+    for wilds in range(min(deck.wilds.count, HAND_SIZE) + 1):
+        for sizes in _group_sizes(HAND_SIZE - wilds, largest=SUITS):
+            naturals = list(_ranks(sizes, deck.natural_ranks))
+            for kinds, ways in _wild_groups(deck, wilds):
+                if ranks := [natural + wild for natural in naturals for wild in kinds]:
+                    found.append(DealShape(np.array(ranks), _suit_patterns(sizes, wilds, ways)))
+    return tuple(found)
+
+
+def _wild_groups(deck: Deck, wilds: int) -> Iterator[tuple[list[tuple[int, ...]], int]]:
+    """For each shape of so many wild cards: the choices of kinds, and the ways to deal one."""
+    plain_cards = len(deck.wild_cards[WILD])
+    own_kinds = [kind for kind in deck.wild_cards if kind != WILD]
+    for plain in range(min(wilds, plain_cards) + 1):
+        for sizes in _group_sizes(wilds - plain, largest=SUITS):
+            ways = comb(plain_cards, plain) * prod(comb(SUITS, size) for size in sizes)
+            yield [kinds + (WILD,) * plain for kinds in _ranks(sizes, own_kinds)], ways
 
 
 def flush_suits(suits: Sequence[int] | Integers) -> Integers:
@@ -90,14 +81,14 @@ def _group_sizes(cards: int, largest: int) -> Iterator[tuple[int, ...]]:
 
 def _ranks(sizes: tuple[int, ...], unused: Sequence[int]) -> Iterator[tuple[int, ...]]:
     """Each way to give groups of these sizes different ranks, written out card by card."""
-    if sizes[0] == 1:
+    if not sizes or sizes[0] == 1:
         yield from combinations(unused, len(sizes))
         return
     equal_groups = sizes.count(sizes[0])
     for chosen in combinations(unused, equal_groups):
         cards = tuple(sorted(chosen * sizes[0]))
         others = [rank for rank in unused if rank not in chosen]
-        for rest in _ranks(sizes[equal_groups:], others) if sizes[equal_groups:] else [()]:
+        for rest in _ranks(sizes[equal_groups:], others):
             yield cards + rest
 
 

@@ -14,50 +14,53 @@ from math import comb, lcm
 import numpy as np
 
 from audit.rtp.video_poker.classify import pay_lines
-from audit.rtp.video_poker.deals import (
-    HELD,
-    SUITS,
-    WILD,
-    WILD_CARDS,
-    Integers,
-    deck_size,
-    flush_suits,
-    shapes,
-)
+from audit.rtp.video_poker.deals import HELD, Integers, flush_suits, shapes
+from audit.rtp.video_poker.deck import SUITS, Deck
 from engine.games.video_poker.rules import HAND_SIZE, PokerRules
 
-_BASE = HAND_SIZE  # a multiset of ranks is a number with a digit, 0 to 4, for each rank
+_BASE = HAND_SIZE + 1  # a multiset of ranks is a number with a digit, 0 to 5, for each rank
 
 
 class DrawTables:
     """For any subset of a deal, how many hands that contain it make each paytable line."""
 
     def __init__(self, rules: PokerRules) -> None:
-        wild = rules.draw.wild
-        self.shapes = shapes(wild)
+        self.deck = deck = Deck.of(rules)
+        self.shapes = shapes(deck)
         self.lines = len(rules.categories) + 1
-        unseen = deck_size(wild) - HAND_SIZE
+        unseen = deck.size - HAND_SIZE
         self.draws: Integers = np.array([comb(unseen, HAND_SIZE - held) for held in HELD.sum(1)])
         # Every deal is given this many combinations, shared equally among its hold's draws.
         self.combinations_per_deal = lcm(*self.draws.tolist())
 
+        ranks = [*deck.natural_ranks, *deck.wild_cards]
+        self._digits = np.zeros(max(ranks) + 1, dtype=np.int64)  # what a card adds to a key
+        self._digits[ranks] = _BASE ** np.arange(len(ranks))
         hands = np.concatenate([shape.ranks for shape in self.shapes])
-        self._keys, subsets = np.unique(_subset_keys(hands), return_inverse=True)
+        self._keys, subsets = np.unique(self._subset_keys(hands), return_inverse=True)
         subsets = subsets.reshape(len(HELD), len(hands))
         # For each shape: the row of the tables for each hold and each choice of ranks.
         ends = np.cumsum([len(shape.ranks) for shape in self.shapes])
         self.subsets: list[Integers] = np.split(subsets, ends[:-1], axis=1)
 
-        counts = self._keys // _BASE ** np.arange(WILD + 1)[:, None] % _BASE
-        choose = np.array([[comb(n, k) for k in range(_BASE)] for n in range(SUITS + 1)])
-        wild_ways = choose[WILD_CARDS[wild], counts[WILD]]
-        any_suit_ways = wild_ways * choose[SUITS, counts[:WILD]].prod(axis=0)
-        one_suit_ways = wild_ways * choose[1, counts[:WILD]].prod(axis=0)
-
+        any_suit_ways, one_suit_ways = self._ways(SUITS), self._ways(1)
         if_mixed, if_suited = pay_lines(rules.categories, hands)
         self.mixed = self._containing(subsets, any_suit_ways, if_mixed)
         self.flush_change = self._containing(subsets, one_suit_ways, if_suited)
         self.flush_change -= self._containing(subsets, one_suit_ways, if_mixed)
+
+    def _subset_keys(self, hands: Integers) -> Integers:
+        return HELD @ self._digits[hands.T]
+
+    def _ways(self, suits: int) -> Integers:
+        """For each subset's ranks, the ways to choose real cards for it from so many suits."""
+        cards_by_rank = dict.fromkeys(self.deck.natural_ranks, suits)
+        cards_by_rank |= {kind: len(cards) for kind, cards in self.deck.wild_cards.items()}
+        ways = np.ones_like(self._keys)
+        for rank, cards in cards_by_rank.items():
+            choose = np.array([comb(cards, count) for count in range(_BASE)])
+            ways *= choose[self._keys // self._digits[rank] % _BASE]
+        return ways
 
     def _containing(self, subsets: Integers, ways: Integers, lines: Integers) -> Integers:
         """By subset and line, the hands containing it. `ways` counts the cards that fit ranks."""
@@ -80,7 +83,7 @@ class DrawTables:
 
     def outcomes_of_each(self, ranks: Integers, suits: Integers) -> Integers:
         """Return `outcomes` for many deals at once, indexed by hold, deal and line."""
-        rows = np.searchsorted(self._keys, _subset_keys(ranks))
+        rows = np.searchsorted(self._keys, self._subset_keys(ranks))
         flush_change = flush_suits(suits).T[..., None] * self.flush_change[rows]
         return exclude_discards(self.mixed[rows] + flush_change)
 
@@ -92,7 +95,3 @@ def exclude_discards(containing: Integers) -> Integers:
         without_and_with = totals.reshape(len(HELD) >> position + 1, 2, totals[0].size << position)
         without_and_with[:, 0] -= without_and_with[:, 1]
     return totals
-
-
-def _subset_keys(hands: Integers) -> Integers:
-    return HELD @ _BASE**hands.T

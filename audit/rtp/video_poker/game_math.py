@@ -13,7 +13,6 @@ from audit.rtp.video_poker import sheet
 from audit.rtp.video_poker.advice import advise
 from audit.rtp.video_poker.analysis import PokerAnalysis, analyse
 from audit.rtp.video_poker.appraiser import PokerAppraiser
-from audit.rtp.video_poker.deals import deck_size
 from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.hold_kinds import holds_by_kind
 from audit.rtp.video_poker.strategy import PokerStrategy
@@ -68,7 +67,7 @@ class Math:
         return {_basis(each): each.rtp for each in self._levels()}
 
     def outcome_space(self) -> tuple[str, int]:
-        cards, hands = deck_size(self._rules.draw.wild), self._rules.max_hands
+        cards, hands = self._tables.deck.size, self._rules.max_hands
         draws = perm(cards - HAND_SIZE, HAND_SIZE) ** hands
         return "deals and draws of the largest round", perm(cards, HAND_SIZE) * draws
 
@@ -100,14 +99,14 @@ class Math:
         return _outcome(result.outcome, result.paid - result.staked + bet, bet)
 
     def player(self) -> PokerStrategy:
-        return PokerStrategy(self._rules.draw.wild, self._chosen)
+        return PokerStrategy(self._tables.deck, self._chosen)
 
     def advise(self, cards: Sequence[SeenCard]) -> Advice:
         return advise(self._rules, self._tables, self._chosen.coins, cards)
 
     def strategy_sheet(self) -> StrategySheet:
         caption = Section("", [f"These holds return {percent(self.rtp).text} {self.basis}."])
-        table = sheet.every_hold(self._chosen, self._rules.draw.wild)
+        table = sheet.every_hold(self._chosen, self._tables.deck)
         return StrategySheet(self.rtp, [caption, *self.strategy_summary()], table)
 
     def strategy_summary(self) -> list[Section]:

@@ -7,7 +7,8 @@ from functools import cache
 from audit.render.figures import number, percent
 from audit.render.model import Cell, Section, Table
 from audit.rtp.video_poker.analysis import PokerAnalysis
-from audit.rtp.video_poker.deals import HELD, NO_SUIT, WILD
+from audit.rtp.video_poker.deals import HELD
+from audit.rtp.video_poker.deck import NO_SUIT, WILD
 from engine.cards import ACE
 from engine.games.video_poker.rules import HAND_SIZE
 
@@ -55,7 +56,8 @@ def holds_by_kind(analysis: PokerAnalysis) -> Section:
 
 @cache
 def _kind(ranks: tuple[int, ...], is_suited: bool) -> str:
-    naturals, wilds = [rank for rank in ranks if rank != WILD], ranks.count(WILD)
+    naturals = [rank for rank in ranks if rank < WILD]
+    wilds = len(ranks) - len(naturals)
     wild_cards = f"{wilds} wild card{'s' * (wilds > 1)}"
     if not naturals:
         return wild_cards if wilds else "nothing"

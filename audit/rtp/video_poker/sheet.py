@@ -7,8 +7,9 @@ from fractions import Fraction
 from audit.render.figures import number, one_in, percent
 from audit.render.model import Cell, Figure, Section, Table
 from audit.rtp.video_poker.analysis import PokerAnalysis
-from audit.rtp.video_poker.deals import HELD, WILD
-from engine.cards import CARD_NAMES, JOKER, SUIT_LETTERS
+from audit.rtp.video_poker.deals import HELD
+from audit.rtp.video_poker.deck import WILD, Deck
+from engine.cards import CARD_NAMES
 
 
 def coins_in_words(count: int) -> str:
@@ -87,14 +88,13 @@ def holds_by_size(analysis: PokerAnalysis) -> Section:
     return Section("The best holds", [table, note])
 
 
-def every_hold(analysis: PokerAnalysis, wild: str) -> Table:
+def every_hold(analysis: PokerAnalysis, deck: Deck) -> Table:
     """Return the whole strategy: a row for each class of deals, with its best hold."""
     columns = ["deal", "hold", "deals_in_class", "value", "value_fraction"]
-    return Table(columns, list(_hold_rows(analysis, wild)))
+    return Table(columns, list(_hold_rows(analysis, deck)))
 
 
-def _hold_rows(analysis: PokerAnalysis, wild: str) -> Iterator[list[Cell]]:
-    wild_names = [CARD_NAMES[JOKER]] if wild == "joker" else CARD_NAMES[: len(SUIT_LETTERS)]
+def _hold_rows(analysis: PokerAnalysis, deck: Deck) -> Iterator[list[Cell]]:
     figures: dict[int, tuple[Figure, str]] = {}
     for best in analysis.best:
         rows = zip(
@@ -102,8 +102,9 @@ def _hold_rows(analysis: PokerAnalysis, wild: str) -> Iterator[list[Cell]]:
         )
         for ranks, hold, value in rows:
             naturals = zip(ranks, best.pattern.suits, strict=True)
-            cards = [CARD_NAMES[4 * rank + suit] for rank, suit in naturals if rank != WILD]
-            cards += wild_names[: ranks.count(WILD)]
+            cards = [CARD_NAMES[4 * rank + suit] for rank, suit in naturals if rank < WILD]
+            for at in range(len(cards), len(ranks)):
+                cards.append(CARD_NAMES[deck.wild_cards[ranks[at]][ranks[:at].count(ranks[at])]])
             held = [card for position, card in enumerate(cards) if hold >> position & 1]
             if value not in figures:
                 mean = Fraction(value, analysis.value_of_a_bet)

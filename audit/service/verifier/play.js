@@ -9,10 +9,10 @@ class Table {
     this.begin();
   }
 
-  shoe(decks, hasJoker = false) {
+  shoe(decks, jokers = 0) {
     const [{ round }, { client_seed: clientSeed }] = this.steps;
     const serverSeed = this.steps.at(-1).server_seed;
-    return Shoe.of({ serverSeed, round, clientSeed }, decks, hasJoker);
+    return Shoe.of({ serverSeed, round, clientSeed }, decks, jokers);
   }
 
   show(event) {

@@ -55,11 +55,11 @@ class Shoe {
     this.dealt = dealt;
   }
 
-  static of({ serverSeed, round, clientSeed }, decks, hasJoker = false) {
+  static of({ serverSeed, round, clientSeed }, decks, jokers = 0) {
     const seed = fromHex(serverSeed);
     const personalization = framed("cards", fromHex(round), fromHex(clientSeed));
     const cards = Array.from({ length: 52 * decks }, (_, at) => at % 52);
-    if (hasJoker) cards.push(52);
+    cards.push(...Array(jokers).fill(52));
     return new Shoe(drbgWords(seed.slice(0, 48), seed.slice(48), personalization), cards, 0);
   }
 

@@ -1,9 +1,10 @@
 """The names of poker hands in a paytable, what each means, and which outranks which.
 
-Besides the fixed names there are two open families:
+Besides the fixed names there are three open families:
 
     <rank>_or_better                      jacks_or_better, tens_or_better
     four_<ranks>[_with_<kicker ranks>]    four_aces, four_5_to_k, four_2_to_4_with_a_to_4
+    five_<ranks>                          five_aces, five_3_to_5
 """
 
 import re
@@ -13,19 +14,24 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from engine.cards import ACE, DEUCE, RANK_LETTERS
+from engine.cards import ACE, RANK_LETTERS
 from engine.errors import InputError
+from engine.games.video_poker.wilds import RANKS_BY_WORD, SHORT_FORMS, Wilds
 from engine.schema import quoted, suggestion
 
 ALL_RANKS = frozenset(range(len(RANK_LETTERS)))
 NOTHING = "nothing"
+ORDER_IS_NOT_MODELLED = (
+    "Sequential and reversible royals are not modelled, since they pay by the order of the cards"
+)
 
 
 class Kind(Enum):
-    """Kinds of hand, from the highest down. With a joker, five of a kind outranks a wild royal."""
+    """Kinds of hand, from the highest down. With a lone joker, fives precede a wild royal."""
 
+    FIVE_WILDS = auto()
     ROYAL_FLUSH = auto()
-    FOUR_WILD_DEUCES = auto()
+    FOUR_OF_A_WILD_RANK = auto()  # all four real cards of it
     WILD_ROYAL_FLUSH = auto()
     FIVE_OF_A_KIND = auto()
     STRAIGHT_FLUSH = auto()
@@ -43,8 +49,14 @@ class Category(Struct, frozen=True, cache_hash=True):
 
     name: str
     kind: Kind
-    ranks: frozenset[int] = ALL_RANKS  # of the pair, or of the four
+    ranks: frozenset[int] = ALL_RANKS  # of the pair, the four or the five
     kickers: frozenset[int] = ALL_RANKS  # of the fifth card beside a four
+
+    @property
+    def semantics(self) -> int:
+        """The first version of video poker that knows this line's name."""
+        is_five_by_rank = self.kind == Kind.FIVE_OF_A_KIND and self.ranks != ALL_RANKS
+        return 2 if is_five_by_rank or self.kind == Kind.FIVE_WILDS else 1
 
     def is_special_case_of(self, other: "Category") -> bool:
         """Whether `other` is of the same kind, and covers all of these ranks and kickers."""
@@ -53,42 +65,54 @@ class Category(Struct, frozen=True, cache_hash=True):
 
 
 _FIXED = {
-    kind.name.lower(): kind for kind in Kind if kind not in (Kind.FOUR_WILD_DEUCES, Kind.PAIR)
+    kind.name.lower(): kind for kind in Kind if kind not in (Kind.FOUR_OF_A_WILD_RANK, Kind.PAIR)
 }
-_NEEDS_A_WILD_CARD = (Kind.WILD_ROYAL_FLUSH, Kind.FIVE_OF_A_KIND)
-_EXAMPLES = ("jacks_or_better", "four_aces", "four_deuces", "four_2_to_4", "four_aces_with_2_to_4")
+_EXAMPLES = (
+    *("jacks_or_better", "four_aces", "four_deuces", "four_2_to_4", "four_aces_with_2_to_4"),
+    *("four_deuces_with_a", "five_aces", "five_3_to_5", "five_6_to_k"),
+)
 USUAL_NAMES = (*_FIXED, *_EXAMPLES)
 
-_SPELLINGS = (
-    *("2 2s two twos deuce deuces", "3 3s three threes trey treys", "4 4s four fours"),
-    *("5 5s five fives", "6 6s six sixes", "7 7s seven sevens", "8 8s eight eights"),
-    *("9 9s nine nines", "t 10 10s ten tens", "j jack jacks", "q queen queens", "k king kings"),
-    "a ace aces",
-)
-RANKS_BY_WORD = {word: rank for rank, words in enumerate(_SPELLINGS) for word in words.split()}
 
-
-def read_category(name: str, wild: str) -> Category:
+def read_category(name: str, wilds: Wilds) -> Category:
     """The category that a key of [pays] names, in a game with these wild cards."""
-    if name in _FIXED:
-        if wild == "none" and _FIXED[name] in _NEEDS_A_WILD_CARD:
-            raise InputError(f"pays.{name} needs a wild card; set rules.wild or remove the hand.")
-        return Category(name, _FIXED[name])
+    if re.search("sequential|reversible", name, re.IGNORECASE):
+        raise InputError(f"{ORDER_IS_NOT_MODELLED}, so {quoted(name)} cannot be in [pays].")
     try:
-        if pair := re.fullmatch(r"(\w+)_or_better", name):
-            return Category(name, Kind.PAIR, frozenset(range(RANKS_BY_WORD[pair[1]], ACE + 1)))
-        if four := re.fullmatch(r"four_(\w+?)(?:_with_(\w+))?", name):
-            ranks = _read_ranks(four[1])
-            kickers = _read_ranks(four[2]) if four[2] else ALL_RANKS
-            if len(ranks | kickers) == 1:
-                raise InputError(f"pays.{name} cannot be made: a kicker is of another rank.")
-            all_wild = wild == "deuces" and ranks == {DEUCE}
-            kind = Kind.FOUR_WILD_DEUCES if all_wild else Kind.FOUR_OF_A_KIND
-            return Category(name, kind, ranks, kickers)
+        category = _named(name, wilds)
     except KeyError:
-        pass
-    hint = suggestion(name, USUAL_NAMES)
-    raise InputError(f"Unknown hand {quoted(name)} in [pays]; {hint}")
+        hint = suggestion(name, USUAL_NAMES)
+        raise InputError(f"Unknown hand {quoted(name)} in [pays]; {hint}") from None
+    if category.kind == Kind.FIVE_WILDS and wilds.count < 5:
+        raise InputError(
+            f"pays.{name} needs five wild cards, and the deck has {wilds.count}; set "
+            "rules.wild_ranks and rules.jokers, or remove the hand."
+        )
+    if category.kind in (Kind.WILD_ROYAL_FLUSH, Kind.FIVE_OF_A_KIND) and not wilds.count:
+        raise InputError(f"pays.{name} needs a wild card; set rules.wild or remove the hand.")
+    return category
+
+
+def _named(name: str, wilds: Wilds) -> Category:
+    """Raises KeyError if no hand has this name."""
+    if name in _FIXED:
+        return Category(name, _FIXED[name])
+    if pair := re.fullmatch(r"(\w+)_or_better", name):
+        return Category(name, Kind.PAIR, frozenset(range(RANKS_BY_WORD[pair[1]], ACE + 1)))
+    if four := re.fullmatch(r"four_(\w+?)(?:_with_(\w+))?", name):
+        ranks = _read_ranks(four[1])
+        kickers = _read_ranks(four[2]) if four[2] else ALL_RANKS
+        if len(ranks | kickers) == 1:
+            raise InputError(f"pays.{name} cannot be made: a kicker is of another rank.")
+        is_wild_rank = len(ranks) == 1 and ranks <= wilds.ranks
+        kind = Kind.FOUR_OF_A_WILD_RANK if is_wild_rank else Kind.FOUR_OF_A_KIND
+        return Category(name, kind, ranks, kickers)
+    if five := re.fullmatch(r"five_(\w+)", name):
+        ranks = _read_ranks(five[1])
+        if ranks == ALL_RANKS:
+            raise InputError(f"pays.{name} covers every rank; write five_of_a_kind.")
+        return Category(name, Kind.FIVE_OF_A_KIND, ranks)
+    raise KeyError(name)
 
 
 def _read_ranks(text: str) -> frozenset[int]:
@@ -102,13 +126,13 @@ def _read_ranks(text: str) -> frozenset[int]:
     return frozenset(range(low, high + 1))
 
 
-def ranked(categories: Iterable[Category], wild: str) -> tuple[Category, ...]:
+def ranked(categories: Iterable[Category], wilds: Wilds) -> tuple[Category, ...]:
     """The categories in the order in which a hand is tried: highest kind, then most specific.
 
     Raises InputError if two share a hand and neither is the more specific.
     """
     kinds = list(Kind)
-    if wild == "joker":
+    if wilds == SHORT_FORMS["joker"]:  # no hand is both, so this only orders the table
         kinds.remove(Kind.FIVE_OF_A_KIND)
         kinds.insert(kinds.index(Kind.WILD_ROYAL_FLUSH), Kind.FIVE_OF_A_KIND)
 

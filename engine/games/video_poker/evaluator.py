@@ -8,16 +8,11 @@ from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement
 
-from engine.cards import ACE, DEUCE, JOKER, TEN, Card, rank_of, suit_of
+from engine.cards import ACE, JOKER, TEN, Card, rank_of, suit_of
 from engine.games.video_poker.categories import ALL_RANKS, Category, Kind
 from engine.games.video_poker.rules import HAND_SIZE, PokerRules
 
-_WILD_CARDS = {
-    "none": frozenset[Card](),
-    "deuces": frozenset(card for card in range(JOKER) if rank_of(card) == DEUCE),
-    "joker": frozenset([JOKER]),
-}
-_RANK_AND_SUIT = [(rank_of(card), suit_of(card)) for card in range(JOKER)]
+_RANK_AND_SUIT = [(rank_of(card), suit_of(card)) for card in range(JOKER + 1)]
 _ROYAL = tuple(range(TEN, ACE + 1))
 _WHEEL = (*range(4), ACE)
 _STRAIGHTS = {_WHEEL, *(tuple(range(low, low + HAND_SIZE)) for low in range(TEN + 1))}
@@ -25,32 +20,43 @@ _STRAIGHTS = {_WHEEL, *(tuple(range(low, low + HAND_SIZE)) for low in range(TEN 
 
 def pay_line(rules: PokerRules, cards: tuple[Card, ...]) -> int:
     """The index of the first category that the hand makes; one past the last if it makes none."""
-    wild_cards = _WILD_CARDS[rules.draw.wild]
-    ranks, suits = [], set()
+    wild_ranks = rules.wilds.ranks
+    naturals, suits, wilds = [], set(), []
     for card in sorted(cards):
-        if card not in wild_cards:
-            rank, suit = _RANK_AND_SUIT[card]
-            ranks.append(rank)
+        rank, suit = _RANK_AND_SUIT[card]
+        if card == JOKER or rank in wild_ranks:
+            wilds.append(rank)
+        else:
+            naturals.append(rank)
             suits.add(suit)
-    return _best_line(rules.categories, tuple(ranks), len(suits) == 1)
+    # Of five cards in order, four equal ones include the second.
+    wild_four = wilds[1] if len(wilds) >= 4 and wilds.count(wilds[1]) == 4 else None
+    return _best_line(rules.categories, tuple(naturals), len(suits) <= 1, wild_four)
 
 
 @cache
-def _best_line(categories: tuple[Category, ...], naturals: tuple[int, ...], suited: bool) -> int:
+def _best_line(
+    categories: tuple[Category, ...], naturals: tuple[int, ...], suited: bool, wild_four: int | None
+) -> int:
+    """`wild_four` is the wild rank of which the hand holds all four real cards, if there is one."""
     wilds = HAND_SIZE - len(naturals)
     return min(
-        _first_line(categories, tuple(sorted(naturals + chosen)), suited, wilds)
+        _first_line(categories, tuple(sorted(naturals + chosen)), suited, wilds, wild_four)
         for chosen in combinations_with_replacement(ALL_RANKS, wilds)
     )
 
 
 @cache
 def _first_line(
-    categories: tuple[Category, ...], ranks: tuple[int, ...], suited: bool, wilds: int
+    categories: tuple[Category, ...],
+    ranks: tuple[int, ...],
+    suited: bool,
+    wilds: int,
+    wild_four: int | None,
 ) -> int:
     groups = Counter(ranks).most_common()
     for line, category in enumerate(categories):
-        if _makes(category, ranks, groups, suited, wilds):
+        if _makes(category, ranks, groups, suited, wilds, wild_four):
             return line
     return len(categories)
 
@@ -61,22 +67,26 @@ def _makes(
     groups: list[tuple[int, int]],
     suited: bool,
     wilds: int,
+    wild_four: int | None,
 ) -> bool:
     """`groups` holds each rank and how many cards have it, the largest group first."""
     (main_rank, main_size), (other_rank, other_size) = [*groups, (groups[0][0], 0)][:2]
+    is_four = main_size == 4 and main_rank in category.ranks and other_rank in category.kickers
     match category.kind:
+        case Kind.FIVE_WILDS:
+            return wilds == HAND_SIZE
         case Kind.ROYAL_FLUSH:
             return suited and ranks == _ROYAL and wilds == 0
-        case Kind.FOUR_WILD_DEUCES:
-            return wilds == main_size == 4 and main_rank == DEUCE and other_rank in category.kickers
+        case Kind.FOUR_OF_A_WILD_RANK:
+            return is_four and main_rank == wild_four
         case Kind.WILD_ROYAL_FLUSH:
             return suited and ranks == _ROYAL
         case Kind.FIVE_OF_A_KIND:
-            return main_size == 5
+            return main_size == 5 and main_rank in category.ranks
         case Kind.STRAIGHT_FLUSH:
             return suited and ranks in _STRAIGHTS
         case Kind.FOUR_OF_A_KIND:
-            return main_size == 4 and main_rank in category.ranks and other_rank in category.kickers
+            return is_four
         case Kind.FULL_HOUSE:
             return (main_size, other_size) == (3, 2)
         case Kind.FLUSH:

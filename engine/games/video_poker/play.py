@@ -107,3 +107,5 @@ def deal(rules: PokerRules, bet: PokerBet, cards: CardSource) -> PokerRound:
 
 
 FAMILY = Family("video-poker", 1, PokerSections, make_rules, deal)
+# Version 2 adds wild cards and hands. It plays the games of version 1 just as that does.
+FAMILY_2 = replace(FAMILY, semantics=2)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from itertools import combinations
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
 from msgspec import Struct
 from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
+from engine.cards import JOKER
 from engine.errors import InputError
 from engine.games.contract import Document
 from engine.games.video_poker.categories import (
@@ -17,6 +18,7 @@ from engine.games.video_poker.categories import (
     ranked,
     read_category,
 )
+from engine.games.video_poker.wilds import SHORT_FORMS, WildKeys, Wilds
 from engine.schema import StrictModel
 
 HAND_SIZE = 5
@@ -51,9 +53,8 @@ class PokerBet(StrictModel):
 
 
 class DrawRules(StrictModel):
-    """The rules of video poker, apart from its pays."""
+    """How many cards may be held, and how many hands draw to them."""
 
-    wild: Literal["none", "deuces", "joker"] = Field(description="A joker is a 53rd card.")
     min_hold: int = Field(ge=0, le=HAND_SIZE, description="The fewest cards that may be held.")
     max_hold: int = Field(ge=0, le=HAND_SIZE, description="The most cards that may be held.")
     hands: tuple[Annotated[int, Field(ge=1, le=100)], ...] = Field(
@@ -76,6 +77,10 @@ class DrawRules(StrictModel):
         return self
 
 
+class RuleKeys(DrawRules, WildKeys):
+    """The rules of video poker, apart from its pays."""
+
+
 def _describe_pays(schema: dict[str, Any]) -> None:
     pay = schema["additionalProperties"]
     pay["title"] = "a whole number of coins, 0 or more, or a list of them"
@@ -87,7 +92,7 @@ def _describe_pays(schema: dict[str, Any]) -> None:
 class PokerSections(StrictModel):
     """The tables of a video poker game's file."""
 
-    rules: DrawRules
+    rules: RuleKeys
     pays: dict[str, _Pay] = Field(
         description="The pay of each hand, stake included.", json_schema_extra=_describe_pays
     )
@@ -96,6 +101,7 @@ class PokerSections(StrictModel):
 class PokerRules(Struct, frozen=True):
     """A video poker game's rules and its paytable, with every coin level spelt out."""
 
+    wilds: Wilds
     draw: DrawRules
     categories: tuple[Category, ...]  # in the order in which a hand is tried
     pays: tuple[tuple[int, ...], ...]  # coins paid, by category and then by coins bet
@@ -103,7 +109,7 @@ class PokerRules(Struct, frozen=True):
 
     @property
     def semantics(self) -> int:
-        return 1
+        return max(each.semantics for each in self.categories) if self.wilds.short_form else 2
 
     @property
     def decks(self) -> int:
@@ -111,7 +117,7 @@ class PokerRules(Struct, frozen=True):
 
     @property
     def jokers(self) -> int:
-        return int(self.draw.wild == "joker")
+        return self.wilds.jokers
 
     @property
     def bet_unit(self) -> int:
@@ -133,8 +139,9 @@ class PokerRules(Struct, frozen=True):
 
     def sections(self) -> Document:
         lines = zip(self.categories, self.pays, strict=True)
+        wild = {"wild": self.wilds.short_form} if self.semantics == 1 else self.wilds.general_form()
         return {
-            "rules": self.draw.model_dump(mode="json"),
+            "rules": wild | self.draw.model_dump(mode="json"),
             "pays": {category.name: list(line) for category, line in lines},
         }
 
@@ -152,13 +159,10 @@ class PokerRules(Struct, frozen=True):
         return bet.coin * bet.hands * max(self.pays_at(bet.coins))
 
     def describe(self) -> tuple[str, ...]:
-        deck = {
-            "none": "52 cards with none wild",
-            "deuces": "52 cards with deuces wild",
-            "joker": "53 cards with one wild joker",
-        }[self.draw.wild]
+        is_one_joker = self.wilds == SHORT_FORMS["joker"]
+        wild = "one wild joker" if is_one_joker else f"{self.wilds.in_words()} wild"
         return (
-            f"{deck}, shuffled for every round.",
+            f"{JOKER + self.wilds.jokers} cards with {wild}, shuffled for every round.",
             f"Hold {self.draw.min_hold} to {self.draw.max_hold} cards, then draw once.",
             f"Play {self._hand_counts()}, for 1 to {self.max_coins} coins each.",
         )
@@ -181,17 +185,24 @@ class PokerRules(Struct, frozen=True):
 def _should_pay_no_less(higher: Category, lower: Category) -> bool:
     if higher.kind == lower.kind:
         return higher.is_special_case_of(lower)
-    # Bonus games pay chosen fours above a straight flush, or a short-coin royal, by design.
-    is_bonus = lower.kind == Kind.FOUR_OF_A_KIND and lower.ranks & lower.kickers != ALL_RANKS
-    return not (is_bonus and higher.kind in (Kind.ROYAL_FLUSH, Kind.STRAIGHT_FLUSH))
+    # Bonus games pay chosen fours and fives above these hands, if only at short coins, by design.
+    match lower.kind:
+        case Kind.FOUR_OF_A_KIND if lower.ranks & lower.kickers != ALL_RANKS:
+            return higher.kind not in (Kind.ROYAL_FLUSH, Kind.STRAIGHT_FLUSH)
+        case Kind.FIVE_OF_A_KIND if lower.ranks != ALL_RANKS:
+            return higher.kind != Kind.WILD_ROYAL_FLUSH
+        case Kind.FOUR_OF_A_WILD_RANK if lower.kickers != ALL_RANKS:
+            return higher.kind != Kind.ROYAL_FLUSH
+    return True
 
 
 def make_rules(sections: PokerSections) -> PokerRules:
     """The rules that a file's tables give: its hands ranked, and their pays at every coin level."""
-    draw, written = sections.rules, sections.pays
+    wilds, written = sections.rules.wilds(), sections.pays
+    draw = DrawRules(**sections.rules.model_dump(include=set(DrawRules.model_fields)))
     if not 1 <= len(written) <= MAX_PAY_LINES:
         raise InputError(f"[pays] must list 1 to {MAX_PAY_LINES} hands, not {len(written)}.")
-    categories = ranked((read_category(name, draw.wild) for name in written), draw.wild)
+    categories = ranked((read_category(name, wilds) for name in written), wilds)
     levels = _coin_levels(written)
     pays = tuple(_read_pays(each.name, written[each.name], levels) for each in categories)
     holds = tuple(
@@ -199,7 +210,7 @@ def make_rules(sections: PokerSections) -> PokerRules:
         for hold, action in enumerate(HOLD_ACTIONS)
         if draw.min_hold <= hold.bit_count() <= draw.max_hold
     )
-    return PokerRules(draw, categories, pays, holds)
+    return PokerRules(wilds, draw, categories, pays, holds)
 
 
 def _coin_levels(written: Mapping[str, _Pay]) -> int:

@@ -11,7 +11,7 @@ from audit.rtp.blackjack.analysis import analyse
 from audit.rtp.blackjack.chart import LINES, UP_CARDS, StrategyChart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.video_poker.classify import pay_lines
-from audit.rtp.video_poker.deals import NO_SUIT, WILD, deck_size, rank_and_suit
+from audit.rtp.video_poker.deck import NO_SUIT, Deck
 from engine.catalog.files import load_game, shipped_ids
 from engine.games.blackjack import settlement
 from engine.games.blackjack.rules import BlackjackRules
@@ -121,12 +121,12 @@ POKER_GAMES = [
 @pytest.mark.parametrize("game", POKER_GAMES, ids=lambda game: game.id)
 def test_the_two_poker_evaluators_agree_on_every_hand(game):
     """An odd table is tried only on hands whose second card is the last deuce."""
-    wild = game.rules.draw.wild
-    size = deck_size(wild)
-    ranks, suits = np.array([rank_and_suit(card, wild) for card in range(size)], dtype=np.int8).T
+    deck = Deck.of(game.rules)
+    size = deck.size
+    ranks, suits = np.array([deck.rank_and_suit(card) for card in range(size)], dtype=np.int8).T
     triples = np.array([*combinations(range(size), 3)])
     # The analyser sees only ranks, so it is asked once about each sequence of them.
-    sequences = np.indices([WILD + 1] * 5, dtype=np.int8)
+    sequences = np.indices([ranks.max() + 1] * 5, dtype=np.int8)
     lines = pay_lines(game.rules.categories, sequences.reshape(5, -1).T)
     if_mixed, if_suited = (each.reshape(sequences.shape[1:]) for each in lines)
     hands = 0

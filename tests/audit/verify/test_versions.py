@@ -1,10 +1,11 @@
 """One log that holds two versions of a family and of records."""
 
 import json
+import tomllib
 
 import pytest
 
-from engine.catalog.files import load_game
+from engine.catalog.files import game_text, load_game, read_game
 from engine.catalog.game import game_from_document
 from engine.errors import InputError
 from engine.ledger import records
@@ -20,12 +21,20 @@ def next_version(monkeypatch):
     add_next_version(monkeypatch)
 
 
-def test_a_game_that_uses_nothing_new_keeps_its_version_and_digest(monkeypatch):
-    before = load_game("mega-jack")
-    add_next_version(monkeypatch)
-    for game in (load_game("mega-jack"), game_with("mega-jack", announce_deal=False)):
-        assert (game.family, game.digest) == (before.family, before.digest)
-    assert game_with("mega-jack", announce_deal=True).document["semantics"] == 2
+@pytest.mark.parametrize(
+    ("game", "general_form"),
+    [
+        ("mega-jack", {"wild_ranks": []}),
+        ("deuces-wild", {"wild_ranks": ["deuces"], "jokers": 0}),
+        ("joker-poker", {"jokers": 1}),
+    ],
+)
+def test_a_game_that_uses_nothing_new_keeps_its_version_and_digest(game, general_form):
+    before, file = load_game(game), tomllib.loads(game_text(game))
+    both_forms = file["rules"] | general_form
+    for rules in (both_forms, {key: both_forms[key] for key in both_forms.keys() - {"wild"}}):
+        after = read_game(file | {"rules": rules})
+        assert (after.document["semantics"], after.digest) == (1, before.digest)
 
 
 def test_only_the_records_that_need_it_have_the_newer_version(next_version, casino):
@@ -60,9 +69,9 @@ def test_a_record_must_be_in_the_lowest_version_that_holds_it(next_version, casi
             records.decode(relabelled.encode())
 
 
-@pytest.mark.parametrize(("is_announced", "semantics"), [(False, 2), (True, 1)])
-def test_rules_must_be_in_the_lowest_version_that_holds_them(next_version, is_announced, semantics):
-    document = game_with("mega-jack", announce_deal=is_announced).document
+@pytest.mark.parametrize(("changes", "semantics"), [({}, 2), ({"pays.five_aces": 80}, 1)])
+def test_rules_must_be_in_the_lowest_version_that_holds_them(changes, semantics):
+    document = game_with("deuces-wild", **changes).document
     assert game_from_document(document).document == document
     with pytest.raises(InputError, match=f"not {semantics}"):
         game_from_document(document | {"semantics": semantics})

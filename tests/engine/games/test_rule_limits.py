@@ -5,6 +5,7 @@ import pytest
 from engine.errors import InputError
 from engine.games.events import Dealt
 from engine.games.video_poker.categories import read_category
+from engine.games.video_poker.wilds import Wilds
 from tests.engine.games.blackjack_tables import classic
 from tests.support.games import game_with, play_stacked, poker_game
 
@@ -45,7 +46,7 @@ def test_a_game_with_no_wild_card_pays_for_no_wild_or_unranked_hand(name):
 def test_each_rank_may_be_written_as_a_word():
     words = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
     for rank, word in enumerate(words.split()):
-        assert read_category(f"four_{word}", "none").ranks == {rank}
+        assert read_category(f"four_{word}", Wilds()).ranks == {rank}
 
 
 def test_poker_deals_from_one_hand_to_a_hundred():

@@ -3,9 +3,20 @@
 
 const POSITIONS = [1, 2, 3, 4, 5];
 
-const tables = {
+const RANKS = [..."23456789TJQKA"];
+const SHORT_FORMS = {
+  none: { wild_ranks: [], jokers: 0 },
+  deuces: { wild_ranks: ["2"], jokers: 0 },
+  joker: { wild_ranks: [], jokers: 1 },
+};
+
+/** The wild cards as version 2 writes them, whichever version the rules are of. */
+const wildsOf = (rules) => SHORT_FORMS[rules.wild] ?? rules;
+const wildCount = ({ wild_ranks: ranks, jokers }) => 4 * ranks.length + jokers;
+
+const tablesWith = (wildKeys) => ({
   rules: Form.fields({
-    wild: Form.oneOf("none", "deuces", "joker"),
+    ...wildKeys,
     min_hold: Form.integer(0, 5),
     max_hold: Form.integer(0, 5),
     hands: Form.list(Form.integer(1, 100), 1, 100),
@@ -18,11 +29,23 @@ const tables = {
       throw new Malformed(`${path} should have lists of one length`);
     }
   },
-};
+});
 
 function requireValid(game) {
   if (game.rules.min_hold > game.rules.max_hold) throw new Malformed("no hold is allowed");
   const lines = linesOf(game);
+  const wilds = wildsOf(game.rules);
+  if (wilds.wild_ranks.join() !== RANKS.filter((rank) => wilds.wild_ranks.includes(rank)).join()) {
+    throw new Malformed("the wild ranks should be listed once each, from low to high");
+  }
+  const isSame = ({ wild_ranks: ranks, jokers }) =>
+    ranks.join() === wilds.wild_ranks.join() && jokers === wilds.jokers;
+  const isNew = ({ kind, ranks }) =>
+    kind === "five_wilds" || (kind === "five_of_a_kind" && ranks.length < RANKS.length);
+  const semantics = Object.values(SHORT_FORMS).some(isSame) && !lines.some(isNew) ? 1 : 2;
+  if (game.semantics !== semantics) {
+    throw new Malformed(`these rules belong to semantics ${semantics}`);
+  }
   for (const [at, line] of lines.entries()) {
     const rival = lines.slice(at + 1).find((other) => isInDoubt(line, other));
     if (rival) throw new Malformed(`${quoted(line.name)} and ${quoted(rival.name)} overlap`);
@@ -55,7 +78,7 @@ function betText({ coin, coins, hands }, money) {
 async function play(game, { coin, coins, hands }, table) {
   const { rules, pays } = game;
   const stake = BigInt(coin) * BigInt(coins);
-  const deck = table.shoe(1, rules.wild === "joker");
+  const deck = table.shoe(1, wildsOf(rules).jokers);
   table.stake("player", stake * BigInt(hands));
   const dealt = await table.deal("player", deck, 5);
   const hold = table.ask("player", dealt, holdsUnder(rules));
@@ -71,7 +94,7 @@ async function play(game, { coin, coins, hands }, table) {
   table.startShowdown();
   const lines = linesOf(game);
   for (const [place, cards] of finished) {
-    const readings = readingsOf(cards, rules.wild);
+    const readings = readingsOf(cards, wildsOf(rules));
     const line = lines.find(({ isMadeBy }) => readings.some(isMadeBy));
     const paid = line ? BigInt(coin) * BigInt(pays[line.name][coins - 1]) : 0n;
     table.settle(place, line?.name ?? "nothing", stake, paid);
@@ -89,16 +112,15 @@ function holdsUnder({ min_hold: least, max_hold: most }) {
   };
 }
 
-// Reading a hand. A reading is { ranks, naturals, isFlush }: the five ranks in rising order with
-// each wild card standing for one, and the ranks of the cards that are not wild.
+// Reading a hand. A reading is { cards, ranks, naturals, isFlush }: the real cards, the five ranks in
+// rising order with each wild card standing for one, and the ranks of the cards that are not wild.
 
-const RANKS = [..."23456789TJQKA"];
 const STRAIGHTS = ["2345A", ...RANKS.slice(0, 9).map((_, low) => RANKS.join("").substr(low, 5))];
 const byRank = (one, other) => RANKS.indexOf(one) - RANKS.indexOf(other);
 
 /** Matching the other cards' suit spoils no hand, so wild cards need not try the other suits. */
-function readingsOf(cards, wild) {
-  const isWild = (card) => card === "Jk" || (wild === "deuces" && card[0] === "2");
+function readingsOf(cards, wilds) {
+  const isWild = (card) => card === "Jk" || wilds.wild_ranks.includes(card[0]);
   const tame = cards.filter((card) => !isWild(card));
   const naturals = tame.map(([rank]) => rank);
   const isFlush = tame.every(([, suit]) => suit === tame[0][1]);
@@ -107,7 +129,7 @@ function readingsOf(cards, wild) {
     const withEachRank = (hand) => RANKS.map((rank) => [...hand, rank].sort(byRank).join(""));
     hands = new Set([...hands].flatMap(withEachRank));
   }
-  return [...hands].map((ranks) => ({ ranks, naturals, isFlush }));
+  return [...hands].map((ranks) => ({ cards, ranks, naturals, isFlush }));
 }
 
 /** The ranks of which the hand has at least so many. */
@@ -118,6 +140,7 @@ const isRoyal = ({ ranks, isFlush }) => isFlush && ranks === "TJQKA";
 // The paytable. A line is { name, kind, ranks, kickers, isMadeBy }.
 
 const PLAIN_LINES = {
+  five_wilds: (hand) => hand.naturals.length === 0,
   royal_flush: (hand) => isRoyal(hand) && hand.naturals.length === 5,
   wild_royal_flush: isRoyal,
   five_of_a_kind: (hand) => setsIn(hand, 5).length > 0,
@@ -128,7 +151,12 @@ const PLAIN_LINES = {
   three_of_a_kind: (hand) => setsIn(hand, 3).length > 0,
   two_pair: (hand) => setsIn(hand, 2).length === 2,
 };
-const WILD_KINDS = ["wild_royal_flush", "five_of_a_kind"];
+const KINDS = [
+  ...["five_wilds", "royal_flush", "four_of_a_wild_rank", "wild_royal_flush", "five_of_a_kind"],
+  ...["straight_flush", "four", "full_house", "flush", "straight", "three_of_a_kind"],
+  ...["two_pair", "pair"],
+];
+const WILD_CARDS_NEEDED = { five_wilds: 5, wild_royal_flush: 1, five_of_a_kind: 1 };
 const RANK_WORDS = [
   "2 2s two twos deuce deuces",
   "3 3s three threes trey treys",
@@ -146,30 +174,25 @@ const RANK_WORDS = [
 ].map((words) => words.split(" "));
 
 /** The paytable's lines, in the order in which a hand is tried. */
-function linesOf({ rules: { wild }, pays }) {
-  const kinds = [
-    ...["royal_flush", "four_deuces", ...(wild === "joker" ? WILD_KINDS.toReversed() : WILD_KINDS)],
-    ...["straight_flush", "four", "full_house", "flush", "straight", "three_of_a_kind"],
-    ...["two_pair", "pair"],
-  ];
+function linesOf({ rules, pays }) {
+  const wilds = wildsOf(rules);
   const topOf = ({ ranks }) => Math.max(...ranks.map((rank) => RANKS.indexOf(rank)));
   const inOrder = (one, other) =>
-    kinds.indexOf(one.kind) - kinds.indexOf(other.kind) ||
+    KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) ||
     hasKicker(other) - hasKicker(one) ||
     one.ranks.length - other.ranks.length ||
     one.kickers.length - other.kickers.length ||
     topOf(other) - topOf(one);
-  const lines = Object.keys(pays).sort().map((name) => lineNamed(name, wild));
+  const lines = Object.keys(pays).sort().map((name) => lineNamed(name, wilds));
+  const impossible = lines.find(({ kind }) => wildCount(wilds) < WILD_CARDS_NEEDED[kind]);
+  if (impossible) throw new Malformed(`${quoted(impossible.name)} needs more wild cards`);
   return lines.sort(inOrder);
 }
 
 const hasKicker = ({ kickers }) => kickers.length < RANKS.length;
 
-function lineNamed(name, wild) {
+function lineNamed(name, wilds) {
   const line = { name, kind: name, ranks: RANKS, kickers: RANKS };
-  if (wild === "none" && WILD_KINDS.includes(name)) {
-    throw new Malformed(`${quoted(name)} needs a wild card`);
-  }
   if (Object.hasOwn(PLAIN_LINES, name)) return { ...line, isMadeBy: PLAIN_LINES[name] };
 
   const [, lowest] = /^([^_]+)_or_better$/.exec(name) ?? [];
@@ -178,19 +201,29 @@ function lineNamed(name, wild) {
     const isMadeBy = (hand) => setsIn(hand, 2).some((rank) => ranks.includes(rank));
     return { ...line, kind: "pair", ranks, isMadeBy };
   }
-  return fourNamed(name, wild);
+
+  const [, five] = /^five_(.+)$/.exec(name) ?? [];
+  if (five) {
+    const ranks = ranksNamed(five, name);
+    if (ranks.length === RANKS.length) throw new Malformed(`${quoted(name)} is five_of_a_kind`);
+    const isMadeBy = (hand) => ranks.includes(setsIn(hand, 5)[0]);
+    return { ...line, kind: "five_of_a_kind", ranks, isMadeBy };
+  }
+  return fourNamed(name, wilds);
 }
 
-function fourNamed(name, wild) {
+function fourNamed(name, wilds) {
   const [, four = "", kicker = "2_to_a"] = /^four_(.+?)(?:_with_(.+))?$/.exec(name) ?? [];
   const ranks = name === "four_of_a_kind" ? RANKS : ranksNamed(four, name);
   const kickers = ranksNamed(kicker, name);
   if (new Set([...ranks, ...kickers]).size === 1) {
     throw new Malformed(`no hand can make ${quoted(name)}`);
   }
-  if (wild === "deuces" && ranks.join("") === "2") {
-    const isMadeBy = ({ naturals }) => naturals.length === 1 && kickers.includes(naturals[0]);
-    return { name, kind: "four_deuces", ranks, kickers, isMadeBy };
+  if (ranks.length === 1 && wilds.wild_ranks.includes(ranks[0])) {
+    const isMadeBy = ({ cards, naturals }) =>
+      [..."cdhs"].every((suit) => cards.includes(ranks[0] + suit)) &&
+      naturals.every((rank) => kickers.includes(rank));
+    return { name, kind: "four_of_a_wild_rank", ranks, kickers, isMadeBy };
   }
   const isMadeBy = (hand) => {
     const [rank] = setsIn(hand, 4);
@@ -221,4 +254,8 @@ function isInDoubt(one, other) {
   return shareAHand && isInside(one) === isInside(other);
 }
 
-registerFamily("video-poker", 1, { tables, requireValid, stakeOf, betText, play });
+const family = { requireValid, stakeOf, betText, play };
+const FIRST_WILD_KEYS = { wild: Form.oneOf(...Object.keys(SHORT_FORMS)) };
+const WILD_KEYS = { wild_ranks: Form.list(Form.oneOf(...RANKS), 0, 13), jokers: Form.integer(0, 2) };
+registerFamily("video-poker", 1, { ...family, tables: tablesWith(FIRST_WILD_KEYS) });
+registerFamily("video-poker", 2, { ...family, tables: tablesWith(WILD_KEYS) });

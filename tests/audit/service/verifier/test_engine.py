@@ -29,7 +29,13 @@ POKER_LINES = (
     *("four_aces", "four_kings", "four_2_to_4", "four_5_to_k", "four_a_to_3", "four_10s"),
     *("four_aces_with_2_to_4", "four_2_to_4_with_a_to_4", "four_deuces_with_ace"),
     *("four_j_to_k_with_j_to_a", "four_aces_with_3", "tens_or_better", "kings_or_better"),
-    "2s_or_better",
+    *("2s_or_better", "five_wilds", "five_aces", "five_3_to_5", "five_6_to_k", "four_sevens"),
+)
+WILD_CARDS = (
+    *({"wild": word} for word in ("none", "deuces", "joker")),
+    *({"wild_ranks": [*ranks], "jokers": 2} for ranks in ("", "2")),
+    *({"wild_ranks": [*ranks], "jokers": 1} for ranks in ("2", "7")),
+    *({"wild_ranks": [*ranks], "jokers": 0} for ranks in ("2", "27", "A")),
 )
 DISAGREEMENTS = """async (text) => {
     const { game, rounds } = JSON.parse(text), found = [];
@@ -77,6 +83,7 @@ class FewKinds:
                 {rank + suit for rank in chance.sample("A234TK", 2) for suit in "cdhs"},
                 {rank + "s" for rank in run} | {"2c"},
                 {rank + "s" for rank in "TJQKA"},
+                {"2" + suit for suit in "cdhs"} | {"As"},
             ]
         )
         cards = chance.sample([CARD_NAMES[card] for card in game.unshuffled], len(game.unshuffled))
@@ -150,7 +157,7 @@ def blackjack_sections(chance):
 def poker_sections(chance):
     levels, names = chance.randint(1, 6), chance.sample(POKER_LINES, chance.randint(1, 16))
     rules = {
-        "wild": chance.choice(["none", "deuces", "joker"]),
+        **chance.choice(WILD_CARDS),
         "min_hold": chance.choice([0, 0, 1, 3, 5]),
         "max_hold": chance.choice([0, 2, 4, 5, 5, 5]),
         "hands": [1, chance.randint(2, 12)],
@@ -208,17 +215,19 @@ def test_the_engines_agree_on_which_rules_make_a_game(tab):
     chance, heading = random.Random(1), load_game("blackjack-classic").document
     candidates = [make(chance) for make in (blackjack_sections, poker_sections) * 300]
     odd_names = ("four_k_to_5", "four_aces_with_ace", "ones_or_better", "constructor", "four_")
+    odd_names += ("five_2_to_a", "five_", "five_aces_with_2")
     plain = poker_game({"flush": 1}).document
     candidates += [{**plain, "pays": {name: [1]}} for name in odd_names]
     script = """(text) => JSON.parse(text).map((game) => {
         try { return gameForm(game, "document") ?? true; }
         catch (error) { return error instanceof Malformed ? false : String(error); }
     })"""
-    documents = [heading | each for each in candidates]
-    are_games = [
-        bool(game_or_none({key: each[key] for key in ("family", "rules", "pays") if key in each}))
-        for each in candidates
-    ]
+    documents, are_games = [], []
+    for each in candidates:
+        game = game_or_none({key: each[key] for key in ("family", "rules", "pays") if key in each})
+        documents.append(heading | each | {"semantics": 2 if "jokers" in each["rules"] else 1})
+        # A logged game is written in the keys of the lowest version that can hold it.
+        are_games.append(bool(game) and game.family.semantics == documents[-1]["semantics"])
     assert tab.evaluate(script, json.dumps(documents)) == are_games
     assert 100 < sum(are_games) < 500
 
