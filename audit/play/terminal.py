@@ -30,6 +30,7 @@ _KEYS = {
     "insure": "y",
     "decline": "n",
 }
+_OFFERS = {"insure": ", insurance", "surrender": ", early surrender"}
 
 _SUIT_SIGNS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 _LEAVE = ("q", "quit", "exit")
@@ -40,7 +41,7 @@ def question(turn: Turn) -> str:
     if turn.actions[0].startswith(_HOLD):
         return "Hold which cards? Positions such as 1 3 4, or all, or none"
     choices = "  ".join(f"[{_KEYS[action]}] {action}" for action in turn.actions)
-    topic = ", insurance" if "insure" in turn.actions else ""
+    topic = _OFFERS[turn.actions[0]] if "decline" in turn.actions else ""
     return f"{turn.place.capitalize()}{topic}:  {choices}"
 
 
@@ -50,7 +51,8 @@ def read_answer(turn: Turn, answer: str) -> str:
     if turn.actions[0].startswith(_HOLD):
         return _read_hold(turn, answer)
     for action in turn.actions:
-        if answer in (action, _KEYS[action]):
+        accepts_offer = answer == "y" and turn.actions == (action, "decline")
+        if answer in (action, _KEYS[action]) or accepts_offer:
             return action
     raise InputError(f"Choose one of: {', '.join(turn.actions)}.")
 

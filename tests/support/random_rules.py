@@ -17,9 +17,10 @@ BLACKJACK_CHOICES = {
     "resplit_aces": (False, True),
     "hit_split_aces": (False, True),
     "split_tens": ("any", "same-rank"),
-    "surrender": ("none", "late"),
+    "surrender": ("none", "late", "early", "early-not-ace"),
     "charlie": (0, 3, 5, 10),
     "stand_on_21": (False, True),
+    "dealer_22_pushes": (False, True),
 }
 _NATURAL_HANDS = (
     *("royal_flush", "straight_flush", "four_aces_with_2_to_4", "four_aces", "four_2_to_4"),
@@ -35,7 +36,7 @@ _BLACKJACK_RULES = st.fixed_dictionaries(
 @st.composite
 def blackjack_games(draw):
     rules = draw(_BLACKJACK_RULES)
-    if rules["peek"] != "ace-and-ten":
+    if rules["peek"] != "ace-and-ten" and rules["surrender"] == "late":
         rules["surrender"] = "none"
     return read_game({"id": "random", "name": "Random", "family": "blackjack", "rules": rules})
 

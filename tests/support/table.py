@@ -26,6 +26,7 @@ _ODD_GAMES = {
         | {"blackjack_pays": '"6:5"'},
         'currency = "JPY"\nmin_bet = 95\nmax_bet = 1205\nplay_deadline_seconds = 600',
     ),
+    "early-blackjack": ("blackjack-classic", {"surrender": '"early"'}, ""),
     "dinar-joker": (
         "joker-poker",
         {"min_hold": 1, "max_hold": 3, "hands": [3, 100], "royal_flush": [*range(800, 20001, 800)]},

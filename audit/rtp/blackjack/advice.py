@@ -11,7 +11,7 @@ from audit.rtp.blackjack.hands import BLACKJACK, HANDS, cards_of
 from audit.rtp.contract import Advice
 from engine.cards import ACE
 from engine.errors import InputError
-from engine.games.blackjack.rules import POINTS_BY_RANK, SPLIT, BlackjackRules
+from engine.games.blackjack.rules import POINTS_BY_RANK, SURRENDER, BlackjackRules
 
 
 def advise(rules: BlackjackRules, analysis: BlackjackAnalysis, cards: Sequence[SeenCard]) -> Advice:
@@ -23,18 +23,24 @@ def advise(rules: BlackjackRules, analysis: BlackjackAnalysis, cards: Sequence[S
         raise InputError("This hand has bust or passed the Charlie, so it has no choice to make.")
 
     odds, facts = up_card.odds, HANDS[hand]
-    nets = {action: Fraction(value.net) for action, value in up_card.values(hand).items()}
-    if rules.split_tens == "same-rank" and cards[0].rank != cards[1].rank:
-        nets.pop(SPLIT, None)
+    allowed = up_card.actions(hand, same_rank=cards[0].rank == cards[1].rank)
+    nets = {
+        action: Fraction(value.net)
+        for action, value in up_card.values(hand).items()
+        if action in allowed
+    }
     certain, no_blackjack = odds.scale[facts.size], odds.no_blackjack(hand, facts.size)
     measure = "Mean net win, in initial bets"
-    if odds.peeks:
+    is_before_peek = SURRENDER in nets and rules.asks_surrender_before_peek(up)
+    if odds.peeks and not is_before_peek:
         values = {action: net / no_blackjack for action, net in nets.items()}
         measure += ", now that the dealer has checked and has no blackjack"
     else:
         is_charged = odds.spares_later_stakes and hand != BLACKJACK
         to_blackjack = certain - no_blackjack if is_charged else 0
         values = {action: (net - to_blackjack) / certain for action, net in nets.items()}
+        if is_before_peek:
+            measure += ", before the dealer checks for blackjack"
 
     total = f"{'soft' if facts.soft else 'hard'} {facts.total}"
     situation = f"{' '.join(map(card_label, held))} ({total}) against a dealer's {card_label(up)}"

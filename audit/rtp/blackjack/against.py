@@ -4,11 +4,11 @@ from fractions import Fraction
 from functools import cache
 
 from audit.rtp.appraisal import LuckStep
-from audit.rtp.blackjack.hands import BLACKJACK, ONE
+from audit.rtp.blackjack.hands import BLACKJACK, ONE, Cards
 from audit.rtp.blackjack.positions import Positions
 from audit.rtp.blackjack.splits import most_hands
 from audit.rtp.blackjack.up_card import UpCard
-from engine.games.blackjack.rules import SPLIT
+from engine.games.blackjack.rules import SPLIT, SURRENDER
 
 
 class Against:
@@ -19,20 +19,34 @@ class Against:
         self.unsplit = Positions(up_card)
         self.split = cache(lambda pair, other_hands: Positions(up_card, pair, other_hands))
         self.splitting = cache(self._splitting)
-        self.after_peek = {
-            hand: float(self.unsplit.value(hand, up_card.choices(hand)[0][0]))
-            for hand in up_card.openings
-        }
+        self._up_card = up_card
+        self.after_peek: dict[Cards, float] = {}  # of a hand that has not been given up before it
+        worths = []
+        for hand in up_card.openings:
+            action = up_card.choices(hand)[0][0]
+            worth = self.after_peek[hand] = float(self.unsplit.value(hand, action))
+            if action == SURRENDER and odds.rules.asks_surrender_before_peek(odds.up):
+                self.after_peek[hand] = float(self._playing_on(hand, same_rank=True))
+            goes_on = odds.no_blackjack(hand, 2) / odds.scale[2] if odds.peeks else 1
+            worths.append(goes_on * worth - (1 - goes_on) * (hand != BLACKJACK))
         chances = [
             up_card.ways_to_open(each) * odds.scale[2] / odds.scale[0] for each in self.after_peek
         ]
-        worths = []
-        for hand, worth in self.after_peek.items():
-            goes_on = odds.no_blackjack(hand, 2) / odds.scale[2] if odds.peeks else 1
-            worths.append(goes_on * worth - (1 - goes_on) * (hand != BLACKJACK))
         self.opening = LuckStep.between(worths, chances)
         self.worth = worths[0] - self.opening.sizes[0]
         self.natural = dict(zip(self.after_peek, chances, strict=True)).get(BLACKJACK, 0)
+
+    def early_surrender(self, hand: Cards, same_rank: bool) -> tuple[bool, Fraction]:
+        """Return whether the strategy gives up before the peek, and what doing so gains."""
+        goes_on = Fraction(self.odds.no_blackjack(hand, 2), self.odds.scale[2])
+        playing_on = goes_on * self._playing_on(hand, same_rank) - (1 - goes_on)
+        gives_up = (hand, same_rank) in self._up_card.plays.early_surrenders
+        return gives_up, Fraction(-1, 2) - playing_on
+
+    def _playing_on(self, hand: Cards, same_rank: bool) -> Fraction:
+        """The worth, once the peek has found nothing, of a hand that declined to surrender."""
+        allowed = self._up_card.actions(hand, same_rank) - {SURRENDER}
+        return self.unsplit.value(hand, self.unsplit.choice(hand, allowed))
 
     def _splitting(self, pair: int, splits: int, waiting: int) -> Fraction:
         """The worth of a split, at a seat with `splits` already and `waiting` one-card hands.

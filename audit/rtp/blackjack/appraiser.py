@@ -12,10 +12,10 @@ from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
 from audit.rtp.blackjack.against import Against
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import card_label
-from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, TEN, Cards, count_in
+from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, PAIRS, TEN, Cards, count_in
 from audit.rtp.blackjack.showdown import Showdown, ending_chances, ending_names, ending_of
 from audit.rtp.blackjack.splits import most_hands
-from audit.rtp.blackjack.strategy import AS_HAND, POINTS
+from audit.rtp.blackjack.strategy import AS_HAND, POINTS, has_same_rank
 from engine.cards import CARD_NAMES
 from engine.games.blackjack.rules import (
     DECLINE,
@@ -112,6 +112,8 @@ class _Table:
         for turn, action in played.decisions:
             if action == INSURE:
                 self._insure(self._bets[position_of(turn.place)] // 2)
+            elif turn.actions == (SURRENDER, DECLINE):
+                self._decide_before_peek(turn, action)
             elif action != DECLINE:
                 self._decide(turn, action)
         if against.odds.peeks:
@@ -131,13 +133,35 @@ class _Table:
 
     def _peek(self) -> None:
         chance, worths = float(self._hole_makes_blackjack()), self._against.after_peek
-        goes_on = sum([bet * worths[self._openings[seat]] for seat, bet in self._bets.items()])
+        goes_on = sum(
+            bet * (-0.5 if self._gave_up_early(seat) else worths[self._openings[seat]])
+            for seat, bet in self._bets.items()
+        )
         found = INSURANCE_ODDS * self._insured - self._original_bets_at_risk()
         step = LuckStep.between([goes_on - self._insured, found], [1 - chance, chance])
         self.appraisal.steps.append((step, 1))
 
     def _original_bets_at_risk(self) -> int:
-        return sum([bet for seat, bet in self._bets.items() if self._openings[seat] != BLACKJACK])
+        return sum(
+            bet // 2 if self._gave_up_early(seat) else bet
+            for seat, bet in self._bets.items()
+            if self._openings[seat] != BLACKJACK
+        )
+
+    def _gave_up_early(self, seat: int) -> bool:
+        return seat in self._surrendered and self._rules.surrenders_early
+
+    def _decide_before_peek(self, turn: Turn, action: str) -> None:
+        seat = position_of(turn.place)
+        hand, surrenders = self._openings[seat], action == SURRENDER
+        should, gain = self._against.early_surrender(hand, has_same_rank(turn))
+        if surrenders != should:
+            situation = _situation(hand, PAIRS.get(hand, 0), self.up)
+            mistake = "surrender, not play on" if surrenders else "play on, not surrender"
+            cost = self._bets[seat] * (-gain if surrenders else gain)
+            self.appraisal.mistakes.append((f"{situation}: {mistake}", cost))
+        if surrenders:
+            self._surrendered.add(seat)
 
     def _decide(self, turn: Turn, action: str) -> None:
         seat, appraisal = position_of(turn.place), self.appraisal

@@ -85,6 +85,7 @@ def _add_endings(
         # Like a Charlie, it wins against all but a blackjack.
         endings[opening, nets(CHARLIE, int(unit * odds.rules.blackjack_odds), 0)] += orders
     elif action == SURRENDER:
+        to_blackjack = -unit // 2 if odds.rules.surrenders_early else to_blackjack
         endings[opening, nets(PLAYER_BUST, unit // 2, to_blackjack)] += orders
     else:
         if_bust = nets(PLAYER_BUST, stake, to_blackjack)

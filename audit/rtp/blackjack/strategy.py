@@ -10,8 +10,10 @@ from engine.games.blackjack.rules import (
     DOUBLE,
     HARD_DOUBLES,
     HIT,
+    INSURE,
     POINTS_BY_RANK,
     STAND,
+    SURRENDER,
     BlackjackRules,
 )
 from engine.games.contract import Turn
@@ -27,6 +29,9 @@ class Plays:
     hits: set[Cards] = field(default_factory=set)  # where the choice is to hit or stand
     # For two cards: the actions from best to worst. The first that is allowed is taken.
     preferences: dict[Cards, tuple[str, ...]] = field(default_factory=dict)
+    # What is given up before a peek, and whether its cards share a rank, which may allow a split.
+    # It follows from the preferences and the rules, so the analysis fills it in.
+    early_surrenders: set[tuple[Cards, bool]] = field(default_factory=set)
 
     def choose(self, hand: Cards, allowed: Collection[str]) -> str:
         """Return the action to take with this hand, of those allowed."""
@@ -43,11 +48,19 @@ class BlackjackStrategy:
     by_up_card: dict[int, Plays]
 
     def choose(self, turn: Turn) -> str:
-        if DECLINE in turn.actions:
+        if INSURE in turn.actions:
             return DECLINE
         assert turn.dealer_card is not None
         plays = self.by_up_card[POINTS[turn.dealer_card]]
-        return plays.choose(sum([AS_HAND[card] for card in turn.cards]), turn.actions)
+        hand = sum([AS_HAND[card] for card in turn.cards])
+        if DECLINE in turn.actions:
+            return SURRENDER if (hand, has_same_rank(turn)) in plays.early_surrenders else DECLINE
+        return plays.choose(hand, turn.actions)
+
+
+def has_same_rank(turn: Turn) -> bool:
+    """Whether the hand's first two cards are of one rank."""
+    return rank_of(turn.cards[0]) == rank_of(turn.cards[1])
 
 
 def drawing_actions(rules: BlackjackRules, hand: Cards, after_split: bool) -> tuple[str, ...]:

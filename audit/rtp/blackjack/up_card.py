@@ -6,6 +6,7 @@ exact cards of an unsplit hand, reused unchanged after a split, resplitting when
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, OPENINGS, PAIRS, Cards
@@ -51,6 +52,12 @@ class UpCard:
         pairs = [PAIRS[hand] for hand in self.openings if self.chance_of_splitting(hand)]
         self._splitting = split_values(odds, self.plays, pairs, ten_ranks)
         self._rank_openings(given)
+        if odds.rules.asks_surrender_before_peek(odds.up):
+            self.plays.early_surrenders.update(
+                (hand, same_rank)
+                for hand, same_rank in product(self.openings, (False, True))
+                if self.plays.choose(hand, self.actions(hand, same_rank)) == SURRENDER
+            )
 
     def _choose_hits(self, given: Plays | None) -> None:
         played = dict(self.standing)
@@ -96,9 +103,22 @@ class UpCard:
             )
         if hand in PAIRS and PAIRS[hand] in self._splitting:
             values[SPLIT] = self._splitting[PAIRS[hand]]
-        if size == 2 and odds.rules.surrender == "late":
-            values[SURRENDER] = Value(Fraction(-no_blackjack, 2), standing.staked)
+        if size == 2 and odds.rules.allows_surrender(odds.up):
+            values[SURRENDER] = self._surrender(no_blackjack)
         return values
+
+    def _surrender(self, no_blackjack: int) -> Value:
+        odds, certain = self.odds, self.odds.scale[2]
+        if not odds.rules.surrenders_early:
+            return Value(Fraction(-no_blackjack, 2), no_blackjack)
+        # Other actions leave out the bet that a dealer blackjack takes, so here it counts as saved.
+        saved = certain - no_blackjack if odds.spares_later_stakes else 0
+        return Value(saved - Fraction(certain, 2), certain)
+
+    def actions(self, hand: Cards, same_rank: bool) -> set[str]:
+        """Return what an unsplit hand may do, given whether its first two cards share a rank."""
+        is_barred = self.odds.rules.split_tens == "same-rank" and not same_rank
+        return set(self.values(hand)) - ({SPLIT} if is_barred else set())
 
     def choices(self, opening: Cards) -> list[tuple[str, int | Fraction]]:
         """What is done with two cards, and how often: unlike tens may be barred from splitting."""
@@ -119,14 +139,15 @@ class UpCard:
         for opening in self.openings:
             ways, values = self.ways_to_open(opening), self.values(opening)
             dealer_blackjack = odds.scale[2] - odds.no_blackjack(opening, 2)
-            peeked = dealer_blackjack if odds.peeks else 0
             # What `wager` left out is charged here: once, however many hands a split makes.
             loses = odds.spares_later_stakes and opening != BLACKJACK
             lost = dealer_blackjack if loses else 0
-            if peeked:
-                yield PEEKED, Share(ways * peeked, -ways * lost, ways * peeked)
-                lost = 0
             for action, chance in self.choices(opening):
                 net, staked = values[action]
-                share = Share(odds.scale[2] - peeked, net - lost, staked)
+                share = Share(odds.scale[2], net - lost, staked)
+                is_given_up = action == SURRENDER and odds.rules.surrenders_early
+                if odds.peeks and not is_given_up:
+                    peeked = Share(dealer_blackjack, -lost, dealer_blackjack)
+                    yield PEEKED, peeked.times(ways * chance)
+                    share = Share(odds.scale[2] - dealer_blackjack, net, staked)
                 yield NATURAL if opening == BLACKJACK else action, share.times(ways * chance)

@@ -68,7 +68,9 @@ def reading(cards: tuple[Card, ...], blackjack: bool) -> str:
     return f"soft {total}" if soft else str(total)
 
 
-def legal_actions(rules: BlackjackRules, hand: Hand, hands_at_seat: int) -> tuple[str, ...]:
+def legal_actions(
+    rules: BlackjackRules, hand: Hand, hands_at_seat: int, up: Card
+) -> tuple[str, ...]:
     """The one definition of what a hand may do. Empty when it has no choice left."""
     if hand.ended_by or has_charlie_length(rules, hand):
         return ()
@@ -93,7 +95,8 @@ def legal_actions(rules: BlackjackRules, hand: Hand, hands_at_seat: int) -> tupl
         actions.append(DOUBLE)
     if may_split:
         actions.append(SPLIT)
-    if rules.surrender == "late" and not hand.from_split:
+    may_surrender = rules.allows_surrender(POINTS[up]) and not hand.from_split
+    if may_surrender and not rules.asks_surrender_before_peek(POINTS[up]):
         actions.append(SURRENDER)
     return tuple(actions)
 

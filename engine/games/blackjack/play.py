@@ -2,6 +2,9 @@
 
 The deal is a card to each seat from the left, the dealer's up card, a second card to each seat,
 then the hole card if there is one. A split hand gets its second card when its turn comes.
+
+Where the dealer will peek, every seat is asked about early surrender first, so that no seat has
+learnt anything of the hole card when it answers.
 """
 
 from operator import attrgetter
@@ -22,6 +25,7 @@ from engine.games.blackjack.rules import (
     PEEKS_UNDER,
     SPLIT,
     STAND,
+    SURRENDER,
     BlackjackBet,
     BlackjackRules,
     BlackjackSections,
@@ -58,10 +62,12 @@ class BlackjackRound(Struct, frozen=True):
 
         state = replace(self, turn=None, events=())
         hand = state.hands[state.active]
-        if action == INSURE:
-            return _offer_insurance(_insure(state, hand), state.active + 1, cards)
-        if action == DECLINE:
+        if INSURE in self.turn.actions:
+            state = _insure(state, hand) if action == INSURE else state
             return _offer_insurance(state, state.active + 1, cards)
+        if DECLINE in self.turn.actions:
+            state = _end_hand(state, SURRENDER) if action == SURRENDER else state
+            return _offer_early_surrender(state, state.active + 1, cards)
         if action == HIT:
             state = _give_card(state, state.active, cards)
         elif action == SPLIT:
@@ -119,6 +125,14 @@ def deal(rules: BlackjackRules, bet: BlackjackBet, cards: CardSource) -> Blackja
 def _offer_insurance(state: BlackjackRound, index: int, cards: CardSource) -> BlackjackRound:
     if rank_of(state.dealer[0]) == ACE and index < len(state.hands):
         return _ask(state, index, (INSURE, DECLINE))
+    return _offer_early_surrender(state, 0, cards)
+
+
+def _offer_early_surrender(state: BlackjackRound, first: int, cards: CardSource) -> BlackjackRound:
+    if state.rules.asks_surrender_before_peek(POINTS[state.dealer[0]]):
+        for index in range(first, len(state.hands)):
+            if not state.hands[index].is_blackjack:
+                return _ask(state, index, (SURRENDER, DECLINE))
     return _peek(state, cards)
 
 
@@ -140,7 +154,7 @@ def _play_from(state: BlackjackRound, first: int, cards: CardSource) -> Blackjac
             state = _give_card(state, index, cards)
         hand = state.hands[index]
         hands_at_seat = _hands_at(state, hand.seat) if hand.from_split else 1
-        if actions := legal_actions(state.rules, hand, hands_at_seat):
+        if actions := legal_actions(state.rules, hand, hands_at_seat, state.dealer[0]):
             return _ask(state, index, actions)
     return _show_down(state, cards)
 

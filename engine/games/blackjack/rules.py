@@ -24,6 +24,13 @@ _POINTS_IN_A_DECK = 4 * sum(POINTS_BY_RANK)
 _MOST_POINTS_IN_A_HAND = 21 + 10
 _MOST_POINTS_FOR_THE_DEALER = 16 + 10
 _KEYS_SINCE_VERSION_2 = {"dealer_22_pushes"}
+_SURRENDER_IN_WORDS = {
+    "none": "No surrender.",
+    "late": "Late surrender.",
+    "early": "Early surrender: half the bet is returned, even against a dealer's blackjack.",
+    "early-not-ace": "Early surrender, but none against an ace: half the bet is returned, even "
+    "against a dealer's blackjack.",
+}
 
 _Odds = Annotated[
     str, Field(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$", title='odds such as "3:2" or "6:5"')
@@ -68,7 +75,10 @@ class BlackjackRules(StrictModel):
     resplit_aces: bool
     hit_split_aces: bool
     split_tens: Literal["any", "same-rank"]
-    surrender: Literal["none", "late"]
+    surrender: Literal["none", "late", "early", "early-not-ace"] = Field(
+        description="Whether the first two cards may be given up for half the bet. An early "
+        "surrender escapes a dealer's blackjack too."
+    )
     charlie: int = Field(
         ge=0,
         le=21,
@@ -86,7 +96,7 @@ class BlackjackRules(StrictModel):
         if self.surrender == "late" and self.peek != "ace-and-ten":
             raise InputError(
                 'surrender = "late" has no agreed meaning unless the dealer always checks for '
-                'blackjack first; set peek = "ace-and-ten" or surrender = "none".'
+                'blackjack first; set peek = "ace-and-ten", or surrender = "early" or "none".'
             )
         if self.charlie in (1, 2):
             raise InputError(
@@ -97,11 +107,24 @@ class BlackjackRules(StrictModel):
 
     @property
     def semantics(self) -> int:
-        return 2 if self.dealer_22_pushes else 1
+        return 2 if self.surrenders_early or self.dealer_22_pushes else 1
 
     @property
     def jokers(self) -> int:
         return 0
+
+    @property
+    def surrenders_early(self) -> bool:
+        """Whether a surrendered hand keeps half its bet even against a dealer's blackjack."""
+        return self.surrender in ("early", "early-not-ace")
+
+    def allows_surrender(self, up: int) -> bool:
+        """Whether two cards may be given up against an up card of these points."""
+        return self.surrender != "none" and (self.surrender, up) != ("early-not-ace", 1)
+
+    def asks_surrender_before_peek(self, up: int) -> bool:
+        """Whether surrender is a question of its own, and not one of a hand's first choices."""
+        return self.surrenders_early and self.allows_surrender(up) and up in PEEKS_UNDER[self.peek]
 
     @property
     def blackjack_odds(self) -> Fraction:
@@ -160,7 +183,7 @@ class BlackjackRules(StrictModel):
             self._describe_peek(),
             f"Double on {doubles}, {'also' if self.double_after_split else 'not'} after a split.",
             self._describe_splits(),
-            "Late surrender." if self.surrender == "late" else "No surrender.",
+            _SURRENDER_IN_WORDS[self.surrender],
             "Insurance pays 2:1; there is no even money.",
         ]
         if self.dealer_22_pushes:

@@ -42,6 +42,8 @@ def _is_live(rules: BlackjackRules, hand: Hand) -> bool:
 
 def _turns_on_blackjack(rules: BlackjackRules, hand: Hand) -> bool:
     """For a hand that is not live: whether a dealer blackjack would change its pay."""
+    if hand.ended_by == SURRENDER:
+        return False
     return not _is_bust(hand) or _refund(rules, hand) > 0
 
 
@@ -76,12 +78,12 @@ def settle(
 
 def _outcome(rules: BlackjackRules, hand: Hand, dealer: tuple[Card, ...]) -> tuple[str, int]:
     stake = hand.stake
+    if hand.ended_by == SURRENDER:  # only an early one can meet a dealer's blackjack
+        return "surrender", stake // 2
     if is_blackjack(dealer):
         if hand.is_blackjack:
             return "push", stake
         return "dealer_blackjack", _refund(rules, hand)
-    if hand.ended_by == SURRENDER:
-        return "surrender", stake // 2
     if hand.is_blackjack:
         return "blackjack", stake + int(stake * rules.blackjack_odds)
     total, dealer_total = count(hand.cards)[0], count(dealer)[0]

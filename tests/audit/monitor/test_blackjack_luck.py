@@ -132,12 +132,34 @@ def test_best_play_costs_nothing(changes):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("changes", [{"surrender": "late"}, RULES["original bet, Charlie"]])
+@pytest.mark.parametrize(
+    "changes", [{"surrender": "late"}, {"surrender": "early"}, RULES["original bet, Charlie"]]
+)
 def test_two_seats_with_unequal_bets_have_no_luck_on_average(changes):
     found = means(changes, always("insure", "surrender", "double"), SEATS_SHOE, seats=(2, 0, 6))
     assert found.luck == 0
     assert found.worst_trial < 1e-12
     assert found.variance_of_steps == pytest.approx(found.variance, rel=0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "player"),
+    [
+        ({"surrender": "early"}, at_random),
+        ({"surrender": "early", "peek": "ten", "blackjack_takes": "original-bet"}, mimic),
+        ({"surrender": "early-not-ace", "peek": "none"}, always("surrender")),
+        ({"surrender": "early", "dealer_22_pushes": True}, always("surrender", "double")),
+        ({"dealer_22_pushes": True, "charlie": 3}, mimic),
+    ],
+)
+def test_early_surrender_and_a_pushing_22_leave_no_luck_on_average(changes, player):
+    found = means(changes, player)
+    assert (found.luck, found.is_exact) == (0, True)
+    assert found.cost > 0.01
+    assert found.worst_trial < 1e-12
+    tolerance = 0.1 if player is at_random else 1e-12
+    assert found.variance_of_steps == pytest.approx(found.variance, rel=tolerance)
 
 
 def test_unlike_tens_that_may_not_be_split_are_valued_apart():

@@ -126,6 +126,16 @@ class TestBlackjack:
             assert f"Bet {tester.money(settled.staked)}" in shown
             assert (f"paid {tester.money(settled.paid)}" in shown) == (settled.paid > 0)
 
+    def test_early_surrender_is_a_question_of_its_own(self, tester):
+        tester.sit("early-blackjack")
+        tester.rig(ONE_SEAT, offers("decline"), "surrender")
+        tester.type("1", "d")
+        assert_blackjack_is_as_it_stands(tester)
+        assert "before the dealer checks" in tester.text("#prompt")
+        expect(tester.button("Play On")).to_be_visible()
+        tester.press("Surrender")
+        assert tester.totals == ("5.00 EUR", "2.50 EUR")
+
     def test_the_keyboard_alone_plays_a_round(self, tester):
         tester.sit("blackjack-classic")
         tester.rig({"seats": [0, 1000, 0]}, "hit", "stand", is_over)

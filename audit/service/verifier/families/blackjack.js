@@ -19,10 +19,17 @@ const RULES_1 = {
 
 const RULES_2 = {
   ...RULES_1,
+  surrender: Form.oneOf("none", "late", "early", "early-not-ace"),
   dealer_22_pushes: BOOLEAN,
 };
 
-function requireValid({ rules }) {
+const needsVersion2 = ({ rules }) => rules.surrender.startsWith("early") || rules.dealer_22_pushes;
+
+function requireValid(game) {
+  const { rules } = game;
+  if (game.semantics === 2 && !needsVersion2(game)) {
+    throw new Malformed("these rules belong to semantics 1");
+  }
   if (rules.surrender === "late" && rules.peek !== "ace-and-ten") {
     throw new Malformed("late surrender needs a peek under both an ace and a ten");
   }
@@ -65,8 +72,8 @@ function totalOf(cards) {
 const isSoft = (cards) => totalOf(cards) > lowTotal(cards);
 const isTwoCard21 = (cards) => cards.length === 2 && totalOf(cards) === 21;
 
-// The round. A seat is { name, bet, insurance, hands }, with its hands in order of play.
-// A hand is { name, stake, cards, isSurrendered }.
+// The round. A seat is { name, bet, insurance, maySurrender, hands }, with its hands in order of
+// play. A hand is { name, stake, cards, isSurrendered }.
 
 async function play({ rules }, bet, table) {
   const shoe = table.shoe(rules.decks);
@@ -83,9 +90,12 @@ async function play({ rules }, bet, table) {
 
   if (isAce(up)) for (const seat of seats) offerInsurance(seat, table);
   const peeks = rules.peek.split("-and-").includes({ 1: "ace", 10: "ten" }[pointsOf(up)]);
+  const surrender = whenToSurrender(rules, up, peeks);
+  if (surrender === "before the peek") for (const seat of seats) offerSurrender(seat, table);
   const isOver = peeks && isTwoCard21([up, hole]);
   if (peeks) table.show({ event: "peeked", blackjack: isOver });
   for (const seat of isOver ? [] : seats) {
+    seat.maySurrender = surrender === "in play";
     // A split adds to the list while the loop runs, straight after the hand in play.
     for (const hand of seat.hands) await playHand(hand, seat, rules, table, give);
   }
@@ -109,6 +119,17 @@ function offerInsurance(seat, table) {
   if (table.ask(seat.name, seat.hands[0].cards, choices) === "decline") return;
   seat.insurance = seat.bet / 2n;
   table.stake(`${seat.name} insurance`, seat.insurance);
+}
+
+function whenToSurrender({ surrender }, up, peeks) {
+  if (surrender === "none" || (surrender === "early-not-ace" && isAce(up))) return "never";
+  return peeks && surrender !== "late" ? "before the peek" : "in play";
+}
+
+function offerSurrender({ name, hands: [hand] }, table) {
+  if (isTwoCard21(hand.cards)) return;
+  const choices = { allowed: ["surrender", "decline"], pat: "decline" };
+  hand.isSurrendered = table.ask(name, hand.cards, choices) === "surrender";
 }
 
 async function playHand(hand, seat, rules, table, give) {
@@ -161,7 +182,7 @@ function choicesFor(hand, seat, rules) {
       isPair(cards, rules) &&
       seat.hands.length < rules.max_split_hands &&
       (!isSplitAce || rules.resplit_aces),
-    surrender: isFresh && !isSplit && rules.surrender === "late",
+    surrender: isFresh && !isSplit && seat.maySurrender,
   };
   return Object.keys(isAllowed).filter((action) => isAllowed[action]);
 }
@@ -215,6 +236,7 @@ function settle(seats, dealerCards, rules, table) {
 
 function outcomeOf(hand, seat, dealerCards, rules) {
   const ending = endingOf(hand, seat, rules);
+  if (ending === "surrender") return ending;
   if (isTwoCard21(dealerCards)) return ending === "blackjack" ? "push" : "dealer_blackjack";
   if (ending) return ending;
   const [own, dealers] = [totalOf(hand.cards), totalOf(dealerCards)];

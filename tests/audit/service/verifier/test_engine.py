@@ -177,7 +177,7 @@ def blackjack_happenings(rules):
         *("hit", "stand", "double", "insure", "decline", "timeout"),
         *("win", "lose", "push", "bust", "blackjack", "dealer_blackjack"),
         *(f"to {letter}" for letter in "abcd"[1 : rules["max_split_hands"]]),
-        *["surrender"] * (rules["surrender"] == "late"),
+        *["surrender"] * (rules["surrender"] != "none"),
         *["charlie"] * (0 < rules["charlie"] <= 5),
     }
 
@@ -225,7 +225,8 @@ def test_the_engines_agree_on_which_rules_make_a_game(tab):
     documents, are_games = [], []
     for each in candidates:
         game = game_or_none({key: each[key] for key in ("family", "rules", "pays") if key in each})
-        documents.append(heading | each | {"semantics": 2 if "jokers" in each["rules"] else 1})
+        has_new_keys = each["rules"].keys() & {"jokers", "dealer_22_pushes"}
+        documents.append(heading | each | {"semantics": 2 if has_new_keys else 1})
         # A logged game is written in the keys of the lowest version that can hold it.
         are_games.append(bool(game) and game.family.semantics == documents[-1]["semantics"])
     assert tab.evaluate(script, json.dumps(documents)) == are_games
@@ -239,6 +240,8 @@ def test_the_engines_agree_on_which_rules_make_a_game(tab):
         ("blackjack-classic", {"dealer_hits_soft_17": True}),
         ("blackjack-classic", {"resplit_aces": True, "max_split_hands": 3}),
         ("blackjack-european", {"blackjack_takes": "original-bet"}),
+        ("blackjack-6-deck", {"dealer_22_pushes": True}),
+        ("blackjack-6-deck", {"surrender": "early"}),
         ("mega-jack", {"flush": 5}),
     ],
 )

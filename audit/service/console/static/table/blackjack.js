@@ -121,6 +121,8 @@ export function setUp(table) {
     byId("chip").disabled = !isBetting;
     byId("deal").disabled = byId("clear").disabled = !stake;
     byId("undo").disabled = !layout.canUndo;
+    const isInsuring = round?.turn?.actions.includes("insure") ?? true;
+    document.querySelector('[data-action="decline"]').firstChild.data = isInsuring ? "No Insurance" : "Play On";
     const inTurn = document.querySelector(".hand[aria-current]");
     if (round) return { prompt: round.turn && question(round), detail: narrate(round), inTurn };
     const bets = layout.amounts.map((amount, seat) => (amount ? `Seat ${seat + 1}: ${money(amount)}. ` : ""));
@@ -132,6 +134,7 @@ function question(round) {
   const hand = round.hands.find((it) => it.place === round.turn.place);
   const title = inWords(hand.place);
   if (round.turn.actions.includes("insure")) return `${title}: insurance, for half the bet?`;
+  if (round.turn.actions.includes("decline")) return `${title} has ${hand.reading}. Surrender, before the dealer checks for blackjack?`;
   const peek = round.events("peeked").length ? "The dealer has no blackjack. " : "";
   return `${peek}${title} has ${hand.reading}. Your move.`;
 }
