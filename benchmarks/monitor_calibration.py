@@ -107,7 +107,7 @@ def p_value_of(names, rounds):
 
 
 def reader_pool(game, math, size):
-    terms, rounds = game.rules.level_bet(100, 1, None), []
+    terms, rounds = game.level_bet(100, 1, None), []
     for number in range(size):
         future = Foresight(game, terms, seeds_of("reader", number))
         plan = iter(future.best()[1])

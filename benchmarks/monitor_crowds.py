@@ -16,7 +16,7 @@ from audit.rtp.video_poker.deals import shapes
 from audit.rtp.video_poker.deck import Deck
 from audit.simulate.seeds import round_seeds
 from engine.games.video_poker.wilds import Wilds
-from rng.seeds import round_shoe
+from rng.seeds import round_chance
 from tests.support.cards import StackedCards
 
 BATCH, SEED = 2_000, bytes(32)
@@ -81,10 +81,10 @@ def counted(appraiser, rounds):
 
 def pool_of(game, math, choose, hands, size, label):
     """Rounds from the real shuffle and engine."""
-    bet, appraiser = game.read_bet(game.rules.level_bet(100, hands, None)), math.appraiser()
+    bet, appraiser = game.read_bet(game.level_bet(100, hands, None)), math.appraiser()
     pool = []
     for start in range(0, size, BATCH):
-        shoes = (round_shoe(game.unshuffled, *seeds_of(label, start + n)) for n in range(BATCH))
+        shoes = (round_chance(*seeds_of(label, start + n)) for n in range(BATCH))
         pool += counted(appraiser, [play(game, bet, shoe, choose) for shoe in shoes])
     return pool
 

@@ -1,4 +1,4 @@
-"""A round's two seeds, and the one way from them to its shoe.
+"""A round's two seeds, and the one way from them to everything that it draws.
 
 The bet is no input: outcomes may not depend on it.
 """
@@ -6,6 +6,7 @@ The bet is no input: outcomes may not depend on it.
 import os
 from collections.abc import Callable, Iterator, Sequence
 
+from rng.chance import StreamChance
 from rng.commitments import frame
 from rng.draws import words_of
 from rng.drbg import HmacDrbg
@@ -43,11 +44,13 @@ def round_stream(server_seed: bytes, round_id: bytes, client_seed: bytes) -> Ite
     )
 
 
+def round_chance(server_seed: bytes, round_id: bytes, client_seed: bytes) -> StreamChance:
+    """What a round's seeds give. Live play, replay and every audit get their draws here."""
+    return StreamChance(words_of(round_stream(server_seed, round_id, client_seed)))
+
+
 def round_shoe(
     cards: Sequence[int], server_seed: bytes, round_id: bytes, client_seed: bytes
 ) -> Shoe:
-    """The shoe that a round's seeds give.
-
-    The production shuffle: live play, replay and every audit get their cards here.
-    """
-    return Shoe(cards, words_of(round_stream(server_seed, round_id, client_seed)))
+    """The shoe of a round that draws nothing else."""
+    return round_chance(server_seed, round_id, client_seed).shoe(cards)

@@ -41,7 +41,14 @@ Coins = Annotated[
     int | None, number(1, 1000, "Video poker: coins bet on each hand.  [default: the most]")
 ]
 Hands = Annotated[int, number(1, 1000, "Seats in blackjack, or hands in video poker.")]
-Chart = Annotated[str | None, file("Blackjack: play by this CSV or XLSX chart.", "--strategy")]
+Strategy = Annotated[
+    str | None,
+    Option(
+        "--strategy",
+        metavar="NAME|FILE",
+        help="Play by this strategy: basic (blackjack), simple (video poker), or your own file.",
+    ),
+]
 ChartSheet = Annotated[
     str | None, Option(metavar="NAME", help="The chart's sheet, if there are several.")
 ]

@@ -38,6 +38,14 @@ def play(
         ),
     ] = None,
     coins: options.Coins = None,
+    wagers: Annotated[
+        list[str] | None,
+        Option(
+            "--wager",
+            metavar="NAME[=AMOUNT]",
+            help="Bet on this wager, such as a side bet: AMOUNT, or else --bet. May be repeated.",
+        ),
+    ] = None,
     player: Annotated[
         str, Option(parser=label, metavar="REF", help="Who is logged as playing.")
     ] = "local",
@@ -51,7 +59,8 @@ def play(
     as_json: options.Json = False,
 ) -> None:
     """Play a game. Each round is logged, and an unfinished one is resumed first."""
-    from audit.play.client import PlayerClient, usual_amount
+    from audit.play.bets import chosen_bet
+    from audit.play.client import PlayerClient
     from audit.play.seat import Seat
     from audit.play.terminal import TerminalTable
     from audit.play.view import PlayedRound, played_json, played_summary
@@ -60,8 +69,7 @@ def play(
     from engine.home import Home
 
     game = load_game(game_name)
-    wager = game.rules.level_bet(usual_amount(game) if bet is None else bet, hands, coins)
-    game.read_bet(wager)
+    wager = chosen_bet(game, bet, hands, coins, wagers or ())
 
     home, console = Home.from_environment(), terminal(stderr=as_json)
     mode: Mode = "real" if real else "demo"

@@ -90,6 +90,7 @@ def check(
     from audit.simulate.seeds import run_seed_from
     from audit.stats.judgement import Judgement
     from engine.build import build_digest
+    from engine.games.chance import card_draw
 
     _clear(junit)
     check_destination(output, force)
@@ -97,7 +98,7 @@ def check(
     with workers_for(workers, cluster) as pool:
         for decks in DECKS_CHECKED:
             with progress(f"Shuffling {decks}-deck shoes", shuffles) as advance:
-                readings += measure_shuffles(run_seed, decks, shuffles, pool, advance)
+                readings += measure_shuffles(run_seed, card_draw(decks), shuffles, pool, advance)
     scope: dict[str, str | int] = {"seed": run_seed.hex(), "shuffles": shuffles}
     scope["build"] = build_digest()
     judgement = Judgement(tuple(readings), confidence)
@@ -363,7 +364,7 @@ def _number_row(
         size, _MOST_IN_A_SHOE if no_replacement else WORD_VALUES, "The size of --range"
     )
     _require_at_most(length, size if no_replacement else 10_000, "--per-round")
-    return partial(round_numbers, values=numbers, length=length, replace=not no_replacement)
+    return partial(round_numbers, values=numbers, length=length, replaced=not no_replacement)
 
 
 def _require_at_most(value: int, most: int, what: str) -> None:

@@ -16,7 +16,7 @@ def rtp(
     game_name: options.Game,
     settings: options.Settings = None,
     coins: options.Coins = None,
-    chart_file: options.Chart = None,
+    played_by: options.Strategy = None,
     sheet: options.ChartSheet = None,
     encoding: options.Encoding = None,
     claimed: Annotated[
@@ -36,7 +36,7 @@ def rtp(
 
     check_destination(output, force)
     claim = None if claimed is None else Claim.read(claimed)
-    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
+    variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding)
     math, base, full_part = variant.analyse(), variant.analyse_base(), None
     if full:
         from audit.par_sheet.full_part import SIMULATED_ROUNDS, FullPart

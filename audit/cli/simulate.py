@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Typer
+from typer import Option, Typer
 
 from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show
@@ -15,9 +15,13 @@ def simulate(
     game_name: options.Game,
     rounds: Annotated[int, options.number(1, 10**12, "How many to play.")] = 200_000,
     hands: options.Hands = 1,
+    wagers: Annotated[
+        list[str] | None,
+        Option("--wager", metavar="NAME", help="Test this wager. May be repeated.  [default: all]"),
+    ] = None,
     settings: options.Settings = None,
     coins: options.Coins = None,
-    chart_file: options.Chart = None,
+    played_by: options.Strategy = None,
     sheet: options.ChartSheet = None,
     encoding: options.Encoding = None,
     seed: options.Seed = None,
@@ -32,16 +36,16 @@ def simulate(
     from audit.simulate.cluster import workers_for
     from audit.simulate.cross_check import cross_check
     from audit.simulate.seeds import run_seed_from
-    from audit.simulate.view import simulation_json, simulation_section
+    from audit.simulate.view import simulation_section, variant_simulation_json
 
     run_seed = run_seed_from(seed)
-    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
+    variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding)
     math = variant.analyse()
     with workers_for(workers, cluster) as pool, progress("Playing", rounds) as advance:
         check = cross_check(
             variant.game,
             math,
-            math.distribution(),
+            wagers=wagers or (),
             coins=coins,
             hands=hands,
             rounds=rounds,
@@ -50,7 +54,7 @@ def simulate(
             advance=advance,
         )
     if as_json:
-        print_json({**variant.json(), "strategy": math.strategy, **simulation_json(check)})
+        print_json(variant_simulation_json(variant, math, check))
     else:
         show(Document(variant.title, [*warning_sections(variant), simulation_section(check)]))
     exit_with(check.verdict)

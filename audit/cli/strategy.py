@@ -16,7 +16,7 @@ def strategy(
     game_name: options.Game,
     settings: options.Settings = None,
     coins: options.Coins = None,
-    chart_file: options.Chart = None,
+    played_by: options.Strategy = None,
     sheet: options.ChartSheet = None,
     encoding: options.Encoding = None,
     output: options.Export = None,
@@ -30,8 +30,8 @@ def strategy(
     from audit.rtp.variant import Variant
 
     check_destination(output, force)
-    variant = Variant.load(game_name, settings or (), coins, chart_file, sheet, encoding)
-    plan = variant.analyse().strategy_sheet()
+    variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding)
+    plan = variant.analyse().required_strategy().sheet()
     document = Document(variant.title, [*warning_sections(variant), *plan.summary])
     if output:
         rows = [*([text] for text in variant.game.omissions), *rows_of_table(plan.table)]
@@ -61,7 +61,7 @@ def advise(
     from audit.rtp.variant import Variant
 
     variant, hand = Variant.load(game_name, settings or (), coins), read_hand(" ".join(cards))
-    advice = variant.analyse().advise(hand)
+    advice = variant.analyse().required_strategy().advise(hand)
     if as_json:
         print_json(advice_json(variant, advice))
     else:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,22 +15,20 @@ from audit.monitor.players import Players
 from audit.monitor.signed_tree import is_covered
 from audit.monitor.tally import Counted, Tally, exact_sum
 from audit.monitor.theory import appraiser_of
+from audit.randomness.own_generator import draw_battery, first_values
 from audit.rtp.appraisal import Played
 from audit.stats.battery import Battery, Tallies
-from audit.stats.shape import Shape
 from audit.verify.bundles import RoundEvidence
 from audit.verify.log.result import Finding
 from audit.verify.receipts import check_own_receipt
 from audit.verify.replay import Replay, replay_under
 from audit.verify.trust import logged_game
-from engine.cards import CARD_NAMES
 from engine.catalog.game import Game
 from engine.ledger.keys import Register
 from engine.ledger.records import Action, Close, Open
 from engine.ledger.signing import Entry
 from engine.ledger.summary import RoundSummary
-from rng.seeds import round_shoe
-from rng.shoe import DECK_SIZE
+from rng.seeds import round_chance
 
 # How many cards a round uses depends on what they are, so a fixed number is tested instead.
 PREFIX_CARDS = 10
@@ -120,7 +117,7 @@ def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
     findings = findings_of([each.opened for each in finished], counted, batch.splits)
     findings.unsound_rounds, findings.examples = len(examples), examples
     prefixes = np.array([each.prefix for each in finished], np.uint8).reshape(-1, PREFIX_CARDS)
-    return findings, prefix_battery(game.rules.decks, game.rules.jokers).tally(prefixes)
+    return findings, prefix_battery(game).tally(prefixes)
 
 
 def findings_of(
@@ -150,11 +147,9 @@ def findings_of(
     )
 
 
-@lru_cache
-def prefix_battery(decks: int, jokers: int) -> Battery:
-    """Return the RNG tests for the first PREFIX_CARDS cards of such a shoe."""
-    shape = Shape(DECK_SIZE + jokers, copies=decks, length=PREFIX_CARDS, is_cards=not jokers)
-    return Battery.for_shape("", shape, CARD_NAMES[: shape.symbols])
+def prefix_battery(game: Game) -> Battery:
+    """Return the RNG tests for the first PREFIX_CARDS cards of the game's rounds."""
+    return draw_battery(game.rules.draws[0], PREFIX_CARDS)
 
 
 def _finished(game: Game, result: Replay) -> _Finished:
@@ -166,5 +161,5 @@ def _finished(game: Game, result: Replay) -> _Finished:
         if step.turn and isinstance(step.record, Action)
     ]
     seeds = map(bytes.fromhex, (close.server_seed, opened.round, result.client_seed or ""))
-    prefix = round_shoe(game.unshuffled, *seeds).deal(PREFIX_CARDS)
+    prefix = first_values(game.rules.draws[0], round_chance(*seeds), PREFIX_CARDS)
     return _Finished(opened, close, Played(game.read_bet(opened.bet), decisions, final), prefix)

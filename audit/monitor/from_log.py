@@ -117,7 +117,7 @@ def _group(
                 course.append(found.total)
             yield tallies
 
-    cards = prefix_battery(game.rules.decks, game.rules.jokers).measure(prefixes())
+    cards = prefix_battery(game).measure(prefixes())
     return Group(
         game=game.id,
         rules_digest=digest,

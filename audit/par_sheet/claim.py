@@ -54,7 +54,8 @@ class Claim:
 
     def other_matches(self, math: GameMath) -> list[str]:
         """Return the other bases, such as fewer coins, on which the claim would hold."""
-        return [basis for basis, rtp in math.other_rtps().items() if self.matches(rtp)]
+        others = math.other_rtps() | {each.basis: each.rtp for each in math.wagers[1:]}
+        return [basis for basis, rtp in others.items() if self.matches(rtp)]
 
     def conclusion(self, game: Game, math: GameMath) -> str:
         """Say whether the claim holds, and if it does not, what it may have meant."""

@@ -7,7 +7,7 @@ from typing import Self
 from audit.par_sheet.risk import Risk
 from audit.render.figures import exact, number, percent
 from audit.render.model import Cell, Facts, Section, Table
-from audit.rtp.contract import Distribution, GameMath
+from audit.rtp.contract import GameMath
 from audit.rtp.variant import Variant
 from audit.simulate.cross_check import CrossCheck, cross_check
 from audit.simulate.view import simulation_json, simulation_section
@@ -21,11 +21,9 @@ _CONFIDENCE = 0.9999
 class FullPart:
     """The risk figures, other readings, strategy and simulation of a full PAR sheet."""
 
-    def __init__(
-        self, variant: Variant, math: GameMath, distribution: Distribution, check: CrossCheck
-    ) -> None:
+    def __init__(self, variant: Variant, math: GameMath, check: CrossCheck) -> None:
         self._variant, self._game, self._math, self.check = variant, variant.game, math, check
-        self.risk = Risk(variant.game, distribution, check)
+        self.risk = Risk(variant.game, math.wagers[0].distribution(), check.wagers[0])
 
     @classmethod
     def simulated(
@@ -35,11 +33,9 @@ class FullPart:
 
         The seed comes from the rules, so a sheet is the same each time it is made.
         """
-        distribution = math.distribution()
         check = cross_check(
             variant.game,
             math,
-            distribution,
             coins=variant.coins,
             hands=1,
             rounds=SIMULATED_ROUNDS,
@@ -48,7 +44,7 @@ class FullPart:
             advance=advance,
             confidence=_CONFIDENCE,
         )
-        return cls(variant, math, distribution, check)
+        return cls(variant, math, check)
 
     def other_readings_sections(self) -> list[Section]:
         """Return a section on the RTP under each assumption's other reading, if any has one."""
@@ -74,7 +70,7 @@ class FullPart:
         return [
             *self.risk.sections(),
             *self.other_readings_sections(),
-            *self._math.strategy_summary(),
+            *(self._math.strategy.summary() if self._math.strategy else []),
             simulation_section(self.check),
             Section("Method", [self._math.method, made_by]),
         ]

@@ -13,7 +13,7 @@ from scipy.special import betaincinv
 from audit.render.figures import exact, money, number, one_in, percent
 from audit.render.model import Band, Cell, Chart, Facts, Figure, Section, Series, Table
 from audit.rtp.contract import Distribution
-from audit.simulate.cross_check import CrossCheck, moment
+from audit.simulate.cross_check import WagerCheck, moment
 from audit.simulate.view import Z_99
 from engine.catalog.game import Game
 
@@ -51,7 +51,7 @@ class Estimate:
 class Risk:
     """The PAR sheet's figures on how widely the results of one hand or seat spread."""
 
-    def __init__(self, game: Game, distribution: Distribution, check: CrossCheck) -> None:
+    def __init__(self, game: Game, distribution: Distribution, check: WagerCheck) -> None:
         self._game, self._check = game, check
         self._exact = distribution.by_net
         self._nets = sorted(self._exact or check.counts_by_net)
@@ -184,9 +184,13 @@ class Risk:
         return Estimate(second, (second - margin, second + margin))
 
     def _liability(self) -> int:
-        rules, unit = self._game.rules, self._game.rules.bet_unit
-        amount = max(unit, self._game.table.max_bet // unit * unit)
-        return rules.max_payout(rules.read_bet(rules.level_bet(amount, rules.max_hands, None)))
+        game = self._game
+        most = {
+            wager: max(unit, game.table.limits_of(wager).max_bet // unit * unit)
+            for wager, unit in game.rules.wagers.items()
+        }
+        bet = game.level_bet(most[game.usual_wager], game.rules.max_hands, None, most)
+        return game.rules.max_payout(game.rules.read_bet(bet))
 
 
 def _amount(net: Fraction) -> str:

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from audit.par_sheet.claim import Claim
-from audit.render.figures import decimal, exact, percent
-from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section
+from audit.render.figures import decimal, exact, number, percent
+from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import banner, warning_lines
-from audit.rtp.contract import GameMath
+from audit.rtp.contract import GameMath, Wager
 from audit.rtp.variant import Variant
 from audit.verdict import Verdict, worst_of
 
@@ -40,6 +40,8 @@ class ParSheet:
             texts = [assumption.text for assumption in game.assumptions]
             title = "Assumptions of the base game" if self.variant.base else "Assumptions"
             sections.append(Section(title, [Bullets(texts)]))
+        if len(math.wagers) > 1:
+            sections.append(_wagers_section(math))
         sections += [*math.sections(), Section("Rules", [Bullets(game.rules.describe())])]
         if self.full:
             sections += self.full.sections()
@@ -52,11 +54,12 @@ class ParSheet:
         game, math = self.variant.game, self.math
         document: dict[str, object] = {
             **self.variant.json(),
-            "strategy": math.strategy,
+            "strategy": math.strategy.name if math.strategy else None,
             "assumptions": [assumption.text for assumption in game.assumptions],
             "warnings": self._warnings(),
             "rtp": exact(math.rtp),
             "rtp_total_staked": exact(math.rtp_total_staked),
+            "wagers": list(map(_wager_json, math.wagers)),
             **math.json(),
             **(self.full.json() if self.full else {}),
         }
@@ -85,17 +88,37 @@ class ParSheet:
             base = percent(self.base_rtp).text
             facts.append(("Difference", f"{points} points from the base game's {base}"))
         facts.append(("Rules digest", self.variant.game.digest.hex()))
-        scope = "this incomplete game, with " if self.variant.game.omissions else ""
-        return [
-            Facts(facts),
-            f"Exact for {scope}the {math.strategy} strategy: {math.strategy_in_words}.",
-            *warning_lines(self._warnings()),
-        ]
+        return [Facts(facts), *self._scope(), *warning_lines(self._warnings())]
+
+    def _scope(self) -> list[str]:
+        strategy, is_incomplete = self.math.strategy, bool(self.variant.game.omissions)
+        if strategy is None:
+            return ["Exact for this incomplete game."] if is_incomplete else []
+        scope = "this incomplete game, with " if is_incomplete else ""
+        return [f"Exact for {scope}the {strategy.name} strategy: {strategy.in_words}."]
 
     def _warnings(self) -> list[str]:
         variant = self.variant
         warnings = [*variant.warnings, *variant.game.rules.warnings(), *self.math.warnings()]
-        rtps = {self.math.basis: self.math.rtp} | self.math.other_rtps()
+        rtps = {each.basis: each.rtp for each in self.math.wagers} | self.math.other_rtps()
         if generous := [basis for basis, rtp in rtps.items() if rtp >= 1]:
             warnings.append(f"The game returns 100% or more {generous[0]}: the house has no edge.")
         return warnings
+
+
+def _wagers_section(math: GameMath) -> Section:
+    rows: list[list[Cell]] = [
+        [
+            each.name,
+            percent(each.rtp),
+            percent(1 - each.rtp),
+            "see the full sheet" if each.variance is None else number(each.variance),
+        ]
+        for each in math.wagers
+    ]
+    return Section("Wagers", [Table(["Wager", "RTP", "House edge", "Variance"], rows)])
+
+
+def _wager_json(wager: Wager) -> dict[str, object]:
+    variance = None if wager.variance is None else exact(wager.variance)
+    return {"name": wager.name, "rtp": exact(wager.rtp), "variance": variance, **wager.json()}

@@ -20,14 +20,6 @@ from rng import commitments
 from rng.seeds import CLIENT_SEED_BYTES
 
 _CHANNEL = "terminal"
-_USUAL_AMOUNT = 100
-
-
-def usual_amount(game: Game) -> int:
-    """An amount near 100 that the table takes."""
-    unit, table = game.rules.bet_unit, game.table
-    amount = min(max(_USUAL_AMOUNT, table.min_bet), table.max_bet) // unit * unit
-    return amount if amount >= table.min_bet else amount + unit
 
 
 class PlayerClient:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial, reduce
 from itertools import count, islice
 from operator import add
@@ -15,10 +16,11 @@ from audit.stats.nist.battery import BitTallies, SequenceBatch, read, tally_batc
 from audit.stats.shape import Shape
 from audit.workers import Workers, batches
 from engine.cards import CARD_NAMES, names_of
+from engine.games.chance import Chance, Draw
 from rng.commitments import ROUND_ID_BYTES
 from rng.draws import below, words_of
 from rng.drbg import BLOCK_BYTES
-from rng.seeds import CLIENT_SEED_BYTES, new_server_seed, round_shoe, round_stream
+from rng.seeds import CLIENT_SEED_BYTES, new_server_seed, round_chance, round_shoe, round_stream
 from rng.shoe import DECK_SIZE, unshuffled
 
 # A fraction of a second's work, so that progress is smooth and Ctrl-C is prompt.
@@ -47,10 +49,10 @@ def round_bytes(seeds: RoundSeeds, size: int) -> bytes:
     return b"".join(islice(blocks, -(-size // BLOCK_BYTES)))[:size]
 
 
-def round_numbers(seeds: RoundSeeds, values: range, length: int, replace: bool) -> bytes:
+def round_numbers(seeds: RoundSeeds, values: range, length: int, replaced: bool) -> bytes:
     """A round's draw of numbers, as a line of text."""
     inputs = (seeds.server_seed, seeds.round_id, seeds.client_seed)
-    if replace:
+    if replaced:
         words = words_of(round_stream(*inputs))
         drawn = [below(len(values), words) for _ in range(length)]
     else:
@@ -64,48 +66,65 @@ def round_cards(seeds: RoundSeeds, decks: int, length: int) -> bytes:
     return " ".join(names_of(shoe.deal(length))).encode() + b"\n"
 
 
-def shuffles(run_seed: bytes, decks: int, indexes: range, jokers: int = 0) -> NDArray[np.uint8]:
-    """These shuffles of the run, one a row."""
-    cards, label = unshuffled(decks, jokers), f"shuffles/{decks}"
-    dealt = bytearray()
-    for index in indexes:
-        seeds = round_seeds(run_seed, label, index)
-        shoe = round_shoe(cards, seeds.server_seed, seeds.round_id, seeds.client_seed)
-        dealt.extend(shoe.deal(len(cards)))
-    return np.frombuffer(dealt, np.uint8).reshape(len(indexes), len(cards))
+def sample_length(draw: Draw) -> int:
+    """How many values one round gives the tests: a whole shoe, or a deck's worth of draws."""
+    return len(draw.items) if draw.copies else DECK_SIZE
+
+
+def describe_sample(draw: Draw) -> str:
+    """Say what one row of the draw's sample is, to start a sentence."""
+    length = sample_length(draw)
+    return f"Whole shoes of {length} cards" if draw.copies else f"Runs of {length} draws"
+
+
+def first_values(draw: Draw, chance: Chance, length: int) -> list[int]:
+    """Return a round's first draws. Jokers get a number each, so that tests can tell them apart."""
+    source = _numbered(draw).source(chance)
+    return [source.draw() for _ in range(length)]
 
 
 @cache
-def shoe_battery(decks: int, jokers: int = 0) -> Battery:
-    """The tests that apply to whole shuffled shoes of this size."""
-    symbols = DECK_SIZE + jokers
-    shape = Shape(symbols, copies=decks, length=symbols * decks, is_cards=not jokers)
-    name = ("1 deck" if decks == 1 else f"{decks} decks") + " and a joker" * jokers
-    return Battery.for_shape(name, shape, CARD_NAMES)
+def _numbered(draw: Draw) -> Draw:
+    return replace(draw, is_cards=False)
+
+
+@cache
+def draw_battery(draw: Draw, length: int | None = None) -> Battery:
+    """Return the tests for rows of a round's first `length` draws, or else of `sample_length`."""
+    is_plain_deck = draw.is_cards and draw.values == DECK_SIZE
+    shape = Shape(draw.values, draw.copies, length or sample_length(draw), is_cards=is_plain_deck)
+    names = (*CARD_NAMES, "the second Jk") if draw.is_cards else range(draw.values)
+    return Battery.for_shape("" if length else draw.name, shape, names[: draw.values])
+
+
+def shuffles(run_seed: bytes, draw: Draw, indexes: range) -> NDArray[np.uint8]:
+    """These samples of the run, one a row."""
+    label, length = f"shuffles/{draw.copies or 'replaced'}", sample_length(draw)
+    dealt = bytearray()
+    for index in indexes:
+        seeds = round_seeds(run_seed, label, index)
+        chance = round_chance(seeds.server_seed, seeds.round_id, seeds.client_seed)
+        dealt.extend(first_values(draw, chance, length))
+    return np.frombuffer(dealt, np.uint8).reshape(len(indexes), length)
 
 
 def measure_shuffles(
-    run_seed: bytes,
-    decks: int,
-    count: int,
-    workers: Workers,
-    advance: Callable[[int], None],
-    jokers: int = 0,
+    run_seed: bytes, draw: Draw, count: int, workers: Workers, advance: Callable[[int], None]
 ) -> list[Reading]:
-    """Run the battery on the run's first `count` shuffles, telling `advance` of those done."""
-    battery = shoe_battery(decks, jokers)
+    """Run the battery on the run's first `count` samples, telling `advance` of those done."""
+    battery = draw_battery(draw)
     jobs = batches(count, _CARDS_A_JOB // battery.shape.length)
 
     def tallies() -> Iterator[Tallies]:
-        for tally in workers.map(partial(_tally_shuffles, run_seed, decks, jokers), jobs):
+        for tally in workers.map(partial(_tally_shuffles, run_seed, draw), jobs):
             advance(tally.sample)
             yield tally
 
     return battery.measure(tallies())
 
 
-def _tally_shuffles(run_seed: bytes, decks: int, jokers: int, indexes: range) -> Tallies:
-    return shoe_battery(decks, jokers).tally(shuffles(run_seed, decks, indexes, jokers))
+def _tally_shuffles(run_seed: bytes, draw: Draw, indexes: range) -> Tallies:
+    return draw_battery(draw).tally(shuffles(run_seed, draw, indexes))
 
 
 def measure_bits(

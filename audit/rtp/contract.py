@@ -1,5 +1,6 @@
 """What the analysis of every family of games offers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,7 @@ from typing import NamedTuple, Protocol
 from audit.files.cards import SeenCard
 from audit.render.model import Section, Table
 from audit.rtp.appraisal import Appraiser
+from engine.errors import InputError
 from engine.games.contract import Turn
 from engine.games.events import Settled
 
@@ -61,70 +63,124 @@ class StrategySheet:
     table: Table  # the whole strategy, as it is exported
 
 
-class GameMath(Protocol):
-    """The exact analysis of one game under one strategy. Each family implements it."""
+class Wager(Protocol):
+    """The exact figures of one kind of bet, on one hand or seat."""
 
     @property
-    def strategy(self) -> str:
-        """The name of the strategy that the figures are exact for."""
-
-    @property
-    def strategy_in_words(self) -> str: ...
+    def name(self) -> str:
+        """The name that the rules give it."""
 
     @property
     def basis(self) -> str:
-        """What `rtp` is a share of."""
-
-    @property
-    def method(self) -> str:
-        """How the figures are computed, in words for a report."""
+        """What `rtp` is a share of, such as "of the initial bet"."""
 
     @property
     def rtp(self) -> Fraction:
-        """The return to player, as a share of the initial bet."""
+        """The return to player, as a share of what is first staked."""
 
     @property
-    def rtp_total_staked(self) -> Fraction:
-        """The return to player, as a share of all stakes, later ones included."""
-
-    def warnings(self) -> list[str]:
-        """What only the analysis shows to be odd about the game."""
-
-    def other_rtps(self) -> dict[str, Fraction]:
-        """The RTP on each other basis that someone might quote."""
-
-    def wagers(self) -> dict[str, Fraction]:
-        """The RTP of each bet that can be made, by what it is a share of."""
-
-    def outcome_space(self) -> tuple[str, int]:
-        """What the generator chooses among in a round, and how many of those there are."""
+    def variance(self) -> Fraction | None:
+        """In bets squared. None if it is not found along with the RTP."""
 
     def distribution(self) -> Distribution: ...
 
-    def net_wins(self) -> tuple[Mapping[Fraction, Fraction], str | None]:
-        """The chance of each net win, to about 12 places, and what was left out to list them."""
-
-    def fixed_returns(self) -> frozenset[Fraction] | None:
-        """Every multiple of its stake that one hand can be paid, if no decision adds a stake."""
-
-    def appraiser(self) -> Appraiser: ...
-
     def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
-        """Which outcome the engine's settlement of one hand or seat is."""
+        """Which outcome the engine's settlement of a stake of `bet` is."""
+
+    def json(self) -> dict[str, object]:
+        """Further keys for this wager's entry in the PAR sheet."""
+
+
+class Strategy(Protocol):
+    """The way of playing that a game's figures are exact for."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def in_words(self) -> str: ...
 
     def player(self) -> Player:
-        """Return a player who follows the analysed strategy."""
+        """Return a player who follows this strategy."""
 
     def advise(self, cards: Sequence[SeenCard]) -> Advice:
         """Return the value of each choice with these cards."""
 
-    def strategy_sheet(self) -> StrategySheet: ...
+    def sheet(self) -> StrategySheet: ...
 
-    def strategy_summary(self) -> list[Section]:
+    def summary(self) -> list[Section]:
         """Return the sections that describe the strategy in the full PAR sheet."""
 
+
+class GameMath(ABC):
+    """The exact analysis of one game under one strategy. Each family implements it."""
+
+    method: str  # how the figures are computed, in words for a report
+    wagers: Sequence[Wager]  # in the order of the rules' wagers; the first is the headline
+    strategy: Strategy | None = None  # None if the player makes no decision
+
+    @property
+    def rtp(self) -> Fraction:
+        return self.wagers[0].rtp
+
+    @property
+    def basis(self) -> str:
+        return self.wagers[0].basis
+
+    @property
+    def rtp_total_staked(self) -> Fraction:
+        """The first wager's RTP, as a share of all stakes, later ones included."""
+        return self.rtp
+
+    def wager(self, name: str) -> Wager:
+        return next(each for each in self.wagers if each.name == name)
+
+    def required_strategy(self) -> Strategy:
+        """Return the strategy, or raise InputError if the game has none."""
+        if self.strategy is None:
+            raise InputError("The player makes no decisions in this game, so it has no strategy.")
+        return self.strategy
+
+    def player(self) -> Player:
+        """Return a player who follows the strategy, if there is one."""
+        return self.strategy.player() if self.strategy else _Onlooker()
+
+    def warnings(self) -> list[str]:
+        """What only the analysis shows to be odd about the game."""
+        return []
+
+    def other_rtps(self) -> dict[str, Fraction]:
+        """The first wager's RTP on each other basis that someone might quote."""
+        return {}
+
+    def every_rtp(self) -> dict[str, Fraction]:
+        """The RTP of every bet that can be made, at every level, by what it is a share of."""
+        return {each.basis: each.rtp for each in self.wagers}
+
+    def net_wins(self) -> tuple[Mapping[Fraction, Fraction], str | None]:
+        """The first wager's chance of each net win, to about 12 places, and what was left out."""
+        return self.wagers[0].distribution().by_net or {}, None
+
+    def fixed_returns(self) -> frozenset[Fraction] | None:
+        """Every multiple of its stake that one hand can be paid, if there is such a list."""
+        return None
+
+    @abstractmethod
+    def outcome_space(self) -> tuple[str, int]:
+        """What the generator chooses among in a round, and how many of those there are."""
+
+    @abstractmethod
+    def appraiser(self) -> Appraiser: ...
+
+    @abstractmethod
     def sections(self) -> list[Section]:
         """The family's part of the PAR sheet."""
 
+    @abstractmethod
     def json(self) -> dict[str, object]:
         """The family's part of the PAR sheet, as keys of the JSON document."""
+
+
+class _Onlooker:
+    def choose(self, turn: Turn) -> str:
+        raise InputError(f"The engine asks {turn.place} to choose, but the game has no decisions.")

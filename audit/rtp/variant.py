@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Self
 
 from audit.rtp.contract import GameMath
-from audit.rtp.families import game_math
+from audit.rtp.families import game_math, read_strategy
 from engine.catalog.files import check_key_lengths, load_game, with_changes
 from engine.catalog.game import Assumption, Game
 from engine.errors import InputError
@@ -18,11 +18,11 @@ from engine.text import Decoder
 
 @dataclass(frozen=True)
 class Variant:
-    """A game after any changes to its rules, with the coins bet and any strategy chart."""
+    """A game after any changes to its rules, with the coins bet and any chosen strategy."""
 
     game: Game
     coins: int | None = None
-    chart: object | None = None
+    strategy: object | None = None  # the name of one, or what its file holds
     changes: Mapping[str, object] = field(default_factory=dict)
     chart_file: str | None = None
     base: Game | None = None  # the game before the changes, if there are any
@@ -34,19 +34,13 @@ class Variant:
         game_name: str,
         settings: Sequence[str] = (),
         coins: int | None = None,
-        chart_file: str | None = None,
+        strategy: str | None = None,
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> Self:
         """Load a game by id or path, and apply the settings, each written RULE=VALUE."""
-        game, chart, decoder = load_game(game_name), None, Decoder(encoding)
-        if chart_file is not None:
-            from audit.rtp.blackjack.chart_file import read_chart
-
-            with decoder:
-                chart = read_chart(chart_file, sheet, decoder)
-        notes = [f"{chart_file}: {note}" for note in decoder.notes if chart]
-        variant = cls(game, coins, chart, chart_file=chart_file, chart_notes=notes)
+        game = load_game(game_name)
+        variant = cls(game, coins).played_by(strategy, sheet, encoding)
         if not settings:
             return variant
         changes = dict(map(_read_setting, settings))
@@ -57,6 +51,19 @@ class Variant:
         except InputError as error:
             raise InputError(f"--set: {error}") from None
 
+    def played_by(
+        self, choice: str | None, sheet: str | None = None, encoding: str | None = None
+    ) -> Self:
+        """Return this variant under the strategy of this name, or the one in this file."""
+        game, decoder = self.game, Decoder(encoding)
+        if choice is None:
+            return self
+        strategy = read_strategy(game.family.name, game.rules, choice, sheet, decoder)
+        if isinstance(strategy, str):
+            return replace(self, strategy=strategy)
+        notes = [f"{choice}: {note}" for note in decoder.notes]
+        return replace(self, strategy=strategy, chart_file=choice, chart_notes=notes)
+
     @property
     def title(self) -> str:
         """The game's name and id, with any changes and chart."""
@@ -66,7 +73,7 @@ class Variant:
             + (" a coin" if key.rpartition(".")[2] in pays and isinstance(value, int) else "")
             for key, value in self.changes.items()
         ]
-        details += [f"the chart {self.chart_file}"] if self.chart else []
+        details += [f"the chart {self.chart_file}"] if self.chart_file else []
         return f"{self.game.name} ({self.game.id})" + (
             f", with {', '.join(details)}" if details else ""
         )
@@ -77,7 +84,7 @@ class Variant:
         return [*self.game.omissions, *self.chart_notes]
 
     def analyse(self) -> GameMath:
-        return game_math(self.game.family.name, self.game.rules, self.coins, self.chart)
+        return game_math(self.game.family.name, self.game.rules, self.coins, self.strategy)
 
     def analyse_base(self) -> GameMath | None:
         """Return the analysis of the game before its changes, or None if there are none."""

@@ -112,7 +112,7 @@ def strategy(game: Game) -> Sequence[Section]:
     """The game's strategy chart, as `audit strategy` makes it."""
     from audit.rtp.variant import Variant
 
-    return Variant(game).analyse().strategy_sheet().summary
+    return Variant(game).analyse().required_strategy().sheet().summary
 
 
 def monitoring(home: Home, question: MonitorQuestion) -> Analysis:

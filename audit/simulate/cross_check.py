@@ -1,15 +1,15 @@
 """The engine against the math: simulated outcomes, tested against the exact probabilities."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import log, sqrt
 
 from scipy.special import ndtr, ndtri
 
-from audit.rtp.contract import Distribution, GameMath, Outcome
-from audit.simulate.rounds import OutcomeTally, play_rounds
+from audit.rtp.contract import Distribution, GameMath, Outcome, Wager
+from audit.simulate.rounds import OutcomeTally, Settlement, play_rounds
 from audit.stats.sums import sum_tail_bound
 from audit.stats.tails import binomial_tails
 from audit.verdict import Verdict
@@ -33,15 +33,12 @@ class SimulatedOutcome:
 
 
 @dataclass(frozen=True)
-class CrossCheck:
-    """The result of playing the engine and testing its outcomes against the exact math."""
+class WagerCheck:
+    """The tests of one wager, on the one stake of each round that was tallied for it."""
 
-    confidence: float
-    seed: bytes
-    hands: int
-    tally: OutcomeTally
+    name: str
     exact_rtp: Fraction
-    counts_by_net: Counter[Fraction]  # of the one hand tallied in each round
+    counts_by_net: Counter[Fraction]
     frequencies: list[SimulatedOutcome]
     standard_error: float
     rtp_p_value: float
@@ -49,23 +46,55 @@ class CrossCheck:
 
     @property
     def rtp(self) -> float:
-        """The simulated RTP, of the one hand tallied in each round."""
+        """The simulated RTP."""
         return 1 + moment(self.counts_by_net, 1)
 
     @property
-    def level(self) -> float:
-        """The p-value at which one test fails: the outcomes and the RTP share the risk equally."""
-        return (1 - self.confidence) / (len(self.frequencies) + 1)
+    def p_values(self) -> list[float]:
+        return [self.rtp_p_value, *(each.p_value for each in self.frequencies)]
+
+    def smallest_rtp_error(self, level: float) -> float:
+        """About the least RTP error that the RTP test alone would find nine times in ten."""
+        return (sqrt(2 * log(2 / level)) + float(ndtri(0.9))) * self.standard_error
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """The result of playing the engine and testing its outcomes against the exact math."""
+
+    confidence: float
+    seed: bytes
+    hands: int
+    tally: OutcomeTally
+    wagers: Sequence[WagerCheck]
+    is_only_wager: bool = True  # whether the game has no more than one
 
     @property
-    def smallest_rtp_error(self) -> float:
-        """About the least RTP error that the RTP test alone would find nine times in ten."""
-        return (sqrt(2 * log(2 / self.level)) + float(ndtri(0.9))) * self.standard_error
+    def p_values(self) -> list[float]:
+        return [p_value for wager in self.wagers for p_value in wager.p_values]
+
+    @property
+    def level(self) -> float:
+        """The p-value at which one test fails: all the tests share the risk equally."""
+        return (1 - self.confidence) / len(self.p_values)
+
+    @property
+    def unseen(self) -> list[str]:
+        """The outcomes that never came."""
+        return [
+            each.outcome.name + self.on(wager)
+            for wager in self.wagers
+            for each in wager.frequencies
+            if not each.count
+        ]
+
+    def on(self, wager: WagerCheck) -> str:
+        """Return the words that say which wager is meant, if the game has several."""
+        return "" if self.is_only_wager else f" on {wager.name}"
 
     @property
     def verdict(self) -> Verdict:
-        least = min(self.rtp_p_value, *(each.p_value for each in self.frequencies))
-        if least <= self.level or self.tally.unbalanced:
+        if min(self.p_values) <= self.level or self.tally.unbalanced:
             return Verdict.FAIL
         return Verdict.PASS if self.tally.rounds >= FEWEST_ROUNDS else Verdict.INSUFFICIENT
 
@@ -73,8 +102,8 @@ class CrossCheck:
 def cross_check(
     game: Game,
     math: GameMath,
-    distribution: Distribution,
     *,
+    wagers: Sequence[str] = (),
     coins: int | None,
     hands: int,
     rounds: int,
@@ -83,33 +112,50 @@ def cross_check(
     advance: Callable[[int], None],
     confidence: float = 0.99,
 ) -> CrossCheck:
-    """Play rounds by the analysed strategy, and test each outcome's count and the RTP."""
-    bet = game.rules.level_bet(_AMOUNT * game.rules.bet_unit, hands, coins)
-    one_bet = game.rules.read_bet(bet).total // hands
-    tally = play_rounds(game, math.player(), bet, hands, rounds, seed, workers, advance)
+    """Play rounds by the analysed strategy, and test each outcome's count and the RTP.
 
+    The named wagers, or else all of the game's, ride on the same rounds.
+    """
+    amounts = {name: _AMOUNT * game.bet_unit(name) for name in wagers or game.rules.wagers}
+    bet = game.level_bet(_AMOUNT * game.bet_unit(), hands, coins, amounts)
+    stakes = {stake.wager: stake.total for stake in game.rules.read_bet(bet).stakes}
+    tally = play_rounds(game, math.player(), bet, rounds, seed, workers, advance)
+    checks = [_check_wager(math.wager(name), stakes[name], tally) for name in amounts]
+    return CrossCheck(confidence, seed, hands, tally, checks, len(math.wagers) == 1)
+
+
+def _check_wager(wager: Wager, stake: int, tally: OutcomeTally) -> WagerCheck:
+    distribution = wager.distribution()
     outcomes: Counter[Outcome] = Counter()
     nets: Counter[Fraction] = Counter()
-    for settlement, count in sorted(tally.settlements.items()):
-        results = [Settled("", *each) for each in settlement]
-        outcomes[math.outcome_of(results, one_bet)] += count
-        nets[Fraction(sum(each.paid - each.staked for each in results), one_bet)] += count
+    for results, count in _of_wager(wager, tally.settlements):
+        outcomes[wager.outcome_of(results, stake)] += count
+        nets[Fraction(sum(each.paid - each.staked for each in results), stake)] += count
     # One impossible pay is a failure, whichever hand it is on.
-    for settlement, count in sorted(tally.untested.items()):
-        outcome = math.outcome_of([Settled("", *each) for each in settlement], one_bet)
-        if outcome not in distribution.chances:
+    for results, count in _of_wager(wager, tally.untested):
+        if (outcome := wager.outcome_of(results, stake)) not in distribution.chances:
             outcomes[outcome] += count
     chances = {**distribution.chances}
     chances |= {outcome: Fraction(0) for outcome in outcomes if outcome not in chances}
     frequencies = [
         SimulatedOutcome(
-            outcome, chance, outcomes[outcome], _p_value(outcomes[outcome], rounds, chance)
+            outcome, chance, outcomes[outcome], _p_value(outcomes[outcome], tally.rounds, chance)
         )
         for outcome, chance in chances.items()
     ]
-    error = _standard_error(nets, math.rtp, distribution)
-    rtp_test = _test_rtp(nets, math.rtp, distribution, error)
-    return CrossCheck(confidence, seed, hands, tally, math.rtp, nets, frequencies, error, *rtp_test)
+    error = _standard_error(nets, wager.rtp, distribution)
+    rtp_test = _test_rtp(nets, wager.rtp, distribution, error)
+    return WagerCheck(wager.name, wager.rtp, nets, frequencies, error, *rtp_test)
+
+
+def _of_wager(
+    wager: Wager, counts: Counter[tuple[str, Settlement]]
+) -> list[tuple[list[Settled], int]]:
+    return [
+        ([Settled("", *each) for each in settlement], count)
+        for (name, settlement), count in sorted(counts.items())
+        if name == wager.name
+    ]
 
 
 def moment(counts: Counter[Fraction], power: int, about: float = 0) -> float:

@@ -1,12 +1,12 @@
 """Rounds played by the real engine, on the production generator, under the analyser's strategy.
 
-Hands and seats of one round depend on each other, so only one of them is tallied for the tests:
-a different one in each round. That keeps the sample independent.
+Hands and seats of one round depend on each other, so only one stake on each wager is tallied for
+the tests: a different one in each round. That keeps each wager's sample independent.
 """
 
 import pickle
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -15,12 +15,12 @@ from audit.simulate.seeds import round_seeds
 from audit.workers import Workers, batches
 from engine.catalog.game import Game, game_from_document
 from engine.games.contract import Document, Round
-from engine.games.events import Settled, position_of
-from rng.seeds import round_shoe
+from engine.games.events import Settled
+from rng.seeds import round_chance
 
 _ROUNDS_A_JOB = 5_000
 
-# How one hand or seat was settled: the outcome, stake and pay of each hand that it became.
+# How one stake was settled: the outcome, stake and pay of each hand or spin that it became.
 Settlement = tuple[tuple[str, int, int], ...]
 
 
@@ -32,24 +32,23 @@ class OutcomeTally:
     staked: int = 0
     paid: int = 0
     unbalanced: int = 0  # rounds whose totals are not the sums of their settlements
-    settlements: Counter[Settlement] = field(default_factory=Counter)
-    untested: Counter[Settlement] = field(default_factory=Counter)  # of the other hands
+    # Both by wager. The untested settlements are those of the other hands or seats.
+    settlements: Counter[tuple[str, Settlement]] = field(default_factory=Counter)
+    untested: Counter[tuple[str, Settlement]] = field(default_factory=Counter)
 
-    def add_round(self, state: Round, hands: int, tested: int) -> None:
-        """Count a finished round's money and settlements. `tested` is the hand for the tests."""
-        by_hand: list[Settlement] = [()] * hands
-        staked = paid = 0
-        for event in state.showdown:
-            if type(event) is Settled:
-                by_hand[position_of(event.on) - 1] += ((event.outcome, event.staked, event.paid),)
-                staked += event.staked
-                paid += event.paid
+    def add_round(self, state: Round, stakes_of: Mapping[str, Sequence[int]], number: int) -> None:
+        """Count a finished round. `stakes_of` gives each wager's places among the bet's stakes."""
+        results = [event for event in state.showdown if type(event) is Settled]
+        sums = sum([each.staked for each in results]), sum([each.paid for each in results])
         self.staked += state.staked
         self.paid += state.paid
-        self.unbalanced += staked != state.staked or paid != state.paid
-        self.settlements[by_hand.pop(tested)] += 1
-        for settlement in by_hand:
-            self.untested[settlement] += 1
+        self.unbalanced += sums != (state.staked, state.paid)
+        by_stake = state.settlements
+        for wager, places in stakes_of.items():
+            for place in places:
+                settlement = tuple([(it.outcome, it.staked, it.paid) for it in by_stake[place]])
+                is_tested = place == places[number % len(places)]
+                (self.settlements if is_tested else self.untested)[wager, settlement] += 1
 
     def add(self, other: "OutcomeTally") -> None:
         self.rounds += other.rounds
@@ -64,7 +63,6 @@ class OutcomeTally:
 class _Job:
     rules_document: Document
     bet: Document
-    hands: int
     player: bytes  # pickled once, since a poker strategy is large
     run_seed: bytes
     rounds: range
@@ -74,7 +72,6 @@ def play_rounds(
     game: Game,
     player: Player,
     bet: Document,
-    hands: int,
     rounds: int,
     run_seed: bytes,
     workers: Workers,
@@ -83,7 +80,7 @@ def play_rounds(
     """Play so many rounds on the workers, and return their tally."""
     pickled = pickle.dumps(player)
     jobs = (
-        _Job(game.document, bet, hands, pickled, run_seed, numbers)
+        _Job(game.document, bet, pickled, run_seed, numbers)
         for numbers in batches(rounds, _ROUNDS_A_JOB)
     )
     total = OutcomeTally()
@@ -96,13 +93,16 @@ def play_rounds(
 def _play(job: _Job) -> OutcomeTally:
     game, choose = game_from_document(job.rules_document), _unpickled(job.player).choose
     bet, tally = game.rules.read_bet(job.bet), OutcomeTally(rounds=len(job.rounds))
+    stakes_of = defaultdict(list)
+    for place, stake in enumerate(bet.stakes):
+        stakes_of[stake.wager].append(place)
     for number in job.rounds:
         seeds = round_seeds(job.run_seed, "rounds", number)
-        shoe = round_shoe(game.unshuffled, seeds.server_seed, seeds.round_id, seeds.client_seed)
-        state = game.deal(bet, shoe)
+        chance = round_chance(seeds.server_seed, seeds.round_id, seeds.client_seed)
+        state = game.deal(bet, chance)
         while state.turn:
-            state = state.act(choose(state.turn), shoe)
-        tally.add_round(state, job.hands, tested=number % job.hands)
+            state = state.act(choose(state.turn), chance)
+        tally.add_round(state, stakes_of, number)
     return tally
 
 

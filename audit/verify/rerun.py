@@ -14,7 +14,7 @@ from engine.games.contract import Bet, Round, Turn
 from engine.games.events import Event
 from engine.ledger.records import Action, Close, Deal, Open, RoundRecord, Void
 from engine.money import format_money
-from rng.seeds import round_shoe
+from rng.seeds import round_chance
 
 _RULES_GIVE = "the rules give"
 _REPLAY_GIVES = "replay gives"
@@ -63,13 +63,13 @@ def rerun(
     MismatchError if the bet or an action breaks the rules, or the log ends the round too soon.
     """
     seeds = map(bytes.fromhex, (close.server_seed, opened.round, deal.client_seed))
-    shoe = round_shoe(game.unshuffled, *seeds)
-    state = game.deal(_bet(game, opened), shoe)
+    chance = round_chance(*seeds)
+    state = game.deal(_bet(game, opened), chance)
     yield ReplayedStep(deal, state.events, state=state)
     for record in actions:
         before = state
         try:
-            state = before.act(record.action, shoe)
+            state = before.act(record.action, chance)
         except IllegalActionError as error:
             raise MismatchError(f"{step_name(record)} breaks the rules: {error}") from None
         if record.by == "timeout":

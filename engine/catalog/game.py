@@ -1,5 +1,6 @@
 """A game, and its rules document: everything that can change a round, and no display text."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -9,11 +10,11 @@ from pydantic import Field, model_validator
 
 from engine import canonical
 from engine.errors import InputError, UnsupportedError
-from engine.games.contract import Bet, CardSource, Document, Family, Round, Rules
+from engine.games.chance import Chance
+from engine.games.contract import Bet, Document, Family, Round, Rules, Stake
 from engine.games.families import FAMILIES, read_rules
-from engine.schema import StrictModel, quoted
+from engine.schema import StrictModel, quoted, suggestion
 from rng.commitments import rules_digest
-from rng.shoe import unshuffled
 
 MAX_BET = 10**12
 # An assumption that begins so records part of a paytable that the game file lacks. A key of its
@@ -37,6 +38,13 @@ _Amount = Annotated[int, Field(ge=1, le=MAX_BET, description="In minor units, su
 _Seconds = Annotated[int, Field(ge=1, le=366 * _DAY)]
 
 
+class WagerLimits(StrictModel):
+    """The least and the most that may be staked on one wager, in place of the table's limits."""
+
+    min_bet: _Amount
+    max_bet: _Amount
+
+
 class TableTerms(StrictModel):
     """The terms of play. They do not touch the math."""
 
@@ -50,12 +58,25 @@ class TableTerms(StrictModel):
         default=30 * _DAY, description="After this long, the timeout policy finishes a round."
     )
     timeout_policy: Literal["stand-pat"] = "stand-pat"
+    limits: dict[str, WagerLimits] = Field(
+        default={}, description="Other limits for some wagers, such as side bets, by their names."
+    )
 
     @model_validator(mode="after")
     def _require_a_bet(self) -> Self:
-        if self.min_bet > self.max_bet:
-            raise InputError("table.min_bet is above table.max_bet, so no bet is allowed.")
+        named = {f"table.limits.{wager}": limits for wager, limits in self.limits.items()}
+        for name, limits in {"table": self.limits_of(""), **named}.items():
+            if limits.min_bet > limits.max_bet:
+                raise InputError(f"{name}.min_bet is above {name}.max_bet, so no bet is allowed.")
         return self
+
+    def limits_of(self, wager: str) -> WagerLimits:
+        """The wager's own limits, or else the table's."""
+        return self.limits.get(wager) or WagerLimits(min_bet=self.min_bet, max_bet=self.max_bet)
+
+    def document(self) -> Document:
+        """The terms as they are logged. An empty `limits` is left out, as 0.1.0 has no such key."""
+        return self.model_dump(exclude=None if self.limits else {"limits"})
 
 
 class Assumption(StrictModel):
@@ -79,6 +100,20 @@ class Game:
     table: TableTerms
     assumptions: tuple[Assumption, ...] = ()
 
+    def __post_init__(self) -> None:
+        wagers = self.rules.wagers
+        for wager in self.table.limits:
+            if len(wagers) == 1:
+                raise InputError(
+                    "This game has one wager, so table.min_bet and table.max_bet are its limits; "
+                    "leave out table.limits."
+                )
+            if wager not in wagers:
+                raise InputError(
+                    f"table.limits names {quoted(wager)}, which is not a wager of this game; "
+                    + suggestion(wager, wagers)
+                )
+
     @property
     def omissions(self) -> list[str]:
         """The assumptions that say what the game lacks of the paytable that it was made from."""
@@ -93,7 +128,7 @@ class Game:
     @cached_property
     def document(self) -> Document:
         """The rules document, as it is logged."""
-        return {"game": self.id, "table": self.table.model_dump(), **self.math_document}
+        return {"game": self.id, "table": self.table.document(), **self.math_document}
 
     @cached_property
     def digest(self) -> bytes:
@@ -105,10 +140,27 @@ class Game:
         """The hash of `math_document`, which games that differ only in ID or table terms share."""
         return rules_digest(canonical.encode(self.math_document))
 
-    @cached_property
-    def unshuffled(self) -> bytes:
-        """The game's cards, in the order in which its shoe starts."""
-        return unshuffled(self.rules.decks, self.rules.jokers)
+    @property
+    def usual_wager(self) -> str:
+        """The wager that is meant when none is named."""
+        return next(iter(self.rules.wagers))
+
+    def bet_unit(self, wager: str | None = None) -> int:
+        """What every amount on this wager, or on the usual one, must be a multiple of."""
+        wagers = self.rules.wagers
+        if wager is not None and wager not in wagers:
+            raise InputError(f"{self.id} has no wager {quoted(wager)}; {suggestion(wager, wagers)}")
+        return wagers[wager or self.usual_wager]
+
+    def level_bet(
+        self,
+        amount: int,
+        hands: int = 1,
+        coins: int | None = None,
+        wagers: Mapping[str, int] | None = None,
+    ) -> Document:
+        """The bet that `Rules.level_bet` describes."""
+        return self.rules.level_bet(amount, hands, coins, wagers or {})
 
     def read_bet(self, document: Document) -> Bet:
         """The validated bet. The table's limits bind it, but no double, split or insurance."""
@@ -127,25 +179,30 @@ class Game:
         return {}
 
     def _check_bet(self, document: Document) -> Bet:
-        bet, table, unit = self.rules.read_bet(document), self.table, self.rules.bet_unit
-        for amount in bet.amounts:
-            if not table.min_bet <= amount <= table.max_bet:
-                raise InputError(
-                    f"A bet of {quoted(amount)} is outside the table's limits; "
-                    f"bet from {table.min_bet} to {table.max_bet}, in minor units such as cents."
-                )
-            if amount % unit:
-                raise InputError(
-                    f"A bet of {amount} would need a payout to be rounded; "
-                    f"bet a multiple of {unit}."
-                )
+        bet = self.rules.read_bet(document)
+        for stake in bet.stakes:
+            self._check_stake(stake)
         if self.rules.max_payout(bet) > canonical.MAX_INTEGER:
             raise InputError("This bet could win more than the log can record (2^53); bet less.")
         return bet
 
-    def deal(self, bet: Bet, cards: CardSource) -> Round:
-        """The round as it stands after the first cards are dealt."""
-        return self.family.deal(self.rules, bet, cards)
+    def _check_stake(self, stake: Stake) -> None:
+        amount, limits = stake.amount, self.table.limits_of(stake.wager)
+        on = f" on {stake.wager}" if len(self.rules.wagers) > 1 else ""
+        if not limits.min_bet <= amount <= limits.max_bet:
+            raise InputError(
+                f"A bet of {quoted(amount)}{on} is outside the table's limits; "
+                f"bet from {limits.min_bet} to {limits.max_bet}, in minor units such as cents."
+            )
+        if amount % (unit := self.bet_unit(stake.wager)):
+            raise InputError(
+                f"A bet of {amount}{on} would need a payout to be rounded; "
+                f"bet a multiple of {unit}."
+            )
+
+    def deal(self, bet: Bet, chance: Chance) -> Round:
+        """The round as it stands at the player's first decision, or over if there is none."""
+        return self.family.deal(self.rules, bet, chance)
 
 
 def game_from_document(document: Document) -> Game:

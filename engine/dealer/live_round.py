@@ -10,6 +10,7 @@ from engine.build import build_digest
 from engine.catalog.game import Game
 from engine.dealer.requests import Act, DealRound, OpenRound, Reply
 from engine.errors import ConflictError, InputError
+from engine.games.chance import Chance
 from engine.games.contract import Round
 from engine.ledger import records
 from engine.ledger.merkle import leaf_hash
@@ -17,8 +18,7 @@ from engine.ledger.records import Action, Close, Deal, Open, RoundRecord, Status
 from engine.ledger.signing import Entry, Signer, sign_receipt
 from engine.ledger.summary import RoundSummary, summarise
 from rng import commitments
-from rng.seeds import round_shoe
-from rng.shoe import Shoe
+from rng.seeds import round_chance
 
 _DEAL_SEQ = 1
 
@@ -49,7 +49,7 @@ class LiveRound:
         self._saved = len(entries)
         # The game after each step that has been played so far, by the step's seq.
         self._states: dict[int, Round] = {}
-        self._shoe: Shoe | None = None
+        self._chance: Chance | None = None
 
     @classmethod
     def open(
@@ -181,16 +181,16 @@ class LiveRound:
     def _deal(self, client_seed: str) -> Round:
         game, round_id = self._game, bytes.fromhex(self.opened.round)
         seeds = (self.server_seed, round_id, bytes.fromhex(client_seed))
-        self._shoe = round_shoe(game.unshuffled, *seeds)
-        return game.deal(game.read_bet(self.opened.bet), self._shoe)
+        self._chance = round_chance(*seeds)
+        return game.deal(game.read_bet(self.opened.bet), self._chance)
 
     def _state_after(self, seq: int) -> Round:
         for step in range(_DEAL_SEQ + len(self._states), seq + 1):
             record = self._records[step]
             if isinstance(record, Deal):
                 self._states[step] = self._deal(record.client_seed)
-            elif isinstance(record, Action) and self._shoe:
-                self._states[step] = self._states[step - 1].act(record.action, self._shoe)
+            elif isinstance(record, Action) and self._chance:
+                self._states[step] = self._states[step - 1].act(record.action, self._chance)
             else:
                 self._states[step] = self._states[step - 1]
         return self._states[seq]
@@ -198,8 +198,8 @@ class LiveRound:
     def _act(self, action: str, by: Literal["player", "timeout"], now: int) -> None:
         seq = len(self._records)
         before = self._state_after(seq - 1)
-        assert self._shoe is not None
-        state = self._states[seq] = before.act(action, self._shoe)
+        assert self._chance is not None
+        state = self._states[seq] = before.act(action, self._chance)
         place, staked = self._next_place(now), state.staked - before.staked
         self._add(Action(**place, action=action, by=by, shown=state.events, staked=staked))
         self._close_if_over(state, now)

@@ -6,21 +6,14 @@ from typing import Any, Protocol, Self, TypeAlias
 from msgspec import Struct
 
 from engine.cards import Card
-from engine.games.events import Event
+from engine.games.chance import Chance, Draw
+from engine.games.events import Event, Settled
 from engine.schema import StrictModel
 
 HIDDEN_CARD = "??"
+MAIN_WAGER = "main"  # in a game whose other wagers, if it has any, are side bets
 
 Document: TypeAlias = Mapping[str, Any]
-
-
-class CardSource(Protocol):
-    """Where a round gets its cards: a shuffled shoe, or cards that a test has stacked."""
-
-    def draw(self) -> Card: ...
-
-    def fork(self) -> Self:
-        """A source of its own that holds a copy of the cards left."""
 
 
 class Turn(Struct, frozen=True):
@@ -60,6 +53,10 @@ class Round(Protocol):
         """Once the round is over: what was turned up, and how each stake was settled."""
 
     @property
+    def settlements(self) -> tuple[tuple[Settled, ...], ...]:
+        """Once the round is over: for each of the bet's stakes, how all that came of it ended."""
+
+    @property
     def drawn(self) -> tuple[Card, ...]:
         """Every card drawn so far, in order, including hidden ones."""
 
@@ -74,19 +71,31 @@ class Round(Protocol):
     def view(self) -> tuple[HandView, ...]:
         """The hands as the player may see them now."""
 
-    def act(self, action: str, cards: CardSource) -> Self:
+    def act(self, action: str, chance: Chance) -> Self:
         """The round after an action. One that `turn` does not offer raises IllegalActionError."""
 
     def stand_pat(self) -> str:
         """The action taken for a player who never returns. It risks no more money."""
 
 
+class Stake(Struct, frozen=True):
+    """One part of a bet."""
+
+    place: str
+    wager: str
+    amount: int  # what the limits bind: the stake, or the value of one of its coins
+    coins: int = 1
+
+    @property
+    def total(self) -> int:
+        return self.amount * self.coins
+
+
 class Bet(Protocol):
     """What a player stakes to start a round."""
 
     @property
-    def amounts(self) -> tuple[int, ...]:
-        """The amounts that the table's limits bind."""
+    def stakes(self) -> tuple[Stake, ...]: ...
 
     @property
     def total(self) -> int: ...
@@ -100,14 +109,15 @@ class Rules(Protocol):
         """The lowest version of the family that can hold these rules."""
 
     @property
-    def decks(self) -> int: ...
+    def draws(self) -> tuple[Draw, ...]:
+        """What a round draws from."""
 
     @property
-    def jokers(self) -> int: ...
+    def wagers(self) -> Mapping[str, int]:
+        """The bet unit of each wager, by its name. The first wager is the game's usual one.
 
-    @property
-    def bet_unit(self) -> int:
-        """Every amount bet is a multiple of this, so that no payout needs rounding."""
+        Every amount bet on a wager is a multiple of its unit, so that no payout needs rounding.
+        """
 
     @property
     def max_hands(self) -> int:
@@ -128,8 +138,13 @@ class Rules(Protocol):
     def max_payout(self, bet: Any) -> int:
         """The most that a round can pay on one of the family's own bets, stakes included."""
 
-    def level_bet(self, amount: int, hands: int, coins: int | None) -> Document:
-        """The bet of the same amount on each of several hands."""
+    def level_bet(
+        self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
+    ) -> Document:
+        """The same bet on each of several hands, with the given amount on each of `wagers`.
+
+        `amount` goes on the usual wager, if `wagers` is empty or holds only side bets to it.
+        """
 
 
 class Family(Struct, frozen=True):
@@ -143,7 +158,7 @@ class Family(Struct, frozen=True):
     semantics: int  # the version, from 1
     sections: type[StrictModel]  # the family's tables of a game file
     make_rules: Callable[[Any], Rules]  # from those tables, once validated
-    deal: Callable[[Any, Any, CardSource], Round]  # takes the family's own rules and bet
+    deal: Callable[[Any, Any, Chance], Round]  # takes the family's own rules and bet
 
     def read_rules(self, sections: Document) -> Rules:
         """The rules that a game file's tables give. Raises InputError if they are not valid."""

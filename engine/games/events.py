@@ -4,7 +4,6 @@ A place is "dealer", "seat 1", "seat 1b" (split from it), "seat 1 insurance", "p
 Cards are written with spaces between them.
 """
 
-from functools import cache
 from typing import ClassVar, TypeAlias
 
 from msgspec import Struct
@@ -66,9 +65,3 @@ class Settled(_Event, frozen=True, tag="settled"):
 
 
 Event: TypeAlias = Dealt | FaceDown | Revealed | Peeked | Split | Staked | Settled
-
-
-@cache
-def position_of(place: str) -> int:
-    """The number of the seat or hand that a settled place belongs to."""
-    return int(place.split()[1].rstrip("bcd"))

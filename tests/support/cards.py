@@ -11,8 +11,13 @@ def cards(text):
     return tuple(CARDS_BY_NAME[name] for name in names)
 
 
+def unshuffled_cards(game):
+    """The game's cards, in the order in which its shoe starts."""
+    return game.rules.draws[0].items
+
+
 class StackedCards:
-    """Deals the given cards in order. A fork goes on from the same stack."""
+    """A Chance that deals the given cards or numbers in order. A fork shares the stack."""
 
     def __init__(self, stack):
         self.left = list(cards(stack) if isinstance(stack, str) else stack)
@@ -21,6 +26,13 @@ class StackedCards:
     def draw(self):
         assert self.left, "the game drew more cards than were stacked"
         return self.left.pop(0)
+
+    def shoe(self, _items):
+        return self
+
+    def below(self, n):
+        assert 0 <= self.left[0] < n, f"{self.left[0]} was stacked for a draw below {n}"
+        return self.draw()
 
     def fork(self):
         self.forks += 1

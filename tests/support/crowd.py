@@ -50,7 +50,7 @@ class Crowd:
         seed = random.Random(name).randbytes(32)
         if reply is None:
             commitment = commitments.client_commitment(seed).hex()
-            bet, digest = self._game.rules.level_bet(100, 1, None), self._game.digest.hex()
+            bet, digest = self._game.level_bet(100, 1, None), self._game.digest.hex()
             return OpenRound(commitment, digest, bet, f"p{player}", "test", "real", "player")
         if reply.turn is None:
             return DealRound(reply.round_id, seed.hex())

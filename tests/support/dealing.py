@@ -41,7 +41,7 @@ class Casino:
         self.client_seeds[commitments.round_id(self.dealer.register.origin, commitment).hex()] = (
             seed
         )
-        bet = self.game.rules.level_bet(amount, hands, None)
+        bet = self.game.level_bet(amount, hands, None)
         digest = self.game.digest.hex()
         return OpenRound(commitment.hex(), digest, bet, player, "test", mode, "player")
 

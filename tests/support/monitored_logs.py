@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.dealer.dealer import MAX_BATCH
 from engine.dealer.requests import Act, DealRound
 from rng import commitments
-from rng.seeds import SERVER_SEED_BYTES, round_shoe
+from rng.seeds import SERVER_SEED_BYTES, round_chance
 from tests.support.games import game_with
 
 # Splits are most of an analysis's work.
@@ -21,7 +21,7 @@ class Foresight:
         self.game, self.bet, self.seeds = game, game.read_bet(bet), seeds
 
     def shoe(self):
-        return round_shoe(self.game.unshuffled, *self.seeds)
+        return round_chance(*self.seeds)
 
     def after(self, actions, choose=None):
         """The round after these actions, and then to its end if `choose` is given."""

@@ -55,7 +55,7 @@ def poker_games(draw):
 
 @st.composite
 def bets(draw, game):
-    amounts = st.integers(1, 100).map(lambda units: units * game.rules.bet_unit)
+    amounts = st.integers(1, 100).map(lambda units: units * game.bet_unit())
     if game.family.name == "blackjack":
         return {"seats": draw(st.lists(amounts, min_size=1, max_size=game.rules.max_hands))}
     hands = draw(st.sampled_from(game.rules.draw.hands))

@@ -10,7 +10,7 @@ from engine.catalog.files import game_text
 from engine.ledger import records
 from engine.money import format_money
 from rng import commitments
-from rng.seeds import round_shoe
+from rng.seeds import round_chance
 from tests.support.dealing import Casino
 from tests.support.serving import serving
 
@@ -111,7 +111,7 @@ class Sitting:
         while True:
             self.seed = self.casino.random.randbytes(32)
             round_id = commitments.round_id(origin, commitments.client_commitment(self.seed))
-            shoe = round_shoe(game.unshuffled, server_seed, round_id, self.seed)
+            shoe = round_chance(server_seed, round_id, self.seed)
             if _goes(game.deal(game.read_bet(bet), shoe), shoe, steps):
                 break
         self.round_id, self.casino.entropy = round_id.hex(), lambda _size: server_seed

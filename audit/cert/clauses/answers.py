@@ -56,11 +56,11 @@ def _passes_if(holds: bool, evidence: str) -> Answer:
 
 def engine(check: CrossCheck, _clause: Clause) -> Answer:
     """Answer whether the engine's simulated rounds agree with the exact math."""
-    p_values = [check.rtp_p_value, *(each.p_value for each in check.frequencies)]
+    p_values = check.p_values
     evidence = _least(len(p_values), min(p_values), check.level)
     if check.verdict != Verdict.PASS:
         evidence = conclusion(check)
-    elif unseen := [each.outcome.name for each in check.frequencies if not each.count]:
+    elif unseen := check.unseen:
         evidence += f" Not among the hands tested: {', '.join(unseen)}."
     is_certain = bool(check.tally.unbalanced) or _is_beyond_chance(p_values)
     status = Status.FAIL if is_certain else _STATUS_OF[check.verdict]
@@ -120,7 +120,7 @@ def unbiased(evidence: Evidence, _clause: Clause) -> Answer:
     return Answer(
         Status.PASS,
         f"Of all {WORD_VALUES:,} words, those kept fall evenly on every range up to "
-        f"{len(evidence.game.unshuffled)}. The shuffle gives each order of {SMALL_DECK} cards in "
+        f"{evidence.widest_range}. The shuffle gives each order of {SMALL_DECK} cards in "
         "exactly one way.",
     )
 
@@ -147,7 +147,7 @@ def rtp_floor(evidence: Evidence, clause: Clause) -> Answer:
     """Answer whether every wager's RTP is at least the clause's minimum."""
     if evidence.game.omissions:
         return _INCOMPLETE
-    wager, lowest = min(evidence.math.wagers().items(), key=lambda each: each[1])
+    wager, lowest = min(evidence.math.every_rtp().items(), key=lambda each: each[1])
     sentence = f"The lowest RTP under best play is {percent(lowest).text} {wager}."
     return _passes_if(lowest >= Fraction(clause.floor, 100), sentence)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from audit.log_io.exports import round_rows
 from audit.log_io.files import trusted_root
 from audit.log_io.rounds import replay_round
-from audit.play.client import usual_amount
+from audit.play.bets import chosen_bet
 from audit.rtp.contract import Player
 from audit.verdict import Verdict
 from engine.catalog.files import load_game, shipped_ids
@@ -35,10 +35,8 @@ class Drill(NamedTuple):
 
 
 def table_bet(game: Game, hands: int) -> dict[str, object]:
-    """Return a usual bet on so many hands, or raise InputError if the table's limits bar it."""
-    bet = dict(game.rules.level_bet(usual_amount(game), hands, None))
-    game.read_bet(bet)
-    return bet
+    """Return a usual bet on every wager, or raise InputError if the table's limits bar it."""
+    return dict(chosen_bet(game, None, hands, None, list(game.rules.wagers)))
 
 
 def run_drill(game: Game, hands: int, player: Player) -> Drill:
@@ -85,7 +83,7 @@ def _with_other_math(game: Game) -> Game:
         for each in map(load_game, shipped_ids())
         if each.family.name == game.family.name and each.math_digest != game.math_digest
     )
-    return replace(game, family=other.family, rules=other.rules)
+    return replace(other, id=game.id)
 
 
 def _deal(dealer: Dealer, digest: str, bet: dict[str, object], number: int) -> Reply:

@@ -55,16 +55,21 @@ class Evidence:
     @cached_property
     def distribution(self) -> Distribution:
         with self._progress("Counting every outcome", None):
-            return self.math.distribution()
+            return self.math.wagers[0].distribution()
 
     @cached_property
     def strategy_summary(self) -> list[Section]:
-        return self.math.strategy_summary()
+        return self.math.strategy.summary() if self.math.strategy else []
+
+    @property
+    def widest_range(self) -> int:
+        """The most possibilities that one of the game's draws chooses among."""
+        return max(draw.widest_range for draw in self.game.rules.draws)
 
     @cached_property
     def biased_ranges(self) -> list[int]:
         with self._progress("Trying every word in every range", None):
-            return biased_ranges(len(self.game.unshuffled), self._workers)
+            return biased_ranges(self.widest_range, self._workers)
 
     @cached_property
     def small_deck_is_uniform(self) -> bool:
@@ -99,7 +104,7 @@ class Evidence:
         rules, allowed = self.game.rules, []
         for hands in range(1, rules.max_hands + 1):
             with suppress(InputError):
-                rules.read_bet(rules.level_bet(rules.bet_unit, hands, None))
+                rules.read_bet(self.game.level_bet(self.game.bet_unit(), hands))
                 allowed.append(hands)
         return max((each for each in allowed if each <= _MOST_HANDS_SIMULATED), default=allowed[0])
 
@@ -112,9 +117,11 @@ class Evidence:
         seed, samples, rules = self.terms.seed_of(name), self.terms.samples, self.game.rules
         shuffles, sequences = factor * samples.shuffles, factor * samples.bit_sequences
         with _examining("The shuffle"), self._progress(f"Shuffling ({name})", shuffles) as advance:
-            readings = measure_shuffles(
-                seed, rules.decks, shuffles, self._workers, advance, rules.jokers
-            )
+            readings = [
+                reading
+                for draw in rules.draws
+                for reading in measure_shuffles(seed, draw, shuffles, self._workers, advance)
+            ]
         with (
             _examining("The generator"),
             self._progress(f"Testing raw bits ({name})", sequences) as advance,
@@ -129,14 +136,13 @@ class Evidence:
         A second call is the retest, on a larger and fresh sample.
         """
         name, factor = _next("engine", len(self.engine_runs))
-        seed, distribution = self.terms.seed_of(name), self.distribution
+        seed = self.terms.seed_of(name)
         # A game that deals only very many hands gets fewer rounds, in about the same time.
         rounds = factor * self.terms.samples.rounds // max(1, self.hands // _MOST_HANDS_SIMULATED)
         with _examining("The engine"), self._progress(f"Playing ({name})", rounds) as advance:
             check = cross_check(
                 self.game,
                 self.math,
-                distribution,
                 coins=None,
                 hands=self.hands,
                 rounds=rounds,

@@ -13,7 +13,7 @@ from audit.cert.issue.summary import QUICK, first_page
 from audit.cert.statement import ENVELOPE, Software
 from audit.cert.terms import RETEST_FACTOR
 from audit.par_sheet.sheet import ParSheet
-from audit.randomness.own_generator import BYTES_A_ROUND
+from audit.randomness.own_generator import BYTES_A_ROUND, describe_sample
 from audit.render.figures import money
 from audit.render.model import Bullets, Cell, Document, Facts, Marked, Section, Table, Tone
 from audit.simulate.view import simulation_section
@@ -139,13 +139,8 @@ def _par_sheet(evidence: Evidence) -> Iterator[Section]:
 
 
 def _strategy(evidence: Evidence) -> Iterator[Section]:
-    yield Section(
-        "",
-        [
-            f"The figures are for {evidence.math.strategy_in_words}. `audit advise` values any "
-            "one hand."
-        ],
-    )
+    words = evidence.math.required_strategy().in_words
+    yield Section("", [f"The figures are for {words}. `audit advise` values any one hand."])
     yield from evidence.strategy_summary
 
 
@@ -162,8 +157,9 @@ def _engine(evidence: Evidence) -> Iterator[Section]:
 
 
 def _generator(evidence: Evidence) -> Iterator[Section]:
+    samples = " and ".join(map(describe_sample, evidence.game.rules.draws))
     how = (
-        f"Whole shoes of {len(evidence.game.unshuffled)} cards come from the production shuffle, "
+        f"{samples} come from the production code, "
         f"each from a generator of its own. The raw bits are the first {BYTES_A_ROUND:,} bytes of "
         "many such generators, joined into sequences of a million for NIST SP 800-22."
     )

@@ -21,7 +21,7 @@ def exact_results(evidence: Evidence) -> dict[str, object]:
     math, chances = evidence.math, evidence.distribution.chances
     return {
         **ParSheet(evidence.variant, math).json(),
-        "wagers": [{"name": name, "rtp": exact(rtp)} for name, rtp in math.wagers().items()],
+        "wagers": [{"name": name, "rtp": exact(rtp)} for name, rtp in math.every_rtp().items()],
         "distribution": [
             {"name": outcome.name, "probability": exact(chance)}
             for outcome, chance in chances.items()
@@ -49,7 +49,7 @@ def results(evidence: Evidence, rows: Sequence[ClauseRow]) -> object:
 def full_part(evidence: Evidence) -> FullPart:
     """Return the full PAR sheet's part, from the last run of the engine."""
     check = evidence.engine_runs[-1].result
-    return FullPart(evidence.variant, evidence.math, evidence.distribution, check)
+    return FullPart(evidence.variant, evidence.math, check)
 
 
 def rng_report(run: Run[list[Reading]]) -> RngReport:

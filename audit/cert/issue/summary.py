@@ -72,10 +72,11 @@ def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
     rng, engine = evidence.rng_runs[0].sizes, evidence.engine_runs[0].sizes
     times_run = {"the generator": len(evidence.rng_runs), "the engine": len(evidence.engine_runs)}
     retested = " and ".join(name for name, times in times_run.items() if times > 1)
+    strategy = f" for the {math.strategy.name} strategy" if math.strategy else ""
     scope: list[tuple[str, Cell]] = [
         ("Game", evidence.variant.title),
         ("Issued", f"{timestamp(terms.issued_at)[:16].replace('T', ' ')} UTC"),
-        ("RTP", f"{percent(math.rtp).text} {math.basis}, exact for the {math.strategy} strategy"),
+        ("RTP", f"{percent(math.rtp).text} {math.basis}, exact{strategy}"),
         (
             "Samples",
             f"{rng['shuffles']:,} shuffles, {rng['bit_sequences']} million bits, "

@@ -28,7 +28,6 @@ from engine.games.blackjack.rules import (
     BlackjackRules,
 )
 from engine.games.contract import Turn
-from engine.games.events import position_of
 
 _NAMED = dict(zip(CARD_NAMES, AS_HAND, strict=False))
 _NATURAL, _BUSTS = ("first seat's blackjack",), ("a drawn card busts",)
@@ -74,7 +73,7 @@ class BlackjackAppraiser:
         return [table.appraisal for table in tables]
 
     def _replay(self, played: Played) -> "_Table":
-        seats, total = len(played.bet.amounts), played.bet.total
+        seats, total = len(played.bet.taken_seats), played.bet.total
         appraisal = Appraisal(seats, self._net * total, self._worst_luck * total)
         appraisal.steps.append((self._up_card, total))
         return _Table(
@@ -111,7 +110,7 @@ class _Table:
         appraisal.trials.append(Trial(_NATURAL, [against.natural], 1, [0] * is_natural))
         for turn, action in played.decisions:
             if action == INSURE:
-                self._insure(self._bets[position_of(turn.place)] // 2)
+                self._insure(self._bets[_seat_of(turn.place)] // 2)
             elif turn.actions == (SURRENDER, DECLINE):
                 self._decide_before_peek(turn, action)
             elif action != DECLINE:
@@ -152,7 +151,7 @@ class _Table:
         return seat in self._surrendered and self._rules.surrenders_early
 
     def _decide_before_peek(self, turn: Turn, action: str) -> None:
-        seat = position_of(turn.place)
+        seat = _seat_of(turn.place)
         hand, surrenders = self._openings[seat], action == SURRENDER
         should, gain = self._against.early_surrender(hand, has_same_rank(turn))
         if surrenders != should:
@@ -164,7 +163,7 @@ class _Table:
             self._surrendered.add(seat)
 
     def _decide(self, turn: Turn, action: str) -> None:
-        seat, appraisal = position_of(turn.place), self.appraisal
+        seat, appraisal = _seat_of(turn.place), self.appraisal
         bet, splits, pair = self._bets[seat], self._splits[seat], POINTS[turn.cards[0]]
         hand = sum([AS_HAND[card] for card in turn.cards])
         positions = self._against.split(pair, splits) if splits else self._against.unsplit
@@ -172,7 +171,7 @@ class _Table:
         def value(of: str) -> Fraction:
             if of != SPLIT:
                 return positions.value(hand, of)
-            finished = [each for each in self._final if position_of(each) == seat].index(turn.place)
+            finished = [each for each in self._final if _seat_of(each) == seat].index(turn.place)
             return self._against.splitting(pair, splits, splits - finished)
 
         if action != (best := positions.choice(hand, turn.actions)):
@@ -200,7 +199,7 @@ class _Table:
             stakes = sum([stake for _hand, stake in self._final.values()])
             showdown.if_blackjack -= stakes - sum(self._bets.values())
         for place, (hand, stake) in self._final.items():
-            seat = position_of(place)
+            seat = _seat_of(place)
             showdown.seen += hand
             if self._openings[seat] == BLACKJACK:
                 showdown.otherwise += stake * float(rules.blackjack_odds)
@@ -223,3 +222,8 @@ def _situation(hand: Cards, pair: int, up: int) -> str:
     facts = HANDS[hand]
     total = f"{'soft' if facts.soft else 'hard'} {facts.total}"
     return f"{f'pair of {card_label(pair)}' if pair else total} against {card_label(up)}"
+
+
+def _seat_of(place: str) -> int:
+    """The number of the seat that a hand belongs to, as 2 for "seat 2b"."""
+    return int(place.split()[1].rstrip("bcd"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from math import factorial
 
 from audit.files.cards import SeenCard
@@ -9,17 +10,20 @@ from audit.render.figures import exact, percent
 from audit.render.model import Section
 from audit.rtp.blackjack import sheet
 from audit.rtp.blackjack.advice import advise
-from audit.rtp.blackjack.analysis import analyse
+from audit.rtp.blackjack.analysis import BlackjackAnalysis, analyse
 from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.chart import StrategyChart
 from audit.rtp.blackjack.charting import derive_chart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.strategy import BlackjackStrategy
-from audit.rtp.contract import Advice, Distribution, Outcome, StrategySheet
+from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
 from engine.errors import InputError
 from engine.games.blackjack.rules import INSURANCE_ODDS, SPLIT, BlackjackRules
+from engine.games.contract import MAIN_WAGER
 from engine.games.events import Settled
+from engine.text import Decoder
 
+_BASIS = "of the initial bet"
 _ANY_SPLIT = Outcome("a split", None)
 _STRATEGIES = {
     "composition": "the best action for the exact cards of an unsplit hand, reused after a split "
@@ -29,89 +33,59 @@ _STRATEGIES = {
 }
 
 
-class Math:
-    """The `GameMath` of blackjack, under a given chart or else the composition strategy."""
+STRATEGIES = ("composition",)
 
-    basis = "of the initial bet"
+
+def read_strategy(file: str, sheet: str | None, decoder: Decoder) -> StrategyChart:
+    """Return the strategy chart in a user's file."""
+    from audit.rtp.blackjack.chart_file import read_chart
+
+    return read_chart(file, sheet, decoder)
+
+
+class Math(GameMath):
+    """The analysis of blackjack, under a given chart or else the composition strategy."""
+
     method = (
         "Every hand of player and dealer is enumerated in whole numbers, for one seat and a fresh "
         "shoe. Further seats do not change a seat's figures."
     )
 
     def __init__(
-        self, rules: BlackjackRules, coins: int | None, chart: StrategyChart | None
+        self, rules: BlackjackRules, coins: int | None, strategy: StrategyChart | str | None
     ) -> None:
         if coins is not None:
             raise InputError("Blackjack has no coin levels; leave out --coins.")
+        chart = strategy if isinstance(strategy, StrategyChart) else None
         self._rules, self._chart = rules, chart
-        self._resplits = rules.max_split_hands > 2
         self._analysis = analyse(rules, chart.strategy() if chart else None)
-        self.strategy = "chart" if chart else "composition"
-        self.strategy_in_words = _STRATEGIES[self.strategy]
-        self.rtp = self._analysis.rtp
-        self.rtp_total_staked = self._analysis.rtp_total_staked
+        self.wagers = [_MainWager(rules, self._analysis)]
+        self.strategy = _Strategy(rules, self._analysis, chart)
         # For a stake of 1, with only the dealer's ace out of the shoe.
         ten_in_the_hole = Fraction(16 * rules.decks, 52 * rules.decks - 1)
         self._insurance_net = (1 + INSURANCE_ODDS) * ten_in_the_hole - 1
 
-    def warnings(self) -> list[str]:
-        return []
+    @property
+    def rtp_total_staked(self) -> Fraction:
+        return self._analysis.rtp_total_staked
 
     def other_rtps(self) -> dict[str, Fraction]:
         return {"of the total staked": self.rtp_total_staked}
 
-    def wagers(self) -> dict[str, Fraction]:
-        return {self.basis: self.rtp, "of an insurance bet": 1 + self._insurance_net}
+    def every_rtp(self) -> dict[str, Fraction]:
+        return super().every_rtp() | {"of an insurance bet": 1 + self._insurance_net}
 
     def outcome_space(self) -> tuple[str, int]:
         decks = self._rules.decks
         return "orders of the shoe", factorial(52 * decks) // factorial(decks) ** 52
 
-    def distribution(self) -> Distribution:
-        by_net = net_win_chances(self._analysis, with_splits=not self._resplits)
-        chances = {_outcome(net): chance for net, chance in by_net.items()}
-        if self._resplits and SPLIT in self._analysis.starts:
-            chances[_ANY_SPLIT] = self._analysis.starts[SPLIT].chance
-        return Distribution(chances)
-
     def net_wins(self) -> tuple[dict[Fraction, Fraction], str | None]:
         left_out = "The spread of best play is that of splitting only once, so a little narrow."
         chances = net_win_chances(self._analysis, with_splits=True, exactly=False)
-        return chances, left_out if self._resplits else None
-
-    def fixed_returns(self) -> None:
-        return None
+        return chances, left_out if self._rules.max_split_hands > 2 else None
 
     def appraiser(self) -> BlackjackAppraiser:
         return BlackjackAppraiser(self._rules, self._analysis)
-
-    def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
-        net = Fraction(sum(each.paid - each.staked for each in results), bet)
-        if len(results) == 1:
-            return _outcome(net)
-        if not all((each.staked, each.paid) in _split_hand_results(bet) for each in results):
-            return Outcome("a split hand with an impossible stake or pay", net)
-        return _ANY_SPLIT if self._resplits else _outcome(net)
-
-    def player(self) -> BlackjackStrategy:
-        return self._analysis.strategy
-
-    def advise(self, cards: Sequence[SeenCard]) -> Advice:
-        return advise(self._rules, self._analysis, cards)
-
-    def strategy_sheet(self) -> StrategySheet:
-        if self._chart:
-            chart, rtp, caption = self._chart, self.rtp, ""
-        else:
-            chart, analysis = derive_chart(self._rules, self._analysis)
-            rtp = analysis.rtp
-            caption = f" Playing by the exact cards instead returns {percent(self.rtp).text}."
-        caption = f"This chart returns {percent(rtp).text} {self.basis}.{caption}"
-        section = sheet.chart_section(chart, "Strategy chart", caption)
-        return StrategySheet(rtp, [section], sheet.chart_table(chart))
-
-    def strategy_summary(self) -> list[Section]:
-        return [] if self._chart else list(self.strategy_sheet().summary)
 
     def sections(self) -> list[Section]:
         sections = [sheet.stakes(self._analysis, self._insurance_net), sheet.starts(self._analysis)]
@@ -130,6 +104,67 @@ class Math:
                 for name, start in self._analysis.starts.items()
             ],
         }
+
+
+class _MainWager:
+    name, basis = MAIN_WAGER, _BASIS
+    variance = None  # it needs the whole distribution, which takes many times as long as the RTP
+
+    def __init__(self, rules: BlackjackRules, analysis: BlackjackAnalysis) -> None:
+        self._analysis, self._resplits = analysis, rules.max_split_hands > 2
+        self.rtp = analysis.rtp
+
+    def distribution(self) -> Distribution:
+        return self._distribution
+
+    @cached_property
+    def _distribution(self) -> Distribution:
+        by_net = net_win_chances(self._analysis, with_splits=not self._resplits)
+        chances = {_outcome(net): chance for net, chance in by_net.items()}
+        if self._resplits and SPLIT in self._analysis.starts:
+            chances[_ANY_SPLIT] = self._analysis.starts[SPLIT].chance
+        return Distribution(chances)
+
+    def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
+        net = Fraction(sum(each.paid - each.staked for each in results), bet)
+        if len(results) == 1:
+            return _outcome(net)
+        if not all((each.staked, each.paid) in _split_hand_results(bet) for each in results):
+            return Outcome("a split hand with an impossible stake or pay", net)
+        return _ANY_SPLIT if self._resplits else _outcome(net)
+
+    def json(self) -> dict[str, object]:
+        return {}
+
+
+class _Strategy:
+    def __init__(
+        self, rules: BlackjackRules, analysis: BlackjackAnalysis, chart: StrategyChart | None
+    ) -> None:
+        self._rules, self._analysis, self._chart = rules, analysis, chart
+        self.name = "chart" if chart else "composition"
+        self.in_words = _STRATEGIES[self.name]
+
+    def player(self) -> BlackjackStrategy:
+        return self._analysis.strategy
+
+    def advise(self, cards: Sequence[SeenCard]) -> Advice:
+        return advise(self._rules, self._analysis, cards)
+
+    def sheet(self) -> StrategySheet:
+        own_rtp = self._analysis.rtp
+        if self._chart:
+            chart, rtp, caption = self._chart, own_rtp, ""
+        else:
+            chart, analysis = derive_chart(self._rules, self._analysis)
+            rtp = analysis.rtp
+            caption = f" Playing by the exact cards instead returns {percent(own_rtp).text}."
+        caption = f"This chart returns {percent(rtp).text} {_BASIS}.{caption}"
+        section = sheet.chart_section(chart, "Strategy chart", caption)
+        return StrategySheet(rtp, [section], sheet.chart_table(chart))
+
+    def summary(self) -> list[Section]:
+        return [] if self._chart else list(self.sheet().summary)
 
 
 def _split_hand_results(bet: int) -> set[tuple[int, int]]:

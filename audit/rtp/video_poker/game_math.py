@@ -8,7 +8,7 @@ from math import perm
 from audit.files.cards import SeenCard
 from audit.render.figures import exact, percent
 from audit.render.model import Section
-from audit.rtp.contract import Advice, Distribution, Outcome, StrategySheet
+from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
 from audit.rtp.video_poker import sheet
 from audit.rtp.video_poker.advice import advise
 from audit.rtp.video_poker.analysis import PokerAnalysis, analyse
@@ -17,31 +17,36 @@ from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.hold_kinds import holds_by_kind
 from audit.rtp.video_poker.strategy import PokerStrategy
 from engine.errors import InputError
+from engine.games.contract import MAIN_WAGER
 from engine.games.events import Settled
 from engine.games.video_poker.categories import NOTHING
 from engine.games.video_poker.rules import HAND_SIZE, PokerRules
+from engine.text import Decoder
+
+STRATEGIES = ("optimal",)
 
 
-class Math:
-    """The `GameMath` of video poker under best play, at the given coins or else the most."""
+def read_strategy(file: str, sheet: str | None, decoder: Decoder) -> None:
+    """Refuse a user's strategy file."""
+    raise InputError("A strategy chart is for blackjack; leave out --strategy.")
 
-    strategy = "optimal"
-    strategy_in_words = "the hold with the highest mean pay, for every deal"
+
+class Math(GameMath):
+    """The analysis of video poker under best play, at the given coins or else the most."""
+
     method = (
         "Every draw to every hold of every deal is counted in whole numbers. Of holds with equal "
         "value the one with most cards is taken, then the one with least variance."
     )
 
-    def __init__(self, rules: PokerRules, coins: int | None, chart: object | None) -> None:
-        if chart is not None:
-            raise InputError("A strategy chart is for blackjack; leave out --strategy.")
+    def __init__(self, rules: PokerRules, coins: int | None, strategy: str | None) -> None:
         self._rules = rules
         self._tables = DrawTables(rules)
         self._by_pay_a_coin: dict[tuple[Fraction, ...], PokerAnalysis] = {}
         self._names = [*(category.name for category in rules.categories), NOTHING]
         self._chosen = self._at(rules.max_coins if coins is None else coins)
-        self.basis = _basis(self._chosen)
-        self.rtp = self.rtp_total_staked = self._chosen.rtp
+        self.wagers = [_MainWager(self._names, self._chosen)]
+        self.strategy = _BestPlay(rules, self._tables, self._chosen)
 
     def _at(self, coins: int) -> PokerAnalysis:
         """Levels that pay alike for each coin share one analysis."""
@@ -63,27 +68,13 @@ class Math:
     def other_rtps(self) -> dict[str, Fraction]:
         return {_basis(each): each.rtp for each in self._levels() if _basis(each) != self.basis}
 
-    def wagers(self) -> dict[str, Fraction]:
+    def every_rtp(self) -> dict[str, Fraction]:
         return {_basis(each): each.rtp for each in self._levels()}
 
     def outcome_space(self) -> tuple[str, int]:
         cards, hands = self._tables.deck.size, self._rules.max_hands
         draws = perm(cards - HAND_SIZE, HAND_SIZE) ** hands
         return "deals and draws of the largest round", perm(cards, HAND_SIZE) * draws
-
-    def distribution(self) -> Distribution:
-        chosen = self._chosen
-        lines = zip(self._names, chosen.pays, chosen.combinations, strict=True)
-        return Distribution(
-            {
-                _outcome(name, pay, chosen.coins): Fraction(count, chosen.total)
-                for name, pay, count in lines
-                if count
-            }
-        )
-
-    def net_wins(self) -> tuple[dict[Fraction, Fraction], None]:
-        return self.distribution().by_net or {}, None
 
     def fixed_returns(self) -> frozenset[Fraction]:
         levels = range(1, self._rules.max_coins + 1)
@@ -93,24 +84,6 @@ class Math:
 
     def appraiser(self) -> PokerAppraiser:
         return PokerAppraiser(self._rules, self._tables, self._names, self._at)
-
-    def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
-        (result,) = results
-        return _outcome(result.outcome, result.paid - result.staked + bet, bet)
-
-    def player(self) -> PokerStrategy:
-        return PokerStrategy(self._tables.deck, self._chosen)
-
-    def advise(self, cards: Sequence[SeenCard]) -> Advice:
-        return advise(self._rules, self._tables, self._chosen.coins, cards)
-
-    def strategy_sheet(self) -> StrategySheet:
-        caption = Section("", [f"These holds return {percent(self.rtp).text} {self.basis}."])
-        table = sheet.every_hold(self._chosen, self._tables.deck)
-        return StrategySheet(self.rtp, [caption, *self.strategy_summary()], table)
-
-    def strategy_summary(self) -> list[Section]:
-        return [holds_by_kind(self._chosen), sheet.holds_by_size(self._chosen)]
 
     def sections(self) -> list[Section]:
         return [
@@ -147,6 +120,55 @@ class Math:
 
     def _hand_counts(self) -> list[int]:
         return sorted({1, 5, 10, *self._rules.draw.hands})
+
+
+class _MainWager:
+    name = MAIN_WAGER
+
+    def __init__(self, names: Sequence[str], analysis: PokerAnalysis) -> None:
+        self._names, self._analysis = names, analysis
+        self.basis, self.rtp, self.variance = _basis(analysis), analysis.rtp, analysis.variance
+
+    def distribution(self) -> Distribution:
+        analysis = self._analysis
+        lines = zip(self._names, analysis.pays, analysis.combinations, strict=True)
+        return Distribution(
+            {
+                _outcome(name, pay, analysis.coins): Fraction(count, analysis.total)
+                for name, pay, count in lines
+                if count
+            }
+        )
+
+    def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
+        (result,) = results
+        return _outcome(result.outcome, result.paid - result.staked + bet, bet)
+
+    def json(self) -> dict[str, object]:
+        return {}
+
+
+class _BestPlay:
+    name = "optimal"
+    in_words = "the hold with the highest mean pay, for every deal"
+
+    def __init__(self, rules: PokerRules, tables: DrawTables, analysis: PokerAnalysis) -> None:
+        self._rules, self._tables, self._analysis = rules, tables, analysis
+
+    def player(self) -> PokerStrategy:
+        return PokerStrategy(self._tables.deck, self._analysis)
+
+    def advise(self, cards: Sequence[SeenCard]) -> Advice:
+        return advise(self._rules, self._tables, self._analysis.coins, cards)
+
+    def sheet(self) -> StrategySheet:
+        analysis = self._analysis
+        caption = f"These holds return {percent(analysis.rtp).text} {_basis(analysis)}."
+        table = sheet.every_hold(analysis, self._tables.deck)
+        return StrategySheet(analysis.rtp, [Section("", [caption]), *self.summary()], table)
+
+    def summary(self) -> list[Section]:
+        return [holds_by_kind(self._analysis), sheet.holds_by_size(self._analysis)]
 
 
 def _basis(analysis: PokerAnalysis) -> str:

@@ -37,7 +37,7 @@ class Offer(BaseModel):
             rules=dict(game.document),
             description=game.rules.describe(),
             assumptions=[each.text for each in game.assumptions],
-            bet_unit=game.rules.bet_unit,
+            bet_unit=game.bet_unit(),
             max_hands=game.rules.max_hands,
         )
 

@@ -72,7 +72,7 @@ async def table(
 
 def chip_values(game: Game) -> list[int]:
     """The least and greatest bets, and round ones between. Each is a legal bet by itself."""
-    unit, limits = game.rules.bet_unit, game.table
+    unit, limits = game.bet_unit(), game.table
     legal = range(limits.min_bet + -limits.min_bet % unit, limits.max_bet + 1, unit)
     if not legal:
         return []

@@ -21,7 +21,6 @@ from engine.games.blackjack.rules import (
     DOUBLE,
     HIT,
     INSURE,
-    MAX_SEATS,
     PEEKS_UNDER,
     SPLIT,
     STAND,
@@ -30,12 +29,12 @@ from engine.games.blackjack.rules import (
     BlackjackRules,
     BlackjackSections,
 )
-from engine.games.contract import HIDDEN_CARD, CardSource, Family, HandView, Turn
-from engine.games.events import Dealt, Event, FaceDown, Peeked, Revealed, Split, Staked
+from engine.games.chance import CardSource, Chance
+from engine.games.contract import HIDDEN_CARD, Family, HandView, Turn
+from engine.games.events import Dealt, Event, FaceDown, Peeked, Revealed, Settled, Split, Staked
 from engine.schema import quoted
 
 DEALER = "dealer"
-_SEATS = [f"seat {index + 1}" for index in range(MAX_SEATS)]
 
 
 class BlackjackRound(Struct, frozen=True):
@@ -53,14 +52,23 @@ class BlackjackRound(Struct, frozen=True):
     staked: int = 0
     paid: int = 0
 
-    def act(self, action: str, cards: CardSource) -> "BlackjackRound":
+    @property
+    def settlements(self) -> tuple[tuple[Settled, ...], ...]:
+        by_seat: dict[str, list[Settled]] = {hand.seat: [] for hand in self.hands}
+        for event in self.showdown:
+            if isinstance(event, Settled):
+                # A split hand's place, and an insurance bet's, begins with its seat's.
+                by_seat[next(filter(event.on.startswith, by_seat))].append(event)
+        return tuple(map(tuple, by_seat.values()))
+
+    def act(self, action: str, chance: Chance) -> "BlackjackRound":
         if self.turn is None:
             raise IllegalActionError("The round is over, so it takes no more actions.")
         if action not in self.turn.actions:
             choices = ", ".join(self.turn.actions)
             raise IllegalActionError(f"{quoted(action)} is not allowed now; choose from {choices}.")
 
-        state = replace(self, turn=None, events=())
+        state, cards = replace(self, turn=None, events=()), self.rules.shoe.source(chance)
         hand = state.hands[state.active]
         if INSURE in self.turn.actions:
             state = _insure(state, hand) if action == INSURE else state
@@ -101,9 +109,9 @@ class BlackjackRound(Struct, frozen=True):
         )
 
 
-def deal(rules: BlackjackRules, bet: BlackjackBet, cards: CardSource) -> BlackjackRound:
+def deal(rules: BlackjackRules, bet: BlackjackBet, chance: Chance) -> BlackjackRound:
     """The round after the deal: at the player's first decision, or over if there is none."""
-    seats = [(_SEATS[index], amount) for index, amount in enumerate(bet.seats) if amount]
+    seats, cards = bet.taken_seats, rules.shoe.source(chance)
     drawn = tuple([cards.draw() for _ in range(2 * len(seats) + 1)])
     hands, events = [], list[Event]()
     for index, (seat, amount) in enumerate(seats):

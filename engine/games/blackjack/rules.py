@@ -1,5 +1,6 @@
 """The rules of a blackjack table, and the bets that it takes."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from math import lcm
 from typing import Annotated, Literal, Self
@@ -7,7 +8,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, NonNegativeInt, model_validator
 
 from engine.errors import InputError
-from engine.games.contract import Document
+from engine.games.chance import Draw, card_draw
+from engine.games.contract import MAIN_WAGER, Document, Stake
 from engine.schema import StrictModel
 
 HIT, STAND, DOUBLE, SPLIT, SURRENDER = "hit", "stand", "double", "split", "surrender"
@@ -46,8 +48,13 @@ class BlackjackBet(StrictModel):
     )
 
     @property
-    def amounts(self) -> tuple[int, ...]:
-        return tuple(amount for amount in self.seats if amount)
+    def taken_seats(self) -> list[tuple[str, int]]:
+        """The place and the amount of each seat that has a bet."""
+        return [(f"seat {number}", amount) for number, amount in enumerate(self.seats, 1) if amount]
+
+    @property
+    def stakes(self) -> tuple[Stake, ...]:
+        return tuple(Stake(seat, MAIN_WAGER, amount) for seat, amount in self.taken_seats)
 
     @property
     def total(self) -> int:
@@ -110,8 +117,16 @@ class BlackjackRules(StrictModel):
         return 2 if self.surrenders_early or self.dealer_22_pushes else 1
 
     @property
-    def jokers(self) -> int:
-        return 0
+    def shoe(self) -> Draw:
+        return card_draw(self.decks)
+
+    @property
+    def draws(self) -> tuple[Draw, ...]:
+        return (self.shoe,)
+
+    @property
+    def wagers(self) -> Mapping[str, int]:
+        return {MAIN_WAGER: self.bet_unit}
 
     @property
     def surrenders_early(self) -> bool:
@@ -151,19 +166,21 @@ class BlackjackRules(StrictModel):
             return (f"A blackjack pays {self.blackjack_pays}, less than an ordinary win.",)
         return ()
 
-    def level_bet(self, amount: int, hands: int, coins: int | None) -> Document:
+    def level_bet(
+        self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
+    ) -> Document:
         if coins is not None:
             raise InputError("Blackjack has no coin levels; leave the coins out.")
         self._require_seats(hands)
-        return {"seats": [amount] * hands}
+        return {"seats": [wagers.get(MAIN_WAGER, amount)] * hands}
 
     def read_bet(self, document: Document) -> BlackjackBet:
         bet = BlackjackBet.read(document, "bet")
         if len(bet.seats) > MAX_SEATS:
             raise InputError(f"The table has {MAX_SEATS} seats, not {len(bet.seats)}.")
-        if not bet.amounts:
+        if not bet.taken_seats:
             raise InputError("Nothing is bet; put an amount above 0 on a seat.")
-        self._require_seats(len(bet.amounts))
+        self._require_seats(len(bet.taken_seats))
         return bet
 
     def max_payout(self, bet: BlackjackBet) -> int:

@@ -3,7 +3,7 @@
 from engine.cards import Card
 from engine.games.blackjack.hands import Hand, count, has_charlie_length, is_blackjack
 from engine.games.blackjack.rules import INSURANCE_ODDS, SURRENDER, BlackjackRules
-from engine.games.contract import CardSource
+from engine.games.chance import CardSource
 from engine.games.events import Settled, Staked
 
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from engine.cards import Card, names_of
 from engine.errors import IllegalActionError
-from engine.games.contract import CardSource, Family, HandView, Turn
+from engine.games.chance import Chance
+from engine.games.contract import Family, HandView, Turn
 from engine.games.events import Dealt, Event, Settled, Staked
 from engine.games.video_poker.categories import NOTHING
 from engine.games.video_poker.evaluator import pay_line
@@ -45,7 +46,11 @@ class PokerRound(Struct, frozen=True):
     def staked(self) -> int:
         return self.bet.total
 
-    def act(self, action: str, cards: CardSource) -> "PokerRound":
+    @property
+    def settlements(self) -> tuple[tuple[Settled, ...], ...]:
+        return tuple((result,) for result in self.showdown)
+
+    def act(self, action: str, chance: Chance) -> "PokerRound":
         if self.turn is None:
             raise IllegalActionError("The round is over, so it takes no more actions.")
         if action not in self.turn.actions:
@@ -53,7 +58,7 @@ class PokerRound(Struct, frozen=True):
                 f"{quoted(action)} is not allowed; hold {self.rules.draw.min_hold} to "
                 f"{self.rules.draw.max_hold} cards by position, as in {self.stand_pat()}."
             )
-        gaps = _GAPS[action]
+        gaps, cards = _GAPS[action], self.rules.deck.source(chance)
         drawn, hands, events, settled = self.drawn, [], [], []
         for number in range(1, self.bet.hands + 1):
             place, own_deck, hand = f"hand {number}", cards.fork(), list(self.turn.cards)
@@ -99,8 +104,9 @@ class PokerRound(Struct, frozen=True):
         return Settled(place, rules.categories[line].name, bet.coin * bet.coins, paid)
 
 
-def deal(rules: PokerRules, bet: PokerBet, cards: CardSource) -> PokerRound:
+def deal(rules: PokerRules, bet: PokerBet, chance: Chance) -> PokerRound:
     """The round with five cards dealt, waiting for the player's hold."""
+    cards = rules.deck.source(chance)
     dealt = tuple([cards.draw() for _ in range(HAND_SIZE)])
     events = (Staked(PLAYER, bet.total), Dealt(PLAYER, " ".join(names_of(dealt))))
     return PokerRound(rules, bet, Turn(PLAYER, dealt, rules.holds), events, drawn=dealt)

@@ -9,7 +9,8 @@ from pydantic import Field, NonNegativeInt, field_validator, model_validator
 
 from engine.cards import JOKER
 from engine.errors import InputError
-from engine.games.contract import Document
+from engine.games.chance import Draw, card_draw
+from engine.games.contract import MAIN_WAGER, Document, Stake
 from engine.games.video_poker.categories import (
     ALL_RANKS,
     USUAL_NAMES,
@@ -44,8 +45,9 @@ class PokerBet(StrictModel):
     hands: int = Field(title="the number of hands")
 
     @property
-    def amounts(self) -> tuple[int, ...]:
-        return (self.coin,)
+    def stakes(self) -> tuple[Stake, ...]:
+        numbers = range(1, self.hands + 1)
+        return tuple(Stake(f"hand {each}", MAIN_WAGER, self.coin, self.coins) for each in numbers)
 
     @property
     def total(self) -> int:
@@ -112,16 +114,20 @@ class PokerRules(Struct, frozen=True):
         return max(each.semantics for each in self.categories) if self.wilds.short_form else 2
 
     @property
-    def decks(self) -> int:
-        return 1
+    def deck(self) -> Draw:
+        return card_draw(1, self.jokers)
+
+    @property
+    def draws(self) -> tuple[Draw, ...]:
+        return (self.deck,)
 
     @property
     def jokers(self) -> int:
         return self.wilds.jokers
 
     @property
-    def bet_unit(self) -> int:
-        return 1
+    def wagers(self) -> Mapping[str, int]:
+        return {MAIN_WAGER: 1}
 
     @property
     def max_coins(self) -> int:
@@ -145,8 +151,11 @@ class PokerRules(Struct, frozen=True):
             "pays": {category.name: list(line) for category, line in lines},
         }
 
-    def level_bet(self, amount: int, hands: int, coins: int | None) -> Document:
-        return {"coin": amount, "coins": self.max_coins if coins is None else coins, "hands": hands}
+    def level_bet(
+        self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
+    ) -> Document:
+        coin = wagers.get(MAIN_WAGER, amount)
+        return {"coin": coin, "coins": self.max_coins if coins is None else coins, "hands": hands}
 
     def read_bet(self, document: Document) -> PokerBet:
         bet = PokerBet.read(document, "bet")

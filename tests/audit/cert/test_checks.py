@@ -21,12 +21,13 @@ from audit.cert.clauses.rows import judge
 from audit.cert.evidence import drill, exhaustion
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.signed_files import ReportKey, report_files
-from audit.randomness.own_generator import shoe_battery
+from audit.randomness.own_generator import draw_battery
 from audit.rtp.contract import Distribution, Outcome
 from engine.catalog.files import load_game
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Resume
 from engine.errors import ConflictError, IllegalActionError, UnavailableError
+from engine.games.chance import card_draw
 from engine.games.video_poker.play import PokerRound
 from rng import seeds, selftest, shoe
 from tests.audit.cert.reports import CLAUSES, ONE_PROCESS, answer, clause, forgetting, no_progress
@@ -40,7 +41,7 @@ def test_every_clause_names_what_exists(good):
     assert {each.source for each in CLAUSES} == known.sources.keys()
     assert {name for each in CLAUSES for name in each.tests} == known.tests.keys()
     ours = {reading.test for reading in good.evidence.rng_runs[0].result}
-    ours |= {test.name for test in shoe_battery(1, jokers=1).tests}
+    ours |= {test.name for test in draw_battery(card_draw(1, jokers=1)).tests}
     assert {name for names in known.tests.values() for name in names} <= ours
     # Left at its default of 0, a threshold would pass or fail everything.
     needs = {"rtp_floor": "floor", "top_award": "one_in", "not_tested": "why", "deviation": "why"}

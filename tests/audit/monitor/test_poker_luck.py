@@ -13,7 +13,7 @@ from audit.rtp.families import game_math
 from engine.catalog.files import load_game
 from engine.games.video_poker.evaluator import pay_line
 from engine.games.video_poker.rules import HOLD_ACTIONS
-from tests.support.cards import StackedCards, cards
+from tests.support.cards import StackedCards, cards, unshuffled_cards
 from tests.support.games import game_with
 
 
@@ -24,7 +24,7 @@ def math_of(name):
 
 def played(game, deal, hold, coins=5, hands=1):
     bet = game.read_bet({"coin": 7, "coins": coins, "hands": hands})
-    unseen = [card for card in game.unshuffled if card not in cards(deal)]
+    unseen = [card for card in unshuffled_cards(game) if card not in cards(deal)]
     draws = [random.Random(hand).sample(unseen, 5 - hold.bit_count()) for hand in range(hands)]
     stack = StackedCards([*cards(deal), *(card for each in draws for card in each)])
     state = game.deal(bet, stack)
@@ -34,7 +34,7 @@ def played(game, deal, hold, coins=5, hands=1):
 def every_draw(game, deal, hold, coins):
     """The chance of each line of the paytable, and the mean pay."""
     held = [card for at, card in enumerate(cards(deal)) if hold >> at & 1]
-    unseen = [card for card in game.unshuffled if card not in cards(deal)]
+    unseen = [card for card in unshuffled_cards(game) if card not in cards(deal)]
     draws = combinations(unseen, 5 - len(held))
     lines = Counter(pay_line(game.rules, (*held, *draw)) for draw in draws)
     pays = (*game.rules.pays_at(coins), 0)

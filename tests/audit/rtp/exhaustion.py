@@ -4,7 +4,6 @@ from collections import Counter
 from fractions import Fraction
 
 from engine.cards import RANK_LETTERS
-from engine.games.events import Settled, position_of
 
 
 class _OutOfChosenCardsError(Exception):
@@ -14,6 +13,9 @@ class _OutOfChosenCardsError(Exception):
 class _ChosenCards:
     def __init__(self, cards):
         self._cards = iter(cards)
+
+    def shoe(self, _items):
+        return self
 
     def draw(self):
         card = next(self._cards, None)
@@ -29,7 +31,7 @@ def shoe_of(**counts):
 
 def every_round(game, seats, choose, shoe):
     """For each seat, the exact chance of each (net win, total stake), in original bets."""
-    unit = game.rules.bet_unit
+    unit = game.bet_unit()
     bet = game.rules.read_bet({"seats": [unit] * seats})
     left, total = list(shoe), sum(shoe)
     tally = Counter()
@@ -56,14 +58,12 @@ def every_round(game, seats, choose, shoe):
         if after.turn:
             explore(after, (), ways, sequences, gone)
         else:
-            settled = tuple(event for event in after.showdown if isinstance(event, Settled))
-            tally[settled, sequences] += ways
+            tally[after.settlements, sequences] += ways
 
     explore(None, (), 1, 1, 0)
     by_seat = [Counter() for _ in range(seats)]
     for (settled, sequences), ways in tally.items():
-        for seat, chances in enumerate(by_seat, 1):
-            own = [event for event in settled if position_of(event.on) == seat]
+        for own, chances in zip(settled, by_seat, strict=True):
             staked, paid = sum(each.staked for each in own), sum(each.paid for each in own)
             chances[Fraction(paid - staked, unit), Fraction(staked, unit)] += Fraction(
                 ways, sequences

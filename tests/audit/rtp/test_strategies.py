@@ -12,6 +12,7 @@ from audit.rtp.families import game_math
 from engine.cards import names_of
 from engine.catalog.files import load_game
 from engine.games.contract import Turn
+from tests.support.cards import unshuffled_cards
 from tests.support.games import game_with, poker_game, rules_in
 
 pytestmark = pytest.mark.slow
@@ -62,14 +63,14 @@ def test_the_reference_charts_values(reference):
 def test_the_derived_chart_is_no_worse_than_the_reference_chart(reference, name):
     known = reference["rule_sets"][name]
     math = math_of(rules_in("blackjack", known))
-    rtp = math.strategy_sheet().rtp
+    rtp = math.strategy.sheet().rtp
     assert 1 + Fraction(known["ev_decimal_with_chart"]) - Fraction(1, 10**19) <= rtp < math.rtp
 
 
 def test_the_chart_follows_the_rules():
     def move(line, up, **changes):
         rules = game_with("blackjack-classic", peek="ace-and-ten", **changes).rules
-        table = math_of(rules).strategy_sheet().table
+        table = math_of(rules).strategy.sheet().table
         return table.rows[LINES.index(line)][1 + UP_CARDS.index(up)].text
 
     assert move(ChartLine("hard", 11), 1) == "H"
@@ -81,7 +82,7 @@ def test_the_reference_hands(reference):
     assert len(reference["hands"]) == 12
     for known in reference["hands"]:
         cards = read_hand(" ".join([*known["cards"], "vs", known["up"]]))
-        advice = math_of(rules_in("blackjack", known)).advise(cards)
+        advice = math_of(rules_in("blackjack", known)).strategy.advise(cards)
         assert advice.values.keys() == known["ev"].keys()
         assert ("has no blackjack" in advice.measure) == known["given_no_dealer_blackjack"] or (
             known["up"] not in "AT"
@@ -94,7 +95,7 @@ def test_the_reference_distribution_and_insurance(reference):
     math = math_of(rules_in("blackjack", reference["rule_sets"]["8d_plain"]))
     known = dict(reference["net_win_distribution_8d_plain"])
     deviation, _mean = float(known.pop("sd")), known.pop("mean")
-    chances = math.distribution().by_net
+    chances = math.wagers[0].distribution().by_net
     assert chances.keys() == set(map(Fraction, known))
     assert all(abs(chances[Fraction(net)] - Fraction(p)) < 1e-12 for net, p in known.items())
     assert sum(net * chance for net, chance in chances.items()) == math.rtp - 1
@@ -109,31 +110,31 @@ def test_the_reference_distribution_and_insurance(reference):
 
 
 def test_with_resplits_the_outcomes_still_add_up_to_one():
-    distribution = math_of(load_game("blackjack-6-deck").rules).distribution()
+    distribution = math_of(load_game("blackjack-6-deck").rules).wagers[0].distribution()
     assert (sum(distribution.chances.values()), distribution.by_net) == (1, None)
 
 
 def test_a_spared_stake_is_valued_as_one_bet_lost_to_a_blackjack():
     hand = read_hand("6 5 vs T")
-    peeked = math_of(game_with("blackjack-3-hand", peek="ten").rules).advise(hand).values
+    peeked = math_of(game_with("blackjack-3-hand", peek="ten").rules).strategy.advise(hand).values
     spared = game_with("blackjack-3-hand", blackjack_takes="original-bet").rules
     ace = Fraction(20, 257)
-    assert math_of(spared).advise(hand).values == {
+    assert math_of(spared).strategy.advise(hand).values == {
         action: (1 - ace) * value - ace for action, value in peeked.items()
     }
 
 
 def test_unlike_tens_are_not_advised_to_split():
     math = math_of(load_game("blackjack-3-hand").rules)
-    assert "split" in math.advise(read_hand("K K 6")).values
-    assert "split" not in math.advise(read_hand("K Q 6")).values
+    assert "split" in math.strategy.advise(read_hand("K K 6")).values
+    assert "split" not in math.strategy.advise(read_hand("K Q 6")).values
 
 
 def test_the_reference_holds(test_data):
     reference = json.loads((test_data / "reference/video-poker.json").read_text())
     math = game_math("video-poker", load_game("mega-jack").rules)
     for known in reference["holds_in_job_9_6_royal800"]:
-        assert math.advise(read_hand(known["deal"])).values == {
+        assert math.strategy.advise(read_hand(known["deal"])).values == {
             f"hold {hold.strip('()')}": Fraction(value)
             for hold, value in known["ev_by_hold"].items()
         }
@@ -152,17 +153,17 @@ def test_the_poker_player_takes_a_best_hold_of_any_deal(game):
     math, shuffler = game_math("video-poker", game.rules), random.Random(1)
     player = math.player()
     for _ in range(300):
-        deal = tuple(shuffler.sample(game.unshuffled, 5))
+        deal = tuple(shuffler.sample(unshuffled_cards(game), 5))
         action = player.choose(Turn("player", deal, game.rules.holds))
         names = names_of(deal)
         held = " ".join(name for at, name in enumerate(names, 1) if str(at) in action) or "none"
-        values = math.advise(read_hand(" ".join(names))).values
+        values = math.strategy.advise(read_hand(" ".join(names))).values
         assert values[f"hold {held}"] == max(values.values())
 
 
 def test_poker_holds_by_kind():
     game = load_game("mega-jack")
-    (table, _note) = game_math(game.family.name, game.rules).strategy_summary()[0].blocks
+    (table, _note) = game_math(game.family.name, game.rules).strategy.summary()[0].blocks
     deals = {row[0]: row[1] for row in table.rows}
     assert sum(deals.values()) == 2_598_960
     # These hands are never broken up, so they are held as often as they are dealt.

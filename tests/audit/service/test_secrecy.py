@@ -28,6 +28,7 @@ from rng.commitments import client_commitment, round_id
 from rng.seeds import round_shoe
 from tests.audit.service.harness import BLACKJACK, Player, quick_analyses, token_of
 from tests.audit.service.routes import ALLOWED, request_for
+from tests.support.cards import unshuffled_cards
 from tests.support.dealing import Casino
 from tests.support.serving import ROLES, serving
 
@@ -43,7 +44,7 @@ def twin_seeds(game, round_name):
     seen, seeds = {}, random.Random(0)
     while True:
         seed = seeds.randbytes(64)
-        shoe = round_shoe(game.unshuffled, seed, round_name, CLIENT_SEED)
+        shoe = round_shoe(unshuffled_cards(game), seed, round_name, CLIENT_SEED)
         cards = names_of([shoe.draw() for _ in range(6)])
         visible, hidden = cards[:3], cards[3:]
         if any(card[0] == "A" for card in cards[:4]):
@@ -90,7 +91,7 @@ def all_that_is_said(twins, folder, seed, routes, plant=None):
                         said.append(f"{route} {response} {response.headers.raw} {response.text}")
 
             def fail(*_arguments):
-                shoe = round_shoe(casino.game.unshuffled, seed, *map(bytes.fromhex, known))
+                shoe = round_shoe(unshuffled_cards(casino.game), seed, *map(bytes.fromhex, known))
                 raise RuntimeError(seed.hex(), [shoe.draw() for _ in range(6)])
 
             known = twins.round_id, CLIENT_SEED.hex()

@@ -26,7 +26,7 @@ def test_every_chip_is_a_legal_bet_and_the_limits_can_be_reached(odds, one, othe
     low, high = sorted((one, other))
     game = game_with("blackjack-classic", blackjack_pays=odds)
     game = replace(game, table=TableTerms(min_bet=low, max_bet=high))
-    chips, unit = chip_values(game), game.rules.bet_unit
+    chips, unit = chip_values(game), game.bet_unit()
     assert len(chips) <= 9
     for chip in chips:
         game.read_bet({"seats": [chip]})

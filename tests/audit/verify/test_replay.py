@@ -9,6 +9,7 @@ from engine.games.events import Dealt
 from engine.ledger.records import Frozen, Void
 from engine.ledger.signing import Signer, sign_receipt
 from rng.seeds import round_shoe
+from tests.support.cards import unshuffled_cards
 from tests.support.dealing import Casino
 from tests.support.forgery import forge, forge_step
 
@@ -38,7 +39,7 @@ def test_the_cards_are_those_of_the_seeds(casino, doubled):
     result = casino.replay(doubled)
     seeds = map(bytes.fromhex, (result.server_seed, result.round_id, result.client_seed))
     drawn = result.state.drawn
-    assert list(drawn) == round_shoe(casino.game.unshuffled, *seeds).deal(len(drawn))
+    assert list(drawn) == round_shoe(unshuffled_cards(casino.game), *seeds).deal(len(drawn))
 
 
 def test_a_swapped_card_is_named_with_both_values(casino, doubled):

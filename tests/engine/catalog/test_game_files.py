@@ -5,6 +5,7 @@ import pytest
 
 from engine.catalog.files import load_game, shipped_ids
 from engine.errors import InputError
+from tests.support.cards import unshuffled_cards
 from tests.support.example_files import BLACKJACK, POKER
 from tests.support.games import game_with, poker_game
 
@@ -40,7 +41,7 @@ def test_the_shipped_games_state_their_assumptions_and_draw_no_warning():
     ],
 )
 def test_the_shoe_holds_whole_decks(game_id, changes, decks, jokers):
-    shoe = game_with(game_id, **changes).unshuffled
+    shoe = unshuffled_cards(game_with(game_id, **changes))
     assert Counter(shoe) == Counter([*range(52)] * decks + [52] * jokers)
 
 

@@ -15,7 +15,7 @@ from engine.catalog.game import Game, game_from_document
 from engine.errors import IllegalActionError
 from engine.games.events import Dealt, Revealed, Settled, Staked
 from engine.games.families import newest_families
-from tests.support.cards import StackedCards, cards
+from tests.support.cards import StackedCards, cards, unshuffled_cards
 from tests.support.games import Played
 from tests.support.random_rules import bets, blackjack_games, poker_games
 
@@ -55,7 +55,7 @@ def random_rounds(family, data):
     bet = game.read_bet(data.draw(bets(game)))
     random = Random(data.draw(st.integers(0, 2**32)))
     for _ in range(ROUNDS_A_TABLE):
-        stack = random.choices(random.choice(PACKS) or game.unshuffled, k=300)
+        stack = random.choices(random.choice(PACKS) or unshuffled_cards(game), k=300)
         source = StackedCards(stack)
         states, actions = [game.deal(bet, source)], []
         while turn := states[-1].turn:
@@ -131,7 +131,7 @@ def test_the_hole_card_changes_nothing_that_the_player_sees(data):
     for case in random_rounds("blackjack", data):
         if case.game.rules.peek == "none":
             continue
-        hole = 2 * len(case.bet.amounts) + 1
+        hole = 2 * len(case.bet.taken_seats) + 1
         for steps, state in enumerate(case.states[:-1]):
             for stand_in in possible_hole_cards(case.game.rules.peek, state.turn):
                 stack = [*case.stack[:hole], stand_in, *case.stack[hole + 1 :]]

@@ -40,11 +40,11 @@ def test_empty_seats_do_not_make_room_for_a_fourth():
 
 def test_a_level_blackjack_bet_is_the_amount_on_each_seat():
     rules = game_with("blackjack-classic").rules
-    assert rules.level_bet(10, hands=2, coins=None) == {"seats": [10, 10]}
+    assert rules.level_bet(10, hands=2, coins=None, wagers={}) == {"seats": [10, 10]}
     with pytest.raises(InputError, match="no coin levels"):
-        rules.level_bet(10, hands=2, coins=1)
+        rules.level_bet(10, hands=2, coins=1, wagers={})
     with pytest.raises(InputError, match="1 to 3 seats"):
-        rules.level_bet(10, hands=4, coins=None)
+        rules.level_bet(10, hands=4, coins=None, wagers={})
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_the_most_that_a_blackjack_bet_can_be_paid(split_hands, double_after_spl
 
 def test_a_level_poker_bet_keeps_its_coins_and_can_win_a_royal_on_each_hand():
     game = game_with("mega-jack")
-    bet = game.read_bet(game.rules.level_bet(3, hands=10, coins=2))
+    bet = game.read_bet(game.level_bet(3, hands=10, coins=2))
     assert (bet.total, game.rules.max_payout(bet)) == (3 * 2 * 10, 3 * 500 * 10)
     with pytest.raises(InputError, match="1 to 5 coins"):
         game.rules.read_bet({"coin": 1, "coins": 0, "hands": 1})

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.errors import IllegalActionError
-from rng.shoe import Shoe
+from rng.chance import StreamChance
 from tests.support.cards import cards
 from tests.support.games import game_with, play_stacked, poker_game
 
@@ -48,7 +48,7 @@ def test_pays_grow_with_the_coins_and_the_royal_jumps_at_five(coins, royal):
 def test_a_list_of_pays_sets_the_number_of_coin_levels():
     rules = poker_game({"flush": [5, 10, 20], "straight": 4}).rules
     assert rules.sections()["pays"] == {"flush": [5, 10, 20], "straight": [4, 8, 12]}
-    assert rules.level_bet(1, hands=1, coins=None)["coins"] == 3
+    assert rules.level_bet(1, hands=1, coins=None, wagers={})["coins"] == 3
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,8 @@ def test_hands_share_the_deal_and_the_hold_and_are_paid_apart(hands):
 
 def test_each_hand_draws_from_its_own_copy_of_the_cards_left():
     # With every word 0 the shoe deals from the top, so each copy starts with the same card.
-    shoe = Shoe(cards("Th Jh Qh Kh 5s Ah 2c 3c 4c 5c"), iter([0] * 10))
+    shoe = StreamChance(iter([0] * 10))
+    shoe.shoe(cards("Th Jh Qh Kh 5s Ah 2c 3c 4c 5c"))
     game = game_with("mega-jack")
     dealt = game.deal(game.read_bet({"coin": 1, "coins": 1, "hands": 5}), shoe)
     assert dealt.act("hold:1234", shoe).paid == 5 * 250

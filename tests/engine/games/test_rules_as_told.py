@@ -3,7 +3,6 @@
 import pytest
 
 from engine.catalog.files import load_game, shipped_ids
-from engine.games.events import position_of
 from tests.support.games import game_with, poker_game
 
 NO_PEEK = {"peek": "none", "surrender": "none"}
@@ -68,8 +67,3 @@ def test_a_lower_hand_that_pays_more_is_warned_of_unless_it_is_a_bonus(pays, war
 @pytest.mark.parametrize("game", shipped_ids())
 def test_games_are_logged_under_the_semantics_that_the_protocol_states(game):
     assert load_game(game).document["semantics"] == 1
-
-
-def test_a_place_belongs_to_the_seat_or_hand_that_it_names():
-    places = ("seat 1", "seat 2d", "seat 3 insurance", "hand 10")
-    assert list(map(position_of, places)) == [1, 2, 3, 10]

@@ -23,6 +23,7 @@ from engine.ledger.signing import Entry, Signer, sign_receipt
 from rng.commitments import round_id, rules_digest, server_commitment
 from rng.seeds import round_shoe
 from tests.audit.service.verifier.bundles import Forger, bundle_of, key_of
+from tests.support.cards import unshuffled_cards
 from tests.support.dealing import START
 from tests.support.desk import MALFORMED_FILES, changed_values
 from tests.support.forgery import chained, cover_up, forge_step
@@ -244,7 +245,7 @@ def test_every_misdeal_is_caught(judge, casino_for, game, hands, action):
     forger, steps = Forger(casino), casino.records(reply)
     seeds = map(bytes.fromhex, (steps[-1].server_seed, reply.round_id, steps[1].client_seed))
     drawn = len(casino.replay(reply).cards)
-    next_card = names_of(round_shoe(casino.game.unshuffled, *seeds).deal(drawn + 1))[-1]
+    next_card = names_of(round_shoe(unshuffled_cards(casino.game), *seeds).deal(drawn + 1))[-1]
     bundles = [
         forger.of_change(steps, step.seq, shown=shown)
         for step in steps[1:]

@@ -16,7 +16,8 @@ from engine.cards import CARD_NAMES
 from engine.catalog.files import load_game, read_game, shipped_ids
 from engine.errors import InputError
 from engine.games.events import Settled, Split
-from rng.seeds import round_shoe
+from rng.seeds import round_chance
+from tests.support.cards import unshuffled_cards
 from tests.support.games import game_with, poker_game
 from tests.support.random_rules import BLACKJACK_CHOICES
 
@@ -86,9 +87,14 @@ class FewKinds:
                 {"2" + suit for suit in "cdhs"} | {"As"},
             ]
         )
-        cards = chance.sample([CARD_NAMES[card] for card in game.unshuffled], len(game.unshuffled))
+        cards = chance.sample(
+            [CARD_NAMES[card] for card in unshuffled_cards(game)], len(unshuffled_cards(game))
+        )
         cards.sort(key=lambda name: name not in wanted and name != "Jk")
         return cls(cards, [], chance)
+
+    def shoe(self, _items):
+        return self
 
     def draw(self):
         self.drawn.append(self.cards.pop(self.chance.choice([0, 0, 0, 0, 0, 1, 1, 2])))
@@ -102,7 +108,7 @@ def random_bet(game, chance):
     rules = game.rules
 
     def amount():
-        return rules.bet_unit * chance.randint(1, 1000)
+        return game.bet_unit() * chance.randint(1, 1000)
 
     if game.family.name == "video-poker":
         coins, hands = chance.randint(1, rules.max_coins), chance.choice(rules.draw.hands)
@@ -120,7 +126,7 @@ def dealers_round(game, chance, seen):
     """What the dealer's engine would log of one round. `seen` counts what happened in it."""
     server_seed, round_id, client_seed = seeds = [*map(chance.randbytes, (64, 16, 32))]
     is_seeded = chance.random() < 0.5
-    shoe = round_shoe(game.unshuffled, *seeds) if is_seeded else FewKinds.of(game, chance)
+    shoe = round_chance(*seeds) if is_seeded else FewKinds.of(game, chance)
     bet = random_bet(game, chance)
     state, by = game.deal(game.read_bet(bet), shoe), "player"
     opened = {"round": round_id.hex(), "bet": bet, "staked": state.staked, "currency": "EUR"}
