@@ -203,7 +203,8 @@ def test_a_number_that_slips_into_another_column_is_not_taken_for_a_draw(tmp_pat
         (zipped(BOMB, "a"), {}, "limit of 100 times its size"),
         (zipped(PLAIN, "a", "b"), {}, "holds 2 files"),
     ],
-    ids=lambda value: repr(value)[:24],
+    # Packed bytes hold the time, and every test process must see the same names.
+    ids=lambda value: "bytes" if isinstance(value, bytes) else repr(value)[:24],
 )
 def test_refusals(tmp_path, content, selection, message):
     with pytest.raises(InputError, match=message):
