@@ -7,6 +7,7 @@ from measure import AUDIT, run
 
 REPEATS = 5
 MOST_MEGABYTES = 300
+WIDEST_SPLITS = "--set resplit_aces=true --set hit_split_aces=true"
 # The arguments of `audit rtp`, and the highest ratio allowed.
 CASES = [
     ("mega-jack", 6.5),
@@ -17,7 +18,10 @@ CASES = [
     ("joker-poker", 12),
     ("joker-poker --set pays.royal_flush=200,500,900,1400,4000", 12),
     ("blackjack-6-deck", 32),
-    ("blackjack-6-to-5 --set resplit_aces=true --set hit_split_aces=true", 32),
+    (f"blackjack-6-to-5 {WIDEST_SPLITS}", 32),
+    ("blackjack-6-deck --set surrender=early --set dealer_22_pushes=true", 32),
+    (f"blackjack-6-to-5 {WIDEST_SPLITS} --set dealer_22_pushes=true", 32),
+    (f"blackjack-6-to-5 {WIDEST_SPLITS} --set dealer_22_pushes=true --set decks=infinite", 32),
 ]
 FULL_SHEETS = ["mega-jack", "blackjack-classic", "blackjack-6-deck"]
 FULL_SECONDS = 30

@@ -74,6 +74,13 @@ def test_it_asks_for_an_upgrade_for_newer_records(released, casino, desk, monkey
     assert released("replay", desk.export(old.round_id), "--key", desk.key) == PASS
 
 
+def test_it_asks_for_an_upgrade_for_version_2_of_blackjack(released, casino, desk):
+    changes = {"decks": "infinite", "surrender": "early", "dealer_22_pushes": True}
+    casino.game = game_with("blackjack-classic", **changes)
+    casino.dealer.offer(casino.game)
+    assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
+
+
 def test_it_asks_for_an_upgrade_for_newer_files(released, casino, desk, monkeypatch):
     reply, key = casino.play(), ("--key", desk.key)
     monkeypatch.setattr(documents, "FIRST_VERSION", 2)

@@ -6,7 +6,7 @@ from engine.catalog.files import read_game
 from tests.support.games import poker_game
 
 BLACKJACK_CHOICES = {
-    "decks": range(1, 9),
+    "decks": (*range(1, 9), "infinite"),
     "dealer_hits_soft_17": (False, True),
     "peek": ("none", "ten", "ace", "ace-and-ten"),
     "blackjack_takes": ("all-bets", "original-bet"),

@@ -52,6 +52,8 @@ def _require_possible(rules: BlackjackRules, cards: Sequence[SeenCard]) -> None:
         raise InputError("Give the player's cards and then the dealer's, as in: T 6 vs 9.")
     if any(card.rank > ACE for card in cards):
         raise InputError("There is no joker in a blackjack shoe.")
+    if rules.decks == "infinite":
+        return
     # A bare T may be any ten-valued card.
     by_points = Counter(POINTS_BY_RANK[card.rank] for card in cards)
     by_card = Counter(card for card in cards if card.suit is not None)

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from audit.rtp.blackjack.hands import ALL_POINTS, TEN
 from audit.rtp.blackjack.odds import Odds
+from audit.rtp.blackjack.shoe import full_shoe
 from audit.rtp.blackjack.strategy import BlackjackStrategy
 from audit.rtp.blackjack.up_card import NATURAL, PEEKED, Share, UpCard
 from engine.games.blackjack.rules import (
@@ -76,9 +77,9 @@ def analyse(
     """Return the exact analysis of `strategy`, or else of the composition strategy.
 
     `cards_by_rank`, from deuces to aces, replaces the rules' decks. No round may be able to
-    empty that shoe.
+    empty that shoe. With an infinite deck, they are the cards drawn with replacement.
     """
-    by_rank = list(zip(POINTS_BY_RANK, cards_by_rank or [4 * rules.decks] * 13, strict=True))
+    by_rank = list(zip(POINTS_BY_RANK, cards_by_rank or full_shoe(rules), strict=True))
     shoe = [sum(count for each, count in by_rank if each == points) for points in ALL_POINTS]
     ten_ranks = [count for points, count in by_rank if points == TEN]
 

@@ -12,7 +12,7 @@ from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
 from audit.rtp.blackjack.against import Against
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import card_label
-from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, PAIRS, TEN, Cards, count_in
+from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, PAIRS, TEN, Cards
 from audit.rtp.blackjack.showdown import Showdown, ending_chances, ending_names, ending_of
 from audit.rtp.blackjack.splits import most_hands
 from audit.rtp.blackjack.strategy import AS_HAND, POINTS, has_same_rank
@@ -121,9 +121,9 @@ class _Table:
         self.showdown = None if is_over else self._showdown()
 
     def _hole_makes_blackjack(self) -> Fraction:
-        left, partner = self._against.odds.left, ACE + TEN - self.up
-        partners = left[partner] - count_in(sum(self._openings.values()), partner)
-        return Fraction(partners, sum(left.values()) - 2 * len(self._openings))
+        odds, seen = self._against.odds, sum(self._openings.values())
+        cards = sum(odds.left.values()) - odds.depletion * 2 * len(self._openings)
+        return Fraction(odds.left_of(ACE + TEN - self.up, seen), cards)
 
     def _insure(self, stake: int) -> None:
         self._insured += stake

@@ -19,7 +19,7 @@ from audit.rtp.blackjack.chart import (
     StrategyChart,
     total_line,
 )
-from audit.rtp.blackjack.hands import BLACKJACK, HANDS, ONE, PAIRS, Cards
+from audit.rtp.blackjack.hands import BLACKJACK, ONE, PAIRS, Cards
 from audit.rtp.blackjack.odds import Value
 from audit.rtp.blackjack.up_card import UpCard
 from engine.games.blackjack.rules import HIT, SPLIT, STAND, BlackjackRules
@@ -92,6 +92,6 @@ def _ways_to_hold(up_card: UpCard) -> dict[Cards, int]:
         if action == HIT:
             hits.add(opening)
     for hand in sorted(hits):
-        for points, held, bigger in HANDS[hand].draws:
-            ways[bigger] += ways[hand] * max(up_card.odds.left[points] - held, 0)
+        for cards, bigger in up_card.odds.draws(hand, up_card.odds.left):
+            ways[bigger] += ways[hand] * cards
     return ways

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, ONE, TEN, Cards, count_in
+from audit.rtp.blackjack.shoe import depletion
 from engine.games.blackjack.rules import BlackjackRules
 
 # Endings are compared as totals, so those that are none are given a place among them.
@@ -47,6 +48,8 @@ class DealerResults:
 
         `shoes` has a column for each shoe.
         """
+        if not depletion(self._rules) and shoes.shape[1] > 1:
+            return self.ways(shoes[:, :1]).repeat(shoes.shape[1], axis=2)  # they are all alike
         finished_by_length = []
         drawing = {ONE[self._up]: np.ones_like(shoes[0])}
         left: dict[tuple[int, int], NDArray[Any]] = {}
@@ -56,7 +59,8 @@ class DealerResults:
             for hand, ways in drawing.items():
                 for points, held, bigger, row in self._moves(hand):
                     if (points, held) not in left:
-                        left[points, held] = shoes[points - 1] - (held - (points == self._up))
+                        drawn = held - (points == self._up)
+                        left[points, held] = shoes[points - 1] - depletion(self._rules) * drawn
                     more_ways = ways * left[points, held]
                     if row is not None:
                         finished[row] += more_ways

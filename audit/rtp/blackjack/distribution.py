@@ -9,7 +9,6 @@ a split are joined by taking every pair of endings, and only then is the dealer 
 from collections import Counter
 from fractions import Fraction
 from functools import cache, partial
-from math import perm
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.dealer import CHARLIE, DEALER_BLACKJACK, PLAYER_BUST, net_win
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, PAIRS, Cards, counts_in
 from audit.rtp.blackjack.odds import BATCH, Odds
+from audit.rtp.blackjack.shoe import ways_to_deal
 from audit.rtp.blackjack.splits import first_actions
 from audit.rtp.blackjack.up_card import UpCard
 from engine.games.blackjack.rules import DOUBLE, HIT, SPLIT, SURRENDER
@@ -154,7 +154,7 @@ def _chances(
         np.add.at(orders[outcome].reshape(-1), cells, endings.orders)
 
     scale: NDArray[Any] = np.array(odds.scales(_TWO_LONGEST_HANDS), dtype=dtype)
-    possible = np.flatnonzero(odds.shoes_without(hands.tolist()).min(axis=0) >= 0)
+    possible = np.flatnonzero(odds.can_deal(hands.tolist()))
     totals: NDArray[Any] = np.zeros(len(nets), dtype=dtype)
     for start in range(0, len(possible), BATCH):
         batch = possible[start : start + BATCH]
@@ -177,6 +177,9 @@ def _chances_with_dealer(odds: Odds, hands: list[Cards], scale: NDArray[Any]) ->
     for drawn, ways in enumerate(odds.dealer.ways(odds.shoes_without(hands)), 1):
         for result in np.flatnonzero(ways.any(axis=1)):
             results[result] += ways[result] * scale[sizes + drawn]
-    orders = [[perm(left, held) for held in range(counts.max() + 1)] for left in odds.left.values()]
+    orders = [
+        [ways_to_deal(odds.rules, left, held) for held in range(counts.max() + 1)]
+        for left in odds.left.values()
+    ]
     hand_ways = np.take_along_axis(np.array(orders, scale.dtype), counts, axis=1).prod(axis=0)
     return np.asarray(np.vstack([results, scale[sizes] - results.sum(axis=0)]) * hand_ways)

@@ -15,6 +15,7 @@ from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.chart import StrategyChart
 from audit.rtp.blackjack.charting import derive_chart
 from audit.rtp.blackjack.distribution import net_win_chances
+from audit.rtp.blackjack.hands import ACE, TEN
 from audit.rtp.blackjack.strategy import BlackjackStrategy
 from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
 from engine.errors import InputError
@@ -62,7 +63,8 @@ class Math(GameMath):
         self.wagers = [_MainWager(rules, self._analysis)]
         self.strategy = _Strategy(rules, self._analysis, chart)
         # For a stake of 1, with only the dealer's ace out of the shoe.
-        ten_in_the_hole = Fraction(16 * rules.decks, 52 * rules.decks - 1)
+        under_an_ace = self._analysis.up_cards[ACE].odds.left
+        ten_in_the_hole = Fraction(under_an_ace[TEN], sum(under_an_ace.values()))
         self._insurance_net = (1 + INSURANCE_ODDS) * ten_in_the_hole - 1
 
     @property
@@ -77,7 +79,16 @@ class Math(GameMath):
 
     def outcome_space(self) -> tuple[str, int]:
         decks = self._rules.decks
+        if decks == "infinite":
+            cards = self._most_cards()
+            return f"sequences of {cards} cards, a length that no round exceeds,", 52**cards
         return "orders of the shoe", factorial(52 * decks) // factorial(decks) ** 52
+
+    def _most_cards(self) -> int:
+        """A bound on the cards in a round. A hand can hold 21 aces, and then bust."""
+        rules, up_cards = self._rules, self._analysis.up_cards.values()
+        dealers = 1 + max(each.odds.dealer.most_cards for each in up_cards)
+        return rules.max_hands * rules.max_split_hands * (rules.charlie or 22) + dealers
 
     def net_wins(self) -> tuple[dict[Fraction, Fraction], str | None]:
         left_out = "The spread of best play is that of splitting only once, so a little narrow."

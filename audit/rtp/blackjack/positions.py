@@ -11,7 +11,6 @@ from operator import mul
 
 from audit.rtp.appraisal import LuckStep
 from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, Cards, count_in
-from audit.rtp.blackjack.odds import one_card_more
 from audit.rtp.blackjack.strategy import drawing_actions
 from audit.rtp.blackjack.up_card import UpCard
 from engine.games.blackjack.rules import DOUBLE, HIT, STAND
@@ -29,7 +28,7 @@ class Positions:
         self._standing = self._standing_returns() if pair else up_card.standing
         self._played = dict(self._standing)
         for hand in sorted(self._standing.keys() & up_card.plays.hits, reverse=True):
-            self._played[hand] = one_card_more(hand, self._left, self._played)
+            self._played[hand] = self._odds.one_card_more(hand, self._left, self._played)
         self.value, self.draw = cache(self._value), cache(self._draw)
         self.second_card = cache(self._second_card)
 
@@ -70,7 +69,7 @@ class Positions:
         if action == STAND:
             return self._wager(self._standing[hand], 1, hand, size)
         returns, stake = (self._played, 1) if action == HIT else (self._standing, 2)
-        return self._wager(one_card_more(hand, self._left, returns), stake, hand, size)
+        return self._wager(self._odds.one_card_more(hand, self._left, returns), stake, hand, size)
 
     def _draw(self, hand: Cards, action: str) -> tuple[LuckStep, float]:
         """The step that a hit or a double takes, and the chance that it busts."""
@@ -94,8 +93,8 @@ class Positions:
             hand + ONE[points]: Fraction(
                 left * self._still_playing(hand + ONE[points], size + 1), now
             )
-            for points, in_shoe in self._left.items()
-            if (left := in_shoe - count_in(hand, points)) > 0
+            for points, left in self._odds.left_without(hand + self._removed).items()
+            if left > 0
         }
 
     def _still_playing(self, hand: Cards, size: int) -> int:

@@ -50,7 +50,7 @@ def ending_chances(odds: Odds, showdowns: Sequence[Showdown]) -> list[list[float
     """Return each showdown's chances of the dealer's endings, from the shoe that it leaves."""
     shoes = odds.shoes_without([each.seen for each in showdowns])
     ways = odds.dealer.ways(shoes)
-    left = shoes.sum(axis=0) - np.arange(len(ways))[:, None]
+    left = shoes.sum(axis=0) - odds.depletion * np.arange(len(ways))[:, None]
     orders = np.maximum(left, 1.0).cumprod(axis=0)
     chances = (ways / orders[:, None]).sum(axis=0)
     chances = np.vstack([chances, np.maximum(1 - chances.sum(axis=0), 0)])

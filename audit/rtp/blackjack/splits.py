@@ -12,10 +12,11 @@ single hands with further pair cards removed.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import comb, perm
+from math import comb
 
 from audit.rtp.blackjack.hands import ACE, ALL_POINTS, HANDS, ONE, TEN, Cards
-from audit.rtp.blackjack.odds import Odds, Value, one_card_more
+from audit.rtp.blackjack.odds import Odds, Value
+from audit.rtp.blackjack.shoe import ways_to_deal
 from audit.rtp.blackjack.strategy import Plays, drawing_actions
 from engine.games.blackjack.rules import DOUBLE, HIT, STAND, BlackjackRules
 
@@ -32,8 +33,8 @@ def chance_alike(
     """The chance that so many cards of the pair's points may all be split from one another."""
     if pair != TEN or rules.split_tens == "any":
         return Fraction(1)
-    alike = sum(perm(count, cards) for count in ten_ranks)
-    return Fraction(alike, perm(sum(ten_ranks), cards)) if alike else Fraction(0)
+    alike = sum(ways_to_deal(rules, count, cards) for count in ten_ranks)
+    return Fraction(alike, ways_to_deal(rules, sum(ten_ranks), cards)) if alike else Fraction(0)
 
 
 def first_actions(rules: BlackjackRules, plays: Plays, pair: int) -> dict[Cards, str]:
@@ -56,7 +57,7 @@ def split_values(
         _SplitHand(odds, plays, pair, further)
         for pair, (any_card, _pair_card) in terms.items()
         for further in any_card
-        if further + 2 <= odds.left[pair]
+        if ways_to_deal(odds.rules, odds.left[pair], further + 2)
     ]
     # The dealer is counted for every case in one go, since that is where the time goes.
     returns = iter(
@@ -72,7 +73,7 @@ def split_values(
         alike = [
             chance_alike(odds.rules, ten_ranks, pair, 2 + n) for n in (0, further, further + 1)
         ]
-        ways = perm(odds.left[pair] - 2, further) / alike[0]
+        ways = ways_to_deal(odds.rules, odds.left_of(pair, 2 * ONE[pair]), further) / alike[0]
         net, staked = values[pair]
         for second, value in case.values_by_second_card(returns).items():
             weight = any_card[further] * alike[1] + (second == pair) * pair_card[further] * alike[2]
@@ -111,24 +112,28 @@ class _SplitHand:
                 self._follow(bigger, plays)
 
     def _after_a_card(self, hand: Cards) -> list[Cards]:
-        return [bigger for points, held, bigger in HANDS[hand].draws if self._left[points] > held]
+        return [bigger for _ways, bigger in self._odds.draws(hand, self._left)]
 
     def values_by_second_card(self, final_returns: Iterator[int]) -> dict[int, Value]:
         """Each value is multiplied by the number of such second cards in the shoe."""
         standing = dict(zip(self.final_hands, final_returns, strict=False))
         played = dict(standing)
         for hand in sorted(self._hitting, reverse=True):
-            played[hand] = one_card_more(hand, self._left, played)
+            played[hand] = self._odds.one_card_more(hand, self._left, played)
 
         values = {}
-        for second, held, hand in HANDS[ONE[self.pair]].draws:
+        for second, _held, hand in HANDS[ONE[self.pair]].draws:
             if hand in self._actions:
                 doubles = self._actions[hand] == DOUBLE
-                hand_return = one_card_more(hand, self._left, standing) if doubles else played[hand]
+                hand_return = (
+                    self._odds.one_card_more(hand, self._left, standing)
+                    if doubles
+                    else played[hand]
+                )
                 net, staked = self._odds.wager(
                     hand_return, 2 if doubles else 1, hand + self.removed, size=3 + self.further
                 )
-                ways = self._left[second] - held
+                ways = self._odds.left_of(second, self.removed + ONE[self.pair])
                 values[second] = Value(ways * net, ways * staked)
         return values
 

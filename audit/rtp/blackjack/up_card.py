@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from audit.rtp.blackjack.hands import BLACKJACK, HANDS, OPENINGS, PAIRS, Cards
-from audit.rtp.blackjack.odds import Odds, Value, one_card_more
+from audit.rtp.blackjack.odds import Odds, Value
 from audit.rtp.blackjack.splits import chance_alike, split_values
 from audit.rtp.blackjack.strategy import Plays, drawing_actions
 from engine.games.blackjack.rules import DOUBLE, HIT, SPLIT, STAND, SURRENDER
@@ -64,7 +64,7 @@ class UpCard:
         # A card only ever raises a packed hand, so this order meets what follows a hand first.
         for hand in sorted(self.standing, reverse=True):
             if self.odds.may_draw(hand):
-                if_hit = self.hitting[hand] = one_card_more(hand, self.odds.left, played)
+                if_hit = self.hitting[hand] = self.odds.one_card_more(hand, self.odds.left, played)
                 if hand in given.hits if given else if_hit > played[hand] and hand != BLACKJACK:
                     self.plays.hits.add(hand)
                     played[hand] = if_hit
@@ -99,7 +99,7 @@ class UpCard:
             values[HIT] = odds.wager(self.hitting[hand], 1, hand, size)
         if DOUBLE in actions:
             values[DOUBLE] = odds.wager(
-                one_card_more(hand, odds.left, self.standing), 2, hand, size
+                odds.one_card_more(hand, odds.left, self.standing), 2, hand, size
             )
         if hand in PAIRS and PAIRS[hand] in self._splitting:
             values[SPLIT] = self._splitting[PAIRS[hand]]

@@ -80,6 +80,16 @@ class Shoe {
     return cards.slice(start, this.dealt).map((card) => CARD_NAMES[card]);
   }
 
+  /** Deals the same cards from the same stream, unshuffled, and puts each one back. */
+  withReplacement() {
+    const deal = async (count) => {
+      const drawn = [];
+      while (drawn.length < count) drawn.push(this.cards[await this.below(this.cards.length)]);
+      return drawn.map((card) => CARD_NAMES[card]);
+    };
+    return { deal };
+  }
+
   async below(bound) {
     for (;;) {
       const { value: word, done } = await this.words.next();

@@ -64,7 +64,11 @@ class BlackjackBet(StrictModel):
 class BlackjackRules(StrictModel):
     """The rules of a blackjack table."""
 
-    decks: int = Field(ge=1, le=8, description="Decks in the shoe, shuffled for every round.")
+    decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = Field(
+        title='"infinite" or a whole number from 1 to 8',
+        description="Decks in the shoe, shuffled for every round. From an infinite deck, every "
+        "card is drawn with replacement.",
+    )
     dealer_hits_soft_17: bool
     peek: Literal["ace-and-ten", "ace", "ten", "none"] = Field(
         description='The up cards under which the dealer checks for blackjack. With "none" there '
@@ -114,11 +118,13 @@ class BlackjackRules(StrictModel):
 
     @property
     def semantics(self) -> int:
-        return 2 if self.surrenders_early or self.dealer_22_pushes else 1
+        return (
+            2 if self.decks == "infinite" or self.surrenders_early or self.dealer_22_pushes else 1
+        )
 
     @property
     def shoe(self) -> Draw:
-        return card_draw(self.decks)
+        return card_draw(None if self.decks == "infinite" else self.decks)
 
     @property
     def draws(self) -> tuple[Draw, ...]:
@@ -154,6 +160,8 @@ class BlackjackRules(StrictModel):
     @property
     def max_hands(self) -> int:
         """The most seats: three, unless so many could empty the shoe, as with one deck."""
+        if self.decks == "infinite":
+            return MAX_SEATS
         points = self.decks * _POINTS_IN_A_DECK - _MOST_POINTS_FOR_THE_DEALER
         return min(MAX_SEATS, points // (self.max_split_hands * _MOST_POINTS_IN_A_HAND))
 
@@ -192,10 +200,9 @@ class BlackjackRules(StrictModel):
             raise InputError(f"This game is played on 1 to {self.max_hands} seats, not {seats}.")
 
     def describe(self) -> tuple[str, ...]:
-        shoe = "1 deck" if self.decks == 1 else f"{self.decks} decks"
         doubles = "any two cards" if self.double_on == "any" else f"hard {self.double_on}"
         sentences = [
-            f"{shoe}, shuffled for every round. Blackjack pays {self.blackjack_pays}.",
+            f"{self._describe_shoe()} Blackjack pays {self.blackjack_pays}.",
             f"The dealer {'hits' if self.dealer_hits_soft_17 else 'stands on'} soft 17.",
             self._describe_peek(),
             f"Double on {doubles}, {'also' if self.double_after_split else 'not'} after a split.",
@@ -211,6 +218,12 @@ class BlackjackRules(StrictModel):
         if self.stand_on_21:
             sentences.append("A hand stands by itself on 21.")
         return tuple(sentences)
+
+    def _describe_shoe(self) -> str:
+        if self.decks == "infinite":
+            return "An infinite deck: every card is drawn from all 52, with replacement."
+        shoe = "1 deck" if self.decks == 1 else f"{self.decks} decks"
+        return f"{shoe}, shuffled for every round."
 
     def _describe_peek(self) -> str:
         if self.peek == "ace-and-ten":

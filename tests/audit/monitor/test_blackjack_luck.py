@@ -13,7 +13,12 @@ from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.strategy import POINTS
 from engine.catalog.files import load_game
-from tests.audit.rtp.exhaustion import _ChosenCards, _OutOfChosenCardsError, shoe_of
+from tests.audit.rtp.exhaustion import (
+    _ChosenCards,
+    _OutOfChosenCardsError,
+    shoe_of,
+    taken_by_a_card,
+)
 from tests.support.cards import StackedCards
 from tests.support.games import game_with
 from tests.support.poor_players import always, at_random, mimic
@@ -26,7 +31,7 @@ DEEP_SHOE = shoe_of(_7=156, T=156)  # as many cards as in six decks
 
 def every_play(game, bet, choose, shoe):
     """Each way in which the round can go, with its chance."""
-    left = list(shoe)
+    left, taken = list(shoe), taken_by_a_card(game)
 
     def explore(state, decisions, chosen, chance):
         action = choose(state.turn) if state else None
@@ -38,10 +43,10 @@ def every_play(game, bet, choose, shoe):
             assert remaining, "the shoe is too small for this round"
             for rank, count in enumerate(left):
                 if count:
-                    left[rank] -= 1
+                    left[rank] -= taken
                     share = chance * Fraction(count, remaining)
                     yield from explore(state, decisions, (*chosen, 4 * rank), share)
-                    left[rank] += 1
+                    left[rank] += taken
             return
         decisions = [*decisions, (state.turn, action)] if state else []
         if after.turn:
@@ -160,6 +165,14 @@ def test_early_surrender_and_a_pushing_22_leave_no_luck_on_average(changes, play
     assert found.worst_trial < 1e-12
     tolerance = 0.1 if player is at_random else 1e-12
     assert found.variance_of_steps == pytest.approx(found.variance, rel=tolerance)
+
+
+def test_an_infinite_deck_leaves_no_luck_on_average_even_with_resplits():
+    changes = {"decks": "infinite", "max_split_hands": 3, "surrender": "early"}
+    found = means(changes, always("split", "insure"), shoe_of(A=1, _9=1, T=2))
+    assert found.luck == 0
+    assert found.cost > 0.01
+    assert found.worst_trial < 1e-12
 
 
 def test_unlike_tens_that_may_not_be_split_are_valued_apart():

@@ -1,4 +1,4 @@
-"""Deals every sequence of cards from a small shoe through the real engine."""
+"""Deals every sequence of cards from a small shoe or infinite deck through the real engine."""
 
 from collections import Counter
 from fractions import Fraction
@@ -17,6 +17,9 @@ class _ChosenCards:
     def shoe(self, _items):
         return self
 
+    def below(self, _n):
+        return self.draw()
+
     def draw(self):
         card = next(self._cards, None)
         if card is None:
@@ -29,12 +32,16 @@ def shoe_of(**counts):
     return [counts.get(letter, counts.get(f"_{letter}", 0)) for letter in RANK_LETTERS]
 
 
+def taken_by_a_card(game):
+    return 0 if game.rules.decks == "infinite" else 1
+
+
 def every_round(game, seats, choose, shoe):
     """For each seat, the exact chance of each (net win, total stake), in original bets."""
     unit = game.bet_unit()
     bet = game.rules.read_bet({"seats": [unit] * seats})
     left, total = list(shoe), sum(shoe)
-    tally = Counter()
+    tally, taken = Counter(), taken_by_a_card(game)
 
     def explore(state, chosen, ways, sequences, gone):
         action = choose(state.turn) if state else None
@@ -45,15 +52,15 @@ def every_round(game, seats, choose, shoe):
             assert gone < total, "the shoe is too small for this round"
             for rank, count in enumerate(left):
                 if count:
-                    left[rank] -= 1
+                    left[rank] -= taken
                     explore(
                         state,
                         (*chosen, 4 * rank),
                         ways * count,
                         sequences * (total - gone),
-                        gone + 1,
+                        gone + taken,
                     )
-                    left[rank] += 1
+                    left[rank] += taken
             return
         if after.turn:
             explore(after, (), ways, sequences, gone)

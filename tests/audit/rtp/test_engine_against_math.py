@@ -1,5 +1,6 @@
 """The analysed game is the dealt game: both give the same fractions."""
 
+import random
 from collections import Counter
 from itertools import combinations, product
 from math import comb
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 from audit.rtp.blackjack.analysis import analyse
-from audit.rtp.blackjack.chart import LINES, UP_CARDS, StrategyChart
+from audit.rtp.blackjack.chart import LINES, MOVES, PAIR_MOVES, UP_CARDS, StrategyChart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.video_poker.classify import pay_lines
 from audit.rtp.video_poker.deck import NO_SUIT, Deck
@@ -18,6 +19,7 @@ from engine.games.blackjack.rules import BlackjackRules
 from engine.games.video_poker.evaluator import pay_line
 from tests.audit.rtp.exhaustion import every_round, shoe_of
 from tests.support.games import game_with, poker_game
+from tests.support.random_rules import BLACKJACK_CHOICES
 
 pytestmark = pytest.mark.slow
 
@@ -68,6 +70,7 @@ CASES = [
     ({"peek": "none"}, {"charlie": 3}, SHOE),
     ({"charlie": 4}, {"stand_on_21": True}, SHOE),
     ({"charlie": 3}, {"dealer_22_pushes": True}, SHOE),
+    ({}, {"decks": "infinite"}, PAIRS_SHOE),
 ]
 
 
@@ -93,9 +96,34 @@ def test_every_card_sequence_gives_the_analysers_fraction(base, change, shoe):
     assert nets != [analyse(before.rules, strategy, shoe).net for strategy in (None, BOLD)]
 
 
+# Few ranks, and high ones, since no card runs out.
+INFINITE_DECKS = [shoe_of(A=1, T=2), shoe_of(_6=1, T=1, K=2), shoe_of(_8=2, T=1)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_rules_and_charts_give_the_analysers_fraction(seed):
+    chance = random.Random(seed)
+    rules = {key: chance.choice(values) for key, values in BLACKJACK_CHOICES.items()}
+    rules |= {"decks": "infinite" if seed % 2 else 8, "max_split_hands": 1 + seed % 3}
+    rules |= {"surrender": chance.choice(["early", "early-not-ace"])}
+    moves = {
+        (line, up): chance.choice([*PAIR_MOVES, "P", "P"] if line.kind == "pair" else [*MOVES])
+        for line, up in product(LINES, UP_CARDS)
+    }
+    moves |= {(line, up): "S" for line, up in moves if line.number >= 19}
+    shoe = chance.choice(INFINITE_DECKS if seed % 2 else [PAIRS_SHOE, TENS_SHOE])
+    for strategy in (None, StrategyChart(moves).strategy()):
+        assert_engine_agrees(game_with("blackjack-classic", **rules), shoe, strategy)
+
+
+def test_each_of_two_seats_that_may_surrender_early_gets_the_fraction_of_one():
+    game = game_with("blackjack-classic", **BASE, surrender="early", max_split_hands=1)
+    assert_engine_agrees(game, shoe_of(A=2, _6=2, T=10), BOLD, seats=2)
+
+
 def test_the_cases_cover_every_rule_key():
     changed = {key for _base, change, _shoe in CASES for key in change}
-    assert changed | {"decks"} == set(BlackjackRules.model_fields)
+    assert changed == set(BlackjackRules.model_fields)
 
 
 @pytest.mark.parametrize("game", ["blackjack-classic", "blackjack-3-hand"])

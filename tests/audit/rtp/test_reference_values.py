@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -25,6 +26,16 @@ def test_every_blackjack_rule_set(test_data):
         assert sum(start.chance for start in analysis.starts.values()) == 1
         if "mean_total_stake" in known:
             assert near(analysis.staked, known["mean_total_stake"], 1e-19), name
+
+
+def test_every_blackjack_rule_set_of_version_2(test_data):
+    games = json.loads((test_data / "reference/card-variants.json").read_text())["games"]
+    names = [name for name in games if re.search("^inf-|-early|-push22", name)]
+    assert len(names) == 9
+    for name in names:
+        analysis = blackjack.analyse(rules_in("blackjack", games[name]["game"]))
+        assert analysis.rtp == Fraction(games[name]["exact"]["rtp"]), name
+        assert sum(start.chance for start in analysis.starts.values()) == 1
 
 
 def test_every_poker_table(test_data):

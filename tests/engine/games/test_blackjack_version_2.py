@@ -4,14 +4,22 @@ import pytest
 
 from engine.catalog.files import load_game
 from engine.games.events import Peeked
+from rng.chance import StreamChance
 from tests.engine.games.blackjack_tables import classic, three_hand
+from tests.support.cards import cards
 from tests.support.games import game_with
 
 EARLY = {"surrender": "early", "peek": "ace-and-ten"}
 
 
 @pytest.mark.parametrize(
-    "change", [{"surrender": "early"}, {"surrender": "early-not-ace"}, {"dealer_22_pushes": True}]
+    "change",
+    [
+        {"decks": "infinite"},
+        {"surrender": "early"},
+        {"surrender": "early-not-ace"},
+        {"dealer_22_pushes": True},
+    ],
 )
 def test_each_new_rule_needs_version_2(change):
     assert game_with("blackjack-classic", **change).document["semantics"] == 2
@@ -20,6 +28,13 @@ def test_each_new_rule_needs_version_2(change):
 def test_a_new_key_at_its_default_leaves_the_digest():
     spelt_out = game_with("blackjack-classic", dealer_22_pushes=False)
     assert spelt_out.digest == load_game("blackjack-classic").digest
+
+
+def test_each_card_of_an_infinite_deck_is_one_draw_below_52():
+    game = game_with("blackjack-classic", decks="infinite")
+    words = iter([51, 51 + 52, 65535, 51, 0])  # the third is rejected
+    state = game.deal(game.read_bet({"seats": [10]}), StreamChance(words))
+    assert state.drawn == cards("As As As 2c")
 
 
 def test_every_seat_insures_then_every_seat_surrenders_and_only_then_is_the_peek():

@@ -19,11 +19,13 @@ const RULES_1 = {
 
 const RULES_2 = {
   ...RULES_1,
+  decks: (decks, path) => decks === "infinite" || RULES_1.decks(decks, path),
   surrender: Form.oneOf("none", "late", "early", "early-not-ace"),
   dealer_22_pushes: BOOLEAN,
 };
 
-const needsVersion2 = ({ rules }) => rules.surrender.startsWith("early") || rules.dealer_22_pushes;
+const needsVersion2 = ({ rules }) =>
+  rules.decks === "infinite" || rules.surrender.startsWith("early") || rules.dealer_22_pushes;
 
 function requireValid(game) {
   const { rules } = game;
@@ -76,7 +78,7 @@ const isTwoCard21 = (cards) => cards.length === 2 && totalOf(cards) === 21;
 // play. A hand is { name, stake, cards, isSurrendered }.
 
 async function play({ rules }, bet, table) {
-  const shoe = table.shoe(rules.decks);
+  const shoe = rules.decks === "infinite" ? table.shoe(1).withReplacement() : table.shoe(rules.decks);
   const give = async (hand) => hand.cards.push(...(await table.deal(hand.name, shoe, 1)));
   const dealer = { name: "dealer", cards: [] };
   const seats = bet.seats.map((amount, at) => newSeat(at + 1, amount)).filter((seat) => seat.bet);

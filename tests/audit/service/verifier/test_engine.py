@@ -47,7 +47,7 @@ DISAGREEMENTS = """async (text) => {
             demand(count <= stack.length, "The page draws more cards than the dealer did.");
             return stack.splice(0, count);
         };
-        const stacked = { deal, fork: () => stacked };
+        const stacked = { deal, fork: () => stacked, withReplacement: () => stacked };
         if (stack) table.shoe = () => stacked;
         try {
             checkBet(steps, game);
@@ -99,6 +99,12 @@ class FewKinds:
     def draw(self):
         self.drawn.append(self.cards.pop(self.chance.choice([0, 0, 0, 0, 0, 1, 1, 2])))
         return CARD_NAMES.index(self.drawn[-1])
+
+    def below(self, _n):
+        """As from an infinite deck: the card goes back."""
+        card = self.draw()
+        self.cards.insert(self.chance.randrange(8), CARD_NAMES[card])
+        return card
 
     def fork(self):
         return FewKinds([*self.cards], self.drawn, self.chance)
@@ -248,6 +254,7 @@ def test_the_engines_agree_on_which_rules_make_a_game(tab):
         ("blackjack-european", {"blackjack_takes": "original-bet"}),
         ("blackjack-6-deck", {"dealer_22_pushes": True}),
         ("blackjack-6-deck", {"surrender": "early"}),
+        ("blackjack-6-deck", {"decks": "infinite"}),
         ("mega-jack", {"flush": 5}),
     ],
 )
