@@ -69,7 +69,7 @@ def test_byte_order_marks_and_line_ends_make_no_difference(load, encoding, line_
         ("[rules]", "[rule]", "did you mean rules?"),
         ("[rules]", "[pays]", 'Unknown key "pays"'),
         ('"blackjack"', '"blackjak"', "did you mean blackjack?"),
-        ("decks = 8", 'decks = "8"', 'rules.decks must be a whole number from 1 to 8, not "8"'),
+        ("decks = 8", 'decks = "8"', 'must be "infinite" or a whole number from 1 to 8, not "8"'),
         ("decks = 8", "decks = 8.0", "from 1 to 8, not 8.0"),
         ("decks = 8", "decks = true", "from 1 to 8, not true"),
         ("decks = 8", "decks = 0", "from 1 to 8, not 0"),
