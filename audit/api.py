@@ -17,10 +17,14 @@ from typing import Any, SupportsIndex, TypeAlias
 
 from audit.cert.verify.result import check_report
 from audit.files.bulk import HEAD_BYTES, open_bulk
+from audit.files.cards import read_hand
 from audit.log_io import files, verifying
 from audit.log_io.views.log import log_json
 from audit.log_io.views.replay import BUNDLE_LIMITS, replay_json
+from audit.par_sheet.claim import Claim
+from audit.par_sheet.full_part import FullPart
 from audit.par_sheet.sheet import ParSheet
+from audit.par_sheet.strategy import advice_json, strategy_json
 from audit.randomness import given
 from audit.randomness.bits.examine import examine_bits
 from audit.randomness.draws.examine import examine_outcomes
@@ -28,6 +32,9 @@ from audit.randomness.draws.request import Declared, Selection
 from audit.randomness.examination import Examination
 from audit.randomness.view import RngReport
 from audit.rtp.variant import Variant
+from audit.simulate.cross_check import cross_check
+from audit.simulate.seeds import run_seed_from
+from audit.simulate.view import variant_simulation_json
 from audit.stats.judgement import Judgement
 from audit.stats.sources.columns import Columns
 from audit.stats.sources.decks import AlteredDecks
@@ -37,7 +44,7 @@ from audit.verdict import Verdict
 from audit.verify.replay import replay
 from audit.workers import Workers
 from engine.cards import CARD_NAMES
-from engine.catalog.files import load_game, with_changes
+from engine.catalog.files import load_game, read_game, with_changes
 from engine.errors import InputError, UnsupportedError
 from engine.home import Home
 
@@ -46,6 +53,8 @@ __all__ = [
     "Result",
     "UnsupportedError",
     "Verdict",
+    "Wager",
+    "advise",
     "judge_bits",
     "judge_columns",
     "judge_decks",
@@ -55,11 +64,16 @@ __all__ = [
     "par_sheet",
     "replay_bundle",
     "rtp",
+    "simulate",
+    "strategy",
     "verify_archive",
     "verify_report",
+    "wagers",
 ]
 
 _Path: TypeAlias = str | os.PathLike[str]
+_Game: TypeAlias = _Path | Mapping[str, object]
+_Changes: TypeAlias = Mapping[str, object] | None
 _Range: TypeAlias = range | Sequence[SupportsIndex]
 _THIS_PROCESS = Workers(None, 1)
 _DATA = "the data"
@@ -83,22 +97,125 @@ class Result:
         return f"<{self.verdict}: {self.details.get('conclusion')}>"
 
 
+@dataclass(frozen=True)
+class Wager:
+    """The exact figures of one kind of bet. The variance is in bets squared."""
+
+    rtp: Fraction
+    variance: Fraction | None  # None for blackjack's main bet, whose variance the full sheet has
+
+
 def rtp(
-    game: _Path, *, changes: Mapping[str, object] | None = None, coins: int | None = None
+    game: _Game,
+    *,
+    changes: _Changes = None,
+    coins: int | None = None,
+    strategy: _Path | None = None,
 ) -> Fraction:
     """Return a game's exact return to player, as a share of the initial bet.
 
-    `game` is a shipped id or a file's path, and `changes` are like {"decks": 6}.
+    `game` is a shipped id, a file's path, or a dictionary of what such a file holds. `changes` are
+    like {"decks": 6}. `strategy` is a name such as "basic", or a file's path.
     """
-    return _variant(game, changes, coins).analyse().rtp
+    return _variant(game, changes, coins, strategy).analyse().rtp
+
+
+def wagers(
+    game: _Game,
+    *,
+    changes: _Changes = None,
+    coins: int | None = None,
+    strategy: _Path | None = None,
+) -> dict[str, Wager]:
+    """Return the figures of each of a game's wagers, by name. The first is the one of `rtp`."""
+    math = _variant(game, changes, coins, strategy).analyse()
+    return {each.name: Wager(each.rtp, each.variance) for each in math.wagers}
 
 
 def par_sheet(
-    game: _Path, *, changes: Mapping[str, object] | None = None, coins: int | None = None
+    game: _Game,
+    *,
+    changes: _Changes = None,
+    coins: int | None = None,
+    strategy: _Path | None = None,
+    claimed: str | None = None,
+    full: bool = False,
 ) -> dict[str, Any]:
-    """Return a game's PAR sheet, as `audit rtp --json` prints it."""
+    """Return a game's PAR sheet, as `audit rtp --json` prints it.
+
+    `claimed` is a percentage as text, such as "99.50", since its last zero matters.
+    """
+    if not isinstance(claimed, str | None):
+        raise InputError('Give the claim as text, such as "99.50", so that its precision is kept.')
+    claim = None if claimed is None else Claim.read(claimed)
+    variant = _variant(game, changes, coins, strategy)
+    math = variant.analyse()
+    full_part = FullPart.simulated(variant, math, _THIS_PROCESS, _unwatched) if full else None
+    return _plain(ParSheet(variant, math, claim=claim, full=full_part).json())
+
+
+def strategy(
+    game: _Game,
+    *,
+    changes: _Changes = None,
+    coins: int | None = None,
+    strategy: _Path | None = None,
+) -> dict[str, Any]:
+    """Return a strategy as a table with its exact RTP, as `audit strategy --json` prints it."""
+    variant = _variant(game, changes, coins, strategy)
+    return _plain(strategy_json(variant, variant.analyse().required_strategy().sheet()))
+
+
+def advise(
+    game: _Game,
+    cards: str | Iterable[str],
+    *,
+    changes: _Changes = None,
+    coins: int | None = None,
+) -> dict[str, Any]:
+    """Return the value of each choice with one hand, as `audit advise --json` prints it.
+
+    `cards` are like "Kh Qh Jh Th 9h" or ["T", "6", "9"]. In blackjack the dealer's comes last.
+    """
+    hand = read_hand(cards if isinstance(cards, str) else " ".join(map(str, cards)))
     variant = _variant(game, changes, coins)
-    return _plain(ParSheet(variant, variant.analyse()).json())
+    return _plain(advice_json(variant, variant.analyse().required_strategy().advise(hand)))
+
+
+def simulate(
+    game: _Game,
+    *,
+    rounds: int = 200_000,
+    seed: str | None = None,
+    wager: str | None = None,
+    hands: int = 1,
+    changes: _Changes = None,
+    coins: int | None = None,
+    strategy: _Path | None = None,
+) -> Result:
+    """Play the real engine and test it against the exact math, as `audit simulate` does.
+
+    `seed` is hex digits, and a fresh one is used without it. Without `wager`, all are tested.
+    """
+    if not isinstance(seed, str | None):
+        raise InputError('Give the seed as hex digits in a string, such as "c0ffee".')
+    rounds, run_seed = given.whole_number(rounds), run_seed_from(seed)
+    if rounds < 1:
+        raise InputError(f"rounds must be 1 or more, not {rounds}.")
+    variant = _variant(game, changes, coins, strategy)
+    math = variant.analyse()
+    check = cross_check(
+        variant.game,
+        math,
+        wagers=[] if wager is None else [wager],
+        coins=variant.coins,
+        hands=given.whole_number(hands),
+        rounds=rounds,
+        seed=run_seed,
+        workers=_THIS_PROCESS,
+        advance=_unwatched,
+    )
+    return Result(check.verdict, _plain(variant_simulation_json(variant, math, check)))
 
 
 def judge_decks(
@@ -236,7 +353,7 @@ def verify_archive(
     """
     root_key = files.read_root_key(Path(root_key_file))
     terms = verifying.VerifyOptions(root_key, witness_keys=files.read_witness_keys(witness_keys))
-    with open_bulk(os.fspath(archive), lambda _done: None) as data:
+    with open_bulk(os.fspath(archive), _unwatched) as data:
         heading, items = files.read_archive(data.stream, data.name)
         result = verifying.verify_archive(heading, items, terms, _THIS_PROCESS)
     return Result(result.verdict, _plain(log_json(result)))
@@ -251,12 +368,39 @@ def verify_report(folder: _Path, root_key_file: _Path) -> Result:
     return Result(checked.verdict, _plain(checked.json()))
 
 
-def _variant(game: _Path, changes: Mapping[str, object] | None, coins: int | None) -> Variant:
-    loaded = load_game(os.fspath(game))
-    plain = given.plain(dict(changes or {}))
-    return Variant(
+def _variant(
+    game: _Game, changes: _Changes, coins: int | None, strategy: _Path | None = None
+) -> Variant:
+    if isinstance(game, Mapping):
+        loaded = read_game({"id": "game", "name": "Game", **_as_in_a_file(game)})
+    else:
+        loaded = load_game(os.fspath(game))
+    plain = _as_in_a_file(changes or {})
+    variant = Variant(
         with_changes(loaded, plain) if plain else loaded, given.plain(coins), changes=plain
     )
+    return variant.played_by(None if strategy is None else os.fspath(strategy))
+
+
+def _as_in_a_file(table: Mapping[str, object]) -> dict[str, Any]:
+    """Return the table in a game file's types: lists for arrays, and "39/20" for a Fraction."""
+
+    def written(value: object) -> object:
+        if isinstance(value, Fraction):
+            return value.numerator if value.denominator == 1 else str(value)
+        return dict(value) if isinstance(value, Mapping) else given.plain(value)
+
+    try:
+        plain: dict[str, Any] = json.loads(json.dumps(table, default=written))
+    except (TypeError, ValueError, RecursionError):
+        raise InputError(
+            "A game or a change may hold only text, numbers, lists and dictionaries."
+        ) from None
+    return plain
+
+
+def _unwatched(_done: int) -> None:
+    """Take news of progress, which a caller is not shown."""
 
 
 def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float) -> Result:

@@ -53,8 +53,11 @@ class Claim:
         return Verdict.PASS if self.matches(math.rtp) else Verdict.FAIL
 
     def other_matches(self, math: GameMath) -> list[str]:
-        """Return the other bases, such as fewer coins, on which the claim would hold."""
+        """Return the other bases, wagers and strategies for which the claim would hold."""
         others = math.other_rtps() | {each.basis: each.rtp for each in math.wagers[1:]}
+        if not self.matches(math.rtp):  # since each strategy needs an analysis of its own
+            strategies = math.other_strategies().items()
+            others |= {f"under the {name} strategy": rtp for name, rtp in strategies}
         return [basis for basis, rtp in others.items() if self.matches(rtp)]
 
     def conclusion(self, game: Game, math: GameMath) -> str:

@@ -1,6 +1,7 @@
 """The slower parts of the PAR sheet, which `--full` adds."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from importlib.metadata import version
 from typing import Self
 
@@ -59,6 +60,18 @@ class FullPart:
         table = Table(["Other reading", "RTP", "Points"], rows)
         return [Section("What the assumptions are worth", [table])] if rows else []
 
+    def _by_strategy(self) -> dict[str, Fraction]:
+        math = self._math
+        return {math.strategy.name: math.rtp, **math.other_strategies()} if math.strategy else {}
+
+    def _strategies_sections(self) -> list[Section]:
+        rows: list[list[Cell]] = [
+            [name, percent(rtp), number(100 * (rtp - self._math.rtp), signed=True)]
+            for name, rtp in self._by_strategy().items()
+        ]
+        table = Table(["Strategy", "RTP", "Points"], rows)
+        return [Section("RTP by strategy", [table])] if len(rows) > 1 else []
+
     def sections(self) -> list[Section]:
         made_by = Facts(
             [
@@ -70,6 +83,7 @@ class FullPart:
         return [
             *self.risk.sections(),
             *self.other_readings_sections(),
+            *self._strategies_sections(),
             *(self._math.strategy.summary() if self._math.strategy else []),
             simulation_section(self.check),
             Section("Method", [self._math.method, made_by]),
@@ -81,6 +95,9 @@ class FullPart:
             "version": version("cutcard"),
             **self.risk.json(),
             "other_readings": other_readings_json(self._variant, self._math),
+            "strategies": [
+                {"name": name, "rtp": exact(rtp)} for name, rtp in self._by_strategy().items()
+            ],
             "simulation": simulation_json(self.check),
         }
 

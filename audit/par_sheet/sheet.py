@@ -59,7 +59,7 @@ class ParSheet:
             "warnings": self._warnings(),
             "rtp": exact(math.rtp),
             "rtp_total_staked": exact(math.rtp_total_staked),
-            "wagers": list(map(_wager_json, math.wagers)),
+            "wagers": list(map(self._wager_json, math.wagers)),
             **math.json(),
             **(self.full.json() if self.full else {}),
         }
@@ -75,6 +75,17 @@ class ParSheet:
                 "also_matches": self.claim.other_matches(math),
             }
         return document | ({"verdict": self.verdict} if self.verdict else {})
+
+    def _wager_json(self, wager: Wager) -> dict[str, object]:
+        variance = wager.variance
+        if variance is None and self.full and isinstance(self.full.risk.variance.value, Fraction):
+            variance = self.full.risk.variance.value
+        return {
+            "name": wager.name,
+            "rtp": exact(wager.rtp),
+            "variance": None if variance is None else exact(variance),
+            **wager.json(),
+        }
 
     def headline(self) -> list[Block]:
         """Return the opening of the sheet: the RTP, its strategy and any warnings."""
@@ -117,8 +128,3 @@ def _wagers_section(math: GameMath) -> Section:
         for each in math.wagers
     ]
     return Section("Wagers", [Table(["Wager", "RTP", "House edge", "Variance"], rows)])
-
-
-def _wager_json(wager: Wager) -> dict[str, object]:
-    variance = None if wager.variance is None else exact(wager.variance)
-    return {"name": wager.name, "rtp": exact(wager.rtp), "variance": variance, **wager.json()}

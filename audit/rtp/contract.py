@@ -80,7 +80,7 @@ class Wager(Protocol):
 
     @property
     def variance(self) -> Fraction | None:
-        """In bets squared. None if it is not found along with the RTP."""
+        """In bets squared. None, for a first wager only, if it takes far longer than the RTP."""
 
     def distribution(self) -> Distribution: ...
 
@@ -151,6 +151,10 @@ class GameMath(ABC):
 
     def other_rtps(self) -> dict[str, Fraction]:
         """The first wager's RTP on each other basis that someone might quote."""
+        return {}
+
+    def other_strategies(self) -> dict[str, Fraction]:
+        """The first wager's RTP under each other strategy that someone might quote, by name."""
         return {}
 
     def every_rtp(self) -> dict[str, Fraction]:

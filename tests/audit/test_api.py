@@ -1,13 +1,16 @@
 """The stable Python API gives what the commands give."""
 
 import random
+import tomllib
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from audit import api
+from audit.par_sheet import full_part
 from engine.cards import CARD_NAMES
+from engine.catalog.files import game_text
 from tests.support.checkout import ROOT
 
 
@@ -184,3 +187,54 @@ def test_the_sample_reports_verify(game, casino):
     assert (stated["verdict"], stated["terms"]["is_quick"]) == ("pass", False)
     assert Fraction(stated["rtp"]["fraction"]) == api.rtp(game)
     assert api.verify_report(certs / game, casino.home.root_key).verdict == "fail"
+
+
+SMALL_POKER = {
+    "family": "video-poker",
+    "rules": {"wild": "none", "min_hold": 0, "max_hold": 5},
+    "pays": {"royal_flush": (250, 500, 4000), "flush": Fraction(6), "two_pair": np.int64(2)},
+}
+
+
+@pytest.mark.slow
+def test_a_dictionary_is_the_game_that_its_file_would_be():
+    game = tomllib.loads(game_text("mega-jack"))
+    assert api.par_sheet(game) == api.par_sheet("mega-jack")
+    assert api.advise(game, ["Kh", "Qh", "Jh", "Th", "9h"])["best"].startswith("hold")
+
+
+@pytest.mark.slow
+def test_wagers_strategy_claim_and_simulation_agree_on_one_game():
+    rtp = api.rtp(SMALL_POKER)
+    assert [(name, each.rtp) for name, each in api.wagers(SMALL_POKER).items()] == [("main", rtp)]
+    assert Fraction(api.strategy(SMALL_POKER)["rtp"]["fraction"]) == rtp
+    assert api.par_sheet(SMALL_POKER, claimed="99.5")["verdict"] == "fail"
+    simulated = api.simulate(SMALL_POKER, rounds=2_000, seed="c0ffee")
+    assert simulated
+    assert Fraction(simulated.details["exact_rtp"]["fraction"]) == rtp
+
+
+@pytest.mark.slow
+def test_the_full_sheet_has_both_strategies_and_the_main_bets_variance(monkeypatch):
+    monkeypatch.setattr(full_part, "SIMULATED_ROUNDS", 2_000)
+    sheet = api.par_sheet("blackjack-classic", full=True)
+    assert {each["name"]: Fraction(each["rtp"]["fraction"]) for each in sheet["strategies"]} == {
+        name: api.rtp("blackjack-classic", strategy=name) for name in ("composition", "basic")
+    }
+    assert sheet["wagers"][0]["variance"] == sheet["variance"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: api.rtp({**SMALL_POKER, "pays": {"flush": 6.5}}), "pays.flush"),
+        (lambda: api.rtp({**SMALL_POKER, "pays": {"flush": object()}}), "only text, numbers"),
+        (lambda: api.rtp({"rules": {}}), "family"),
+        (lambda: api.par_sheet("mega-jack", claimed=99.5), "as text"),
+        (lambda: api.simulate("mega-jack", rounds=0), "1 or more"),
+        (lambda: api.simulate("mega-jack", seed=7), "hex digits"),
+    ],
+)
+def test_a_wrong_game_or_argument_is_named(call, message):
+    with pytest.raises(api.InputError, match=message):
+        call()

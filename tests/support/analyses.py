@@ -43,15 +43,15 @@ def _by_analysis(analysis, with_splits, exactly=True):
 
 @pytest.fixture(scope="session", autouse=True)
 def _memory():
-    from audit.rtp.blackjack import charting
+    from audit.rtp.blackjack import charting, ways_to_play
     from audit.rtp.blackjack import game_math as blackjack
     from audit.rtp.video_poker import game_math as poker
 
     memory = _Memory()
     with pytest.MonkeyPatch.context() as patch:
         for modules, name, key in [
-            ([blackjack, charting], "analyse", _by_rules_and_strategy),
-            ([blackjack], "derive_chart", lambda rules, analysis: (rules, id(analysis))),
+            ([ways_to_play, charting], "analyse", _by_rules_and_strategy),
+            ([ways_to_play], "derive_chart", lambda rules, analysis: (rules, id(analysis))),
             ([blackjack], "net_win_chances", _by_analysis),
             ([poker], "DrawTables", lambda rules: rules),
             ([poker], "analyse", lambda rules, coins, tables: (rules, coins, id(tables))),

@@ -1,4 +1,7 @@
-"""A strategy chart: a move for each total, or pair, against each up card."""
+"""A strategy chart: a move for each total, or pair, against each up card.
+
+A chart may also have lines for a total made of so many cards, which override the plain line.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,9 +37,15 @@ class ChartLine(NamedTuple):
 
     kind: Literal["hard", "soft", "pair"]
     number: int  # the total, or the points of one card of the pair
+    cards: int = 0  # for a line that covers only hands of so many cards, from 3
 
     def __str__(self) -> str:
-        return f"{self.kind} {card_label(self.number) if self.kind == 'pair' else self.number}"
+        number = card_label(self.number) if self.kind == "pair" else self.number
+        return f"{self.kind} {number}{self.condition}"
+
+    @property
+    def condition(self) -> str:
+        return f" with {self.cards} cards" if self.cards else ""
 
 
 LINES = (
@@ -57,15 +66,29 @@ def total_line(hand: Cards) -> ChartLine:
     return ChartLine("soft" if facts.soft else "hard", facts.total)
 
 
+def counted_line(hand: Cards) -> ChartLine:
+    """Return the line for just as many cards as a hand has. For two cards it is the plain line."""
+    size = HANDS[hand].size
+    return total_line(hand)._replace(cards=size if size > 2 else 0)
+
+
 @dataclass(frozen=True)
 class StrategyChart:
     """A move for each line of a chart against each up card."""
 
-    moves: Mapping[tuple[ChartLine, int], str]  # for every one of LINES and UP_CARDS
+    moves: Mapping[tuple[ChartLine, int], str]  # for each of `lines` and UP_CARDS
+
+    @property
+    def lines(self) -> list[ChartLine]:
+        """All of LINES, then any that are for a number of cards."""
+        counted = {line for line, _up in self.moves if line.cards}
+        return [*LINES, *sorted(counted, key=lambda line: (line.cards, line))]
 
     def digest(self) -> str:
         """Return a SHA-256 of the moves, which does not depend on their file's layout."""
         moves = " ".join(self.moves[line, up] for line in LINES for up in UP_CARDS)
+        for line in self.lines[len(LINES) :]:
+            moves += f" {line}: " + " ".join(self.moves[line, up] for up in UP_CARDS)
         return sha256(moves.encode()).hexdigest()
 
     def strategy(self) -> BlackjackStrategy:
@@ -76,7 +99,9 @@ class StrategyChart:
         """Return the chart's choice for every hand against one up card."""
 
         def by_total(hand: Cards) -> tuple[str, ...]:
-            return MOVES[self.moves[total_line(hand), up]]
+            return MOVES[
+                self.moves.get((counted_line(hand), up)) or self.moves[total_line(hand), up]
+            ]
 
         def as_pair(hand: Cards) -> tuple[str, ...]:
             return (

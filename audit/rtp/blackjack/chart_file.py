@@ -131,7 +131,7 @@ def _refuse_stray_moves(row: Row, header: _Header | None) -> None:
     elif len(codes) > len(cells) / 2 or sum(map(bool, map(read_move, cells))) == len(UP_CARDS):
         raise row.refusal(
             f"Unknown hand {quoted(header.label(row))}; write it in one cell, like hard 16, "
-            "hard 13-16, soft 19+ or pair 8."
+            "hard 13-16, soft 19+, pair 8 or hard 16 with 4 cards."
         )
 
 

@@ -38,6 +38,10 @@ _SAME_MEANING = {
 _CARD = r"10|[2-9tjqka]|ace"
 _WITH_ACE = r"a(?:ce)?[,/&-]?(10|[2-9t])"
 _PAIR = r"(10|[2-9tjqka]|ace)[,/&-]?\1"
+_CARD_COUNT = re.compile(
+    r"[\s,(]+(?:with |of )?(\d{1,2}) ?(\+| or more)?[ -]?cards?( or more)?\)?$", re.IGNORECASE
+)
+_MOST_CARDS = 21
 _PLURAL = re.compile(r"\w['\u2019]?s$")
 _AROUND_AN_UP_CARD = re.compile(r"\b(?:dealer(?:['\u2019]?s)?|shows|vs?|up|card|upcard)\b|\.0$")
 
@@ -56,7 +60,18 @@ def read_section(label: str) -> str | None:
 
 
 def read_lines(label: str, section: str | None) -> list[ChartLine]:
-    """The lines that a label names, if any.
+    """The lines that a label names, if any. A total may end like "with 4 cards" or "4+ cards"."""
+    if not (count := _CARD_COUNT.search(label)):
+        return _plain_lines(label, section)
+    fewest, lines = int(count[1]), _plain_lines(label[: count.start()], section)
+    if fewest < 3 or any(line.kind == "pair" for line in lines):
+        return []
+    sizes = range(fewest, _MOST_CARDS + 1 if count[2] or count[3] else fewest + 1)
+    return [line._replace(cards=size) for line in lines for size in sizes]
+
+
+def _plain_lines(label: str, section: str | None) -> list[ChartLine]:
+    """The lines that a label names, whatever their number of cards.
 
     A bare number is of its section's kind, and hard outside any section. If soft totals were bare
     too, the chart would lack its soft lines, and be refused for that.

@@ -3,6 +3,9 @@
 A line of a chart covers many hands. It gets the move that does best over all of them, each
 weighted by how often it arises unsplit. Moves and weights depend on one another, so the chart is
 valued and derived again until it stops improving.
+
+A hand that is close to a Charlie is worth hitting at totals where any other would stand. So where a
+Charlie is within reach, each number of cards is judged apart.
 """
 
 from collections import defaultdict
@@ -17,6 +20,7 @@ from audit.rtp.blackjack.chart import (
     PAIR_MOVES,
     ChartLine,
     StrategyChart,
+    counted_line,
     total_line,
 )
 from audit.rtp.blackjack.hands import BLACKJACK, ONE, PAIRS, Cards
@@ -28,6 +32,8 @@ from engine.games.blackjack.rules import HIT, SPLIT, STAND, BlackjackRules
 _PLAINEST_FIRST = ("S", "H", "D", "Ds", "R", "Rs")
 # Hands that never arise still settle lines that no other hand reaches, and nothing else.
 _ARISING = 10**30
+# A longer Charlie comes so seldom that published charts ignore it.
+_LONGEST_CHARLIE_CHARTED = 7
 
 
 def derive_chart(
@@ -45,26 +51,36 @@ def derive_chart(
 
 
 def _improved(analysis: BlackjackAnalysis) -> StrategyChart:
-    return StrategyChart(
-        {
-            (line, up): move
-            for up, up_card in analysis.up_cards.items()
-            for line, move in _column(up_card).items()
-        }
-    )
+    columns = {up: _column(up_card) for up, up_card in analysis.up_cards.items()}
+
+    def usual(line: ChartLine, up: int) -> str:
+        """What the plain line has a hand do when it may only hit or stand."""
+        return "H" if HIT in MOVES[columns[up][line._replace(cards=0)]] else "S"
+
+    moves = {(line, up): columns[up][line] for line in LINES for up in columns}
+    for line in {line for column in columns.values() for line in column if line.cards}:
+        row = {(line, up): columns[up].get(line) or usual(line, up) for up in columns}
+        if any(move != usual(*cell) for cell, move in row.items()):
+            moves |= row
+    return StrategyChart(moves)
 
 
 def _column(up_card: UpCard) -> dict[ChartLine, str]:
+    charlie = up_card.odds.rules.charlie
+    counts_cards = 0 < charlie <= _LONGEST_CHARLIE_CHARTED
     worth: dict[ChartLine, dict[str, int | Fraction]] = {
         line: dict.fromkeys(_PLAINEST_FIRST, 0) for line in LINES if line.kind != "pair"
     }
     ways = _ways_to_hold(up_card)
     for hand in up_card.standing:
-        if hand != BLACKJACK:
-            values, line = up_card.values(hand), worth[total_line(hand)]
+        if hand != BLACKJACK and not (counts_cards and HANDS[hand].size == charlie):
+            on = counted_line(hand) if counts_cards else total_line(hand)
+            values, line = up_card.values(hand), worth.setdefault(on, {"S": 0, "H": 0})
             weight = _ARISING * ways.get(hand, 0) + up_card.odds.ways(hand)
             for move in line:
                 line[move] += weight * _net(MOVES[move], values)
+                if counts_cards:  # with longer hands apart, this tells D from Ds, and R from Rs
+                    line[move] += Fraction(_net(MOVES[move][-1:], values), _ARISING)
     column = {line: max(moves, key=moves.__getitem__) for line, moves in worth.items()}
 
     for points in PAIRS.values():

@@ -5,19 +5,16 @@ from fractions import Fraction
 from functools import cached_property
 from math import factorial
 
-from audit.files.cards import SeenCard
-from audit.render.figures import exact, percent
+from audit.render.figures import exact
 from audit.render.model import Section
 from audit.rtp.blackjack import sheet
-from audit.rtp.blackjack.advice import advise
-from audit.rtp.blackjack.analysis import BlackjackAnalysis, analyse
+from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.chart import StrategyChart
-from audit.rtp.blackjack.charting import derive_chart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.hands import ACE, TEN
-from audit.rtp.blackjack.strategy import BlackjackStrategy
-from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
+from audit.rtp.blackjack.ways_to_play import BASIC, COMPOSITION, WayToPlay
+from audit.rtp.contract import Distribution, GameMath, Outcome
 from engine.errors import InputError
 from engine.games.blackjack.rules import INSURANCE_ODDS, SPLIT, BlackjackRules
 from engine.games.contract import MAIN_WAGER
@@ -26,15 +23,7 @@ from engine.text import Decoder
 
 _BASIS = "of the initial bet"
 _ANY_SPLIT = Outcome("a split", None)
-_STRATEGIES = {
-    "composition": "the best action for the exact cards of an unsplit hand, reused after a split "
-    "(CDZ-), never taking insurance",
-    "chart": "the moves of the given chart, without any notes beside them, resplitting whenever "
-    "it splits and the rules allow, never taking insurance",
-}
-
-
-STRATEGIES = ("composition",)
+STRATEGIES = (COMPOSITION, BASIC)
 
 
 def read_strategy(file: str, sheet: str | None, decoder: Decoder) -> StrategyChart:
@@ -45,7 +34,7 @@ def read_strategy(file: str, sheet: str | None, decoder: Decoder) -> StrategyCha
 
 
 class Math(GameMath):
-    """The analysis of blackjack, under a given chart or else the composition strategy."""
+    """The analysis of blackjack, under one way to play."""
 
     method = (
         "Every hand of player and dealer is enumerated in whole numbers, for one seat and a fresh "
@@ -57,11 +46,9 @@ class Math(GameMath):
     ) -> None:
         if coins is not None:
             raise InputError("Blackjack has no coin levels; leave out --coins.")
-        chart = strategy if isinstance(strategy, StrategyChart) else None
-        self._rules, self._chart = rules, chart
-        self._analysis = analyse(rules, chart.strategy() if chart else None)
+        self._rules, self._play = rules, WayToPlay(rules, strategy)
+        self.strategy, self._analysis = self._play, self._play.analysis
         self.wagers = [_MainWager(rules, self._analysis)]
-        self.strategy = _Strategy(rules, self._analysis, chart)
         # For a stake of 1, with only the dealer's ace out of the shoe.
         under_an_ace = self._analysis.up_cards[ACE].odds.left
         ten_in_the_hole = Fraction(under_an_ace[TEN], sum(under_an_ace.values()))
@@ -73,6 +60,9 @@ class Math(GameMath):
 
     def other_rtps(self) -> dict[str, Fraction]:
         return {"of the total staked": self.rtp_total_staked}
+
+    def other_strategies(self) -> dict[str, Fraction]:
+        return self._play.others()
 
     def every_rtp(self) -> dict[str, Fraction]:
         return super().every_rtp() | {"of an insurance bet": 1 + self._insurance_net}
@@ -100,14 +90,11 @@ class Math(GameMath):
 
     def sections(self) -> list[Section]:
         sections = [sheet.stakes(self._analysis, self._insurance_net), sheet.starts(self._analysis)]
-        if self._chart:
-            caption = f"Its moves have the digest {self._chart.digest()}."
-            sections.append(sheet.chart_section(self._chart, "The chart as it was read", caption))
-        return sections
+        return sections + self._play.chart_sections()
 
     def json(self) -> dict[str, object]:
         return {
-            "chart_digest": self._chart.digest() if self._chart else None,
+            "chart_digest": self._play.chart.digest() if self._play.chart else None,
             "mean_total_stake": exact(self._analysis.staked),
             "insurance_rtp": exact(1 + self._insurance_net),
             "starts": [
@@ -146,36 +133,6 @@ class _MainWager:
 
     def json(self) -> dict[str, object]:
         return {}
-
-
-class _Strategy:
-    def __init__(
-        self, rules: BlackjackRules, analysis: BlackjackAnalysis, chart: StrategyChart | None
-    ) -> None:
-        self._rules, self._analysis, self._chart = rules, analysis, chart
-        self.name = "chart" if chart else "composition"
-        self.in_words = _STRATEGIES[self.name]
-
-    def player(self) -> BlackjackStrategy:
-        return self._analysis.strategy
-
-    def advise(self, cards: Sequence[SeenCard]) -> Advice:
-        return advise(self._rules, self._analysis, cards)
-
-    def sheet(self) -> StrategySheet:
-        own_rtp = self._analysis.rtp
-        if self._chart:
-            chart, rtp, caption = self._chart, own_rtp, ""
-        else:
-            chart, analysis = derive_chart(self._rules, self._analysis)
-            rtp = analysis.rtp
-            caption = f" Playing by the exact cards instead returns {percent(own_rtp).text}."
-        caption = f"This chart returns {percent(rtp).text} {_BASIS}.{caption}"
-        section = sheet.chart_section(chart, "Strategy chart", caption)
-        return StrategySheet(rtp, [section], sheet.chart_table(chart))
-
-    def summary(self) -> list[Section]:
-        return [] if self._chart else list(self.sheet().summary)
 
 
 def _split_hand_results(bet: int) -> set[tuple[int, int]]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from audit.render.figures import number, one_in, percent
 from audit.render.model import Cell, Facts, Marked, Section, Table, Tone
 from audit.rtp.blackjack.analysis import BlackjackAnalysis
-from audit.rtp.blackjack.chart import LEGEND, LINES, UP_CARDS, ChartLine, StrategyChart, card_label
+from audit.rtp.blackjack.chart import LEGEND, UP_CARDS, ChartLine, StrategyChart, card_label
 
 _TONES: dict[str, Tone] = {"H": "bad", "S": "doubt", "D": "blue", "P": "good", "R": "violet"}
 
@@ -45,22 +45,29 @@ def starts(analysis: BlackjackAnalysis) -> Section:
 
 def chart_table(chart: StrategyChart) -> Table:
     """Return every line of the chart, as `--strategy` reads it."""
-    return _table(chart, [(str(line), line) for line in LINES])
+    return _table(chart, [(str(line), line) for line in chart.lines])
 
 
 def chart_section(chart: StrategyChart, title: str, caption: str) -> Section:
     """Return the chart for display, where neighbouring totals with equal moves share a row."""
 
     def moves(line: ChartLine) -> object:
-        return (
-            line if line.kind == "pair" else (line.kind, [chart.moves[line, up] for up in UP_CARDS])
-        )
+        if line.kind == "pair":
+            return line
+        return line.kind, line.cards, [chart.moves[line, up] for up in UP_CARDS]
 
     rows = []
-    for _moves, run in groupby(LINES, key=moves):
-        first, *rest = run
-        rows.append((f"{first}-{rest[-1].number}" if rest else str(first), first))
-    return Section(title, [caption, _table(chart, rows), Marked(LEGEND, "faint")])
+    # Less its place in the list, a line's number is the same all through a run of neighbours.
+    for _key, run in groupby(
+        enumerate(chart.lines), lambda at: (at[1].number - at[0], moves(at[1]))
+    ):
+        first, *rest = (line for _place, line in run)
+        span = f"{first.kind} {first.number}-{rest[-1].number}{first.condition}" if rest else first
+        rows.append((str(span), first))
+    legend = LEGEND
+    if any(line.cards for line in chart.lines):
+        legend += " Where a line names a number of cards, follow it and not the plain line."
+    return Section(title, [caption, _table(chart, rows), Marked(legend, "faint")])
 
 
 def _table(chart: StrategyChart, rows: Sequence[tuple[str, ChartLine]]) -> Table:

@@ -151,7 +151,7 @@ def test_a_legend_settles_what_a_small_d_means(saved):
         (printed({"hard 12": ["", *"HSSSHHHHH"]}), "hard 12 against 2 is blank"),
         (printed({"pair A": "PPP"}), '"pair A" do not line up'),
         (printed({"pair 4": "----PP-----"}), '"pair 4" do not line up'),
-        (printed({"hard 16 (3 cards)": [""] * 8 + ["S", ""]}), 'Unknown hand "hard 16 (3 cards)"'),
+        (printed({"hard 16 (late)": [""] * 8 + ["S", ""]}), 'Unknown hand "hard 16 (late)"'),
         (printed().replace(",T,A", ",T"), "line 1: The header has no column for A"),
         (printed().partition("\n")[2], "line 1: These moves have no header"),
         ("", "holds no strategy chart"),
@@ -180,7 +180,7 @@ def published(header, hard, soft, pair, words):
     """PRINTED with a row for each line, no sections, and other spellings."""
     rows = [header]
     for label, moves in PRINTED.items():
-        for kind, number in read_lines(label, None):
+        for kind, number, _cards in read_lines(label, None):
             card = {ACE: "A", TEN: "T"}.get(number, number)
             names = {"hard": hard.format(number), "pair": pair.format(card)}
             if kind != "soft" or number > 12:
