@@ -23,7 +23,7 @@ from audit.rtp.blackjack.chart import (
     counted_line,
     total_line,
 )
-from audit.rtp.blackjack.hands import BLACKJACK, ONE, PAIRS, Cards
+from audit.rtp.blackjack.hands import BLACKJACK, HANDS, ONE, PAIRS, Cards
 from audit.rtp.blackjack.odds import Value
 from audit.rtp.blackjack.up_card import UpCard
 from engine.games.blackjack.rules import HIT, SPLIT, STAND, BlackjackRules

@@ -172,9 +172,9 @@ def test_a_stale_server_is_held_to_our_clock_and_a_file_says_its_time(
     stalled = casino.open()
     run = desk.verify_file(desk.export())
     assert f"at {timestamp(casino.now)}, when 1 round was still open" in " ".join(run.json["notes"])
-    monkeypatch.setattr("audit.cli.log.wall_clock", lambda: casino.now + 300_000)
+    monkeypatch.setattr("audit.cli.log_checks.wall_clock", lambda: casino.now + 300_000)
     assert from_server(desk).code == 0
-    monkeypatch.setattr("audit.cli.log.wall_clock", lambda: casino.now + 3_600_000)
+    monkeypatch.setattr("audit.cli.log_checks.wall_clock", lambda: casino.now + 3_600_000)
     for run in (from_server(desk), from_server(desk, "--state", state)):
         assert "never been revealed" in faults(run, stalled.round_id)
 
