@@ -10,10 +10,10 @@ import subprocess
 
 import pytest
 
+from engine.catalog.files import load_game
 from engine.ledger import documents, records
 from tests.audit.cert.reports import issue
 from tests.support.desk import open_desk
-from tests.support.games import game_with
 from tests.support.next_version import add_next_version, play_both_versions
 from tests.support.witness import running_witness
 
@@ -58,11 +58,9 @@ def test_it_passes_rounds_that_use_nothing_new(released, casino, desk):
     assert released("log", "witness", update, "--key", desk.key, "--state", desk.memory) == PASS
 
 
-@pytest.mark.parametrize(
-    "changes", [{"pays.five_aces": 80}, {"jokers": 2}], ids=["a new hand", "new wild cards"]
-)
-def test_it_asks_for_an_upgrade_for_newer_poker(released, casino, desk, changes):
-    casino.game = game_with("deuces-wild", **changes)
+@pytest.mark.parametrize("game", ["bonus-deuces", "double-joker"])
+def test_it_asks_for_an_upgrade_for_newer_poker(released, casino, desk, game):
+    casino.game = load_game(game)
     casino.dealer.offer(casino.game)
     assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
 
