@@ -78,6 +78,11 @@ def import_file(
         Literal["none", "deuces", "joker"] | None,
         Option(case_sensitive=False, help="Which cards are wild, if the table leaves that open."),
     ] = None,
+    wild_ranks: Annotated[
+        str | None,
+        Option(metavar="RANKS", help="The wild ranks, such as 7 or 2,J, for other wild cards."),
+    ] = None,
+    jokers: Annotated[int | None, options.number(0, 2, "How many wild jokers are added.")] = None,
     pays: Annotated[
         Literal["per-coin", "total"] | None,
         Option(
@@ -103,7 +108,9 @@ def import_file(
     check_destination(output, force, formats=())
     if output and output.resolve() == file.resolve():
         raise InputError(f"{output} is the paytable itself; give -o another name.")
-    choices = Choices(game_id, name, sheet, encoding, wild, pays, coins, skip or ())
+    choices = Choices(
+        game_id, name, sheet, encoding, wild, pays, coins, skip or (), wild_ranks, jokers
+    )
     imported = import_paytable(file, choices)
     rtp = game_math(imported.game.family.name, imported.game.rules).rtp
     if output:

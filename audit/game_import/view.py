@@ -41,6 +41,7 @@ def imported_json(imported: Imported, rtp: Fraction, output: Path | None) -> dic
         "name": game.name,
         "rules_digest": game.digest.hex(),
         "wild": imported.wild,
+        **imported.wilds.general_form(),
         "rtp": exact(rtp),
         "hands": [
             {"name": line.hand, "written": line.label, "line": line.row.number, "pays": line.pays}

@@ -7,15 +7,19 @@ import tomlkit
 
 from audit.game_import.paytable.coin_levels import USUAL_COIN_LEVELS, Amounts
 from engine.games.video_poker.rules import HAND_SIZE
+from engine.games.video_poker.wilds import Wilds
 
 _ON_PAYS = "Stake included. A number is paid for each coin bet; a list gives the pay at 1, 2, ..."
 
 
-def game_file(game_id: str, name: str, wild: str, pays: Amounts, assumptions: Iterable[str]) -> str:
+def game_file(
+    game_id: str, name: str, wilds: Wilds, pays: Amounts, assumptions: Iterable[str]
+) -> str:
     """The game as TOML, in ASCII, so that it survives any shell's redirection and any terminal."""
     file = tomlkit.document()
     file.update(id=game_id, name=name, family="video-poker")
-    file["rules"] = {"wild": wild, "min_hold": 0, "max_hold": HAND_SIZE}
+    wild = {"wild": wilds.short_form} if wilds.short_form else wilds.general_form()
+    file["rules"] = {**wild, "min_hold": 0, "max_hold": HAND_SIZE}
     file["pays"] = table = tomlkit.table().add(tomlkit.comment(_ON_PAYS))
     table.update({hand: _pay(line) for hand, line in pays.items()})
     file["assumptions"] = [{"text": text} for text in assumptions]

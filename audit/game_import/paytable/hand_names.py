@@ -9,7 +9,7 @@ from engine.games.video_poker.wilds import RANK_PLURALS, RANKS_BY_WORD
 
 _LONGEST_NAME = 80
 _FIVE = RANKS_BY_WORD["five"]
-_RANKS = RANKS_BY_WORD | {f"{letter}s": rank for rank, letter in enumerate(RANK_LETTERS.lower())}
+RANKS = RANKS_BY_WORD | {f"{letter}s": rank for rank, letter in enumerate(RANK_LETTERS.lower())}
 
 # Applied in order, these leave lower-case words with one space between them.
 _SAME_MEANING = {
@@ -25,11 +25,15 @@ _SAME_MEANING = {
     r"[\s_,/():.]+": " ",
 }
 _ROYAL = r"royal(?: straight)?(?: ?flush)?"
-_WILD = r"(?:a )?(?:wilds?|wild cards?|deuces?|jokers?|2s)"
+_PLURAL = "|".join(word for word in RANKS if word.endswith("s"))
+_ONE_WILD = r"(?:a )?(?:wilds?|wild cards?|deuces?|jokers?|2s|sevens|7s)"
+_WILD = rf"{_ONE_WILD}(?:(?: or| and)? {_ONE_WILD})?"
 _FIXED_NAMES = {
+    "five_wilds": r"(?:five|5) wild(?:s| cards)"
+    rf"|(?:four|4) (?:{_PLURAL}) (?:with|and|plus) (?:a |the )?joker",
     "royal_flush": rf"(?:natural )?{_ROYAL}|{_ROYAL} (?:natural|(?:no|without) {_WILD})",
     "wild_royal_flush": rf"{_WILD} {_ROYAL}|{_ROYAL} (?:with )?{_WILD}",
-    "five_of_a_kind": r"(?:five|5) kind|quints",
+    "five_of_a_kind": r"(?:any |(?:all |any )?other )?(?:(?:five|5) kind|quints)(?: others?)?",
     "straight_flush": r"(?:straight|str|st) ?flush",
     "four_of_a_kind": r"(?:any |(?:all |any )?other )?(?:(?:four|4) kind|quads?)(?: others?)?",
     "full_house": r"full ?house",
@@ -48,8 +52,9 @@ _FOUR = re.compile(
     r"(?:(?:four|4) kind(?: to)?|four|4|quads?) (?:of )?(.+?)"
     r"(?: with (?:any |an )?(.+?))?(?: kickers?)?"
 )
+_FIVE_OF = re.compile(r"(?:(?:five|5) kind(?: to)?|five|5|quints?) (?:of )?(.+)")
 _JOINING = ("or", "and")
-_HAS_WORDS = re.compile(r"[a-z]|^4 \d-\d", re.IGNORECASE)  # "4.5" is not four fives
+_HAS_WORDS = re.compile(r"[a-z]|^[45] \d-\d", re.IGNORECASE)  # "4.5" is not four fives
 _ACE_OR_ARTICLE = re.compile(r"(?:with|w/) ?a (?!to |thru |through |or |kicker)\w", re.IGNORECASE)
 
 
@@ -64,16 +69,19 @@ def read_hands(label: str) -> tuple[str, ...]:
     for name, pattern in _FIXED_NAMES.items():
         if re.fullmatch(pattern, words):
             return (name,)
-    if (pair := _PAIR.fullmatch(words)) and pair[1] in _RANKS:
-        return (f"{_plural(_RANKS[pair[1]])}_or_better",)
+    if (pair := _PAIR.fullmatch(words)) and pair[1] in RANKS:
+        return (f"{_plural(RANKS[pair[1]])}_or_better",)
     if (pairs := _PAIRS.fullmatch(words)) and (run := _read_ranks(pairs[1])) and run[-1] == ACE:
         return (f"{_plural(run[0])}_or_better",) if len(run) > 1 else ()
+    if five := _FIVE_OF.fullmatch(words):
+        runs = [run] if (run := _read_ranks(five[1])) else _separate_runs(five[1])
+        return tuple(f"five_{_run_name(run)}" for run in runs)
     if not (four := _FOUR.fullmatch(words)):
         return ()
     ranks, kickers = four.groups()
     if kickers and _ACE_OR_ARTICLE.search(label):
         # Only beside four aces is the "a" of "with a 2, 3 or 4" surely no ace.
-        if _RANKS.get(ranks) != ACE:
+        if RANKS.get(ranks) != ACE:
             return ()
         kickers = kickers.removeprefix("a ")
     if hand := _four(ranks, kickers):
@@ -92,44 +100,53 @@ def plain_words(label: str) -> str:
 def _four(rank_words: str, kicker_words: str | None) -> str | None:
     # "Four aces, 2, 3, 4" is as likely to list kickers as further fours.
     first, *further = rank_words.split()
-    if _RANKS.get(first) == ACE and further and further[0] != "to" and "or" not in further:
+    if RANKS.get(first) == ACE and further and further[0] != "to" and "or" not in further:
         return None
     ranks = _read_ranks(rank_words)
     if ranks is None:
         return None
-    name = _name_of_four(ranks)
+    name = f"four_{_run_name(ranks)}"
     if kicker_words is None:
         return name
     kickers = _read_ranks(kicker_words)
     return f"{name}_with_{_range_name(kickers)}" if kickers else None
 
 
-def _separate_fours(rank_words: str) -> tuple[str, ...]:
-    """A hand for each item of a list such as "aces or eights" or "2 to 6 9 to k"."""
-    items = [item for item in re.findall(r"\S+(?: to \S+)?", rank_words) if item not in _JOINING]
+def _separate_runs(rank_words: str) -> list[list[int]]:
+    """The ranks of each item of a list such as "aces or eights" or "2 to 6 9 to k"."""
+    items = _items(rank_words)
     runs = [run for item in items if (run := _read_ranks(item))]
     ranks = [rank for run in runs for rank in run]
-    if len(runs) < max(len(items), 2) or len(set(ranks)) < len(ranks):
-        return ()
-    if "or" not in rank_words.split():
+    return [] if len(runs) < max(len(items), 2) or len(set(ranks)) < len(ranks) else runs
+
+
+def _items(rank_words: str) -> list[str]:
+    return [item for item in re.findall(r"\S+(?: to \S+)?", rank_words) if item not in _JOINING]
+
+
+def _separate_fours(rank_words: str) -> tuple[str, ...]:
+    items, runs = _items(rank_words), _separate_runs(rank_words)
+    ranks = [rank for run in runs for rank in run]
+    if runs and "or" not in rank_words.split():
         # What follows the first item might be its kicker: "Four 2s, A" or "Four aces, 2s-4s".
         is_one_card = any(" to " not in item and not item.endswith("s") for item in items)
         if is_one_card or (runs[0] == [ACE] and (len(ranks) > 2 or ranks[1] < _FIVE)):
             return ()
-    return tuple(map(_name_of_four, runs))
+    return tuple(f"four_{_run_name(run)}" for run in runs)
 
 
-def _name_of_four(ranks: list[int]) -> str:
-    return "four_" + (_plural(ranks[0]) if len(ranks) == 1 else _range_name(ranks))
+def _run_name(ranks: list[int]) -> str:
+    return _plural(ranks[0]) if len(ranks) == 1 else _range_name(ranks)
 
 
 def _read_ranks(text: str) -> list[int] | None:
     """An unbroken run of ranks, from its low end, written as a range or as a list."""
     words = text.split()
     named = [word for word in words if word not in ("to", *_JOINING)]
-    if not named or not all(word in _RANKS for word in named):
+    # The label "5-K" is a range, not five kings.
+    if not named or words[0] == "to" or not all(word in RANKS for word in named):
         return None
-    ranks = [_RANKS[word] for word in named]
+    ranks = [RANKS[word] for word in named]
     if len(words) == 3 and words[1] == "to" and len(ranks) == 2:
         if ranks[0] == ACE:  # "A-4" begins with a low ace, but "A-J" may run downwards
             return [ACE, *range(DEUCE, ranks[1] + 1)] if ranks[1] <= _FIVE else None

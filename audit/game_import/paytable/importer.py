@@ -15,15 +15,17 @@ from audit.game_import.paytable.game_file import game_file
 from audit.game_import.paytable.layout import Layout, find_layout, is_header, unread_pay
 from audit.game_import.paytable.mechanics import mechanic_not_modelled, refuse_other_mechanics
 from audit.game_import.paytable.wild import (
+    HOW_TO_SAY,
+    names_other_wild_cards,
     refuse_other_wild_cards,
     settle_wild,
-    wild_cards_not_modelled,
 )
+from audit.game_import.paytable.wild_words import wild_cards_not_modelled
 from engine.catalog.files import read_game
 from engine.catalog.game import OMISSION, Game
 from engine.errors import InputError
 from engine.games.video_poker.categories import ranked, read_category
-from engine.games.video_poker.wilds import SHORT_FORMS
+from engine.games.video_poker.wilds import SHORT_FORMS, WildKeys, Wilds, rank_list
 from engine.schema import quoted
 from engine.text import Decoder
 
@@ -45,6 +47,20 @@ class Choices:
     basis: Basis | None = None
     coins: int | None = None
     skip: Collection[int] = ()
+    wild_ranks: str | None = None  # with commas between them
+    jokers: int | None = None
+
+    def wilds(self) -> Wilds | None:
+        """The wild cards that the user has stated. Ranks and jokers amend what `wild` says."""
+        if (self.wild, self.wild_ranks, self.jokers) == (None, None, None):
+            return None
+        stated = {"wild_ranks": self.wild_ranks, "jokers": self.jokers}
+        keys = SHORT_FORMS[self.wild or "none"].general_form()
+        keys |= {key: value for key, value in stated.items() if value is not None}
+        try:
+            return WildKeys.read(keys | {"wild_ranks": rank_list(keys["wild_ranks"])}).wilds()
+        except InputError as error:
+            raise InputError(f"--wild-ranks: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -63,10 +79,15 @@ class Imported:
 
     game: Game
     text: str  # of the game file
-    wild: str
+    wilds: Wilds
     lines: list[PayLine]
     skipped: list[str]
     warnings: list[str]
+
+    @property
+    def wild(self) -> str:
+        """The value of rules.wild, or else the wild cards in words."""
+        return self.wilds.short_form or self.wilds.in_words()
 
 
 def import_paytable(path: Path, choices: Choices) -> Imported:
@@ -85,16 +106,21 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     layout = find_layout(kept, str(path))
     refuse_other_mechanics(layout)
     pays = read_pays(layout, read_amounts(layout), choices.basis, choices.coins)
-    wild, wild_assumptions = settle_wild(layout, choices.wild)
-    wilds = SHORT_FORMS[wild]
-    omissions, unapplied = _omissions(layout, left_out), _unapplied_amounts(layout, left_out)
+    wilds, wild_assumptions, wild_doubts = settle_wild(layout, choices.wilds())
+    if choices.wilds() is None and names_other_wild_cards(_names(path, kept[0].source), wilds):
+        raise InputError(
+            f"{kept[0].source}: This name suggests other wild cards than the table's own words, "
+            f"which give {wilds.in_words()}. Say what is wild with --wild none, {HOW_TO_SAY}."
+        )
+    omissions = _omissions(layout, left_out, wilds)
+    unapplied = _unapplied_amounts(layout, left_out)
     try:
         categories = ranked((read_category(hand, wilds) for hand in layout.hands), wilds)
         hands = [category.name for category in categories]
         text = game_file(
             _id_from(path) if choices.game_id is None else choices.game_id,
             path.stem if choices.name is None else choices.name,
-            wild,
+            wilds,
             {hand: pays.by_hand[hand] for hand in hands},
             [*omissions, *wild_assumptions, *pays.assumptions, *unapplied, _ALWAYS_ASSUMED],
         )
@@ -105,33 +131,38 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     lines = [
         PayLine(hand, layout.label(hand), layout.hands[hand], pays.by_hand[hand]) for hand in hands
     ]
-    warnings = [*omissions, *game.rules.warnings(), *_doubts(lines), *unapplied]
-    return Imported(game, text, wild, lines, _skipped(layout, left_out), warnings)
+    warnings = [*omissions, *wild_doubts, *game.rules.warnings(), *_doubts(lines), *unapplied]
+    return Imported(game, text, wilds, lines, _skipped(layout, left_out), warnings)
+
+
+def _names(path: Path, source: str) -> str:
+    """The names of the file and of its sheet."""
+    return path.stem + source.removeprefix(str(path))
 
 
 def _check_names(path: Path, source: str, choices: Choices) -> None:
     """Refuses another kind of game in the name of the file or sheet, often the only title."""
-    names = path.stem + source.removeprefix(str(path))
+    names = _names(path, source)
     if mechanic_not_modelled(names) and (kind := mechanic_not_modelled(choices.name or names)):
         raise InputError(
             f"{source}: This name suggests a game with {kind}, which cutcard cannot analyse. "
             "If it misleads, give the game's true name with --name."
         )
-    if choices.wild is None and (kind := wild_cards_not_modelled(names)):
+    if choices.wilds() is None and (kind := wild_cards_not_modelled(names)):
         raise InputError(
             f"{source}: This name suggests {kind}, which cutcard cannot analyse. If it misleads, "
-            "say what is wild with --wild none, --wild deuces or --wild joker."
+            f"say what is wild with --wild none, {HOW_TO_SAY}."
         )
 
 
-def _omissions(layout: Layout, left_out: list[Row]) -> list[str]:
+def _omissions(layout: Layout, left_out: list[Row], wilds: Wilds) -> list[str]:
     """An assumption for each row that the user skipped, if it may hold a pay or change the game."""
     first = min(layout.hands.values())
     return [
         f"{OMISSION} {row.place}, {quoted(row.text)}. The figures are for a game without it, "
         "not for the paytable as submitted."
         for row in left_out
-        if wild_cards_not_modelled(row.text)
+        if names_other_wild_cards(row.text, wilds)
         or mechanic_not_modelled(row.text)
         or (unread_pay(row, layout) and not (row < first and is_header(row, layout.name_column)))
     ]

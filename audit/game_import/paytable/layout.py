@@ -13,7 +13,7 @@ from audit.files.rows import Row
 from audit.game_import.paytable.hand_names import plain_words, read_hands
 from audit.game_import.paytable.headings import Heading, is_corner, is_statistic, read_heading
 from engine.errors import InputError
-from engine.games.video_poker.categories import NOTHING
+from engine.games.video_poker.categories import NOTHING, ORDER_IS_NOT_MODELLED
 from engine.schema import quoted
 
 _NOT_A_HAND = re.compile(
@@ -28,6 +28,7 @@ _FIGURE = re.compile(
     r"[^\w\s]? ?x?\d[\d.,'\u2019 ]*(?:(?:to|for|:) ?1|coins?|credits?|e[-+]?\d+|[x%]|\W|\(.*\))?"
 )
 _EXCLUDES_STAKE = re.compile(r"\bnet\b|\bprofit\b|\bto (?:1|one)\b|\bexcl\w*", re.IGNORECASE)
+_IN_ORDER = re.compile(r"\b(?:sequential|reversible|seq|ordered|in (?:order|sequence))\b")
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
 _NO_PAY = re.compile(r"[-\u2013\u2014]?|0(?:[.,]0+)?")
 
@@ -184,6 +185,8 @@ def unread_pay(row: Row, layout: Layout) -> str | None:
     fills_pays = any(pays) if first < row < last else last < row and all(pays) and len(pays) > 1
     if _NOT_A_HAND.fullmatch(plain_words(label)) or not (_has_figure(row) or fills_pays):
         return None
+    if _IN_ORDER.search(plain_words(label)):
+        return f"{ORDER_IS_NOT_MODELLED}; import a paytable without {quoted(label)}"
     return (
         f'Unknown hand {quoted(label)}; name it like "Full House", "Jacks or Better" or '
         '"Four 2s-4s with A-4"'

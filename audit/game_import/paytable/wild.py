@@ -2,44 +2,35 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from audit.files.rows import Row
 from audit.game_import.paytable.hand_names import plain_words, read_hands
 from audit.game_import.paytable.layout import Layout
+from audit.game_import.paytable.wild_words import (
+    Mention,
+    mention_in,
+    ranks_in,
+    wild_cards_not_modelled,
+)
+from engine.games.video_poker.rules import HAND_SIZE
+from engine.games.video_poker.wilds import RANK_PLURALS, SHORT_FORMS, Wilds
 from engine.schema import quoted
 
-_WILD_HANDS = ("wild_royal_flush", "five_of_a_kind")
-_WILD_IN_A_HAND = {"deuces": r"\b(deuces?|twos|2s)\b", "joker": r"\bjokers?\b"}
-_WILD_IN_A_TITLE = {"deuces": r"\b(deuces|2s)( are)? wild\b", "joker": r"\bjokers? (poker|wild)\b"}
+HOW_TO_SAY = "--wild deuces or --wild joker, or with --wild-ranks and --jokers"
+_NEEDS_A_WILD_CARD = re.compile(r"wild_royal_flush|five_.*")
 _ANY_SIGN = re.compile(
-    r"\b(wilds?|jokers?|natural|deuces|twos|2s|53 (to )?cards?"
+    r"\b(wilds?|jokers?|natural|deuces|twos|2s|5[34] (to )?cards?"
     r"|comod[ií]n(es)?|jolly|c[ou]ringas?)\b"
 )
-_CHOICES = "--wild deuces or --wild joker"
-_DEUCES = r"(?:deuces?|twos|2s)"
-_OTHER_RANK = (
-    r"(?:three|trey|four|five|sixe?|seven|eight|nine|ten|jack|queen|king|ace|face)s?"
-    r"|(?:[3-9jqka]|10)s"
-)
-_BESIDE = r"(?: (?:and|n|with|plus|to|a|the|one|1|are|is|wilds?))*"
-# In the spelling of `plain_words`, where a hyphen is "to".
-_NOT_MODELLED = {
-    "more than one joker": r"(?:double|dbl|twin|dual|triple|multi\w*|two|three|four|five|[2-9]x?)"
-    r"(?: to| wild)? ?jokers?|jokers? x ?[2-9]|jokers [2-9]$|5[4-9] (?:to )?cards?",
-    "deuces and a joker as wild cards": rf"{_DEUCES}{_BESIDE} jokers?|jokers?{_BESIDE} {_DEUCES}",
-    "wild cards other than deuces or a joker": r"(?:one|1) (?:to )?eyed?|suicide kings?"
-    rf"|(?:{_OTHER_RANK}|(?:red|black) {_DEUCES}|anythings?|hearts|diamonds|clubs|spades)"
-    rf"(?: cards?)?(?: and (?:{_DEUCES}|jokers?))?(?: are| is| also| to)* wilds?"
-    rf"|wilds?(?: cards?)?(?: are| is)?(?: {_DEUCES}| jokers?)?(?: and| with)? (?:{_OTHER_RANK})"
-    r"(?! or (?:better|higher)| pairs?| kind| (?:to )?play| hands?| coins?| deuces)",
-}
 
 
-def wild_cards_not_modelled(text: str) -> str | None:
-    """The wild cards that a title or note names, if they are not just the deuces or one joker."""
-    words = plain_words(text)
-    found = (kind for kind, names in _NOT_MODELLED.items() if re.search(rf"\b(?:{names})\b", words))
-    return next(found, None)
+class Settled(NamedTuple):
+    """The wild cards of a table, with what was assumed and what is still in doubt."""
+
+    wilds: Wilds
+    assumptions: list[str]
+    warnings: list[str]
 
 
 def refuse_other_wild_cards(rows: Iterable[Row]) -> None:
@@ -49,54 +40,116 @@ def refuse_other_wild_cards(rows: Iterable[Row]) -> None:
         if kind := wild_cards_not_modelled(text):
             raise row.refusal(
                 f"{quoted(text)} names {kind}, which cutcard cannot analyse: it knows games with "
-                "no wild card, with the four deuces wild, or with one joker."
+                "any whole ranks wild, and with up to two jokers."
             )
 
 
-def settle_wild(layout: Layout, stated: str | None) -> tuple[str, list[str]]:
-    """The value of rules.wild, and what was assumed about it."""
-    wild_hand = next((hand for hand in _WILD_HANDS if hand in layout.hands), None)
-    if wild_hand is None:
-        return _without_wild_hands(layout, stated)
-
-    row, label = layout.hands[wild_hand], quoted(layout.label(wild_hand))
-    if stated == "none":
-        raise row.refusal(f"{label} needs a wild card; use {_CHOICES}.")
-    if stated:
-        return stated, []
-    named = _wild_cards_named(layout)
-    if len(named) != 1:
-        raise row.refusal(
-            f"{label} needs a wild card, and the table does not settle which; say with {_CHOICES}."
-        )
-    wild, evidence = named.popitem()
-    cards = "Deuces are" if wild == "deuces" else "One joker is"
-    return wild, [f"{cards} wild, since the table says {quoted(evidence)}."]
+def names_other_wild_cards(text: str, wilds: Wilds) -> bool:
+    """Whether a title or note speaks of unusual wild cards that are not the game's."""
+    mention = mention_in(text)
+    is_other = mention is not None and mention.is_unusual and not mention.is_within(wilds)
+    return is_other or wild_cards_not_modelled(text) is not None
 
 
-def _wild_cards_named(layout: Layout) -> dict[str, str]:
-    """Each kind of wild card that the table names, with the words that name it."""
-    places = ((_WILD_IN_A_TITLE, _notes(layout)), (_WILD_IN_A_HAND, _telling_labels(layout)))
-    return {
-        wild: text
-        for patterns, texts in places
-        for text in texts.values()
-        for wild, pattern in patterns.items()
-        if re.search(pattern, plain_words(text))
-    }
+def settle_wild(layout: Layout, stated: Wilds | None) -> Settled:
+    """The wild cards that the user has stated, or else those that the table's words leave."""
+    wild_hand = next(filter(_NEEDS_A_WILD_CARD.fullmatch, layout.hands), None)
+    if stated is not None:
+        settled = _as_stated(layout, stated, wild_hand)
+    elif wild_hand is not None:
+        settled = _from_the_table(layout, wild_hand)
+    else:
+        settled = _without_wild_hands(layout)
+    _refuse_doubtful_fives(layout, settled.wilds)
+    return settled
 
 
-def _without_wild_hands(layout: Layout, stated: str | None) -> tuple[str, list[str]]:
-    if stated == "none":
-        return stated, []
-    if stated:
-        return stated, ["No wild royal is listed, so it is paid as the best other hand it makes."]
+def _as_stated(layout: Layout, wilds: Wilds, wild_hand: str | None) -> Settled:
+    if wild_hand and not wilds.count:
+        label = quoted(layout.label(wild_hand))
+        raise layout.hands[wild_hand].refusal(f"{label} needs a wild card; use {HOW_TO_SAY}.")
+    doubts = []
+    for row, mention in _mentions(layout).items():
+        if mention.is_within(wilds):
+            continue
+        if mention.is_plain and mention.is_unusual:
+            raise row.refusal(
+                f"{quoted(mention.text)} names other wild cards than the options, which give "
+                f"{wilds.in_words()}; correct --wild-ranks and --jokers, or leave them out."
+            )
+        if wilds.count:
+            doubts.append(
+                f"The wild cards are {wilds.in_words()}, as the options say, although "
+                f"{quoted(mention.text)} may mean others."
+            )
+    no_royal = "No wild royal is listed, so it is paid as the best other hand it makes."
+    return Settled(wilds, [*doubts, *[no_royal] * bool(wilds.count and not wild_hand)], doubts)
+
+
+def _from_the_table(layout: Layout, wild_hand: str) -> Settled:
+    """The reading that one text gives plainly, and that every other text agrees with."""
+    mentions = list(_mentions(layout).values())
+    counts = {count for each in mentions for count in each.joker_counts}
+    least = HAND_SIZE if "five_wilds" in layout.hands else 1
+    plain = [each for each in mentions if each.is_plain]
+    for mention in [each for each in plain if not each.is_in_a_hand] or plain:
+        # "Jokers Wild" has one joker by custom, but "Deuces and Jokers Wild" may have two.
+        if mention.ranks and "jokers" in plain_words(mention.text) and not counts:
+            continue
+        wilds = Wilds(mention.ranks, max(counts, default=1) if mention.has_joker else 0)
+        if wilds.count >= least and all(each.is_within(wilds) for each in mentions):
+            verb = "is" if wilds.count == 1 else "are"
+            says = " and ".join(
+                quoted(each.text) for each in mentions if each == mention or each.joker_counts
+            )
+            assumption = (
+                f"{wilds.in_words().capitalize()} {verb} wild, since the table says {says}."
+            )
+            return Settled(wilds, [assumption], [])
+    raise layout.hands[wild_hand].refusal(
+        f"{quoted(layout.label(wild_hand))} needs a wild card, and the table does not settle "
+        f"which; say with {HOW_TO_SAY}."
+    )
+
+
+def _without_wild_hands(layout: Layout) -> Settled:
     for row, text in (_notes(layout) | _telling_labels(layout)).items():
         if _ANY_SIGN.search(plain_words(text)):
             raise row.refusal(
-                f"{quoted(text)} hints at wild cards; say which with --wild none, {_CHOICES}."
+                f"{quoted(text)} hints at wild cards; say which with --wild none, {HOW_TO_SAY}."
             )
-    return "none", ["No card is wild, since the table lists no hand that needs one."]
+    return Settled(Wilds(), ["No card is wild, since the table lists no hand that needs one."], [])
+
+
+def _refuse_doubtful_fives(layout: Layout, wilds: Wilds) -> None:
+    for rank in wilds.ranks:
+        if (hand := f"five_{RANK_PLURALS[rank]}") in layout.hands:
+            raise layout.hands[hand].refusal(
+                f"{quoted(layout.label(hand))} is five of a rank that is wild; if it means any "
+                'five wild cards, name it "Five Wilds".'
+            )
+    if "five_wilds" in layout.hands:
+        label = layout.label("five_wilds")
+        ranks = ranks_in(plain_words(label))
+        if ranks and wilds != Wilds(ranks, jokers=1):
+            raise layout.hands["five_wilds"].refusal(
+                f"{quoted(label)} is not the only hand of five wild cards when these are "
+                f'{wilds.in_words()}; if any five are paid, name it "Five Wilds".'
+            )
+
+
+def _mentions(layout: Layout) -> dict[Row, Mention]:
+    """What each title, note and hand's name says about the wild cards."""
+    found = {row: mention_in(text) for row, text in _notes(layout).items()}
+    for row, label in _telling_labels(layout).items():
+        words = plain_words(label)
+        ranks = ranks_in(words)
+        only_deuces = ranks <= SHORT_FORMS["deuces"].ranks
+        has_joker = "joker" in words
+        # "Four Aces" names no wild card, since a joker game may well pay for them.
+        if has_joker or (ranks and (only_deuces or "royal" in words)):
+            found[row] = Mention(label, ranks, has_joker, is_in_a_hand=True, is_plain=only_deuces)
+    return {row: mention for row, mention in found.items() if mention}
 
 
 def _telling_labels(layout: Layout) -> dict[Row, str]:
@@ -107,6 +160,7 @@ def _telling_labels(layout: Layout) -> dict[Row, str]:
         row: layout.label(hand)
         for hand, row in layout.hands.items()
         if not (is_bonus_game and hand in bonus_fours)
+        and (hand == "five_wilds" or not hand.startswith("five_"))
     }
 
 

@@ -1,5 +1,6 @@
 """Which cards are wild, and the two ways in which a game file says so."""
 
+import re
 from typing import Any, Literal, Self
 
 from msgspec import Struct
@@ -56,6 +57,13 @@ class Wilds(Struct, frozen=True, cache_hash=True):
 
 
 SHORT_FORMS = {"none": Wilds(), "deuces": Wilds(frozenset([DEUCE])), "joker": Wilds(jokers=1)}
+
+
+def rank_list(typed: object) -> list[str]:
+    """The value of `wild_ranks` for ranks that were typed freely: 7, "2,j", [2, 7] or "none"."""
+    items = typed if isinstance(typed, list) else [typed]
+    words = [word for item in items for word in re.findall(r"[^\s,\[\]'\"]+", str(item))]
+    return [] if [word.lower() for word in words] == ["none"] else words
 
 
 def _describe_keys(schema: dict[str, Any]) -> None:

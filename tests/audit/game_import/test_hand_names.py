@@ -6,6 +6,10 @@ NAMES = {
     "royal_flush": "ROYAL FLUSH|Royal|Natural Royal|Royal Flush (no deuces)|Royal Flush*",
     "wild_royal_flush": "Wild Royal|Royal Flush with Deuces|Joker Royal|Royal flush (wild)",
     "five_of_a_kind": "5 of a Kind|Five-of-a-kind",
+    "five_wilds": "5 wilds|Five Wild Cards|Four Deuces + Joker|4 7s and a Joker",
+    "five_aces": "Five Aces|5 Aces|5 A's|Five of a kind (aces)",
+    "five_3_to_5": "Five 3s, 4s, 5s|Five 3s-5s|5 3-5|5 of a Kind - 3,4,5|5 3's, 4's or 5's",
+    "five_6_to_k": "Five 6s thru Ks|5 6s-Kings|Five Sixes through Kings",
     "straight_flush": "Straight Flush|straight-flush|Str. Flush",
     "four_of_a_kind": "4 of a kind|Quads|4-of-a-Kind|4OAK|Other four of a kind",
     "four_deuces": "Four Deuces|4 2s|4 Deuces",
@@ -15,7 +19,7 @@ NAMES = {
     "four_j_to_k": "Four J, Q, K|Four K-J",
     "four_aces_with_2_to_4": "Four Aces w/ 2,3,4|4 Aces + 2-4|Four Aces with a 2, 3 or 4 kicker",
     "four_2_to_4_with_a_to_4": "Four 2s-4s w/ A-4|4 2s,3s,4s w/A,2,3,4|Four 2-4 with ace, 2, 3, 4",
-    "four_deuces_with_a": "Four Deuces with an Ace",
+    "four_deuces_with_a": "Four Deuces with an Ace|4 deuces w/ Ace|Four 2s + A|4 Deuces w/A",
     "full_house": "Full House|FullHouse",
     "three_of_a_kind": "3 of a kind|Trips",
     "two_pair": "Two Pairs|2 Pair|two-pair",
@@ -34,10 +38,19 @@ def test_everyday_names(name):
 @pytest.mark.parametrize(
     "label",
     [
-        *("Pair", "Pair of Jacks", "Sequential Royal", "Royal Flush in spades", "Five Aces"),
+        *("Pair", "Pair of Jacks", "Sequential Royal", "Royal Flush in spades", "5-K"),
         *("Four Aces and 2-4", "Four Aces 2,3,4", "Four Aces, 2s", "Four A-J", "Four 2, 4"),
         *("Four Kings with a 2", "Four 2-4 with a 2, 3 or 4"),
-        *("Four Deuces + Joker", "4 to a Royal", "Four to a flush", "4K", "4 000", "4-5", "4.5"),
+        *(
+            "Four Wilds",
+            "Five Aces with 2",
+            "4 to a Royal",
+            "Four to a flush",
+            "4K",
+            "4 000",
+            "4-5",
+            "4.5",
+        ),
     ],
 )
 def test_a_doubtful_name_is_not_guessed(label):

@@ -137,7 +137,7 @@ def test_signs_of_damage_are_warned_of(imported):
 
 
 REFUSALS = [
-    (TABLE + "Sequential Royal,1,2,3,4,5\n", 'line 11: Unknown hand "Sequential Royal"'),
+    (TABLE + "Sequential Royal,1,2,3,4,5\n", "line 11: Sequential and reversible royals are"),
     ("Jackpot,$5000\n" + TABLE, 'line 1: Unknown hand "Jackpot"'),
     ("Jaks or Better,1,2,3,4,5\n" + BODY, 'line 1: Unknown hand "Jaks or Better"'),
     (TABLE.replace("Flush,6", "Bonus,meter\nFlush,6"), 'line 6: Unknown hand "Bonus"'),

@@ -9,61 +9,8 @@ from audit.game_import.paytable.importer import Choices, import_paytable
 from engine.errors import InputError
 
 LOWER = "Full House,8\nFlush,5\nStraight,4\nThree of a Kind,3\nTwo Pair,2\n"
-JOKER = (
-    "Hand,Per coin\nRoyal Flush,800\nWild Royal,100\nFive of a Kind,50\nStraight Flush,25\n" + LOWER
-)
 PLAIN = "Royal Flush,800\nStraight Flush,50\nFour of a Kind,25\n" + LOWER + "Jacks or Better,1\n"
-BONUS_DEUCES = """\
-Bonus Deuces 9/4/4
-Hand,Per coin
-Natural Royal Flush,800
-Four Deuces with Ace,400
-Four Deuces,200
-Wild Royal Flush,25
-Five Aces,80
-"Five 3s, 4s, 5s",40
-Five 6s thru Ks,20
-Straight Flush,9
-Four of a Kind,4
-Full House,4
-Flush,3
-Straight,1
-Three of a Kind,1
-"""
-FIVE_ACES = 'Left out of the paytable: line 7, "Five Aces, 80".'
-
-
-@pytest.mark.parametrize(
-    "title",
-    [
-        *("Double Joker Poker", "Double-Joker", "2 Jokers Wild", "Joker Poker (54-card deck)"),
-        *("Sevens Wild", "7's are wild", "Wild cards: sevens", "Wild 8s", "Anything's Wild"),
-        *("Deuces and Joker Wild", "Deuces & Joker", "Deuces/Joker Wild", "Joker + Deuces"),
-        *("One-Eyed Jacks", "Sevens and Joker Wild", "Deuces Wild with a joker", "Jokers,2"),
-    ],
-)
-def test_other_wild_cards_are_refused(saved, title):
-    for text in (f"{title}\n{JOKER}", f"{JOKER}{title}\n"):
-        with pytest.raises(InputError, match="which cutcard cannot analyse"):
-            import_paytable(saved(text), Choices(wild="joker"))
-
-
-@pytest.mark.parametrize(
-    "title",
-    [
-        *("Joker Poker", "Jokers Wild", "Joker Wild - Kings or Better", "Joker Wild (Two Pair)"),
-        *("Double Bonus Joker Poker", "Joker Poker, 53 cards", "Joker Wild Five Play"),
-    ],
-)
-def test_one_joker_is_read(saved, title):
-    assert import_paytable(saved(f"{title}\n{JOKER}"), Choices()).wild == "joker"
-
-
-def test_a_files_name_may_be_its_only_title(saved):
-    path = saved("Joker Poker\n" + JOKER, "double_joker.csv")
-    with pytest.raises(InputError, match="This name suggests more than one joker"):
-        import_paytable(path, Choices())
-    assert import_paytable(path, Choices(wild="joker")).wild == "joker"
+SEQUENTIAL = 'Left out of the paytable: line 10, "Sequential Royal, 9000".'
 
 
 @pytest.mark.parametrize(
@@ -85,10 +32,10 @@ def test_a_skipped_row_is_recorded_if_it_may_change_the_game(saved, row, is_reco
 
 @pytest.mark.slow
 def test_a_skipped_pay_is_shown_with_every_figure(audit, saved, tmp_path):
-    table, game = saved(BONUS_DEUCES), tmp_path / "game.toml"
+    table, game = saved(PLAIN + "Sequential Royal,9000"), tmp_path / "game.toml"
     assert "marked as incomplete" in audit("games", "import", table).err
-    skips = ("--skip", 7, "--skip", 8, "--skip", 9)
-    assert FIVE_ACES in audit("games", "import", table, *skips, "-o", game).text
+    skips = ("--skip", 10)
+    assert SEQUENTIAL in audit("games", "import", table, *skips, "-o", game).text
     for command in (
         ["rtp", game],
         ["rtp", game, "--set", "flush=2"],
@@ -96,14 +43,14 @@ def test_a_skipped_pay_is_shown_with_every_figure(audit, saved, tmp_path):
         ["advise", game, "Ah Kh Qh Jh 2c"],
         ["simulate", game, "--rounds", 100, "--seed", "00" * 32],
     ):
-        assert f"Warning: {FIVE_ACES}" in audit(*command).text
-        assert audit(*command, "--json").json["omissions"][0].startswith(FIVE_ACES)
+        assert f"Warning: {SEQUENTIAL}" in audit(*command).text
+        assert audit(*command, "--json").json["omissions"][0].startswith(SEQUENTIAL)
     for command in ("rtp", "strategy"):
         for name in (f"{command}.csv", f"{command}.html"):
             audit(command, game, "-o", tmp_path / name)
-            assert "Five Aces, 80" in (tmp_path / name).read_text()
-    assert FIVE_ACES in audit("monitor", game, "--file", saved("stake,win\n1,0\n", "play.csv")).err
-    for claim in ("91.15", "99.45"):
+            assert "Sequential Royal, 9000" in (tmp_path / name).read_text()
+    assert SEQUENTIAL in audit("monitor", game, "--file", saved("stake,win\n1,0\n", "play.csv")).err
+    for claim in ("97.30", "99.45"):
         run = audit("rtp", game, "--claimed", claim)
         assert run.code == 3
         assert "cannot be judged" in run.text
