@@ -133,4 +133,6 @@ def _read_setting(setting: str) -> tuple[str, object]:
     except InputError as error:
         raise InputError(f"--set: {error}") from None
     except (ValueError, RecursionError):
+        if text.startswith("[") and text.endswith("]"):
+            return key, [word.strip() for word in text[1:-1].lower().split(",")]
         return key, text.lower()

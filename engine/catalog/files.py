@@ -153,5 +153,5 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
         for each in game.assumptions
         if changed.isdisjoint(path.rpartition(".")[2] for path in each.other_rules)
     )
-    family, rules = read_rules(game.family.name, sections)
+    family, rules = read_rules(game.family.name, game.family.reconcile(sections, changed))
     return replace(game, family=family, rules=rules, assumptions=assumptions)

@@ -1,6 +1,6 @@
 """What every family of games offers. Code outside a family's folder knows only this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol, Self, TypeAlias
 
 from msgspec import Struct
@@ -159,6 +159,9 @@ class Family(Struct, frozen=True):
     sections: type[StrictModel]  # the family's tables of a game file
     make_rules: Callable[[Any], Rules]  # from those tables, once validated
     deal: Callable[[Any, Any, Chance], Round]  # takes the family's own rules and bet
+    # From its tables and the keys just changed in them, the tables to read. A family needs this
+    # only if two keys can state the same rule.
+    reconcile: Callable[[Document, Collection[str]], Document] = lambda sections, _keys: sections
 
     def read_rules(self, sections: Document) -> Rules:
         """The rules that a game file's tables give. Raises InputError if they are not valid."""

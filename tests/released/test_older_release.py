@@ -14,6 +14,7 @@ from engine.catalog.files import load_game
 from engine.ledger import documents, records
 from tests.audit.cert.reports import issue
 from tests.support.desk import open_desk
+from tests.support.games import game_with
 from tests.support.next_version import add_next_version, play_both_versions
 from tests.support.witness import running_witness
 

@@ -27,7 +27,7 @@ _NATURAL_HANDS = (
     *("four_of_a_kind", "full_house", "flush", "straight", "three_of_a_kind", "two_pair"),
     *("kings_or_better", "tens_or_better"),
 )
-_WILD_HANDS = ("four_deuces", "wild_royal_flush", "five_of_a_kind")
+_WILD_HANDS = ("four_deuces", "wild_royal_flush", "five_of_a_kind", "five_aces", "five_3_to_5")
 _BLACKJACK_RULES = st.fixed_dictionaries(
     {key: st.sampled_from(values) for key, values in BLACKJACK_CHOICES.items()}
 )
@@ -43,14 +43,16 @@ def blackjack_games(draw):
 
 @st.composite
 def poker_games(draw):
-    wild = draw(st.sampled_from(["none", "deuces", "joker"]))
-    names = _NATURAL_HANDS if wild == "none" else _NATURAL_HANDS + _WILD_HANDS
+    wild_ranks = draw(st.lists(st.sampled_from("27A"), max_size=2, unique=True))
+    wild = {"wild_ranks": wild_ranks, "jokers": draw(st.integers(0, 2))}
+    count = 4 * len(wild_ranks) + wild["jokers"]
+    names = _NATURAL_HANDS + _WILD_HANDS * (count > 0) + ("five_wilds",) * (count >= 5)
     left_out = draw(st.sets(st.sampled_from(names), max_size=len(names) - 1))
     amounts = st.integers(0, 1000)
     line = amounts | st.lists(amounts, min_size=5, max_size=5)
     pays = {name: draw(line) for name in names if name not in left_out}
     min_hold, max_hold = sorted([draw(st.integers(0, 5)), 5 - draw(st.integers(0, 5))])
-    return poker_game(pays, wild=wild, min_hold=min_hold, max_hold=max_hold, hands=[1, 5, 10])
+    return poker_game(pays, **wild, min_hold=min_hold, max_hold=max_hold, hands=[1, 5, 10])
 
 
 @st.composite

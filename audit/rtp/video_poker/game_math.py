@@ -62,7 +62,9 @@ class Math(GameMath):
     def warnings(self) -> list[str]:
         hands = zip(self._names[:-1], self._tables.hands_by_line(), strict=False)
         return [
-            f"{name} is never paid: other lines take all its hands." for name, n in hands if not n
+            f"{name} is never paid: the deck makes no such hand, or other lines take them all."
+            for name, count in hands
+            if not count
         ]
 
     def other_rtps(self) -> dict[str, Fraction]:

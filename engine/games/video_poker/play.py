@@ -21,6 +21,7 @@ from engine.games.video_poker.rules import (
     PokerSections,
     make_rules,
 )
+from engine.games.video_poker.wilds import reconcile
 from engine.schema import quoted
 
 PLAYER = "player"
@@ -112,6 +113,6 @@ def deal(rules: PokerRules, bet: PokerBet, chance: Chance) -> PokerRound:
     return PokerRound(rules, bet, Turn(PLAYER, dealt, rules.holds), events, drawn=dealt)
 
 
-FAMILY = Family("video-poker", 1, PokerSections, make_rules, deal)
+FAMILY = Family("video-poker", 1, PokerSections, make_rules, deal, reconcile)
 # Version 2 adds wild cards and hands. It plays the games of version 1 just as that does.
 FAMILY_2 = replace(FAMILY, semantics=2)

@@ -1,6 +1,7 @@
 """Which cards are wild, and the two ways in which a game file says so."""
 
 import re
+from collections.abc import Collection
 from typing import Any, Literal, Self
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from engine.cards import DEUCE, JOKER, RANK_LETTERS, SUIT_LETTERS, Card, rank_of
 from engine.errors import InputError
+from engine.games.contract import Document
 from engine.schema import StrictModel, quoted
 
 MAX_JOKERS = 2
@@ -64,6 +66,20 @@ def rank_list(typed: object) -> list[str]:
     items = typed if isinstance(typed, list) else [typed]
     words = [word for item in items for word in re.findall(r"[^\s,\[\]'\"]+", str(item))]
     return [] if [word.lower() for word in words] == ["none"] else words
+
+
+def reconcile(sections: Document, changed: Collection[str]) -> Document:
+    """A changed game's tables, with its wild cards in the general form alone.
+
+    So `jokers = 1` adds a joker to a game with `wild = "deuces"`, and `wild` replaces both keys.
+    """
+    rules = dict(sections["rules"])
+    if str(rules.get("wild")) in SHORT_FORMS:
+        meant = SHORT_FORMS[rules.pop("wild")].general_form()
+        rules |= {key: value for key, value in meant.items() if key not in changed}
+    if "wild_ranks" in rules:
+        rules["wild_ranks"] = rank_list(rules["wild_ranks"])
+    return {**sections, "rules": rules}
 
 
 def _describe_keys(schema: dict[str, Any]) -> None:

@@ -57,6 +57,7 @@ def variance(step):
         ("mega-jack", "Js Qs Ks 4s 2d", 0b00111, 0b01111, 2, 5),
         ("deuces-wild", "2c 2d 9h 9s Kc", 0b10011, 0b01111, 5, 1),
         ("joker-poker", "Jk 7d 7h Qs 3c", 0b01001, 0b00111, 5, 1),
+        ("double-joker", "Jk 7d 7h Jk 3c", 0b00111, 0b01111, 5, 1),
     ],
 )
 def test_cost_and_chances_are_those_of_every_draw(name, deal, chosen, best, coins, hands):

@@ -13,6 +13,7 @@ from audit.rtp.blackjack.chart import LINES, MOVES, PAIR_MOVES, UP_CARDS, Strate
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.video_poker.classify import pay_lines
 from audit.rtp.video_poker.deck import NO_SUIT, Deck
+from engine.cards import JOKER
 from engine.catalog.files import load_game, shipped_ids
 from engine.games.blackjack import settlement
 from engine.games.blackjack.rules import BlackjackRules
@@ -154,7 +155,8 @@ def test_the_two_poker_evaluators_agree_on_every_hand(game):
     """An odd table is tried only on hands whose second card is the last deuce."""
     deck = Deck.of(game.rules)
     size = deck.size
-    ranks, suits = np.array([deck.rank_and_suit(card) for card in range(size)], dtype=np.int8).T
+    dealt_as = np.minimum(np.arange(size), JOKER)  # both jokers are one card
+    ranks, suits = np.array([deck.rank_and_suit(card) for card in dealt_as], dtype=np.int8).T
     triples = np.array([*combinations(range(size), 3)])
     # The analyser sees only ranks, so it is asked once about each sequence of them.
     sequences = np.indices([ranks.max() + 1] * 5, dtype=np.int8)
@@ -169,7 +171,7 @@ def test_the_two_poker_evaluators_agree_on_every_hand(game):
             suited = ((suit == suit.max(axis=0)) | (suit == NO_SUIT)).all(axis=0)
             at = tuple(ranks[cards])
             expected = np.where(suited, if_suited[at], if_mixed[at]).tolist()
-            dealt = zip(*cards.tolist(), strict=True)
+            dealt = zip(*dealt_as[cards].tolist(), strict=True)
             assert [pay_line(game.rules, hand) for hand in dealt] == expected
             hands += len(expected)
     assert hands == (comb(size, 5) if game.id in shipped_ids() else 3 * comb(size - 4, 3))

@@ -55,6 +55,17 @@ def test_every_poker_table(test_data):
                 assert near(analysis.variance_of_total(int(hands)), variance), name
 
 
+def test_every_poker_table_with_other_wild_cards(test_data):
+    games = json.loads((test_data / "reference/card-variants.json").read_text())["games"]
+    tables = {name: each for name, each in games.items() if "jokers" in each["game"]["rules"]}
+    assert len(tables) == 8
+    for name, known in tables.items():
+        analysis, parts = poker.analyse(rules_in("video-poker", known["game"]), 5), known["parts"]
+        assert analysis.rtp == Fraction(known["exact"]["rtp"]), name
+        least, most = Fraction(parts["variance_min"]), Fraction(parts["variance_max"])
+        assert least - 1e-11 <= analysis.variance <= most + 1e-11, name
+
+
 def test_a_shoe_too_large_for_64_bits_is_refused_rather_than_miscounted():
     with pytest.raises(OverflowError, match="too large"):
         DealerResults(load_game("blackjack-classic").rules, up=2, fullest_shoe=[400] * 9 + [1600])

@@ -88,6 +88,7 @@ def verdicts(reports):
         (game_with("blackjack-european", blackjack_takes="original-bet", charlie=4), 1, "double"),
         ("mega-jack", 10, "hold:12345"),
         ("joker-poker", 10, "hold:none"),
+        ("double-joker", 10, "hold:none"),
     ],
 )
 def test_honest_rounds_pass(judge, casino_for, game, hands, action):
