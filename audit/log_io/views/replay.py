@@ -139,7 +139,7 @@ def _story(replay: Replay, opened: Open) -> Section:
         time = f"{moment(step.record.time):%H:%M:%S}"
         rows.append([step.record.seq, time, Marked(heading, "strong")])
         rows += [["", "", f"  {line}"] for line in lines]
-    blocks: list[Block] = [Table(["ReplayedStep", "UTC", "What happened"], rows)]
+    blocks: list[Block] = [Table(["Step", "UTC", "What happened"], rows)]
     if replay.status == "closed":
         return Section("The round, recomputed from its seeds", blocks)
     return Section("The round as the player saw it", blocks)
