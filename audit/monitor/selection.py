@@ -3,6 +3,7 @@
 Nothing signs the `rounds` table, so it selects nothing: it is only compared with the records.
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
 from audit.monitor.result import Accounting
@@ -40,25 +42,33 @@ class Version(NamedTuple):
 
 
 class RoundIds:
-    """A list of round IDs, packed so that a million take 16 MB."""
+    """Round IDs, packed so that a million take 24 MB, and given back in the order of opening.
+
+    When a round ends depends on its cards. In that order neighbours would be alike, and tests that
+    compare one round's cards with the next would fail a fair generator.
+    """
 
     def __init__(self) -> None:
-        self._packed = bytearray()
+        self._packed, self._opened_at = bytearray(), array("q")
 
     def __len__(self) -> int:
-        return len(self._packed) // _ID_BYTES
+        return len(self._opened_at)
 
-    def append(self, round_id: str) -> None:
+    def add(self, round_id: str, opened_at: int) -> None:
+        """Add a round, with the place of its first record in the log."""
         self._packed += bytes.fromhex(round_id)
+        self._opened_at.append(opened_at)
 
     def in_batches(self, size: int) -> Iterator[list[str]]:
-        for start in range(0, len(self._packed), size * _ID_BYTES):
-            yield self._packed[start : start + size * _ID_BYTES].hex(" ", _ID_BYTES).split()
+        ids = np.frombuffer(self._packed, np.uint8).reshape(-1, _ID_BYTES)
+        order = np.argsort(self._opened_at)
+        for start in range(0, len(order), size):
+            yield ids[order[start : start + size]].tobytes().hex(" ", _ID_BYTES).split()
 
 
 @dataclass
 class Selection:
-    """The finished rounds to be monitored, in the order in which they ended, and the rest."""
+    """The finished rounds to be monitored, and the rest."""
 
     mode: str
     register: Register
@@ -131,6 +141,7 @@ _read_heading = msgspec.json.Decoder(_Heading).decode
 
 class _Round(NamedTuple):
     opened: _Heading
+    opened_at: int  # how many records had been read
     first: Entry
     last: Entry
 
@@ -169,9 +180,9 @@ class _Sorter:
         if round_id is None:
             return
         if so_far := self._unfinished.pop(round_id, None):
-            so_far = _Round(so_far.opened, so_far.first, entry)
+            so_far = _Round(so_far.opened, so_far.opened_at, so_far.first, entry)
         elif heading.type == "open" and heading.seq == 0:
-            so_far = _Round(heading, entry, entry)
+            so_far = _Round(heading, self._accounting.records, entry, entry)
         else:
             self._fail(round_id, "It has a record with no opening before it, or after its end.")
             return
@@ -190,7 +201,7 @@ class _Sorter:
             and (wanted.before is None or opened.time < wanted.before)
         )
         if is_asked_for and (opened.mode, status) == (wanted.mode, "closed"):
-            selection.versions[version].append(round_id)
+            selection.versions[version].add(round_id, found.opened_at)
             return
         self._check_reasons(round_id, found)
         if is_asked_for:

@@ -33,6 +33,14 @@ def test_demo_void_and_open_rounds_are_left_out(audit, blackjack):
     assert rounds_of(audit("monitor", "--mode", "demo", "--json")) == [(9,)]
 
 
+@pytest.mark.slow
+def test_an_infinite_deck_passes_though_its_rounds_end_in_the_order_of_their_cards(audit, casino):
+    casino.game = game_with("blackjack-classic", decks="infinite", max_split_hands=1)
+    casino.dealer.offer(casino.game)
+    deal_rounds(casino, 1500, mimic)
+    assert audit("monitor", "--json").code == 0
+
+
 def test_a_timeouts_action_is_costed(audit, poker):
     for _ in range(5):
         poker.deal(poker.open())
