@@ -28,7 +28,7 @@ _ODD_GAMES = {
     ),
     "early-blackjack": ("blackjack-classic", {"surrender": '"early"'}, ""),
     "dinar-joker": (
-        "joker-poker",
+        "double-joker",
         {"min_hold": 1, "max_hold": 3, "hands": [3, 100], "royal_flush": [*range(800, 20001, 800)]},
         'currency = "KWD"\nmin_bet = 250\nmax_bet = 1000000000000',
     ),

@@ -209,7 +209,7 @@ class TestPoker:
         tester.type("d", "w")
         assert (tester.logged()[0].bet["hands"], actions_logged(tester)) == (1, ["hold:none"])
 
-    def test_a_joker_limits_on_holding_and_a_bet_too_large_to_record(self, tester):
+    def test_two_jokers_limits_on_holding_and_a_bet_too_large_to_record(self, tester):
         tester.page.set_viewport_size(PHONE)
         tester.sit("dinar-joker")
         page = tester.page
@@ -219,7 +219,9 @@ class TestPoker:
         assert (tester.offered, tester.overflow) == ([], 0)
 
         page.get_by_label("Coin value").select_option("250")
-        tester.rig({"coin": 250, "coins": 25, "hands": 100}, lambda state: JOKER in state.drawn)
+        tester.rig(
+            {"coin": 250, "coins": 25, "hands": 100}, lambda state: state.drawn.count(JOKER) == 2
+        )
         tester.press("Deal")
         expect(page.get_by_role("button", name="Hold card 1")).to_be_in_viewport()
         assert tester.cards("#first-hand") == tester.standing()["turn"]["cards"]
