@@ -112,19 +112,20 @@ class Odds:
         returns: list[int] = []
         for start in range(0, len(hands), BATCH):
             batch = slice(start, start + BATCH)
-            totals, total_of = np.unique(
-                [*map(self.final_total, hands[batch])], return_inverse=True
-            )
+            totals = [self.final_total(hand) for hand in hands[batch]]
             sizes = counts_in(gone[batch]).sum(axis=0)
-            # A win returns 2. A push takes 1 from that, and a dealer's better result takes both.
-            nets = [
-                [net_win(each, result) for each in totals.tolist()]
-                for result in self.dealer.results
-            ]
-            shortfall = (1 - np.array(nets))[:, total_of]
+            shortfall = self._shortfalls(totals)
             ways = (self.dealer.ways(self.shoes_without(gone[batch])) * shortfall).sum(axis=1)
             returns += (2 * scale[sizes] - (ways * scale[sizes + lengths]).sum(axis=0)).tolist()
         return returns
+
+    def _shortfalls(self, totals: Sequence[float]) -> NDArray[np.int64]:
+        """What each dealer result, in rows, takes from the 2 that each total returns if it wins."""
+        distinct, column_of = np.unique(totals, return_inverse=True)
+        results = self.dealer.results
+        nets = [[net_win(total, result) for total in distinct.tolist()] for result in results]
+        # Plain indexing would lay the table out by columns, which is slow to multiply.
+        return np.asarray(1 - np.take(nets, column_of, axis=1))
 
     def left_of(self, points: int, gone: Cards) -> int:
         """Return how many cards with these points the shoe holds, once some cards are `gone`."""
@@ -147,9 +148,9 @@ class Odds:
 
     def one_card_more(self, hand: Cards, left: dict[int, int], returns: dict[Cards, int]) -> int:
         """The return of drawing a card. A bust returns nothing, so it needs no term."""
-        total = 0
+        total, taken = 0, self.depletion
         for points, held, bigger in HANDS[hand].draws:  # as in `draws`, but this is the inner loop
-            if (ways := left[points] - self.depletion * held) > 0:
+            if (ways := left[points] - taken * held) > 0:
                 total += ways * returns[bigger]
         return total
 

@@ -112,7 +112,8 @@ class _SplitHand:
                 self._follow(bigger, plays)
 
     def _after_a_card(self, hand: Cards) -> list[Cards]:
-        return [bigger for _ways, bigger in self._odds.draws(hand, self._left)]
+        left, taken = self._left, self._odds.depletion
+        return [bigger for points, held, bigger in HANDS[hand].draws if left[points] > taken * held]
 
     def values_by_second_card(self, final_returns: Iterator[int]) -> dict[int, Value]:
         """Each value is multiplied by the number of such second cards in the shoe."""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from audit.service.verifier import page as verifier
 from engine.ledger import records
 from tests.audit.service.verifier.bundles import Forger, bundle_of, key_of
+from tests.support.games import game_with
 from tests.support.next_version import add_next_version, play_both_versions, with_next_version
 
 
@@ -38,6 +39,14 @@ def test_a_page_that_knows_both_versions_passes_both(next_page, casino, replies)
 def test_a_page_that_knows_only_the_first_cannot_tell_about_the_second(tab, casino, replies):
     bundles = [bundle_of(casino, reply) for reply in replies]
     assert verdicts(tab, casino, bundles) == ["pass", "cannot tell"]
+
+
+def test_the_page_passes_real_rounds_of_version_2_of_blackjack(tab, casino):
+    changes = {"decks": "infinite", "surrender": "early", "dealer_22_pushes": True}
+    casino.game = game_with("blackjack-classic", **changes)
+    casino.dealer.offer(casino.game)
+    replies = [casino.play(hands=3), casino.finish(casino.awaiting("surrender", hands=3))]
+    assert verdicts(tab, casino, [bundle_of(casino, reply) for reply in replies]) == ["pass"] * 2
 
 
 @pytest.mark.parametrize("version", [1, 2])
