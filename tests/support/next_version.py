@@ -79,10 +79,10 @@ def add_next_version(monkeypatch):
 _NEXT_EVENT = "EVENTS_BY_VERSION.push({ announced: { to: TEXT } });"
 _NEXT_FAMILY = """{
     EVENT_TEXTS.announced = ({ to }) => `the deal to ${to} is announced`;
-    const first = FAMILIES.get("video-poker").get(1);
+    const second = FAMILIES.get("video-poker").get(2);
     const rules = ({ announce_deal, ...others }, path) => {
         Form.oneOf(true)(announce_deal, path);
-        first.tables.rules(others, path);
+        second.tables.rules(others, path);
     };
     const play = (game, bet, table) => {
         const ask = table.ask.bind(table);
@@ -90,10 +90,10 @@ _NEXT_FAMILY = """{
             table.show({ event: "announced", to: "player" });
             return ask(...question);
         };
-        return first.play(game, bet, table);
+        return second.play(game, bet, table);
     };
-    const tables = { ...first.tables, rules };
-    registerFamily("video-poker", 3, { ...first, tables, requireValid() {}, play });
+    const tables = { ...second.tables, rules };
+    registerFamily("video-poker", 3, { ...second, tables, requireValid() {}, play });
 }"""
 
 
