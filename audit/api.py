@@ -376,9 +376,8 @@ def _variant(
     else:
         loaded = load_game(os.fspath(game))
     plain = _as_in_a_file(changes or {})
-    variant = Variant(
-        with_changes(loaded, plain) if plain else loaded, given.plain(coins), changes=plain
-    )
+    level = None if coins is None else given.whole_number(coins)
+    variant = Variant(with_changes(loaded, plain) if plain else loaded, level, changes=plain)
     return variant.played_by(None if strategy is None else os.fspath(strategy))
 
 

@@ -230,6 +230,8 @@ def test_the_full_sheet_has_both_strategies_and_the_main_bets_variance(monkeypat
         (lambda: api.rtp({**SMALL_POKER, "pays": {"flush": 6.5}}), "pays.flush"),
         (lambda: api.rtp({**SMALL_POKER, "pays": {"flush": object()}}), "only text, numbers"),
         (lambda: api.rtp({"rules": {}}), "family"),
+        (lambda: api.rtp("mega-jack", coins="5"), "not a whole number"),
+        (lambda: api.rtp("mega-jack", coins=2.5), "not a whole number"),
         (lambda: api.par_sheet("mega-jack", claimed=99.5), "as text"),
         (lambda: api.simulate("mega-jack", rounds=0), "1 or more"),
         (lambda: api.simulate("mega-jack", seed=7), "hex digits"),
