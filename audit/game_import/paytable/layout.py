@@ -29,6 +29,10 @@ _FIGURE = re.compile(
 )
 _EXCLUDES_STAKE = re.compile(r"\bnet\b|\bprofit\b|\bto (?:1|one)\b|\bexcl\w*", re.IGNORECASE)
 _IN_ORDER = re.compile(r"\b(?:sequential|reversible|seq|ordered|in (?:order|sequence))\b")
+_FOUR_WILDS = re.compile(r"(?:four|4) wild(?:s| cards)\b")
+_BY_NUMBER_OF_WILDS = re.compile(
+    r"\b(?:no|without|with (?:one|two|three|[1-3])) (?:wild|deuce|joker)s?\b|^natural (?!.*royal)"
+)
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
 _NO_PAY = re.compile(r"[-\u2013\u2014]?|0(?:[.,]0+)?")
 
@@ -185,8 +189,24 @@ def unread_pay(row: Row, layout: Layout) -> str | None:
     fills_pays = any(pays) if first < row < last else last < row and all(pays) and len(pays) > 1
     if _NOT_A_HAND.fullmatch(plain_words(label)) or not (_has_figure(row) or fills_pays):
         return None
-    if _IN_ORDER.search(plain_words(label)):
-        return f"{ORDER_IS_NOT_MODELLED}; import a paytable without {quoted(label)}"
+    return _why_unknown(label)
+
+
+def _why_unknown(label: str) -> str:
+    """Renaming a hand that is not modelled would give a wrong RTP, so that is not suggested."""
+    words, without = plain_words(label), f"import a paytable without {quoted(label)}"
+    if _IN_ORDER.search(words):
+        return f"{ORDER_IS_NOT_MODELLED}; {without}"
+    if _BY_NUMBER_OF_WILDS.search(words):
+        return (
+            "Pays that depend on how many wild cards a hand uses are not modelled, apart from "
+            f"the natural royal, all four of a wild rank, and five wilds; {without}"
+        )
+    if _FOUR_WILDS.match(words):
+        return (
+            f"{quoted(label)} is modelled only as all four cards of one wild rank; if it means "
+            'that, name it like "Four Deuces"'
+        )
     return (
         f'Unknown hand {quoted(label)}; name it like "Full House", "Jacks or Better" or '
         '"Four 2s-4s with A-4"'

@@ -121,6 +121,20 @@ def test_a_name_that_may_mean_five_wilds_is_not_guessed(imported, hand):
         imported(f"{TABLE}{hand},900", wild="deuces", jokers=2)
 
 
+@pytest.mark.parametrize(
+    ("hand", "cause"),
+    [
+        ("5 of a Kind w/ 1 Deuce", "how many wild cards a hand uses are not modelled"),
+        ("Straight Flush (no deuces)", "how many wild cards a hand uses are not modelled"),
+        ("Natural Straight Flush", "how many wild cards a hand uses are not modelled"),
+        ("4 Wilds", "only as all four cards of one wild rank"),
+    ],
+)
+def test_a_hand_that_counts_its_wild_cards_is_refused_by_name(imported, hand, cause):
+    with pytest.raises(InputError, match=cause):
+        imported(f"Deuces Wild\n{TABLE}{hand},160")
+
+
 def test_a_files_name_must_agree_with_the_table(saved):
     path = saved("Joker Poker\n" + TABLE, "double_joker.csv")
     with pytest.raises(InputError, match="This name suggests other wild cards"):
