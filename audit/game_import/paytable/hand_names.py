@@ -31,7 +31,7 @@ _WILD = rf"{_ONE_WILD}(?:(?: or| and)? {_ONE_WILD})?"
 _FIXED_NAMES = {
     "five_wilds": r"(?:five|5) wild(?:s| cards)"
     rf"|(?:four|4) (?:{_PLURAL}) (?:with|and|plus) (?:a |the )?joker",
-    "royal_flush": rf"(?:natural )?{_ROYAL}|{_ROYAL} (?:natural|(?:no|without) {_WILD})",
+    "royal_flush": rf"(?:natural )?{_ROYAL}(?: natural| (?:with no|no|without) {_WILD})?",
     "wild_royal_flush": rf"{_WILD} {_ROYAL}|{_ROYAL} (?:with )?{_WILD}",
     "five_of_a_kind": r"(?:any |(?:all |any )?other )?(?:(?:five|5) kind|quints)(?: others?)?",
     "straight_flush": r"(?:straight|str|st) ?flush",

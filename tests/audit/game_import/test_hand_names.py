@@ -3,7 +3,8 @@ import pytest
 from audit.game_import.paytable.hand_names import read_hands
 
 NAMES = {
-    "royal_flush": "ROYAL FLUSH|Royal|Natural Royal|Royal Flush (no deuces)|Royal Flush*",
+    "royal_flush": "ROYAL FLUSH|Royal|Natural Royal|Royal Flush (no deuces)|Royal Flush*"
+    "|Natural Royal Flush (no deuces)|Royal with no wild cards",
     "wild_royal_flush": "Wild Royal|Royal Flush with Deuces|Joker Royal|Royal flush (wild)",
     "five_of_a_kind": "5 of a Kind|Five-of-a-kind",
     "five_wilds": "5 wilds|Five Wild Cards|Four Deuces + Joker|4 7s and a Joker",
