@@ -115,7 +115,7 @@ def rtp(
     """Return a game's exact return to player, as a share of the initial bet.
 
     `game` is a shipped id, a file's path, or a dictionary of what such a file holds. `changes` are
-    like {"decks": 6}. `strategy` is a name such as "basic", or a file's path.
+    like {"decks": 6}. `strategy` is a name such as "basic" or "simple", or a file's path.
     """
     return _variant(game, changes, coins, strategy).analyse().rtp
 
@@ -163,7 +163,8 @@ def strategy(
 ) -> dict[str, Any]:
     """Return a strategy as a table with its exact RTP, as `audit strategy --json` prints it."""
     variant = _variant(game, changes, coins, strategy)
-    return _plain(strategy_json(variant, variant.analyse().required_strategy().sheet()))
+    math = variant.analyse()
+    return _plain(strategy_json(variant, math, math.required_strategy().sheet()))
 
 
 def advise(

@@ -30,6 +30,8 @@ CASES = [
 ]
 FULL_SHEETS = ["mega-jack", "blackjack-classic", "blackjack-6-deck"]
 FULL_SECONDS = 30
+SIMPLE_LISTS = ["mega-jack", "double-double-bonus", "deuces-wild", "double-joker"]
+SIMPLE_SECONDS = 30
 
 
 def main() -> None:
@@ -48,6 +50,10 @@ def main() -> None:
         usage = run(AUDIT, "rtp", game, "--full")
         missed |= usage.wall_seconds > FULL_SECONDS
         print(f"{usage.wall_seconds:5.1f} s wall {usage.peak_megabytes:4.0f} MB  {game} --full")
+    for game in SIMPLE_LISTS:
+        usage = run(AUDIT, "strategy", game, "--strategy", "simple")
+        missed |= usage.cpu_seconds > SIMPLE_SECONDS
+        print(f"{usage.cpu_seconds:5.1f} s {usage.peak_megabytes:4.0f} MB  {game}, a simple list")
     sys.exit(missed)
 
 

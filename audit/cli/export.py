@@ -66,6 +66,8 @@ def export(
                 file.write(document_pdf(document))
             case ".csv":
                 write_csv(rows, file)
+            case ".txt":
+                write_csv(rows, file, delimiter="\t")
             case ".xlsx":
                 write_xlsx(rows, file)
             case _:

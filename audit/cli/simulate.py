@@ -30,7 +30,7 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Play the real engine on the production generator, and test it against the exact math."""
-    from audit.par_sheet.strategy import warning_sections
+    from audit.par_sheet.strategy import chosen_strategy_sections, warning_sections
     from audit.render.model import Document
     from audit.rtp.variant import Variant
     from audit.simulate.cluster import workers_for
@@ -56,5 +56,6 @@ def simulate(
     if as_json:
         print_json(variant_simulation_json(variant, math, check))
     else:
-        show(Document(variant.title, [*warning_sections(variant), simulation_section(check)]))
+        opening = [*chosen_strategy_sections(variant, math), *warning_sections(variant, math)]
+        show(Document(variant.title, [*opening, simulation_section(check)]))
     exit_with(check.verdict)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Typer
 
 from audit.cli import options
-from audit.cli.export import check_destination, export
+from audit.cli.export import FORMATS, check_destination, export
 from audit.cli.output import print_json, show
 
 app = Typer()
@@ -23,21 +23,22 @@ def strategy(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Derive a blackjack chart, or the best poker holds, with its exact RTP."""
+    """Derive a blackjack chart, or poker's best holds or a short list, with its exact RTP."""
     from audit.par_sheet.strategy import strategy_json, warning_sections
     from audit.render.model import Document
     from audit.render.spreadsheet import rows_of_table
     from audit.rtp.variant import Variant
 
-    check_destination(output, force)
+    check_destination(output, force, (*FORMATS, ".txt"))
     variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding)
-    plan = variant.analyse().required_strategy().sheet()
-    document = Document(variant.title, [*warning_sections(variant), *plan.summary])
+    math = variant.analyse()
+    plan = math.required_strategy().sheet()
+    document = Document(variant.title, [*warning_sections(variant, math), *plan.summary])
     if output:
         rows = [*([text] for text in variant.game.omissions), *rows_of_table(plan.table)]
-        export(output, document, lambda: strategy_json(variant, plan), rows)
+        export(output, document, lambda: strategy_json(variant, math, plan), rows)
     if as_json:
-        print_json(strategy_json(variant, plan))
+        print_json(strategy_json(variant, math, plan))
     else:
         show(document)
 

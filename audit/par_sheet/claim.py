@@ -46,6 +46,9 @@ class Claim:
         """Return whether `rtp` is within half of the claim's last digit."""
         return abs(rtp - self.rtp) <= self._last_digit / 2
 
+    def _is_cut_short(self, rtp: Fraction) -> bool:
+        return 0 < rtp - self.rtp < self._last_digit
+
     def verdict(self, game: Game, math: GameMath) -> Verdict:
         """Return whether the claim holds, which a game that lacks some of its pays cannot show."""
         if game.omissions:
@@ -56,8 +59,9 @@ class Claim:
         """Return the other bases, wagers and strategies for which the claim would hold."""
         others = math.other_rtps() | {each.basis: each.rtp for each in math.wagers[1:]}
         if not self.matches(math.rtp):  # since each strategy needs an analysis of its own
-            strategies = math.other_strategies().items()
-            others |= {f"under the {name} strategy": rtp for name, rtp in strategies}
+            others |= _by_basis(math.other_strategies())
+            if not (self._is_cut_short(math.rtp) or any(map(self.matches, others.values()))):
+                others |= _by_basis(math.strategies_near(self.rtp))
         return [basis for basis, rtp in others.items() if self.matches(rtp)]
 
     def conclusion(self, game: Game, math: GameMath) -> str:
@@ -74,6 +78,10 @@ class Claim:
         sentences = [f"The claim is {self.text}, but to that precision the RTP is {rounded}."]
         if others := self.other_matches(math):
             sentences.append(f"The claim does match the RTP {', and '.join(others)}.")
-        if 0 < math.rtp - self.rtp < self._last_digit:
+        if self._is_cut_short(math.rtp):
             sentences.append("It would match if the RTP were cut short instead of rounded.")
         return " ".join(sentences)
+
+
+def _by_basis(strategies: dict[str, Fraction]) -> dict[str, Fraction]:
+    return {f"under the {name} strategy": rtp for name, rtp in strategies.items()}

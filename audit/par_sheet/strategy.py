@@ -3,19 +3,31 @@
 from audit.render.figures import exact, number
 from audit.render.model import Cell, Document, Marked, Section, Table, text_of
 from audit.render.verdicts import warning_lines
-from audit.rtp.contract import Advice, StrategySheet
+from audit.rtp.contract import Advice, GameMath, StrategySheet
 from audit.rtp.variant import Variant
 
 
-def warning_sections(variant: Variant) -> list[Section]:
+def warning_sections(variant: Variant, math: GameMath | None = None) -> list[Section]:
     """A section of the warnings that go with every figure, if there are any."""
-    return [Section("", warning_lines(variant.warnings))] if variant.warnings else []
+    warnings = [*variant.warnings, *(math.warnings() if math else [])]
+    return [Section("", warning_lines(warnings))] if warnings else []
 
 
-def strategy_json(variant: Variant, sheet: StrategySheet) -> dict[str, object]:
+def chosen_strategy_sections(variant: Variant, math: GameMath) -> list[Section]:
+    """A section that names the strategy, if the user chose one."""
+    if variant.strategy is None or math.strategy is None:
+        return []
+    name, in_words = math.strategy.name, math.strategy.in_words
+    return [Section("", [f"Played by the {name} strategy: {in_words}."])]
+
+
+def strategy_json(variant: Variant, math: GameMath, sheet: StrategySheet) -> dict[str, object]:
     return {
         **variant.json(),
+        "strategy": math.required_strategy().name,
+        "warnings": [*variant.warnings, *math.warnings()],
         "rtp": exact(sheet.rtp),
+        **sheet.json,
         "columns": sheet.table.columns,
         "rows": [
             [cell if isinstance(cell, int) else text_of(cell) for cell in row]

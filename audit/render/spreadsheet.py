@@ -63,10 +63,12 @@ def rows_of_document(document: Document) -> Iterator[Row]:
                 )
 
 
-def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
+def write_csv(rows: Iterable[Row], file: BinaryIO, delimiter: str = ",") -> None:
     """Writes the rows as UTF-8, with formulas marked as text and control characters spelt out."""
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-    csv.writer(text).writerows([_csv_value(cell) for cell in row] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(
+        [_csv_value(cell) for cell in row] for row in rows
+    )
     text.detach()
 
 

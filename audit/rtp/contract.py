@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
@@ -61,6 +61,7 @@ class StrategySheet:
     rtp: Fraction
     summary: Sequence[Section]
     table: Table  # the whole strategy, as it is exported
+    json: Mapping[str, object] = field(default_factory=dict)  # further keys for its JSON
 
 
 class Wager(Protocol):
@@ -155,6 +156,10 @@ class GameMath(ABC):
 
     def other_strategies(self) -> dict[str, Fraction]:
         """The first wager's RTP under each other strategy that someone might quote, by name."""
+        return {}
+
+    def strategies_near(self, rtp: Fraction) -> dict[str, Fraction]:
+        """Like `other_strategies`, for those too slow to derive unless they might return this."""
         return {}
 
     def every_rtp(self) -> dict[str, Fraction]:

@@ -87,8 +87,13 @@ class Variant:
         return game_math(self.game.family.name, self.game.rules, self.coins, self.strategy)
 
     def analyse_base(self) -> GameMath | None:
-        """Return the analysis of the game before its changes, or None if there are none."""
-        return replace(self, game=self.base).analyse() if self.base else None
+        """Return the analysis of the game before its changes, if there is one to compare with."""
+        try:
+            return replace(self, game=self.base).analyse() if self.base else None
+        except InputError:
+            if self.chart_file is None:
+                raise
+            return None  # the file suits only the changed game, such as one with a joker more
 
     @cached_property
     def other_readings(self) -> list[tuple[Assumption, Fraction]]:

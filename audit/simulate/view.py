@@ -47,8 +47,13 @@ def variant_simulation_json(
     variant: Variant, math: GameMath, check: CrossCheck
 ) -> dict[str, object]:
     """Return the run's figures, after what was simulated."""
-    strategy = math.strategy.name if math.strategy else None
-    return {**variant.json(), "strategy": strategy, **simulation_json(check)}
+    return {
+        **variant.json(),
+        "strategy": math.strategy.name if math.strategy else None,
+        "strategy_in_words": math.strategy.in_words if math.strategy else None,
+        "warnings": [*variant.warnings, *math.warnings()],
+        **simulation_json(check),
+    }
 
 
 def simulation_json(check: CrossCheck) -> dict[str, object]:

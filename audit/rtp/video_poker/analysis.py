@@ -4,9 +4,11 @@ Of holds with equal value the one with most cards is taken, and then the one wit
 """
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -32,7 +34,7 @@ class BestHolds:
 
 @dataclass(frozen=True)
 class PokerAnalysis:
-    """The exact outcomes of best play at one coin level."""
+    """The exact outcomes at one coin level of best play, or of the holds that were given."""
 
     coins: int
     pays: tuple[int, ...]  # by line, ending with the line that pays nothing
@@ -81,6 +83,9 @@ class PokerAnalysis:
         return Fraction(paid, self.total * self.coins**power)
 
 
+Analyser: TypeAlias = Callable[[PokerRules, int, DrawTables], PokerAnalysis]
+
+
 def analyse(rules: PokerRules, coins: int, tables: DrawTables | None = None) -> PokerAnalysis:
     """Find the best hold of every deal at this coin level, and count the outcomes."""
     pays = (*rules.pays_at(coins), 0)
@@ -94,6 +99,28 @@ def analyse(rules: PokerRules, coins: int, tables: DrawTables | None = None) -> 
         best += chosen
     value_of_a_bet = tables.combinations_per_deal * coins
     return PokerAnalysis(coins, pays, tuple(combinations.tolist()), value_of_a_bet, tuple(best))
+
+
+def analyse_holds(
+    rules: PokerRules, coins: int, tables: DrawTables, holds: Iterable[Integers]
+) -> PokerAnalysis:
+    """Count the outcomes of given holds: an array of them for each shape and pattern in turn."""
+    pays, given = (*rules.pays_at(coins), 0), iter(holds)
+    mixed_pay, flush_pay = tables.mixed @ pays, tables.flush_change @ pays
+    weights = tables.combinations_per_deal // tables.draws
+    played: list[BestHolds] = []
+    combinations = np.zeros(tables.lines, dtype=np.int64)
+    for shape, subsets in zip(tables.shapes, tables.subsets, strict=True):
+        chosen = []
+        for pattern in shape.patterns:
+            suits, held = flush_suits(pattern.suits)[:, None], next(given)
+            totals = exclude_discards(mixed_pay[subsets] + suits * flush_pay[subsets])
+            values = totals[held, np.arange(len(held))] * weights[held]
+            chosen.append(BestHolds(shape, pattern, held, values))
+        combinations += _combinations(tables, subsets, chosen)
+        played += chosen
+    value_of_a_bet = tables.combinations_per_deal * coins
+    return PokerAnalysis(coins, pays, tuple(combinations.tolist()), value_of_a_bet, tuple(played))
 
 
 class _Chooser:

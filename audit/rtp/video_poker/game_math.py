@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from math import perm
+from typing import TYPE_CHECKING
 
 from audit.files.cards import SeenCard
 from audit.render.figures import exact, percent
@@ -11,53 +13,73 @@ from audit.render.model import Section
 from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
 from audit.rtp.video_poker import sheet
 from audit.rtp.video_poker.advice import advise
-from audit.rtp.video_poker.analysis import PokerAnalysis, analyse
+from audit.rtp.video_poker.analysis import Analyser, PokerAnalysis, analyse
 from audit.rtp.video_poker.appraiser import PokerAppraiser
 from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.hold_kinds import holds_by_kind
 from audit.rtp.video_poker.strategy import PokerStrategy
-from engine.errors import InputError
 from engine.games.contract import MAIN_WAGER
 from engine.games.events import Settled
 from engine.games.video_poker.categories import NOTHING
 from engine.games.video_poker.rules import HAND_SIZE, PokerRules
 from engine.text import Decoder
 
-STRATEGIES = ("optimal",)
+if TYPE_CHECKING:
+    from audit.rtp.video_poker.simple.hold_list import HoldList
+
+STRATEGIES = ("optimal", "simple")
+_NEAR_BEST_PLAY = Fraction(1, 1000)  # no shipped game's simple list gives up so much
 
 
-def read_strategy(file: str, sheet: str | None, decoder: Decoder) -> None:
-    """Refuse a user's strategy file."""
-    raise InputError("A strategy chart is for blackjack; leave out --strategy.")
+def read_strategy(file: str, sheet: str | None, decoder: Decoder) -> "HoldList":
+    """Read a user's list of holds."""
+    from audit.rtp.video_poker.simple.list_file import read_list
+
+    return read_list(file, sheet, decoder)
 
 
 class Math(GameMath):
-    """The analysis of video poker under best play, at the given coins or else the most."""
+    """Video poker's analysis under best play or a list, at the given coins or else the most."""
 
     method = (
         "Every draw to every hold of every deal is counted in whole numbers. Of holds with equal "
         "value the one with most cards is taken, then the one with least variance."
     )
 
-    def __init__(self, rules: PokerRules, coins: int | None, strategy: str | None) -> None:
+    def __init__(
+        self, rules: PokerRules, coins: int | None, strategy: "str | HoldList | None"
+    ) -> None:
         self._rules = rules
         self._tables = DrawTables(rules)
-        self._by_pay_a_coin: dict[tuple[Fraction, ...], PokerAnalysis] = {}
+        self._by_pay_a_coin: dict[tuple[object, ...], PokerAnalysis] = {}
         self._names = [*(category.name for category in rules.categories), NOTHING]
-        self._chosen = self._at(rules.max_coins if coins is None else coins)
-        self.wagers = [_MainWager(self._names, self._chosen)]
-        self.strategy = _BestPlay(rules, self._tables, self._chosen)
+        best = self._best_at(rules.max_coins if coins is None else coins)
+        self._list = None
+        self._analyse: Analyser = analyse
+        if strategy in (None, "optimal"):
+            self.strategy = _BestPlay(rules, self._tables, best)
+        else:
+            from audit.rtp.video_poker.simple.strategy import ListStrategy
 
-    def _at(self, coins: int) -> PokerAnalysis:
+            given = None if isinstance(strategy, str) else strategy
+            self.strategy = self._list = ListStrategy(rules, self._tables, best, given)
+            self.method, self._analyse = self._list.method, self._list.played.analyse
+        self._chosen = self._at(best.coins, self._analyse)
+        self.wagers = [_MainWager(self._names, self._chosen)]
+
+    def _at(self, coins: int, analyser: Analyser) -> PokerAnalysis:
         """Levels that pay alike for each coin share one analysis."""
         pays = self._rules.pays_at(coins)
-        pay_a_coin = tuple(Fraction(pay, coins) for pay in pays)
-        if pay_a_coin not in self._by_pay_a_coin:
-            self._by_pay_a_coin[pay_a_coin] = analyse(self._rules, coins, self._tables)
-        return replace(self._by_pay_a_coin[pay_a_coin], coins=coins, pays=(*pays, 0))
+        key = (analyser, *(Fraction(pay, coins) for pay in pays))
+        if key not in self._by_pay_a_coin:
+            self._by_pay_a_coin[key] = analyser(self._rules, coins, self._tables)
+        return replace(self._by_pay_a_coin[key], coins=coins, pays=(*pays, 0))
+
+    def _best_at(self, coins: int) -> PokerAnalysis:
+        return self._at(coins, analyse)
 
     def _levels(self) -> list[PokerAnalysis]:
-        return [self._at(coins) for coins in range(1, self._rules.max_coins + 1)]
+        return [self._at(coins, self._analyse) for coins in range(1, self._rules.max_coins + 1)]
 
     def warnings(self) -> list[str]:
         hands = zip(self._names[:-1], self._tables.hands_by_line(), strict=False)
@@ -65,7 +87,19 @@ class Math(GameMath):
             f"{name} is never paid: the deck makes no such hand, or other lines take them all."
             for name, count in hands
             if not count
-        ]
+        ] + (self._list.warnings() if self._list else [])
+
+    def other_strategies(self) -> dict[str, Fraction]:
+        return {_BestPlay.name: self._best_at(self._chosen.coins).rtp} if self._list else {}
+
+    def strategies_near(self, rtp: Fraction) -> dict[str, Fraction]:
+        is_near = 0 < self._best_at(self._chosen.coins).rtp - rtp < _NEAR_BEST_PLAY
+        is_played = self.required_strategy().name == "simple"
+        return {"simple": self._simple_rtp} if is_near and not is_played else {}
+
+    @cached_property
+    def _simple_rtp(self) -> Fraction:
+        return Math(self._rules, self._chosen.coins, "simple").rtp
 
     def other_rtps(self) -> dict[str, Fraction]:
         return {_basis(each): each.rtp for each in self._levels() if _basis(each) != self.basis}
@@ -85,12 +119,14 @@ class Math(GameMath):
         )
 
     def appraiser(self) -> PokerAppraiser:
-        return PokerAppraiser(self._rules, self._tables, self._names, self._at)
+        return PokerAppraiser(self._rules, self._tables, self._names, self._best_at)
 
     def sections(self) -> list[Section]:
+        play = "all played by the same list" if self._list else "each with its own best holds"
         return [
+            *(self._list.view.sections() if self._list else []),
             sheet.outcomes(self._names, self._chosen),
-            sheet.coin_levels(self._levels()),
+            sheet.coin_levels(self._levels(), play),
             sheet.several_hands(self._chosen, self._hand_counts()),
         ]
 
@@ -118,6 +154,7 @@ class Math(GameMath):
                 {"coins": each.coins, "rtp": exact(each.rtp), "variance": exact(each.variance)}
                 for each in self._levels()
             ],
+            **(self._list.view.json() if self._list else {}),
         }
 
     def _hand_counts(self) -> list[int]:

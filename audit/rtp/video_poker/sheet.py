@@ -38,13 +38,13 @@ def outcomes(names: Sequence[str], analysis: PokerAnalysis) -> Section:
     return Section(f"Outcomes at {coins_in_words(analysis.coins)}", [table])
 
 
-def coin_levels(levels: Sequence[PokerAnalysis]) -> Section:
+def coin_levels(levels: Sequence[PokerAnalysis], play: str) -> Section:
     """Return the section with the RTP and variance at each number of coins."""
     rows: list[list[Cell]] = [
         [each.coins, percent(each.rtp), number(each.variance)] for each in levels
     ]
     table = Table(["Coins", "RTP", "Variance"], rows)
-    return Section("Coin levels, each with its own best holds", [table])
+    return Section(f"Coin levels, {play}", [table])
 
 
 def several_hands(analysis: PokerAnalysis, hand_counts: Sequence[int]) -> Section:
@@ -101,12 +101,18 @@ def _hold_rows(analysis: PokerAnalysis, deck: Deck) -> Iterator[list[Cell]]:
             best.shape.ranks.tolist(), best.holds.tolist(), best.values.tolist(), strict=True
         )
         for ranks, hold, value in rows:
-            naturals = zip(ranks, best.pattern.suits, strict=True)
-            cards = [CARD_NAMES[4 * rank + suit] for rank, suit in naturals if rank < WILD]
-            for at in range(len(cards), len(ranks)):
-                cards.append(CARD_NAMES[deck.wild_cards[ranks[at]][ranks[:at].count(ranks[at])]])
+            cards = card_names(ranks, best.pattern.suits, deck)
             held = [card for position, card in enumerate(cards) if hold >> position & 1]
             if value not in figures:
                 mean = Fraction(value, analysis.value_of_a_bet)
                 figures[value] = number(mean), f"{mean.numerator}/{mean.denominator}"
             yield [" ".join(cards), " ".join(held) or "none", best.pattern.deals, *figures[value]]
+
+
+def card_names(ranks: list[int], suits: Sequence[int], deck: Deck) -> list[str]:
+    """Return the cards of the deal that stands for a class."""
+    naturals = zip(ranks, suits, strict=True)
+    cards = [CARD_NAMES[4 * rank + suit] for rank, suit in naturals if rank < WILD]
+    for at in range(len(cards), len(ranks)):
+        cards.append(CARD_NAMES[deck.wild_cards[ranks[at]][ranks[:at].count(ranks[at])]])
+    return cards

@@ -1,0 +1,1 @@
+"""Video poker played by a ranked list of holds in players' words."""
