@@ -55,6 +55,7 @@ __all__ = [
     "Verdict",
     "Wager",
     "advise",
+    "break_even",
     "judge_bits",
     "judge_columns",
     "judge_decks",
@@ -139,6 +140,7 @@ def par_sheet(
     coins: int | None = None,
     strategy: _Path | None = None,
     claimed: str | None = None,
+    break_even: str | None = None,
     full: bool = False,
 ) -> dict[str, Any]:
     """Return a game's PAR sheet, as `audit rtp --json` prints it.
@@ -150,8 +152,24 @@ def par_sheet(
     claim = None if claimed is None else Claim.read(claimed)
     variant = _variant(game, changes, coins, strategy)
     math = variant.analyse()
+    least_pay = None if break_even is None else math.break_even(str(break_even))
     full_part = FullPart.simulated(variant, math, _THIS_PROCESS, _unwatched) if full else None
-    return _plain(ParSheet(variant, math, claim=claim, full=full_part).json())
+    return _plain(ParSheet(variant, math, claim=claim, full=full_part, break_even=least_pay).json())
+
+
+def break_even(
+    game: _Game,
+    line: str,
+    *,
+    changes: _Changes = None,
+    coins: int | None = None,
+    strategy: _Path | None = None,
+) -> int:
+    """Return the least pay of a poker hand, in total coins, at which the game returns 100%.
+
+    `line` is a key of the paytable, such as "royal_flush".
+    """
+    return _variant(game, changes, coins, strategy).analyse().break_even(str(line)).pay
 
 
 def strategy(

@@ -22,6 +22,10 @@ def rtp(
     claimed: Annotated[
         str | None, Option(metavar="PERCENT", help="Pass or fail this claim, such as 99.54.")
     ] = None,
+    break_even: Annotated[
+        str | None,
+        Option(metavar="HAND", help="Video poker: find this hand's least pay that returns 100%."),
+    ] = None,
     full: Annotated[
         bool, Option("--full", help="The whole PAR sheet. It takes some seconds.")
     ] = False,
@@ -38,6 +42,7 @@ def rtp(
     claim = None if claimed is None else Claim.read(claimed)
     variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding)
     math, base, full_part = variant.analyse(), variant.analyse_base(), None
+    least_pay = None if break_even is None else math.break_even(break_even)
     if full:
         from audit.par_sheet.full_part import SIMULATED_ROUNDS, FullPart
         from audit.workers import local_workers
@@ -47,7 +52,7 @@ def rtp(
             progress("Playing the engine", SIMULATED_ROUNDS) as advance,
         ):
             full_part = FullPart.simulated(variant, math, workers, advance)
-    par = ParSheet(variant, math, base.rtp if base else None, claim, full_part)
+    par = ParSheet(variant, math, base.rtp if base else None, claim, full_part, least_pay)
 
     if output:
         export(output, par.document(), par.json)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from audit.par_sheet.break_even import break_even_json, break_even_section
 from audit.par_sheet.claim import Claim
 from audit.render.figures import decimal, exact, number, percent
 from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import banner, warning_lines
+from audit.rtp.break_even import BreakEven
 from audit.rtp.contract import GameMath, Wager
 from audit.rtp.variant import Variant
 from audit.verdict import Verdict, worst_of
@@ -25,6 +27,7 @@ class ParSheet:
     base_rtp: Fraction | None = None  # of the game before any changes
     claim: Claim | None = None
     full: "FullPart | None" = None
+    break_even: BreakEven | None = None
 
     @property
     def verdict(self) -> Verdict | None:
@@ -36,6 +39,8 @@ class ParSheet:
     def document(self) -> Document:
         game, math = self.variant.game, self.math
         sections = [Section("", self.headline())]
+        if self.break_even:
+            sections.append(break_even_section(game, self.break_even))
         if game.assumptions:
             texts = [assumption.text for assumption in game.assumptions]
             title = "Assumptions of the base game" if self.variant.base else "Assumptions"
@@ -62,6 +67,7 @@ class ParSheet:
             "wagers": list(map(self._wager_json, math.wagers)),
             **math.json(),
             **(self.full.json() if self.full else {}),
+            **(break_even_json(game, self.break_even) if self.break_even else {}),
         }
         if self.base_rtp is not None:
             document["base_rtp"] = exact(self.base_rtp)

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from audit.files.cards import SeenCard
 from audit.render.model import Section, Table
 from audit.rtp.appraisal import Appraiser
+from audit.rtp.break_even import BreakEven
 from engine.errors import InputError
 from engine.games.contract import Turn
 from engine.games.events import Settled
@@ -173,6 +174,13 @@ class GameMath(ABC):
     def fixed_returns(self) -> frozenset[Fraction] | None:
         """Every multiple of its stake that one hand can be paid, if there is such a list."""
         return None
+
+    def break_even(self, line: str) -> BreakEven:
+        """Return the least pay for this line of the paytable at which the game returns 100%."""
+        raise InputError(
+            "A break-even is found for a line of a video poker paytable, and this game has none. "
+            "To try another pay or rule, use --set."
+        )
 
     @abstractmethod
     def outcome_space(self) -> tuple[str, int]:

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 from audit.files.cards import SeenCard
 from audit.render.figures import exact, percent
 from audit.render.model import Section
+from audit.rtp.break_even import BreakEven
 from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
 from audit.rtp.video_poker import sheet
 from audit.rtp.video_poker.advice import advise
 from audit.rtp.video_poker.analysis import Analyser, PokerAnalysis, analyse
 from audit.rtp.video_poker.appraiser import PokerAppraiser
+from audit.rtp.video_poker.break_even import break_even
 from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.hold_kinds import holds_by_kind
 from audit.rtp.video_poker.strategy import PokerStrategy
@@ -88,6 +90,12 @@ class Math(GameMath):
             for name, count in hands
             if not count
         ] + (self._list.warnings() if self._list else [])
+
+    def break_even(self, line: str) -> BreakEven:
+        play = (
+            "with the same list at every pay" if self._list else "with the best holds for each pay"
+        )
+        return break_even(self._rules, self._tables, line, self._chosen, self._analyse, play)
 
     def other_strategies(self) -> dict[str, Fraction]:
         return {_BestPlay.name: self._best_at(self._chosen.coins).rtp} if self._list else {}
