@@ -147,6 +147,10 @@ class Rules(Protocol):
         """
 
 
+def _as_they_are(sections: Document, _changed: Collection[str]) -> Document:
+    return sections
+
+
 class Family(Struct, frozen=True):
     """One version of a family of games: the keys that it knows, and how it plays them.
 
@@ -161,7 +165,7 @@ class Family(Struct, frozen=True):
     deal: Callable[[Any, Any, Chance], Round]  # takes the family's own rules and bet
     # From its tables and the keys just changed in them, the tables to read. A family needs this
     # only if two keys can state the same rule.
-    reconcile: Callable[[Document, Collection[str]], Document] = lambda sections, _keys: sections
+    reconcile: Callable[[Document, Collection[str]], Document] = _as_they_are
 
     def read_rules(self, sections: Document) -> Rules:
         """The rules that a game file's tables give. Raises InputError if they are not valid."""

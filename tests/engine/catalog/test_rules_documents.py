@@ -1,4 +1,5 @@
 import hashlib
+import pickle
 
 import pytest
 import rfc8785
@@ -97,3 +98,9 @@ def test_a_document_of_an_unknown_family_or_version_is_unsupported(change):
 def test_a_document_that_this_release_would_not_write_is_refused(change):
     with pytest.raises(InputError):
         game_from_document({**load_game("mega-jack").document, **change})
+
+
+@pytest.mark.parametrize("game_id", shipped_ids())
+def test_a_game_can_be_sent_to_another_process(game_id):
+    game = load_game(game_id)
+    assert pickle.loads(pickle.dumps(game)).document == game.document
