@@ -66,14 +66,14 @@ class Variant:
 
     @property
     def title(self) -> str:
-        """The game's name and id, with any changes and chart."""
+        """The game's name and id, with any changes and the strategy's file."""
         pays = self.game.rules.sections().get("pays", ())
         details = [
             f"{key} = {quoted(value)}"
             + (" a coin" if key.rpartition(".")[2] in pays and isinstance(value, int) else "")
             for key, value in self.changes.items()
         ]
-        details += [f"the chart {self.chart_file}"] if self.chart_file else []
+        details += [f"the strategy in {self.chart_file}"] if self.chart_file else []
         return f"{self.game.name} ({self.game.id})" + (
             f", with {', '.join(details)}" if details else ""
         )
