@@ -302,6 +302,11 @@ def test_a_list_may_be_a_table_or_plain_text(saved, text):
         ("wild_cards,hold\nsome,pair", 'line 2: The number of wild cards is "some"'),
         ("hold,example\n4 to a flush, with 2 high cards", "line 2: .* is in the cell after"),
         ("wild_cards,hold\n#REF!,pair", 'line 2: The number of wild cards is "#REF!"'),
+        ("pair\nStraight, flush", "line 2: .* names several holds"),
+        ("hold\n4 to a straight; flush", "line 2: .* names several holds"),
+        ("four of a kind, straight flush, royal flush", "line 1: .* names several holds"),
+        ("line,hold,example\n1,straight, flush", "line 2: .* If it is another hold"),
+        ("AK QJ suited", "Unknown hold"),
         ("hold\n# nothing yet", "holds no list"),
     ],
 )
@@ -354,3 +359,16 @@ def test_a_range_takes_the_ace_at_its_nearer_end(words, ranks):
     phrase = read_phrase(f"pair of {words}")
     pairs = [Held((rank, rank), False, 0, 0, frozenset()) for rank in range(13)]
     assert "".join(RANK_LETTERS[pair.ranks[0]] for pair in pairs if phrase.fits(pair)) == ranks
+
+
+def test_the_well_known_simple_strategy_for_jacks_or_better_has_its_published_return(saved):
+    holds = (
+        *("straight flush", "four of a kind", "4 to a royal flush", "full house", "flush"),
+        *("straight", "three of a kind", "4 to a straight flush", "two pair", "high pair"),
+        *("3 to a royal flush", "4 to a flush", "low pair", "4 to an outside straight"),
+        *("2 suited high cards", "3 to a straight flush", "2 unsuited high cards"),
+        *("JT, QT or KT suited", "one high card", "discard everything"),
+    )
+    rtp = api.rtp("mega-jack", strategy=saved("\n".join(holds)))
+    # Published as 99.46%. The further digits are from a count over all 2,598,960 deals.
+    assert round(rtp, 11) == Fraction("0.99459238599")

@@ -25,6 +25,7 @@ _WILDS = "(?:wild card|wilds?|jokers?)"
 _HEADING = re.compile(f"(?:with )?{_COUNT} {_WILDS}|with {_COUNT} deuces?|(no|0) deuces?")
 _WILDS_CELL = re.compile(f"{_COUNT}(?: 0+)?(?: {_WILDS}| deuces?)?")  # a number may be 1.0
 _CONDITION = re.compile(r"(?:with|without|and|or|using|discarding|suited|unsuited|no|not|except)\b")
+_BETWEEN_HOLDS = re.compile("[,;/]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _NUMBERED = re.compile(r"(?:([0-9]{1,4})(?:[.):],?|,) )?(.*)")
 
@@ -81,7 +82,7 @@ def _list_in_rows(path: Path, rows: list[Row]) -> HoldList:
     above_header = next((rows[:at] for at, row in enumerate(rows) if _is_header(row)), [])
     titles = [row for row in above_header if not _is_note(row) and _wilds_of_heading(row) is None]
     for row in titles:
-        if any(len(cell) <= _LONGEST_LINE and read_phrase(cell) for cell in row.cells):
+        if any(map(_is_hold, row.cells)):
             raise row.refusal("This hold stands above the header; move it below.")
     lines = tuple(_lines([row for row in rows if row not in titles]))
     if not lines:
@@ -132,8 +133,13 @@ def _entry(row: Row, header: list[str] | None) -> _Entry:
 
 
 def _require_one_cell(row: Row, column: int) -> None:
-    """In CSV, a comma typed before a condition would cut it off from its hold."""
+    """In CSV, a comma typed before a condition or a second hold would cut that off."""
     words, rest = row.cell(column), row.cell(column + 1)
+    if _is_hold(words) and _is_hold(rest):
+        raise row.refusal(
+            f"{quoted(rest)} is in the cell after {quoted(words)}. If it is another hold, give it "
+            "a row of its own; if it is a note, start it with #."
+        )
     if words and _CONDITION.match(plain(rest)):
         raise row.refusal(
             f"{quoted(rest)} is in the cell after {quoted(words)}. If it is part of the hold, "
@@ -144,7 +150,12 @@ def _require_one_cell(row: Row, column: int) -> None:
 def _known(row: Row, words: str) -> str:
     if not words:
         raise row.refusal("The column headed hold is blank here; write a hold, or delete the row.")
-    if len(words) <= _LONGEST_LINE and read_phrase(words):
+    # Punctuation is otherwise ignored, which would make "straight, flush" a straight flush.
+    if sum(map(_is_hold, _BETWEEN_HOLDS.split(words[:_LONGEST_LINE]))) > 1:
+        raise row.refusal(
+            f"{quoted(words)} names several holds; give each a line of its own, the best first."
+        )
+    if _is_hold(words):
         return words
     usual = ["discard everything", "wild cards only", *vocabulary.phrases(0), "wild royal flush"]
     by_plain_words = {plain(each): each for each in usual}
@@ -168,6 +179,10 @@ def _wilds_of_cell(row: Row, cell: str) -> int:
 
 def _count(word: str) -> int:
     return int(word) if word.isdecimal() else 0
+
+
+def _is_hold(words: str) -> bool:
+    return len(words) <= _LONGEST_LINE and read_phrase(words) is not None
 
 
 def _is_header(row: Row) -> bool:

@@ -210,7 +210,7 @@ def _high_cards(cards: str, suits: str | None) -> Phrase:
 def _named_cards(names: str, suits: str) -> Phrase | None:
     choices = {
         tuple(sorted(map(RANK_LETTERS.index, name)))
-        for name in names.replace("10", "t").upper().split(" OR ")
+        for name in names.replace("10", "t").replace(" or ", " ").upper().split()
     }
     size, *other_sizes = {len(ranks) for ranks in choices}
     return None if other_sizes else _odd_cards(size, suits, lambda held: held.ranks in choices)
@@ -263,7 +263,7 @@ def _discarding_wilds(phrase: Phrase, number: str) -> Phrase | None:
 _RANK = f"(?:{'|'.join(RANKS_BY_WORD)})"
 _RANKS = f"{_RANK}(?: to {_RANK})?"
 _CARDS = "(?:10|[2-9tjqka]){2,5}"
-_CHOICES = f"{_CARDS}(?: or {_CARDS})*"
+_CHOICES = f"{_CARDS}(?:(?: {_CARDS})* or {_CARDS})*"  # as in "JT, QT or KT"
 _WITH = "(?:with|and)"
 
 _SHAPES: dict[str, Callable[..., Phrase | None]] = {
