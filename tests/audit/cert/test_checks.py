@@ -70,7 +70,7 @@ def never_in_place(top, size, words):
 def found(good):
     """With a shoe of six cards, since every word is tried in every range."""
     again = forgetting(good.evidence, "biased_ranges", "small_deck_is_uniform", "idle_seed_bits")
-    again.game = SimpleNamespace(unshuffled=bytes(6))
+    again.game = SimpleNamespace(rules=SimpleNamespace(draws=[SimpleNamespace(widest_range=6)]))
     return again
 
 
