@@ -110,5 +110,7 @@ def _expected(schema: _Schema) -> str:
             return "true or false"
         case {"type": "integer", "minimum": least, "maximum": most}:
             return f"a whole number from {least} to {most:,}"
+        case {"type": "array", "items": {"type": "integer", "minimum": least}}:
+            return f"a list of whole numbers, none below {least}"
         case _:
             return "text" if schema.get("type") == "string" else "another kind of value"

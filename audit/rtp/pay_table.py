@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from audit.render.figures import exact, number, one_in, percent
 from audit.render.model import Cell, Facts, Figure, Section, Table
-from audit.rtp.contract import Distribution, Outcome
+from audit.rtp.contract import Distribution, Outcome, Wager
 from engine.games.events import Settled
 
 
@@ -107,6 +107,11 @@ class PayTable:
 
     def _mean_of_power(self, power: int) -> Fraction:
         return Fraction(sum(line.pay**power * line.combinations for line in self.lines), self.total)
+
+
+def listed_returns(wager: Wager) -> frozenset[Fraction] | None:
+    """Return each pay of a wager that has a table of them, even one that cannot come."""
+    return frozenset(line.pay for line in wager.lines) if isinstance(wager, PayTable) else None
 
 
 def pay_figure(pay: Fraction) -> Figure:

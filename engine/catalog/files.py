@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
@@ -139,13 +140,17 @@ def _check_assumptions(game: Game) -> None:
 
 def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
     """The game with other values for keys such as "decks", "rules.decks" or "pays.flush"."""
-    sections = {name: dict(values) for name, values in game.rules.sections().items()}
+    sections = deepcopy(dict(game.rules.sections()))
     for path, value in changes.items():
-        section, _, key = path.rpartition(".")
-        if not section:
-            section = next((name for name in sections if key in sections[name]), "rules")
-        refuse_unknown_keys([section], sections)
-        sections[section][key] = value
+        *tables, key = path.split(".")
+        tables = tables or _tables_holding(key, sections) or ["rules"]
+        refuse_unknown_keys(tables[:1], newest_families()[game.family.name].sections.model_fields)
+        table = sections
+        for name in tables:
+            table = table.setdefault(name, {})
+            if not isinstance(table, dict):
+                raise InputError(f"{quoted(path)} is not a key, since {name} is not a table.")
+        table[key] = value
     # An assumption about a rule that has been changed does not describe this game.
     changed = {path.rpartition(".")[2] for path in changes}
     assumptions = tuple(
@@ -155,3 +160,14 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
     )
     family, rules = read_rules(game.family.name, game.family.reconcile(sections, changed))
     return replace(game, family=family, rules=rules, assumptions=assumptions)
+
+
+def _tables_holding(key: str, table: Document) -> list[str]:
+    """The path to the first table, at any depth below this one, that has the key; or else none."""
+    for name, inner in table.items():
+        if isinstance(inner, dict):
+            if key in inner:
+                return [name]
+            if deeper := _tables_holding(key, inner):
+                return [name, *deeper]
+    return []

@@ -9,6 +9,7 @@ import os
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
 from engine.catalog.files import load_game
 from engine.ledger import documents, records
@@ -64,6 +65,16 @@ def test_it_asks_for_an_upgrade_for_newer_poker(released, casino, desk, game):
     casino.game = load_game(game)
     casino.dealer.offer(casino.game)
     assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
+
+
+def test_it_asks_for_an_upgrade_for_side_bets(released, casino, desk):
+    casino.game = game_with("blackjack-side-bets")
+    casino.dealer.offer(casino.game)
+    bet = {"seats": [100], "side_bets": {"lucky_ladies": [100]}}
+    opened = casino.dealer.ask(replace(casino.open_request(), bet=bet))
+    assert set(answers_about(casino.finish(casino.deal(opened)), desk, released).values()) == {
+        UPGRADE
+    }
 
 
 def test_it_asks_for_an_upgrade_for_newer_records(released, casino, desk, monkeypatch):

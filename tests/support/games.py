@@ -13,6 +13,12 @@ def game_with(game_id, **changes):
     return with_changes(load_game(game_id), changes)
 
 
+def with_side_bets(game=None, **tables):
+    """A blackjack game with these tables of pays as its side bets."""
+    changes = {f"side_bets.{name}": pays for name, pays in tables.items()}
+    return with_changes(game or load_game("blackjack-classic"), changes)
+
+
 def poker_game(pays, **rules):
     """A video poker game with a paytable of its own."""
     wild = {} if rules.keys() & {"wild_ranks", "jokers"} else {"wild": "none"}

@@ -13,6 +13,7 @@ from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.chart import StrategyChart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.hands import ACE, TEN
+from audit.rtp.blackjack.side_bets import pay_table
 from audit.rtp.blackjack.ways_to_play import BASIC, COMPOSITION, WayToPlay
 from audit.rtp.contract import Distribution, GameMath, Outcome
 from engine.errors import InputError
@@ -48,7 +49,10 @@ class Math(GameMath):
             raise InputError("Blackjack has no coin levels; leave out --coins.")
         self._rules, self._play = rules, WayToPlay(rules, strategy)
         self.strategy, self._analysis = self._play, self._play.analysis
-        self.wagers = [_MainWager(rules, self._analysis)]
+        self._side_bets = {each.title: pay_table(rules, each) for each in rules.side_bets}
+        self.wagers = [_MainWager(rules, self._analysis), *self._side_bets.values()]
+        if rules.side_bets:
+            self.method += " Each side bet is counted over every deal, and needs no strategy."
         # For a stake of 1, with only the dealer's ace out of the shoe.
         under_an_ace = self._analysis.up_cards[ACE].odds.left
         ten_in_the_hole = Fraction(under_an_ace[TEN], sum(under_an_ace.values()))
@@ -57,6 +61,14 @@ class Math(GameMath):
     @property
     def rtp_total_staked(self) -> Fraction:
         return self._analysis.rtp_total_staked
+
+    def warnings(self) -> list[str]:
+        return [
+            f"In {title}, {line.outcome} is never paid, since one deck holds each card only once."
+            for title, table in self._side_bets.items()
+            for line in table.lines
+            if not line.combinations
+        ]
 
     def other_rtps(self) -> dict[str, Fraction]:
         return {"of the total staked": self.rtp_total_staked}
@@ -90,7 +102,8 @@ class Math(GameMath):
 
     def sections(self) -> list[Section]:
         sections = [sheet.stakes(self._analysis, self._insurance_net), sheet.starts(self._analysis)]
-        return sections + self._play.chart_sections()
+        sections += self._play.chart_sections()
+        return sections + [table.section(title) for title, table in self._side_bets.items()]
 
     def json(self) -> dict[str, object]:
         return {

@@ -2,7 +2,9 @@
 // registering it. A family is an object with these members:
 //
 //   tables                 The form of each table that it adds to a rules document.
+//   optionalTables         The same for those that a document may lack, if there are any.
 //   requireValid(game)     Throws Malformed if rules of the right form have no meaning.
+//   wagersOf(game)         The names of its wagers, if a game of this family can have several.
 //   stakeOf(bet, game)     What the bet comes to. Throws Malformed if the game does not take it.
 //   betText(bet, money)    The bet in words.
 //   play(game, bet, table) Plays one round to its end, on the Table of play.js.

@@ -30,10 +30,12 @@ const Form = {
     value.forEach((item, at) => form(item, `${path}[${at}]`));
   },
 
-  /** An object with all of these fields, and no other. */
-  fields: (forms) => (value, path) => {
+  /** An object with all of these fields, any of the optional ones, and no other. */
+  fields: (required, optional = {}) => (value, path) => {
     const pathOf = (key) => (path ? `${path}.${key}` : key);
     OBJECT(value, path);
+    const given = Object.entries(optional).filter(([key]) => Object.hasOwn(value, key));
+    const forms = { ...required, ...Object.fromEntries(given) };
     for (const [key, form] of Object.entries(forms)) {
       if (!Object.hasOwn(value, key)) throw new Malformed(`${pathOf(key)} is missing`);
       form(value[key], pathOf(key));
@@ -43,6 +45,9 @@ const Form = {
       throw new Malformed(`it has the unknown field ${quoted(pathOf(unknown))}`);
     }
   },
+
+  /** An object with any of these fields, and no other. */
+  someOf: (forms) => Form.fields({}, forms),
 
   /** An object whose field `tag` says which further fields it has. */
   tagged: (tag, fieldsByTag) => (value, path) => {
@@ -56,3 +61,6 @@ const OBJECT = Form.that(isObject, "an object");
 const TEXT = Form.text(/^/, "text");
 const BOOLEAN = Form.oneOf(true, false);
 const COUNT = Form.integer(0, Number.MAX_SAFE_INTEGER);
+
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));

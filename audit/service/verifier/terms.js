@@ -3,26 +3,62 @@
 const BET_LIMIT = Form.integer(1, 10 ** 12);
 const SECONDS = Form.integer(1, 366 * 24 * 60 * 60);
 
+const LIMITS = { min_bet: BET_LIMIT, max_bet: BET_LIMIT };
+
+/** A fixed pay, with the stake included: a whole number, or a fraction in lowest terms such as "5/2". */
+function PAY(pay, path) {
+  if (typeof pay !== "string") return Form.integer(0, 10 ** 9)(pay, path);
+  Form.text(/^[1-9]\d{0,8}\/[1-9]\d{0,5}$/, "a fraction such as 5/2")(pay, path);
+  const commonFactor = (one, other) => (other ? commonFactor(other, one % other) : one);
+  const { times, per } = payOf(pay);
+  if (per === 1n || commonFactor(times, per) > 1n) throw new Malformed(`${path} should be in lowest terms`);
+}
+
+function payOf(pay) {
+  const [times, per = 1n] = String(pay).split("/").map(BigInt);
+  return { times, per };
+}
+
+/** The form of an amount that may be bet on a wager. */
+function limitsOf(wager, table) {
+  const { min_bet: least, max_bet: most } = table.limits?.[wager] ?? table;
+  return Form.integer(least, most);
+}
+
+function limitsForm(limits, path) {
+  OBJECT(limits, path);
+  Form.fields(mapValues(limits, () => Form.fields(LIMITS)))(limits, path);
+}
+
 const EVERY_GAME = {
   game: TEXT,
   family: TEXT,
   semantics: COUNT,
   table: Form.fields({
     currency: Form.text(/^[A-Z]{3}$/, "three capital letters"),
-    min_bet: BET_LIMIT,
-    max_bet: BET_LIMIT,
+    ...LIMITS,
     deal_deadline_seconds: SECONDS,
     play_deadline_seconds: SECONDS,
     timeout_policy: Form.oneOf("stand-pat"),
-  }),
+  }, { limits: limitsForm }),
 };
 
 function gameForm(game, path) {
   Form.oneOf(...FAMILIES.keys())(game.family, `${path}.family`);
   Form.oneOf(...FAMILIES.get(game.family).keys())(game.semantics, `${path}.semantics`);
-  const { tables, requireValid } = familyOf(game);
-  Form.fields({ ...EVERY_GAME, ...tables })(game, path);
+  const { tables, optionalTables, requireValid } = familyOf(game);
+  Form.fields({ ...EVERY_GAME, ...tables }, optionalTables)(game, path);
   requireValid(game);
+  if (game.table.limits) requireValidLimits(game.table.limits, familyOf(game).wagersOf?.(game) ?? []);
+}
+
+/** Limits are logged only where some wager has its own, and only a game of several wagers has any. */
+function requireValidLimits(limits, wagers) {
+  if (!Object.keys(limits).length || wagers.length < 2) throw new Malformed("table.limits should be left out");
+  for (const [wager, { min_bet: least, max_bet: most }] of Object.entries(limits)) {
+    if (!wagers.includes(wager)) throw new Malformed("table.limits names a wager that the game lacks");
+    if (least > most) throw new Malformed(`the limits of ${wager} allow no bet`);
+  }
 }
 
 /** The rules document that the round was opened under. */

@@ -215,11 +215,18 @@ function stepsView(steps) {
   return sectionOf("steps", "Steps, as logged", tableOf(["Step", "Shown"], rows));
 }
 
-function rulesView({ rules, table, pays = {} }) {
-  const { currency, min_bet, max_bet, ...deadlines } = table;
-  const limits = `${moneyText(min_bet, currency)} to ${moneyText(max_bet, currency)}`;
+function rulesView({ rules, table, pays = {}, side_bets: sideBets = {} }) {
+  const { currency, min_bet, max_bet, limits: ownLimits = {}, ...deadlines } = table;
+  const range = (its) => `${moneyText(its.min_bet, currency)} to ${moneyText(its.max_bet, currency)}`;
+  const limits = range(table);
+  const wagerLines = [
+    ...Object.entries(ownLimits).map(([wager, its]) => [`${wager}: limits`, range(its)]),
+    ...Object.entries(sideBets).flatMap(([wager, lines]) =>
+      Object.entries(lines).map(([line, pay]) => [`${wager}: ${line}`, pay]),
+    ),
+  ];
   const payLines = Object.entries(pays).sort(([, one], [, other]) => other.at(-1) - one.at(-1));
-  const entries = [...Object.entries({ ...rules, limits, ...deadlines }), ...payLines];
+  const entries = [...Object.entries({ ...rules, limits, ...deadlines }), ...payLines, ...wagerLines];
   const facts = entries.map(([key, value]) => [
     capitalised(key.replaceAll("_", " ")),
     typeof value === "boolean" ? (value ? "yes" : "no") : [value].flat().join(", "),

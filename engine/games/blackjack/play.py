@@ -7,8 +7,6 @@ Where the dealer will peek, every seat is asked about early surrender first, so 
 learnt anything of the hole card when it answers.
 """
 
-from operator import attrgetter
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -29,6 +27,7 @@ from engine.games.blackjack.rules import (
     BlackjackRules,
     BlackjackSections,
 )
+from engine.games.blackjack.side_bets import SideStake
 from engine.games.chance import CardSource, Chance
 from engine.games.contract import HIDDEN_CARD, Family, HandView, Turn
 from engine.games.events import Dealt, Event, FaceDown, Peeked, Revealed, Settled, Split, Staked
@@ -44,6 +43,7 @@ class BlackjackRound(Struct, frozen=True):
     hands: tuple[Hand, ...]
     dealer: tuple[Card, ...] = ()
     insurance: tuple[Staked, ...] = ()
+    side_stakes: tuple[SideStake, ...] = ()
     active: int = 0  # the index of the hand whose turn it is
     turn: Turn | None = None
     events: tuple[Event, ...] = ()
@@ -54,12 +54,13 @@ class BlackjackRound(Struct, frozen=True):
 
     @property
     def settlements(self) -> tuple[tuple[Settled, ...], ...]:
+        results = [event for event in self.showdown if isinstance(event, Settled)]
+        sides = len(self.side_stakes)  # they are settled first
         by_seat: dict[str, list[Settled]] = {hand.seat: [] for hand in self.hands}
-        for event in self.showdown:
-            if isinstance(event, Settled):
-                # A split hand's place, and an insurance bet's, begins with its seat's.
-                by_seat[next(filter(event.on.startswith, by_seat))].append(event)
-        return tuple(map(tuple, by_seat.values()))
+        for event in results[sides:]:
+            # A split hand's place, and an insurance bet's, begins with its seat's.
+            by_seat[next(filter(event.on.startswith, by_seat))].append(event)
+        return (*map(tuple, by_seat.values()), *zip(results[:sides]))
 
     def act(self, action: str, chance: Chance) -> "BlackjackRound":
         if self.turn is None:
@@ -106,6 +107,7 @@ class BlackjackRound(Struct, frozen=True):
                 for hand in self.hands
             ),
             *(HandView(insurance.on, (), "", insurance.amount) for insurance in self.insurance),
+            *(HandView(side.place, (), "", side.amount) for side in self.side_stakes),
         )
 
 
@@ -117,6 +119,8 @@ def deal(rules: BlackjackRules, bet: BlackjackBet, chance: Chance) -> BlackjackR
     for index, (seat, amount) in enumerate(seats):
         hands.append(Hand(seat, seat, amount, (drawn[index], drawn[index + len(seats) + 1])))
         events.append(Staked(seat, amount))
+    side_stakes = _side_stakes(rules, bet, hands) if bet.side_bets else ()
+    events += [Staked(side.place, side.amount) for side in side_stakes]
     places = [hand.place for hand in hands]
     events += map(Dealt, [*places, DEALER, *places], names_of(drawn))
     dealer: tuple[Card, ...] = (drawn[len(seats)],)
@@ -125,9 +129,27 @@ def deal(rules: BlackjackRules, bet: BlackjackBet, chance: Chance) -> BlackjackR
         dealer, drawn = (*dealer, hole_card), (*drawn, hole_card)
         events.append(FaceDown(DEALER))
     state = BlackjackRound(
-        rules, tuple(hands), dealer, events=tuple(events), drawn=drawn, staked=bet.total
+        rules,
+        tuple(hands),
+        dealer,
+        side_stakes=side_stakes,
+        events=tuple(events),
+        drawn=drawn,
+        staked=bet.total,
     )
     return _offer_insurance(state, 0, cards)
+
+
+def _side_stakes(
+    rules: BlackjackRules, bet: BlackjackBet, hands: list[Hand]
+) -> tuple[SideStake, ...]:
+    side_bets = {each.name: each for each in rules.side_bets}
+    return tuple(
+        SideStake(stake.place, side_bets[stake.wager], stake.amount, hand.cards)
+        for hand in hands
+        for stake in bet.side_stakes
+        if stake.place.startswith(hand.seat)
+    )
 
 
 def _offer_insurance(state: BlackjackRound, index: int, cards: CardSource) -> BlackjackRound:
@@ -168,14 +190,16 @@ def _play_from(state: BlackjackRound, first: int, cards: CardSource) -> Blackjac
 
 
 def _show_down(state: BlackjackRound, cards: CardSource) -> BlackjackRound:
-    rules, insured = state.rules, bool(state.insurance)
-    dealer = settlement.complete_dealer(rules, state.dealer, state.hands, insured, cards)
+    rules, sides = state.rules, state.side_stakes
+    is_bet_on = bool(state.insurance) or any(side.needs_dealers_second_card for side in sides)
+    dealer = settlement.complete_dealer(rules, state.dealer, state.hands, is_bet_on, cards)
     new_cards = dealer[len(state.dealer) :]
     shown: list[Event] = [Revealed(DEALER, CARD_NAMES[state.dealer[1]])] if state.dealer[1:] else []
     for card in new_cards:
         shown.append(Dealt(DEALER, CARD_NAMES[card]))
     paid = 0
-    for result in settlement.settle(rules, state.hands, state.insurance, dealer):
+    results = [side.settle(dealer) for side in sides]
+    for result in results + settlement.settle(rules, state.hands, state.insurance, dealer):
         shown.append(result)
         paid += result.paid
     drawn = state.drawn + new_cards
@@ -232,6 +256,6 @@ def _with(hands: tuple[Hand, ...], index: int, *replacements: Hand) -> tuple[Han
     return hands[:index] + replacements + hands[index + 1 :]
 
 
-FAMILY = Family("blackjack", 1, BlackjackSections, attrgetter("rules"), deal)
+FAMILY = Family("blackjack", 1, BlackjackSections, BlackjackSections.joined, deal)
 # Version 2 only adds rules, so the same code plays both. `BlackjackRules.semantics` tells which.
 FAMILY_2 = replace(FAMILY, semantics=2)

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import Field, InstanceOf, NonNegativeInt, model_validator
 
 from engine.errors import InputError
+from engine.games.blackjack.side_bet_rules import TITLES, SideBet, SideBetTables
 from engine.games.chance import Draw, card_draw
 from engine.games.contract import MAIN_WAGER, Document, Stake
-from engine.schema import StrictModel
+from engine.schema import StrictModel, quoted, suggestion
 
 HIT, STAND, DOUBLE, SPLIT, SURRENDER = "hit", "stand", "double", "split", "surrender"
 INSURE, DECLINE = "insure", "decline"
@@ -39,13 +41,15 @@ _Odds = Annotated[
 ]
 
 
-class BlackjackBet(StrictModel):
-    """A blackjack bet: the amount on each seat, in minor units."""
+# Not strict, so that a list will do; its amounts are still strict.
+_BySeat = Annotated[tuple[NonNegativeInt, ...], Field(strict=False)]
 
-    seats: tuple[NonNegativeInt, ...] = Field(
-        strict=False,  # so that a list will do; its amounts are still strict
-        title="a list of amounts from the left, with 0 for an empty seat",
-    )
+
+class BlackjackBet(StrictModel):
+    """A blackjack bet: the amount on each seat, and on each seat's side bets, in minor units."""
+
+    seats: _BySeat = Field(title="a list of amounts from the left, with 0 for an empty seat")
+    side_bets: dict[str, _BySeat] = Field(default_factory=dict)
 
     @property
     def taken_seats(self) -> list[tuple[str, int]]:
@@ -54,15 +58,26 @@ class BlackjackBet(StrictModel):
 
     @property
     def stakes(self) -> tuple[Stake, ...]:
-        return tuple(Stake(seat, MAIN_WAGER, amount) for seat, amount in self.taken_seats)
+        seats = (Stake(seat, MAIN_WAGER, amount) for seat, amount in self.taken_seats)
+        return (*seats, *self.side_stakes)
+
+    @cached_property
+    def side_stakes(self) -> tuple[Stake, ...]:
+        """The side bets that are placed, seat by seat."""
+        return tuple(
+            Stake(f"seat {at + 1} {title}", name, self.side_bets[name][at])
+            for at in range(len(self.seats))
+            for name, title in TITLES.items()
+            if name in self.side_bets and self.side_bets[name][at]
+        )
 
     @property
     def total(self) -> int:
-        return sum(self.seats)
+        return sum(self.seats) + sum(map(sum, self.side_bets.values()))
 
 
-class BlackjackRules(StrictModel):
-    """The rules of a blackjack table."""
+class RulesOfPlay(StrictModel):
+    """How the hands are dealt, played and paid."""
 
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = Field(
         title='"infinite" or a whole number from 1 to 8',
@@ -116,11 +131,16 @@ class BlackjackRules(StrictModel):
             )
         return self
 
+
+class BlackjackRules(RulesOfPlay):
+    """The rules of a blackjack table, with the side bets that it offers."""
+
+    side_bets: tuple[InstanceOf[SideBet], ...] = ()
+
     @property
     def semantics(self) -> int:
-        return (
-            2 if self.decks == "infinite" or self.surrenders_early or self.dealer_22_pushes else 1
-        )
+        has_new_rule = self.decks == "infinite" or self.surrenders_early or self.dealer_22_pushes
+        return 2 if has_new_rule or self.side_bets else 1
 
     @property
     def shoe(self) -> Draw:
@@ -132,7 +152,7 @@ class BlackjackRules(StrictModel):
 
     @property
     def wagers(self) -> Mapping[str, int]:
-        return {MAIN_WAGER: self.bet_unit}
+        return {MAIN_WAGER: self.bet_unit} | {each.name: each.unit for each in self.side_bets}
 
     @property
     def surrenders_early(self) -> bool:
@@ -166,13 +186,16 @@ class BlackjackRules(StrictModel):
         return min(MAX_SEATS, points // (self.max_split_hands * _MOST_POINTS_IN_A_HAND))
 
     def sections(self) -> Document:
-        unknown_keys = _KEYS_SINCE_VERSION_2 if self.semantics == 1 else None
-        return {"rules": self.model_dump(exclude=unknown_keys)}
+        unknown_keys = _KEYS_SINCE_VERSION_2 if self.semantics == 1 else ()
+        rules = self.model_dump(exclude={"side_bets", *unknown_keys})
+        side_bets = {each.name: each.table() for each in self.side_bets}
+        return {"rules": rules} | ({"side_bets": side_bets} if side_bets else {})
 
     def warnings(self) -> tuple[str, ...]:
+        found = [warning for each in self.side_bets for warning in each.warnings()]
         if self.blackjack_odds < 1:
-            return (f"A blackjack pays {self.blackjack_pays}, less than an ordinary win.",)
-        return ()
+            return (f"A blackjack pays {self.blackjack_pays}, less than an ordinary win.", *found)
+        return tuple(found)
 
     def level_bet(
         self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
@@ -180,7 +203,9 @@ class BlackjackRules(StrictModel):
         if coins is not None:
             raise InputError("Blackjack has no coin levels; leave the coins out.")
         self._require_seats(hands)
-        return {"seats": [wagers.get(MAIN_WAGER, amount)] * hands}
+        bet = {"seats": [wagers.get(MAIN_WAGER, amount)] * hands}
+        side_bets = {name: [each] * hands for name, each in wagers.items() if name != MAIN_WAGER}
+        return {**bet, "side_bets": side_bets} if side_bets else bet
 
     def read_bet(self, document: Document) -> BlackjackBet:
         bet = BlackjackBet.read(document, "bet")
@@ -189,11 +214,33 @@ class BlackjackRules(StrictModel):
         if not bet.taken_seats:
             raise InputError("Nothing is bet; put an amount above 0 on a seat.")
         self._require_seats(len(bet.taken_seats))
+        if "side_bets" in document:
+            self._check_side_bets(bet)
         return bet
+
+    def _check_side_bets(self, bet: BlackjackBet) -> None:
+        offered = [each.name for each in self.side_bets]
+        if not offered:
+            raise InputError("This game has no side bets; leave side_bets out of the bet.")
+        for name, amounts in bet.side_bets.items():
+            if name not in offered:
+                raise InputError(
+                    f"There is no side bet {quoted(name)}; {suggestion(name, offered)}"
+                )
+            if len(amounts) != len(bet.seats):
+                raise InputError(
+                    f"bet.side_bets.{name} needs an amount for each of the {len(bet.seats)} in "
+                    f"bet.seats, but has {len(amounts)}; write 0 for no bet."
+                )
+            for seat, (amount, main) in enumerate(zip(amounts, bet.seats, strict=True), 1):
+                if amount and not main:
+                    raise InputError(f"Seat {seat} has {name} but no bet; bet on the seat too.")
 
     def max_payout(self, bet: BlackjackBet) -> int:
         most_stakes = max(2, self.max_split_hands * (2 if self.double_after_split else 1))
-        return int(bet.total * max(Fraction(2 * most_stakes), 1 + self.blackjack_odds))
+        hands = sum(bet.seats) * max(Fraction(2 * most_stakes), 1 + self.blackjack_odds)
+        sides = (sum(bet.side_bets.get(each.name, ())) * each.top_pay for each in self.side_bets)
+        return int(hands + sum(sides))
 
     def _require_seats(self, seats: int) -> None:
         if not 1 <= seats <= self.max_hands:
@@ -217,7 +264,7 @@ class BlackjackRules(StrictModel):
             sentences.append(f"{self.charlie} cards without busting beat all but a blackjack.")
         if self.stand_on_21:
             sentences.append("A hand stands by itself on 21.")
-        return tuple(sentences)
+        return (*sentences, *(each.describe() for each in self.side_bets))
 
     def _describe_shoe(self) -> str:
         if self.decks == "infinite":
@@ -249,4 +296,11 @@ class BlackjackRules(StrictModel):
 class BlackjackSections(StrictModel):
     """The tables of a blackjack game's file."""
 
-    rules: BlackjackRules
+    rules: RulesOfPlay
+    side_bets: SideBetTables = Field(default_factory=SideBetTables)
+
+    def joined(self) -> BlackjackRules:
+        """The rules that these tables give."""
+        return BlackjackRules.model_construct(
+            **dict(self.rules), side_bets=self.side_bets.offered()
+        )

@@ -11,16 +11,19 @@ def complete_dealer(
     rules: BlackjackRules,
     dealer: tuple[Card, ...],
     hands: tuple[Hand, ...],
-    insured: bool,
+    is_bet_on: bool,
     cards: CardSource,
 ) -> tuple[Card, ...]:
-    """The dealer's final cards. The dealer draws only while some stake depends on it."""
+    """The dealer's final cards. The dealer draws only while some stake depends on it.
+
+    `is_bet_on` says that insurance or a side bet turns on whether the dealer has a blackjack.
+    """
     for hand in hands:
         if _is_live(rules, hand):
             while _dealer_must_hit(rules, dealer):
                 dealer += (cards.draw(),)
             return dealer
-    if len(dealer) == 1 and (insured or any(_turns_on_blackjack(rules, hand) for hand in hands)):
+    if len(dealer) == 1 and (is_bet_on or any(_turns_on_blackjack(rules, hand) for hand in hands)):
         dealer += (cards.draw(),)
     return dealer
 

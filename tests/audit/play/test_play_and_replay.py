@@ -27,6 +27,7 @@ from tests.support.processes import AUDIT
         ("mega-jack", ["--hands", 10, "--bet", 5, "--coins", 3], 150),
         ("blackjack-classic", [], 100),
         ("blackjack-3-hand", ["--hands", 3, "--bet", 10], 30),
+        ("blackjack-side-bets", ["--wager", "lucky_ladies=5", "--wager", "perfect_pairs"], 205),
     ],
 )
 def test_automatic_rounds_are_listed_and_replay(audit, game, options, first_bet):

@@ -3,7 +3,8 @@
 from collections import Counter
 from fractions import Fraction
 
-from engine.cards import RANK_LETTERS
+from audit.rtp.appraisal import Played
+from engine.cards import CARD_NAMES, JOKER, RANK_LETTERS
 
 
 class _OutOfChosenCardsError(Exception):
@@ -30,6 +31,15 @@ class _ChosenCards:
 def shoe_of(**counts):
     """Counts by rank, from keys such as A=2 or _8=4."""
     return [counts.get(letter, counts.get(f"_{letter}", 0)) for letter in RANK_LETTERS]
+
+
+def copies_of(**counts):
+    """Counts by card, from keys such as Qh=2 or _9h=1."""
+    return [counts.get(name, counts.get(f"_{name}", 0)) for name in CARD_NAMES[:JOKER]]
+
+
+def by_rank(copies):
+    return [sum(copies[card : card + 4]) for card in range(0, JOKER, 4)]
 
 
 def taken_by_a_card(game):
@@ -76,3 +86,31 @@ def every_round(game, seats, choose, shoe):
                 ways, sequences
             )
     return by_seat
+
+
+def every_play(game, bet, choose, shoe):
+    """Each way in which the round can go, with its chance. `shoe` counts ranks, or cards."""
+    left, taken, cards_a_kind = list(shoe), taken_by_a_card(game), JOKER // len(shoe)
+
+    def explore(state, decisions, chosen, chance):
+        action = choose(state.turn) if state else None
+        try:
+            cards = _ChosenCards(chosen)
+            after = state.act(action, cards) if state else game.deal(bet, cards)
+        except _OutOfChosenCardsError:
+            remaining = sum(left)
+            assert remaining, "the shoe is too small for this round"
+            for kind, count in enumerate(left):
+                if count:
+                    left[kind] -= taken
+                    share = chance * Fraction(count, remaining)
+                    yield from explore(state, decisions, (*chosen, kind * cards_a_kind), share)
+                    left[kind] += taken
+            return
+        decisions = [*decisions, (state.turn, action)] if state else []
+        if after.turn:
+            yield from explore(after, decisions, (), chance)
+        else:
+            yield Played(bet, decisions, after), chance
+
+    return explore(None, [], (), Fraction(1))

@@ -16,7 +16,7 @@ from audit.rtp.video_poker.deck import NO_SUIT, Deck
 from engine.cards import JOKER
 from engine.catalog.files import load_game, shipped_ids
 from engine.games.blackjack import settlement
-from engine.games.blackjack.rules import BlackjackRules
+from engine.games.blackjack.rules import RulesOfPlay
 from engine.games.video_poker.evaluator import pay_line
 from tests.audit.rtp.exhaustion import every_round, shoe_of
 from tests.support.games import game_with, poker_game
@@ -124,7 +124,7 @@ def test_each_of_two_seats_that_may_surrender_early_gets_the_fraction_of_one():
 
 def test_the_cases_cover_every_rule_key():
     changed = {key for _base, change, _shoe in CASES for key in change}
-    assert changed == set(BlackjackRules.model_fields)
+    assert changed == set(RulesOfPlay.model_fields)
 
 
 @pytest.mark.parametrize("game", ["blackjack-classic", "blackjack-3-hand"])

@@ -6,8 +6,9 @@ import pytest
 
 from audit.rtp.blackjack import analysis as blackjack
 from audit.rtp.blackjack.dealer import DealerResults
+from audit.rtp.blackjack.side_bets import pay_table
 from audit.rtp.video_poker import analysis as poker
-from engine.catalog.files import load_game
+from engine.catalog.files import load_game, read_game
 from tests.support.games import rules_in
 
 pytestmark = pytest.mark.slow
@@ -36,6 +37,21 @@ def test_every_blackjack_rule_set_of_version_2(test_data):
         analysis = blackjack.analyse(rules_in("blackjack", games[name]["game"]))
         assert analysis.rtp == Fraction(games[name]["exact"]["rtp"]), name
         assert sum(start.chance for start in analysis.starts.values()) == 1
+
+
+def test_every_side_bet(test_data):
+    games = json.loads((test_data / "reference/card-variants.json").read_text())["games"]
+    with_side_bets = {name: each for name, each in games.items() if "side_bets" in each["game"]}
+    assert len(with_side_bets) == 12
+    for name, known in with_side_bets.items():
+        rules = read_game({"id": name, "name": name, **known["game"]}).rules
+        [table] = (pay_table(rules, each) for each in rules.side_bets)
+        figures, counts = known["wagers"][table.name], known["parts"]["counts"]
+        assert table.rtp == Fraction(figures["rtp"]), name
+        assert table.variance == Fraction(figures["variance"]), name
+        assert table.total == known["parts"]["total"], name
+        assert {line.outcome: line.combinations for line in table.lines if line.pay} == counts
+        assert table.hit_frequency == Fraction(sum(counts.values()), table.total), name
 
 
 def test_every_poker_table(test_data):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from audit.simulate import rounds
 from audit.stats.sums import sum_tail_bound
-from engine.games.blackjack import settlement
+from engine.games.blackjack import settlement, side_bets
 from engine.games.video_poker import play
 
 pytestmark = pytest.mark.slow
@@ -61,6 +61,17 @@ def test_an_underpaid_split_shows_in_the_rtp_alone(audit, monkeypatch):
     )
     run = audit("simulate", "blackjack-6-deck", "--rounds", 15_000, "--workers", 1, *SEEDED)
     assert (run.code, "too far from the exact RTP" in run.json["conclusion"]) == (1, True)
+
+
+def test_side_bets_pass_on_three_seats_and_two_suits_taken_for_one_fail(audit, monkeypatch):
+    arguments = ["simulate", "blackjack-side-bets", "--hands", 3, "--workers", 1, *SEEDED]
+    arguments += ["--set", "max_split_hands=1"]
+    run = audit(*arguments, "--rounds", 1_000)
+    assert (run.code, len(run.json["wagers"])) == (0, 4)
+    arguments += ["--wager", "twenty_one_plus_three", "--rounds", 1_000]
+    monkeypatch.setattr(side_bets, "suit_of", lambda card: card % 2)
+    run = audit(*arguments)
+    assert (run.code, "on twenty_one_plus_three" in run.json["conclusion"]) == (1, True)
 
 
 def test_too_few_rounds_cannot_pass(audit):

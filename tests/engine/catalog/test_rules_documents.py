@@ -43,7 +43,10 @@ def assert_all_digests_differ(games):
 
 
 def test_digests_move_with_every_blackjack_rule():
-    base = {**load_game("blackjack-classic").rules.model_dump(), "peek": "ace-and-ten"}
+    base = {
+        **load_game("blackjack-classic").rules.model_dump(exclude={"side_bets"}),
+        "peek": "ace-and-ten",
+    }
     assert set(BLACKJACK_CHOICES) == set(base)
     changes = [
         {key: value}

@@ -66,5 +66,5 @@ def test_a_lower_hand_that_pays_more_is_warned_of_unless_it_is_a_bonus(pays, war
 
 @pytest.mark.parametrize("game", shipped_ids())
 def test_games_are_logged_under_the_semantics_that_the_protocol_states(game):
-    needs_version_2 = game in ("bonus-deuces", "double-joker")
+    needs_version_2 = game in ("blackjack-side-bets", "bonus-deuces", "double-joker")
     assert load_game(game).document["semantics"] == 1 + needs_version_2

@@ -24,14 +24,55 @@ const RULES_2 = {
   dealer_22_pushes: BOOLEAN,
 };
 
-const needsVersion2 = ({ rules }) =>
-  rules.decks === "infinite" || rules.surrender.startsWith("early") || rules.dealer_22_pushes;
+// Each side bet's lines, in their order of precedence. A line asks whether it is made by a seat's
+// first two cards and the dealer's final ones.
+const SIDE_BETS = {
+  perfect_pairs: {
+    title: "Perfect Pairs",
+    lines: {
+      perfect_pair: (two) => oneRank(two) && oneSuit(two),
+      coloured_pair: (two) => oneRank(two) && allAlike(two, ([, suit]) => "cs".includes(suit)),
+      mixed_pair: (two) => oneRank(two),
+    },
+  },
+  twenty_one_plus_three: {
+    title: "21+3",
+    lines: {
+      suited_trips: (two, [up]) => oneRank([...two, up]) && oneSuit([...two, up]),
+      straight_flush: (two, [up]) => isRun([...two, up]) && oneSuit([...two, up]),
+      three_of_a_kind: (two, [up]) => oneRank([...two, up]),
+      straight: (two, [up]) => isRun([...two, up]),
+      flush: (two, [up]) => oneSuit([...two, up]),
+    },
+  },
+  lucky_ladies: {
+    title: "Lucky Ladies",
+    lines: {
+      queen_of_hearts_pair_dealer_blackjack: (two, dealer) => areLadies(two) && isTwoCard21(dealer),
+      queen_of_hearts_pair: (two) => areLadies(two),
+      matched_20: (two) => totalOf(two) === 20 && oneRank(two) && oneSuit(two),
+      suited_20: (two) => totalOf(two) === 20 && oneSuit(two),
+      unsuited_20: (two) => totalOf(two) === 20,
+    },
+  },
+};
+
+const SIDE_BET_TABLES = Form.someOf(
+  mapValues(SIDE_BETS, ({ lines }) => Form.someOf(mapValues(lines, () => PAY))),
+);
+
+const needsVersion2 = ({ rules, side_bets: sideBets }) =>
+  sideBets || rules.decks === "infinite" || rules.surrender.startsWith("early") || rules.dealer_22_pushes;
 
 function requireValid(game) {
   const { rules } = game;
   if (game.semantics === 2 && !needsVersion2(game)) {
     throw new Malformed("these rules belong to semantics 1");
   }
+  for (const [name, pays] of Object.entries(game.side_bets ?? {})) {
+    if (Object.values(pays).every((pay) => pay === 0)) throw new Malformed(`${name} pays nothing`);
+  }
+  if (game.side_bets && !Object.keys(game.side_bets).length) throw new Malformed("side_bets is empty");
   if (rules.surrender === "late" && rules.peek !== "ace-and-ten") {
     throw new Malformed("late surrender needs a peek under both an ace and a ten");
   }
@@ -42,20 +83,43 @@ function requireValid(game) {
 
 const oddsOf = (rules) => rules.blackjack_pays.split(":").map(BigInt);
 
-function stakeOf(bet, { rules, table }) {
-  Form.fields({ seats: Form.list(COUNT, 1, 3) })(bet, "bet");
+function stakeOf(bet, game) {
+  const { rules, table, side_bets: offered } = game;
+  const bySeat = Form.list(COUNT, bet?.seats?.length, bet?.seats?.length);
+  const optional = offered ? { side_bets: Form.someOf(mapValues(offered, () => bySeat)) } : {};
+  Form.fields({ seats: Form.list(COUNT, 1, 3) }, optional)(bet, "bet");
   const amounts = bet.seats.filter((amount) => amount > 0);
   const mostSeats = rules.decks === 1 && rules.max_split_hands === 4 ? 2 : 3;
-  Form.list(Form.integer(table.min_bet, table.max_bet), 1, mostSeats)(amounts, "bets");
+  Form.list(limitsOf("main", table), 1, mostSeats)(amounts, "bets");
   const [win, per] = oddsOf(rules);
   if (amounts.map(BigInt).some((amount) => amount % 2n || (amount * win) % per)) {
     throw new Malformed("a payout would have to be rounded");
   }
-  return sumOf(amounts);
+  const sideStakes = sideStakesOf(bet);
+  for (const { wager, at, place, amount } of sideStakes) {
+    if (!bet.seats[at]) throw new Malformed(`${place} has no bet on its seat`);
+    limitsOf(wager, table)(Number(amount), `the bet on ${place}`);
+    if (Object.values(offered[wager]).some((pay) => amount % payOf(pay).per)) {
+      throw new Malformed(`a payout on ${place} would have to be rounded`);
+    }
+  }
+  return sumOf([...amounts, ...sideStakes.map(({ amount }) => amount)]);
 }
 
-function betText({ seats }, money) {
-  return seats.flatMap((bet, at) => (bet ? [`${money(bet)} on seat ${at + 1}`] : [])).join(", ");
+/** The side bets that were placed, seat by seat. */
+function sideStakesOf({ seats, side_bets: placed }) {
+  const spots = seats.flatMap((_, at) =>
+    Object.entries(SIDE_BETS).map(([wager, { title }]) => {
+      const amount = BigInt(placed?.[wager]?.[at] ?? 0);
+      return { wager, at, place: `seat ${at + 1} ${title}`, amount };
+    }),
+  );
+  return spots.filter(({ amount }) => amount);
+}
+
+function betText(bet, money) {
+  const seats = bet.seats.flatMap((amount, at) => (amount ? [{ place: `seat ${at + 1}`, amount }] : []));
+  return [...seats, ...sideStakesOf(bet)].map(({ place, amount }) => `${money(amount)} on ${place}`).join(", ");
 }
 
 // Counting
@@ -74,10 +138,20 @@ function totalOf(cards) {
 const isSoft = (cards) => totalOf(cards) > lowTotal(cards);
 const isTwoCard21 = (cards) => cards.length === 2 && totalOf(cards) === 21;
 
+const allAlike = (cards, feature) => new Set(cards.map(feature)).size === 1;
+const oneRank = (cards) => allAlike(cards, ([rank]) => rank);
+const oneSuit = (cards) => allAlike(cards, ([, suit]) => suit);
+const areLadies = (cards) => cards.every((card) => card === "Qh");
+
+function isRun(three) {
+  const runs = Array.from({ length: 12 }, (_, low) => "A23456789TJQKA".slice(low, low + 3));
+  return runs.some((run) => [...run].every((rank) => three.some((card) => card[0] === rank)));
+}
+
 // The round. A seat is { name, bet, insurance, maySurrender, hands }, with its hands in order of
 // play. A hand is { name, stake, cards, isSurrendered }.
 
-async function play({ rules }, bet, table) {
+async function play({ rules, side_bets: sidePays }, bet, table) {
   const shoe = rules.decks === "infinite" ? table.shoe(1).withReplacement() : table.shoe(rules.decks);
   const give = async (hand) => hand.cards.push(...(await table.deal(hand.name, shoe, 1)));
   const dealer = { name: "dealer", cards: [] };
@@ -85,7 +159,10 @@ async function play({ rules }, bet, table) {
   const firstHands = seats.map(({ hands }) => hands[0]);
 
   for (const seat of seats) table.stake(seat.name, seat.bet);
+  const sideStakes = sideStakesOf(bet);
+  for (const { place, amount } of sideStakes) table.stake(place, amount);
   for (const hand of [...firstHands, dealer, ...firstHands]) await give(hand);
+  const firstCards = new Map(firstHands.map(({ name, cards }) => [name, [...cards]]));
   const [up] = dealer.cards;
   const [hole] = rules.peek === "none" ? [] : await shoe.deal(1);
   if (hole) table.show({ event: "face-down", to: "dealer" });
@@ -108,6 +185,10 @@ async function play({ rules }, bet, table) {
     table.show({ event: "revealed", by: "dealer", cards: hole });
   }
   while (dealerDraws(dealer.cards, seats, rules)) await give(dealer);
+  if (dealer.cards.length === 1 && sideStakes.some(({ wager }) => wager === "lucky_ladies")) await give(dealer);
+  for (const stake of sideStakes) {
+    settleSideBet(stake, sidePays[stake.wager], firstCards.get(`seat ${stake.at + 1}`), dealer.cards, table);
+  }
   settle(seats, dealer.cards, rules, table);
 }
 
@@ -223,6 +304,13 @@ function dealerDraws(cards, seats, rules) {
 
 // Settlement. A pay includes any stake returned.
 
+function settleSideBet({ wager, place, amount }, pays, cards, dealerCards, table) {
+  const { lines } = SIDE_BETS[wager];
+  const line = Object.keys(lines).find((name) => name in pays && lines[name](cards, dealerCards));
+  const { times, per } = payOf(line ? pays[line] : 0);
+  table.settle(place, line ?? "lose", amount, (amount * times) / per);
+}
+
 function settle(seats, dealerCards, rules, table) {
   for (const { name, insurance } of seats.filter((seat) => seat.insurance)) {
     const [outcome, paid] = isTwoCard21(dealerCards) ? ["win", 3n * insurance] : ["lose", 0n];
@@ -263,6 +351,12 @@ function payFor(outcome, hand, seat, rules) {
   }[outcome];
 }
 
-const family = { requireValid, stakeOf, betText, play };
+const wagersOf = (game) => ["main", ...Object.keys(game.side_bets ?? {})];
+
+const family = { requireValid, wagersOf, stakeOf, betText, play };
 registerFamily("blackjack", 1, { ...family, tables: { rules: Form.fields(RULES_1) } });
-registerFamily("blackjack", 2, { ...family, tables: { rules: Form.fields(RULES_2) } });
+registerFamily("blackjack", 2, {
+  ...family,
+  tables: { rules: Form.fields(RULES_2) },
+  optionalTables: { side_bets: SIDE_BET_TABLES },
+});

@@ -14,6 +14,7 @@ import pytest
 
 from engine.cards import CARD_NAMES
 from engine.catalog.files import load_game, read_game, shipped_ids
+from engine.catalog.game import game_from_document
 from engine.errors import InputError
 from engine.games.events import Settled, Split
 from rng.seeds import round_chance
@@ -32,6 +33,7 @@ POKER_LINES = (
     *("four_j_to_k_with_j_to_a", "four_aces_with_3", "tens_or_better", "kings_or_better"),
     *("2s_or_better", "five_wilds", "five_aces", "five_3_to_5", "five_6_to_k", "four_sevens"),
 )
+SIDE_BETS = load_game("blackjack-side-bets").document["side_bets"]
 WILD_CARDS = (
     *({"wild": word} for word in ("none", "deuces", "joker")),
     *({"wild_ranks": [*ranks], "jokers": 2} for ranks in ("", "2")),
@@ -84,6 +86,7 @@ class FewKinds:
                 {rank + suit for rank in chance.sample("A234TK", 2) for suit in "cdhs"},
                 {rank + "s" for rank in run} | {"2c"},
                 {rank + "s" for rank in "TJQKA"},
+                {"Qh", "Ah", "9h"},
                 {"2" + suit for suit in "cdhs"} | {"As"},
             ]
         )
@@ -120,7 +123,13 @@ def random_bet(game, chance):
         coins, hands = chance.randint(1, rules.max_coins), chance.choice(rules.draw.hands)
         return {"coin": amount(), "coins": coins, "hands": hands}
     taken = chance.sample(range(3), chance.randint(1, rules.max_hands))
-    return {"seats": [amount() if seat in taken else 0 for seat in range(3)]}
+    bet = {"seats": [amount() if seat in taken else 0 for seat in range(3)]}
+    side_bets = {
+        each.name: [each.unit * chance.choice([0, 100, 137]) * bool(on) for on in bet["seats"]]
+        for each in rules.side_bets
+        if chance.random() < 0.8
+    }
+    return bet | ({"side_bets": side_bets} if side_bets else {})
 
 
 def random_action(actions, chance):
@@ -163,7 +172,13 @@ def disagreements(tab, game, count, chance, seen, pages_game=None):
 
 def blackjack_sections(chance):
     rules = {key: chance.choice(values) for key, values in BLACKJACK_CHOICES.items()}
-    return {"family": "blackjack", "rules": rules}
+    side_bets = {
+        name: {
+            line: chance.choice([0, 1, 7, "5/2", "100/3"]) for line in chance.sample([*lines], 3)
+        }
+        for name, lines in chance.sample([*SIDE_BETS.items()], chance.choice([0, 0, 1, 3]))
+    }
+    return {"family": "blackjack", "rules": rules} | ({"side_bets": side_bets} if side_bets else {})
 
 
 def poker_sections(chance):
@@ -202,6 +217,7 @@ def test_the_engines_agree_on_a_shipped_game(tab, game_id):
         assert set(seen) >= {*pays, "nothing", "timeout", *game.rules.holds}
     else:
         assert set(seen) >= blackjack_happenings(game.document["rules"])
+        assert set(seen) >= {line for each in game.rules.side_bets for line, _pay in each.pays}
 
 
 @pytest.mark.parametrize(
@@ -223,6 +239,37 @@ def test_the_engines_agree_on_random_rules(tab, sections, happenings):
     assert happenings - set(seen) == set()
 
 
+def is_accepted(read, *given):
+    with suppress(InputError):
+        return bool(read(*given))
+    return False
+
+
+def test_the_engines_agree_on_limits_and_on_which_side_bets_are_allowed(tab):
+    def limited(game, **limits):
+        own = {name: {"min_bet": least, "max_bet": most} for name, (least, most) in limits.items()}
+        return game.document | {"table": game.document["table"] | {"limits": own}}
+
+    game, plain = game_with("blackjack-side-bets", mixed_pair="13/2"), load_game("blackjack-6-deck")
+    documents = [game.document, limited(game, main=(4, 100)), limited(game)]
+    documents += [limited(game, lucky_ladies=(9, 8)), limited(game, buster=(1, 200))]
+    documents += [plain.document, limited(plain, main=(2, 200))]
+    side_bets = [{}, {"buster": [2, 0]}, {"lucky_ladies": [2]}, {"lucky_ladies": [0, 2]}]
+    side_bets += [{name: [n, 0]} for name in SIDE_BETS for n in (-2, 0, 1, 2, 2500, 2502, 50_002)]
+    bets = [{"seats": [seat, 0]} for seat in (2, 100, 102)]
+    bets += [{"seats": [100, 0], "side_bets": each} for each in side_bets]
+    script = """([games, bets]) => games.map((game) => bets.map((bet) => {
+        try { return gameForm(game, "document") ?? familyOf(game).stakeOf(bet, game) > 0; }
+        catch (error) { return error instanceof Malformed ? false : String(error); }
+    }))"""
+    allowed = [
+        [is_accepted(lambda a, b: game_from_document(a).read_bet(b), each, bet) for bet in bets]
+        for each in documents
+    ]
+    assert tab.evaluate(script, [documents, bets]) == allowed
+    assert [*map(sum, allowed)] == [17, 14, 0, 0, 0, 3, 0]
+
+
 def test_the_engines_agree_on_which_rules_make_a_game(tab):
     chance, heading = random.Random(1), load_game("blackjack-classic").document
     candidates = [make(chance) for make in (blackjack_sections, poker_sections) * 300]
@@ -236,7 +283,9 @@ def test_the_engines_agree_on_which_rules_make_a_game(tab):
     })"""
     documents, are_games = [], []
     for each in candidates:
-        game = game_or_none({key: each[key] for key in ("family", "rules", "pays") if key in each})
+        game = game_or_none(
+            {key: each[key] for key in ("family", "rules", "pays", "side_bets") if key in each}
+        )
         has_new_keys = each["rules"].keys() & {"jokers", "dealer_22_pushes"}
         documents.append(heading | each | {"semantics": 2 if has_new_keys else 1})
         # A logged game is written in the keys of the lowest version that can hold it.
@@ -255,6 +304,7 @@ def test_the_engines_agree_on_which_rules_make_a_game(tab):
         ("blackjack-6-deck", {"dealer_22_pushes": True}),
         ("blackjack-6-deck", {"surrender": "early"}),
         ("blackjack-6-deck", {"decks": "infinite"}),
+        ("blackjack-side-bets", {"mixed_pair": 6}),
         ("mega-jack", {"flush": 5}),
     ],
 )

@@ -148,3 +148,22 @@ def test_a_dealer_who_hits_soft_17_against_the_rules_fails(verdict_on, casino, m
             break
     heading, _, blame = verdict_on(casino, Forger(casino).of_steps(steps))
     assert (heading, blame) == ("Fail", SIGNED)
+
+
+def test_a_side_bet_passes_and_one_that_is_paid_wrongly_fails(verdict_on, casino_for):
+    casino = casino_for("blackjack-side-bets")
+    bet = {"seats": [100], "side_bets": {"twenty_one_plus_three": [50]}}
+    opened = casino.dealer.ask(replace(casino.open_request(), bet=bet))
+    steps = casino.records(casino.finish(casino.deal(opened)))
+    close = steps[-1]
+
+    def with_more_paid(more):
+        shown = [
+            replace(each, paid=each.paid + more) if getattr(each, "on", "").endswith("+3") else each
+            for each in close.shown
+        ]
+        return Forger(casino).of_change(steps, -1, shown=tuple(shown), paid=close.paid + more)
+
+    assert verdict_on(casino, with_more_paid(0))[0] == "Pass"
+    heading, lead, _blame = verdict_on(casino, with_more_paid(50))
+    assert (heading, "0.50 EUR too much" in lead) == ("Fail", True)
