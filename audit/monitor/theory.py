@@ -66,6 +66,7 @@ class Theory:
             f"Best play is assumed, which returns {100 * float(math.rtp):.4f}% {math.basis}. "
             "Players' mistakes lower that.",
             "Each round is taken as one hand or seat. For several, the true band is narrower.",
+            *_other_wagers_left_out(math),
             *(each.text for each in variant.game.assumptions),
             *theory.notes,
         ]
@@ -91,6 +92,15 @@ class Theory:
         return Spread.of(
             np.outer(gathered.sizes, sizes).ravel(), np.outer(gathered.rates, chances).ravel()
         ).from_bets(bets, rounds)
+
+
+def _other_wagers_left_out(math: GameMath) -> list[str]:
+    first, *others = (each.name for each in math.wagers)
+    note = (
+        f"Every stake is taken to be on the wager {first}. If the file includes money bet on "
+        f"{' or '.join(others)}, the expected RTP and the band do not apply to it."
+    )
+    return [note] if others else []
 
 
 @lru_cache(maxsize=2)

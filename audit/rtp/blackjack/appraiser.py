@@ -14,6 +14,8 @@ from audit.rtp.blackjack.analysis import BlackjackAnalysis
 from audit.rtp.blackjack.chart import card_label
 from audit.rtp.blackjack.hands import ACE, BLACKJACK, HANDS, ONE, PAIRS, TEN, Cards
 from audit.rtp.blackjack.showdown import Showdown, ending_chances, ending_names, ending_of
+from audit.rtp.blackjack.side_bets import ways_in_shoe
+from audit.rtp.blackjack.side_luck import SideLuck
 from audit.rtp.blackjack.splits import most_hands
 from audit.rtp.blackjack.strategy import AS_HAND, POINTS, has_same_rank
 from engine.cards import CARD_NAMES
@@ -43,7 +45,13 @@ class BlackjackAppraiser:
         "draws, so for several seats it is an approximation, checked by simulation."
     )
 
-    def __init__(self, rules: BlackjackRules, analysis: BlackjackAnalysis) -> None:
+    def __init__(
+        self,
+        rules: BlackjackRules,
+        analysis: BlackjackAnalysis,
+        copies: Sequence[int] | None = None,
+    ) -> None:
+        """`copies`, of each of the 52 cards, is for an analysis of another shoe than the rules'."""
         self._rules, self._net = rules, analysis.net
         self._against = {up: Against(up_card) for up, up_card in analysis.up_cards.items()}
         self._up_card = LuckStep.between(
@@ -52,6 +60,12 @@ class BlackjackAppraiser:
         )
         # Every hand doubled and lost, insurance too, and a bet to spare for costs below zero.
         self._worst_luck = 2 * rules.max_split_hands + 1.5 + max(float(self._net), 0)
+        if rules.side_bets:
+            self._side_luck = SideLuck(rules.side_bets, ways_in_shoe(rules, copies), self._against)
+            self.method += (
+                " Side bets count in the turnover, theory and luck. Each moves with its seat's "
+                "hand, since the same cards decide both, and the band allows for that."
+            )
 
     def appraise(self, rounds: Sequence[Played]) -> list[Appraisal]:
         tables = [self._replay(played) for played in rounds]
@@ -73,20 +87,29 @@ class BlackjackAppraiser:
         return [table.appraisal for table in tables]
 
     def _replay(self, played: Played) -> "_Table":
-        seats, total = len(played.bet.taken_seats), played.bet.total
+        seats, total = len(played.bet.taken_seats), sum(played.bet.seats)
         appraisal = Appraisal(seats, self._net * total, self._worst_luck * total)
-        appraisal.steps.append((self._up_card, total))
-        return _Table(
-            self._rules, self._against[POINTS[played.final.drawn[seats]]], played, appraisal
-        )
+        against, on_blackjack = self._against[POINTS[played.final.drawn[seats]]], 0.0
+        if played.bet.side_bets:
+            on_blackjack = self._side_luck.appraise_deal(played, appraisal)
+        else:
+            appraisal.steps.append((self._up_card, total))
+            appraisal.steps += [(against.opening, bet) for bet in played.bet.seats if bet]
+        return _Table(self._rules, against, played, appraisal, on_blackjack)
 
 
 class _Table:
-    """Goes through one round, and fills in its appraisal up to the showdown."""
+    """Goes through one round, and fills in its appraisal from the deal to the showdown."""
 
     def __init__(
-        self, rules: BlackjackRules, against: Against, played: Played, appraisal: Appraisal
+        self,
+        rules: BlackjackRules,
+        against: Against,
+        played: Played,
+        appraisal: Appraisal,
+        on_blackjack: float,
     ) -> None:
+        self._on_blackjack = on_blackjack  # what side bets gain by a dealer's blackjack
         self._rules, self._against, self.appraisal = rules, against, appraisal
         self.up, drawn = against.odds.up, played.final.drawn
         self._bets = {seat: bet for seat, bet in enumerate(played.bet.seats, 1) if bet}
@@ -105,7 +128,6 @@ class _Table:
             if view.cards
         }
 
-        appraisal.steps += [(against.opening, bet) for bet in self._bets.values()]
         is_natural = next(iter(self._openings.values())) == BLACKJACK
         appraisal.trials.append(Trial(_NATURAL, [against.natural], 1, [0] * is_natural))
         for turn, action in played.decisions:
@@ -137,7 +159,9 @@ class _Table:
             for seat, bet in self._bets.items()
         )
         found = INSURANCE_ODDS * self._insured - self._original_bets_at_risk()
-        step = LuckStep.between([goes_on - self._insured, found], [1 - chance, chance])
+        step = LuckStep.between(
+            [goes_on - self._insured, found + self._on_blackjack], [1 - chance, chance]
+        )
         self.appraisal.steps.append((step, 1))
 
     def _original_bets_at_risk(self) -> int:
@@ -194,7 +218,7 @@ class _Table:
     def _showdown(self) -> Showdown:
         rules = self._rules
         showdown = Showdown(if_blackjack=INSURANCE_ODDS * self._insured, otherwise=-self._insured)
-        showdown.if_blackjack -= self._original_bets_at_risk()
+        showdown.if_blackjack += self._on_blackjack - self._original_bets_at_risk()
         if rules.blackjack_takes == "all-bets":
             stakes = sum([stake for _hand, stake in self._final.values()])
             showdown.if_blackjack -= stakes - sum(self._bets.values())

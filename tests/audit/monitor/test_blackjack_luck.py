@@ -13,12 +13,7 @@ from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.strategy import POINTS
 from engine.catalog.files import load_game
-from tests.audit.rtp.exhaustion import (
-    _ChosenCards,
-    _OutOfChosenCardsError,
-    shoe_of,
-    taken_by_a_card,
-)
+from tests.audit.rtp.exhaustion import by_rank, copies_of, every_play, shoe_of
 from tests.support.cards import StackedCards
 from tests.support.games import game_with
 from tests.support.poor_players import always, at_random, mimic
@@ -27,34 +22,6 @@ SHOE = shoe_of(A=2, _5=1, _6=1, _8=2, T=9)
 PAIRS_SHOE = shoe_of(A=2, _8=6, T=9)
 SEATS_SHOE = shoe_of(A=2, _8=6, T=8)
 DEEP_SHOE = shoe_of(_7=156, T=156)  # as many cards as in six decks
-
-
-def every_play(game, bet, choose, shoe):
-    """Each way in which the round can go, with its chance."""
-    left, taken = list(shoe), taken_by_a_card(game)
-
-    def explore(state, decisions, chosen, chance):
-        action = choose(state.turn) if state else None
-        try:
-            cards = _ChosenCards(chosen)
-            after = state.act(action, cards) if state else game.deal(bet, cards)
-        except _OutOfChosenCardsError:
-            remaining = sum(left)
-            assert remaining, "the shoe is too small for this round"
-            for rank, count in enumerate(left):
-                if count:
-                    left[rank] -= taken
-                    share = chance * Fraction(count, remaining)
-                    yield from explore(state, decisions, (*chosen, 4 * rank), share)
-                    left[rank] += taken
-            return
-        decisions = [*decisions, (state.turn, action)] if state else []
-        if after.turn:
-            yield from explore(after, decisions, (), chance)
-        else:
-            yield Played(bet, decisions, after), chance
-
-    return explore(None, [], (), Fraction(1))
 
 
 @dataclass
@@ -72,10 +39,13 @@ class Means:
 def means(changes, choose=None, shoe=SHOE, seats=(2,)):
     game = game_with("blackjack-classic", **{"peek": "ace-and-ten", "charlie": 0, **changes})
     analysis, bet = analyse(game.rules, None, shoe), game.read_bet({"seats": list(seats)})
-    plays, chances = zip(
-        *every_play(game, bet, choose or analysis.strategy.choose, shoe), strict=True
-    )
-    appraisals = BlackjackAppraiser(game.rules, analysis).appraise(plays)
+    every = every_play(game, bet, choose or analysis.strategy.choose, shoe)
+    return means_over(every, bet, BlackjackAppraiser(game.rules, analysis))
+
+
+def means_over(every, bet, appraiser):
+    plays, chances = zip(*every, strict=True)
+    appraisals = appraiser.appraise(plays)
     found, gaps = Means(), Counter()
     for played, chance, each in zip(plays, chances, appraisals, strict=True):
         cost = sum(cost for _name, cost in each.mistakes)
@@ -173,6 +143,45 @@ def test_an_infinite_deck_leaves_no_luck_on_average_even_with_resplits():
     assert found.luck == 0
     assert found.cost > 0.01
     assert found.worst_trial < 1e-12
+
+
+def means_with_side_bets(changes, choose, copies, bet):
+    game = game_with("blackjack-side-bets", max_split_hands=1, **changes)
+    analysis, bet = analyse(game.rules, None, by_rank(copies)), game.read_bet(bet)
+    appraiser = BlackjackAppraiser(game.rules, analysis, copies)
+    return means_over(every_play(game, bet, choose, copies), bet, appraiser)
+
+
+@pytest.mark.parametrize(
+    ("changes", "player", "tolerance"),
+    [
+        ({}, always("double"), 1e-12),
+        ({"peek": "ten", "surrender": "early"}, always("surrender"), 1e-12),
+        ({"peek": "none"}, always("decline", "stand"), 1e-12),
+        # The steps leave out what a drawn card does to the chance of a dealer's blackjack.
+        ({"peek": "ace", "blackjack_takes": "original-bet"}, always("double"), 0.02),
+    ],
+)
+def test_the_steps_of_a_hand_and_its_side_bets_have_their_joint_variance(
+    changes, player, tolerance
+):
+    # The seat's bet is large, so that its covariance with the side bets is much of the whole.
+    side_bets = {"perfect_pairs": [30], "twenty_one_plus_three": [20], "lucky_ladies": [2]}
+    copies = copies_of(Qh=3, Kh=3, Ah=2, _8s=3)
+    found = means_with_side_bets(changes, player, copies, {"seats": [500], "side_bets": side_bets})
+    assert found.luck == 0
+    assert found.worst_trial < 1e-12
+    assert found.variance_of_steps == pytest.approx(found.variance, rel=tolerance)
+
+
+@pytest.mark.slow
+def test_side_bets_on_two_seats_move_together_with_the_dealers_cards():
+    side_bets = {"twenty_one_plus_three": [0, 0, 20], "lucky_ladies": [2, 0, 3]}
+    bet, stand = {"seats": [500, 0, 100], "side_bets": side_bets}, always("decline", "stand")
+    found = means_with_side_bets({"decks": "infinite"}, stand, copies_of(Qh=2, Ks=1, Ah=1), bet)
+    assert found.luck == 0
+    assert found.worst_trial < 1e-12
+    assert found.variance_of_steps == pytest.approx(found.variance, rel=1e-9)
 
 
 def test_unlike_tens_that_may_not_be_split_are_valued_apart():

@@ -7,6 +7,7 @@ from math import exp, log1p
 import pytest
 from scipy.stats import binom
 
+from audit.rtp.variant import Variant
 from engine.cards import rank_of
 from engine.games.blackjack import settlement
 from engine.games.blackjack.hands import count
@@ -54,6 +55,32 @@ def test_poor_blackjack_passes_and_shows_its_cost(audit, casino):
     costs = [each["cost"] for each in group["mistakes"]]
     assert sum(costs) == pytest.approx(fraction(group["decision_cost"]))
     assert group["rounds_with_approximate_cost"] > 0
+
+
+@pytest.fixture
+def side_bets(casino):
+    """A bet on two seats and on all their side bets, at a table that takes it."""
+    casino.game = game_with("blackjack-side-bets", max_split_hands=1)
+    casino.dealer.offer(casino.game)
+    return casino.game.level_bet(100, 2, None, dict.fromkeys(casino.game.rules.wagers, 100))
+
+
+def test_side_bets_pass_and_count_in_the_theory(audit, casino, side_bets):
+    deal_rounds(casino, 1000, mimic, bet=side_bets)
+    group, failed = alarms(audit)
+    assert (group["verdict"], failed) == ("pass", set())
+    rtps = [each.rtp for each in Variant(casino.game).analyse().wagers]
+    assert fraction(group["theoretical_rtp"]) == sum(rtps) / 4
+
+
+def test_seeds_ground_against_a_side_bet_fail_its_frequencies(audit, casino, side_bets):
+    def loses(future):
+        return not future.after([], mimic).settlements[2][0].paid  # the first seat's Perfect Pairs
+
+    deal_rounds(casino, 500, mimic, loses, bet=side_bets)
+    group, failed = alarms(audit)
+    assert "frequencies" in failed
+    assert any('Perfect Pairs: mixed pair" came 0 times' in each for each in group["findings"])
 
 
 def test_a_royal_chaser_passes_and_shows_the_cost(audit, poker):
