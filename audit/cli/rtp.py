@@ -52,7 +52,7 @@ def rtp(
             progress("Playing the engine", SIMULATED_ROUNDS) as advance,
         ):
             full_part = FullPart.simulated(variant, math, workers, advance)
-    par = ParSheet(variant, math, base.rtp if base else None, claim, full_part, least_pay)
+    par = ParSheet(variant, math, base, claim, full_part, least_pay)
 
     if output:
         export(output, par.document(), par.json)

@@ -74,7 +74,11 @@ class Claim:
             )
         if self.matches(math.rtp):
             rtp = percent(math.rtp, max(6, self.places)).text
-            return f"The claim of {self.text} holds: {rtp} {math.basis} rounds to it."
+            holds = f"The claim of {self.text} holds: {rtp} {math.basis} rounds to it."
+            others = [f"{each.name} ({percent(each.rtp).text})" for each in math.wagers[1:]]
+            if not others:
+                return holds
+            return f"{holds} It does not cover the game's other wagers: {', '.join(others)}."
         sentences = [f"The claim is {self.text}, but to that precision the RTP is {rounded}."]
         if others := self.other_matches(math):
             sentences.append(f"The claim does match the RTP {', and '.join(others)}.")

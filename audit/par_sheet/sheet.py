@@ -24,7 +24,7 @@ class ParSheet:
 
     variant: Variant
     math: GameMath
-    base_rtp: Fraction | None = None  # of the game before any changes
+    base: GameMath | None = None  # of the game before any changes
     claim: Claim | None = None
     full: "FullPart | None" = None
     break_even: BreakEven | None = None
@@ -46,7 +46,7 @@ class ParSheet:
             title = "Assumptions of the base game" if self.variant.base else "Assumptions"
             sections.append(Section(title, [Bullets(texts)]))
         if len(math.wagers) > 1:
-            sections.append(_wagers_section(math))
+            sections.append(self._wagers_section())
         sections += [*math.sections(), Section("Rules", [Bullets(game.rules.describe())])]
         if self.full:
             sections += self.full.sections()
@@ -69,9 +69,7 @@ class ParSheet:
             **(self.full.json() if self.full else {}),
             **(break_even_json(game, self.break_even) if self.break_even else {}),
         }
-        if self.base_rtp is not None:
-            document["base_rtp"] = exact(self.base_rtp)
-            document["difference"] = exact(math.rtp - self.base_rtp)
+        document |= self._change_json(math.wagers[0])
         if self.claim:
             document["conclusion"] = self.claim.conclusion(game, math)
             document["claim"] = {
@@ -79,6 +77,7 @@ class ParSheet:
                 "rtp": exact(self.claim.rtp),
                 "conclusion": document["conclusion"],
                 "also_matches": self.claim.other_matches(math),
+                "wagers_not_covered": [each.name for each in math.wagers[1:]],
             }
         return document | ({"verdict": self.verdict} if self.verdict else {})
 
@@ -90,8 +89,19 @@ class ParSheet:
             "name": wager.name,
             "rtp": exact(wager.rtp),
             "variance": None if variance is None else exact(variance),
+            **self._change_json(wager),
             **wager.json(),
         }
+
+    def _base_rtp(self, wager: Wager) -> Fraction | None:
+        """The wager's RTP before the changes, if there are any and the base game has it."""
+        wagers = self.base.wagers if self.base else ()
+        return next((each.rtp for each in wagers if each.name == wager.name), None)
+
+    def _change_json(self, wager: Wager) -> dict[str, object]:
+        if (before := self._base_rtp(wager)) is None:
+            return {}
+        return {"base_rtp": exact(before), "difference": exact(wager.rtp - before)}
 
     def headline(self) -> list[Block]:
         """Return the opening of the sheet: the RTP, its strategy and any warnings."""
@@ -100,9 +110,9 @@ class ParSheet:
             ("RTP", Marked(f"{percent(math.rtp).text} {math.basis}", "strong")),
             ("Exactly", exact(math.rtp)["fraction"]),
         ]
-        if self.base_rtp is not None:
-            points = decimal(100 * (math.rtp - self.base_rtp), 6, signed=True)
-            base = percent(self.base_rtp).text
+        if self.base:
+            points = decimal(100 * (math.rtp - self.base.rtp), 6, signed=True)
+            base = percent(self.base.rtp).text
             facts.append(("Difference", f"{points} points from the base game's {base}"))
         facts.append(("Rules digest", self.variant.game.digest.hex()))
         return [Facts(facts), *self._scope(), *warning_lines(self._warnings())]
@@ -122,15 +132,20 @@ class ParSheet:
             warnings.append(f"The game returns 100% or more {generous[0]}: the house has no edge.")
         return warnings
 
-
-def _wagers_section(math: GameMath) -> Section:
-    rows: list[list[Cell]] = [
-        [
-            each.name,
-            percent(each.rtp),
-            percent(1 - each.rtp),
-            "see the full sheet" if each.variance is None else number(each.variance),
+    def _wagers_section(self) -> Section:
+        headings = ["Wager", "RTP", "House edge", "Variance"]
+        rows: list[list[Cell]] = [
+            [
+                each.name,
+                percent(each.rtp),
+                percent(1 - each.rtp),
+                "see the full sheet" if each.variance is None else number(each.variance),
+            ]
+            for each in self.math.wagers
         ]
-        for each in math.wagers
-    ]
-    return Section("Wagers", [Table(["Wager", "RTP", "House edge", "Variance"], rows)])
+        if self.base:
+            headings.append("Difference, in points")
+            for row, each in zip(rows, self.math.wagers, strict=True):
+                before = self._base_rtp(each)
+                row += ["new" if before is None else number(100 * (each.rtp - before), signed=True)]
+        return Section("Wagers", [Table(headings, rows)])

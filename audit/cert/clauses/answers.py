@@ -1,6 +1,6 @@
 """What the evidence says of one clause."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from math import log2
@@ -12,6 +12,7 @@ from audit.cert.evidence.exhaustion import SMALL_DECK
 from audit.cert.evidence.gather import Evidence
 from audit.render.figures import one_in, p_value, percent
 from audit.render.model import text_of
+from audit.rtp.pay_table import listed_returns
 from audit.simulate.cross_check import CrossCheck
 from audit.simulate.view import conclusion
 from audit.stats.battery import Reading
@@ -156,12 +157,32 @@ def top_award(evidence: Evidence, clause: Clause) -> Answer:
     """Answer whether the top award comes at least as often as the clause requires."""
     if evidence.game.omissions:
         return _INCOMPLETE
-    if (by_net := evidence.distribution.by_net) is None:
+    math = evidence.math
+    awards = [
+        (evidence.distribution.by_net, math.fixed_returns(), "Under best play"),
+        *(
+            (each.distribution().by_net, listed_returns(each), f"On {each.name}")
+            for each in math.wagers[1:]
+        ),
+    ]
+    answers = [_top_award_of(*each, clause) for each in awards]
+    statuses = [each.status for each in answers]
+    status = min(statuses, key=[Status.DEVIATION, Status.NOT_TESTED, Status.PASS].index)
+    return Answer(status, " ".join(each.evidence for each in answers))
+
+
+def _top_award_of(
+    by_net: Mapping[Fraction, Fraction] | None,
+    returns: Collection[Fraction] | None,
+    scope: str,
+    clause: Clause,
+) -> Answer:
+    if by_net is None:
         return Answer(Status.NOT_TESTED, "With resplits, its odds are not computed exactly.")
-    top = max(evidence.math.fixed_returns() or [max(by_net) + 1]) - 1
+    top = max(returns or [max(by_net) + 1]) - 1
     chance = by_net.get(top, Fraction(0))
     odds = f"1 in {text_of(one_in(chance))}" if chance else "never at the top bet"
-    sentence = f"Under best play, a net win of {float(top):,.10g} bets comes {odds}."
+    sentence = f"{scope}, a net win of {float(top):,.10g} bets comes {odds}."
     if chance * clause.one_in >= 1:
         return Answer(Status.PASS, sentence)
     return Answer(Status.DEVIATION, f"{sentence} Its odds must be shown to players.")

@@ -17,6 +17,7 @@ from audit.randomness.own_generator import BYTES_A_ROUND, describe_sample
 from audit.render.figures import money
 from audit.render.model import Bullets, Cell, Document, Facts, Marked, Section, Table, Tone
 from audit.simulate.view import simulation_section
+from engine.catalog.game import TableTerms, WagerLimits
 
 _TONES: dict[Status, Tone] = {
     Status.PASS: "good",
@@ -121,15 +122,19 @@ def _evidence_for(row: ClauseRow) -> str:
 
 def _rules(evidence: Evidence) -> Iterator[Section]:
     game = evidence.game
-    low, high = (
-        money(each, game.table.currency).text for each in (game.table.min_bet, game.table.max_bet)
-    )
-    yield Section(
-        "", [Bullets([*game.rules.describe(), f"The table's limits are {low} to {high}."])]
-    )
+    limits = [f"The table's limits are {_limits(game.table, game.table.currency)}."]
+    limits += [
+        f"On {wager}, they are {_limits(own, game.table.currency)}."
+        for wager, own in game.table.limits.items()
+    ]
+    yield Section("", [Bullets([*game.rules.describe(), *limits])])
     if game.assumptions:
         yield Section("Assumptions", [Bullets([each.text for each in game.assumptions])])
     yield from full_part(evidence).other_readings_sections()
+
+
+def _limits(limits: TableTerms | WagerLimits, currency: str) -> str:
+    return f"{money(limits.min_bet, currency).text} to {money(limits.max_bet, currency).text}"
 
 
 def _par_sheet(evidence: Evidence) -> Iterator[Section]:

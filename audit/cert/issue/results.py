@@ -19,8 +19,11 @@ from audit.stats.judgement import Judgement
 def exact_results(evidence: Evidence) -> dict[str, object]:
     """Return the figures that need no sample."""
     math, chances = evidence.math, evidence.distribution.chances
+    sheet = ParSheet(evidence.variant, math).json()
     return {
-        **ParSheet(evidence.variant, math).json(),
+        **sheet,
+        # Here `wagers` has always listed every RTP, so the sheet's own list needs another key.
+        **({"by_wager": sheet["wagers"]} if len(math.wagers) > 1 else {}),
         "wagers": [{"name": name, "rtp": exact(rtp)} for name, rtp in math.every_rtp().items()],
         "distribution": [
             {"name": outcome.name, "probability": exact(chance)}

@@ -77,6 +77,7 @@ def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
         ("Game", evidence.variant.title),
         ("Issued", f"{timestamp(terms.issued_at)[:16].replace('T', ' ')} UTC"),
         ("RTP", f"{percent(math.rtp).text} {math.basis}, exact{strategy}"),
+        *(("", f"{percent(each.rtp).text} {each.basis}, exact") for each in math.wagers[1:]),
         (
             "Samples",
             f"{rng['shuffles']:,} shuffles, {rng['bit_sequences']} million bits, "

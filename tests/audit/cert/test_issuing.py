@@ -20,7 +20,7 @@ from audit.cert.terms import Terms
 from engine.build import build_digest, manifest
 from engine.catalog.files import game_from_text, game_text, load_game
 from engine.errors import InputError
-from tests.audit.cert.reports import SEED, issue, results_in, statement_in
+from tests.audit.cert.reports import CLAUSES, SEED, answer, issue, results_in, statement_in
 from tests.support.games import game_with
 
 pytestmark = pytest.mark.slow
@@ -205,3 +205,16 @@ def test_a_game_with_a_pay_left_out_does_not_pass(tmp_path):
     issued = issue(tmp_path / "game.toml", tmp_path)
     assert (issued.code, issued.printed["verdict"]) == (3, "insufficient")
     assert "left out" in issued.printed["conclusion"]
+
+
+def test_a_side_bet_under_a_minimum_fails_the_report(tmp_path):
+    text = game_text("blackjack-side-bets").replace("max_split_hands = 2", "max_split_hands = 1")
+    (game := tmp_path / "mean.toml").write_text(text.replace("unsuited_20 = 6", "unsuited_20 = 3"))
+    issued = issue(game, tmp_path)
+    failed = [each for each in issued.printed["clauses"] if each["status"] == "fail"]
+    floors = {each.clause for each in CLAUSES if each.check == "rtp_floor"}
+    assert (issued.code, {each["clause"] for each in failed}) == (1, floors)
+    assert all("67.252604% of a Lucky Ladies bet" in each["runs"][0]["evidence"] for each in failed)
+    top_awards = answer(issued.evidence, "top_award").evidence
+    assert "On lucky_ladies, a net win of 1,000 bets comes 1 in 65,366" in top_awards
+    assert results_in(issued.folder)["exact"]["by_wager"][3]["name"] == "lucky_ladies"

@@ -55,3 +55,33 @@ def test_blackjack_names_both_denominators(audit):
     assert "99.506184% of the initial bet" in text
     assert "RTP of the total staked 99.561889%" in text
     assert "Total 100.000000%" in text
+
+
+SIDE_BETS = ("rtp", "blackjack-side-bets", "--set", "max_split_hands=1")
+
+
+def test_a_change_is_shown_on_each_wager(audit):
+    command = (*SIDE_BETS, "--set", "mixed_pair=13/2")
+    main, pairs, three, _ladies = audit(*command, "--json").json["wagers"]
+    assert (main["name"], value(main["difference"]) < 0) == ("main", True)
+    assert (value(pairs["rtp"]), value(pairs["difference"])) == (
+        Fraction(78, 83),
+        Fraction(-8, 415),
+    )
+    assert (value(pairs["hit_frequency"]), value(three["difference"])) == (Fraction(31, 415), 0)
+    assert "perfect_pairs 93.975904% 6.024096% 15.406010 -1.927711" in audit(*command).text
+
+
+def test_a_side_bet_can_be_added_to_a_game(audit):
+    run = audit("rtp", "blackjack-classic", "--set", "side_bets.perfect_pairs.mixed_pair=14")
+    assert "perfect_pairs 104.578313% -4.578313% 13.547301 new" in run.text
+    assert "returns 100% or more of a Perfect Pairs bet" in run.text
+
+
+def test_a_claim_is_of_the_main_bet_and_says_so(audit):
+    held = audit("rtp", "blackjack-side-bets", "--claimed", "99.51", "--json")
+    assert held.code == 0
+    assert "not cover the game's other wagers: perfect_pairs (95.9036" in held.json["conclusion"]
+    assert len(held.json["claim"]["wagers_not_covered"]) == 3
+    other = audit("rtp", "blackjack-side-bets", "--claimed", "96.30")
+    assert (other.code, "does match the RTP of a 21+3 bet" in other.text) == (1, True)
