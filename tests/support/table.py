@@ -53,7 +53,8 @@ def _odd_game_file(folder, game_id):
 def venue(tmp_path_factory):
     folder = tmp_path_factory.mktemp("table")
     casino = Casino(folder / "home")
-    games = (*Settings().games, *(_odd_game_file(folder, each) for each in _ODD_GAMES))
+    odd_games = (_odd_game_file(folder, each) for each in _ODD_GAMES)
+    games = (*Settings().games, "blackjack-side-bets", *odd_games)
     with serving(casino, games=games) as served, served.http("operator") as operator:
         yield casino, served, operator
 

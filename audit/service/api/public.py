@@ -16,6 +16,15 @@ from engine.ledger.records import Rules
 router = APIRouter(prefix="/v1", tags=["public"], dependencies=[Anyone])
 
 
+class OfferedWager(BaseModel):
+    """One kind of bet, and the amounts that may be staked on it, in minor units."""
+
+    name: str
+    bet_unit: int = Field(description="Every amount bet on it is a multiple of this")
+    min_bet: int
+    max_bet: int
+
+
 class Offer(BaseModel):
     """A game on offer, with its rules and their digest."""
 
@@ -25,8 +34,9 @@ class Offer(BaseModel):
     rules: dict[str, Any] = Field(description="The document that the digest is of")
     description: tuple[str, ...]
     assumptions: list[str]
-    bet_unit: int = Field(description="Every amount bet is a multiple of this")
+    bet_unit: int = Field(description="That of the first wager")
     max_hands: int
+    wagers: list[OfferedWager] = Field(description="The usual wager, then any others")
 
     @classmethod
     def of(cls, game: Game) -> Self:
@@ -39,6 +49,10 @@ class Offer(BaseModel):
             assumptions=[each.text for each in game.assumptions],
             bet_unit=game.bet_unit(),
             max_hands=game.rules.max_hands,
+            wagers=[
+                OfferedWager(name=name, bet_unit=unit, **game.table.limits_of(name).model_dump())
+                for name, unit in game.rules.wagers.items()
+            ],
         )
 
 

@@ -56,6 +56,10 @@ async def table(
         "rules": game.document,
         "decimals": decimals_of(game.table.currency),
         "maxHands": game.rules.max_hands,
+        "wagers": {
+            name: {"unit": legal.step, "least": legal.start, "most": legal.stop - 1}
+            for name, legal in legal_amounts(game).items()
+        },
         "isOffered": game is offered,
     }
     return page(
@@ -66,21 +70,41 @@ async def table(
         terms=terms,
         way_out=f"/table/{game_id}" if offered else "/table",
         chips={value: chip_label(value, game.table.currency) for value in chip_values(game)},
+        limits={
+            name: _range_in_words(legal, game.table.currency)
+            for name, legal in legal_amounts(game).items()
+        },
         money=format_money,
     )
 
 
+def legal_amounts(game: Game) -> dict[str, range]:
+    """The amounts that the table takes on each wager."""
+    amounts = {}
+    for name, unit in game.rules.wagers.items():
+        limits = game.table.limits_of(name)
+        amounts[name] = range(limits.min_bet + -limits.min_bet % unit, limits.max_bet + 1, unit)
+    return amounts
+
+
+def _range_in_words(legal: range, currency: str) -> str:
+    if not legal:
+        return "none is legal"
+    return f"{format_money(legal[0], currency)} to {format_money(legal[-1], currency)}"
+
+
 def chip_values(game: Game) -> list[int]:
-    """The least and greatest bets, and round ones between. Each is a legal bet by itself."""
-    unit, limits = game.bet_unit(), game.table
-    legal = range(limits.min_bet + -limits.min_bet % unit, limits.max_bet + 1, unit)
+    """The usual wager's least and greatest bets, round ones between, and other wagers' least."""
+    legal, *others = legal_amounts(game).values()
+    unit = legal.step
     if not legal:
         return []
     # Odds such as 8:7 leave no round amount legal.
     scale = unit if MAX_BET % unit else 1
     ladder = (scale * step * 10**power for power in range(len(str(MAX_BET))) for step in (1, 5))
     between = [value for value in ladder if value in legal[1:-1]]
-    return sorted({legal[0], *between[: _MOST_CHIPS - 2], legal[-1]})
+    ends = {legal[0], legal[-1], *(each[0] for each in others if each)}
+    return sorted({*ends, *between[: _MOST_CHIPS - max(len(ends), 2)]})
 
 
 def chip_label(value: int, currency: str) -> str:

@@ -66,6 +66,23 @@ def play_poker(client, seeds):
     return opened, dealt, client.act(dealt, "hold:12")
 
 
+def test_side_bets_are_offered_taken_and_paid(tmp_path_factory, seeds):
+    game, bet = "blackjack-side-bets", {"seats": [0, 100], "side_bets": {"lucky_ladies": [0, 25]}}
+    with shared_service(tmp_path_factory, games=(game,)) as served:
+        wagers = served.http("operator").get(f"/v1/games/{game}").json()["wagers"]
+        assert wagers[-1] == {"name": "lucky_ladies", "bet_unit": 1, "min_bet": 1, "max_bet": 2500}
+        client = Client(served.url, served.tokens["operator"], served.root_key, PATIENCE_SECONDS)
+        with pytest.raises(RefusedError, match="2501 on lucky_ladies is outside"):
+            client.open(game, bet | {"side_bets": {"lucky_ladies": [0, 2501]}}, "p")
+        step = client.open(game, bet, "p", seed=seeds.randbytes(32))
+        assert [each.take for each in step.money] == [125]
+        step = client.deal(step)
+        while step.actions:
+            step = client.act(step, "stand" if "stand" in step.actions else "decline")
+        assert '"on":"seat 2 Lucky Ladies"' in step.records[-1]
+        assert_money_is_the_logs(served, step.round_id, client.resume(step.round_id).money)
+
+
 def assert_money_is_the_logs(served, round_id, money):
     replay = served.http("regulator").get(f"/v1/rounds/{round_id}").json()
     assert len({key for key, _take, _pay in money}) == len(money)

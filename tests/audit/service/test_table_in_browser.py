@@ -136,6 +136,28 @@ class TestBlackjack:
         tester.press("Surrender")
         assert tester.totals == ("5.00 EUR", "2.50 EUR")
 
+    def test_side_bets_go_with_their_seat_keep_their_limits_and_are_paid(self, tester):
+        def side_stakes():
+            return tester.page.locator(".side-stake").all_text_contents()
+
+        tester.page.set_viewport_size(PHONE)
+        tester.sit("blackjack-side-bets")
+        expect(tester.button("Side bet on seat 1 21+3")).to_be_disabled()
+        tester.page.get_by_role("radio", name="10", exact=True).check()
+        tester.type("1", "5", "Shift+Digit1", "2", "4", "6", "6", "6")
+        assert side_stakes() == ["", "", "", "10.00 EUR", "", "20.00 EUR", "", "", ""]
+        assert "seat 2 Lucky Ladies over the limit of 25.00 EUR" in tester.text("#prompt")
+
+        side_bets = {"perfect_pairs": [0, 1000, 0], "lucky_ladies": [0, 2000, 0]}
+        bet = {"seats": [0, 1000, 0], "side_bets": side_bets}
+        tester.rig(bet, "stand", lambda state: state.paid and state.settlements[1][0].paid)
+        tester.press("Deal")
+        play_blackjack(tester, ["stand"])
+        opened, *_, closed = tester.logged()
+        [won] = [each for each in closed.shown if getattr(each, "on", "").endswith("Pairs")]
+        assert (opened.bet, tester.overflow) == (bet, 0)
+        assert f"paid {tester.money(won.paid)}" in tester.text(f"[data-place='{won.on}']")
+
     def test_the_keyboard_alone_plays_a_round(self, tester):
         tester.sit("blackjack-classic")
         tester.rig({"seats": [0, 1000, 0]}, "hit", "stand", is_over)

@@ -1,9 +1,10 @@
 // Blackjack: chips on the seats, then each seat's hands against the dealer's.
 
-import { Layout, SEATS } from "./chips.js";
+import { Layout, MAIN, SEATS } from "./chips.js";
 import { byId, card, cardInWords, element, inWords, labelled } from "./drawing.js";
 
 const CHIPS_DRAWN = 5;
+const FIRST_SIDE_BET_KEY = 4;
 const TONES = { win: "won", blackjack: "won", charlie: "won", push: "even" };
 
 const isAt = (seat) => (hand) => hand.place.startsWith(`seat ${seat + 1}`);
@@ -11,11 +12,15 @@ const isInsurance = (hand) => hand.place.endsWith("insurance");
 
 export function setUp(table) {
   const { money, terms } = table;
-  const layout = new Layout(terms.rules.table.max_bet, terms.maxHands);
+  const layout = new Layout(terms.wagers, terms.maxHands);
   const seats = [...document.querySelectorAll(".seat")];
   const rack = [...byId("chip").querySelectorAll("input")];
   const chosenChip = () => Number(rack.find((input) => input.checked)?.value);
+  const sideBets = SEATS.flatMap((seat) =>
+    [...seats[seat].querySelectorAll(".side-bet")].map((row, at) => ({ ...row.dataset, seat, row, at })),
+  );
   let objection = "";
+  let lastSeat = 0; // whose side bets the keys work
 
   function onClick(control, change) {
     control.onclick = (event) => {
@@ -25,20 +30,31 @@ export function setUp(table) {
     };
   }
 
-  function place(seat) {
-    if (layout.fits(seat, chosenChip())) layout.add(seat, chosenChip());
-    else objection = `That chip would take seat ${seat + 1} over the limit of ${money(layout.maxBet)}.`;
+  function place(wager, seat, name) {
+    const { unit, least, most } = terms.wagers[wager];
+    const amount = layout.amount(wager, seat) + chosenChip();
+    if (amount > most) objection = `That chip would take ${name} over the limit of ${money(most)}.`;
+    else if (amount < least) objection = `The least bet on ${name} is ${money(least)}.`;
+    else if (amount % unit) objection = `A bet on ${name} must be a multiple of ${money(unit)}.`;
+    else layout.add(wager, seat, chosenChip());
   }
 
-  for (const seat of SEATS) {
-    onClick(seats[seat].querySelector(".spot"), (event) => (event.shiftKey ? layout.remove(seat) : place(seat)));
-    onClick(seats[seat].querySelector(".take"), () => layout.remove(seat));
+  function takeChips(wager, seat, name, [spot, take]) {
+    onClick(spot, (event) => {
+      lastSeat = seat;
+      if (event.shiftKey) layout.remove(wager, seat);
+      else place(wager, seat, name);
+    });
+    onClick(take, () => layout.remove(wager, seat));
   }
+
+  for (const seat of SEATS) takeChips(MAIN, seat, `seat ${seat + 1}`, seats[seat].querySelector(".seat-bet").children);
+  for (const { wager, seat, place: name, row } of sideBets) takeChips(wager, seat, name, row.children);
   onClick(byId("undo"), () => layout.undo());
   onClick(byId("clear"), () => layout.clear());
   onClick(byId("new-game"), () => layout.reset());
   onClick(byId("rebet"), () => {}); // the chips still lie as they did for the last round
-  byId("deal").onclick = () => table.deal({ seats: layout.amounts });
+  byId("deal").onclick = () => table.deal(layout.bet);
 
   function drawChip(value) {
     const at = rack.findIndex((input) => Number(input.value) === value);
@@ -47,13 +63,31 @@ export function setUp(table) {
 
   function drawBet(seat, isBetting) {
     const [spot, take, stake] = [".spot", ".take", ".seat-stake"].map((it) => seats[seat].querySelector(it));
-    const amount = layout.amounts[seat];
-    const chips = layout.stacks[seat].slice(-CHIPS_DRAWN).map(drawChip);
+    const amount = layout.amount(MAIN, seat);
+    const chips = layout.stack(MAIN, seat).slice(-CHIPS_DRAWN).map(drawChip);
     spot.replaceChildren(...(amount ? chips : [`Seat ${seat + 1}`]));
     spot.setAttribute("aria-label", `Bet on seat ${seat + 1}${amount ? `, which has ${money(amount)}` : ""}`);
-    spot.disabled = !(isBetting && rack.length && layout.isOpen(seat));
+    spot.disabled = !(isBetting && rack.length && layout.isOpen(MAIN, seat));
     take.hidden = !(isBetting && amount);
     stake.textContent = amount ? money(amount) : "";
+  }
+
+  function drawSideBet({ wager, seat, place, row, at }, round, isBetting) {
+    const [spot, take] = row.children;
+    const amount = layout.amount(wager, seat);
+    const settled = round?.settlement(place);
+    row.hidden = Boolean(round) && !amount;
+    row.dataset.tone = !settled ? "" : settled.paid > amount ? "won" : settled.paid === amount ? "even" : "lost";
+    spot.querySelector(".side-stake").textContent = amount ? money(amount) : "";
+    spot.querySelector(".side-result").textContent = settled ? verdict(settled) : "";
+    spot.setAttribute("aria-label", `Side bet on ${place}${amount ? `, which has ${money(amount)}` : ""}`);
+    spot.disabled = !(isBetting && layout.isOpen(wager, seat));
+    take.hidden = !(isBetting && amount);
+
+    const keyedSeat = [lastSeat, ...SEATS].find((each) => layout.amount(MAIN, each));
+    const key = seat === keyedSeat ? FIRST_SIDE_BET_KEY + at : "";
+    spot.setAttribute("aria-keyshortcuts", key);
+    take.setAttribute("aria-keyshortcuts", key && `Shift+${key}`);
   }
 
   function drawHand(round, hand) {
@@ -74,7 +108,7 @@ export function setUp(table) {
 
   function drawSeat(round, seat) {
     const here = round?.hands.filter(isAt(seat)) ?? [];
-    const hands = here.filter((hand) => !isInsurance(hand));
+    const hands = here.filter((hand) => hand.cards.length);
     seats[seat].querySelector(".seat-hands").replaceChildren(...hands.map((hand) => drawHand(round, hand)));
     seats[seat].classList.toggle("is-split", hands.length > 1);
     const insurance = here.find(isInsurance);
@@ -110,13 +144,14 @@ export function setUp(table) {
 
   return (round) => {
     const isBetting = table.phase === "betting";
-    if (round) layout.match(round.bet.seats);
+    if (round) layout.match(round.bet);
     const dealer = round?.hands.find((hand) => hand.place === "dealer");
     byId("dealer").replaceChildren(...(dealer ? [drawHand(round, dealer)] : []));
     for (const seat of SEATS) {
       drawSeat(round, seat);
       drawBet(seat, isBetting);
     }
+    for (const sideBet of sideBets) drawSideBet(sideBet, round, isBetting);
     const stake = layout.total;
     byId("chip").disabled = !isBetting;
     byId("deal").disabled = byId("clear").disabled = !stake;
@@ -125,7 +160,11 @@ export function setUp(table) {
     document.querySelector('[data-action="decline"]').firstChild.data = isInsuring ? "No Insurance" : "Play On";
     const inTurn = document.querySelector(".hand[aria-current]");
     if (round) return { prompt: round.turn && question(round), detail: narrate(round), inTurn };
-    const bets = layout.amounts.map((amount, seat) => (amount ? `Seat ${seat + 1}: ${money(amount)}. ` : ""));
+    const spots = [...SEATS.map((seat) => ({ wager: MAIN, seat, place: `seat ${seat + 1}` })), ...sideBets];
+    const bets = spots.map(({ wager, seat, place }) => {
+      const amount = layout.amount(wager, seat);
+      return amount ? `${inWords(place)}: ${money(amount)}. ` : "";
+    });
     return { prompt: bettingPrompt(), detail: bets.join(""), stake };
   };
 }

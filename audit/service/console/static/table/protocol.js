@@ -165,10 +165,10 @@ async function hash(tag, ...parts) {
   return toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", Uint8Array.from(framed))));
 }
 
-/** Enough for a bet, which is one flat table. */
+/** JSON with the keys of every table in order. */
 function canonical(value) {
-  const sortedKeys = value?.constructor === Object ? Object.keys(value).sort() : undefined;
-  return JSON.stringify(value, sortedKeys);
+  const sorted = (table) => Object.fromEntries(Object.keys(table).sort().map((key) => [key, table[key]]));
+  return JSON.stringify(value, (_key, part) => (part?.constructor === Object ? sorted(part) : part));
 }
 
 const utf8 = (text) => new TextEncoder().encode(text);
