@@ -24,23 +24,23 @@ class NotCanonicalError(ValueError):
     """The value or the bytes lie outside the subset."""
 
 
-def encode(value: object) -> bytes:
+def encode(value: object, most_bytes: float = MAX_BYTES) -> bytes:
     """The value's canonical bytes. Raises NotCanonicalError if it lies outside the subset."""
     try:
         require_subset(msgspec.to_builtins(value, builtin_types=_NOT_JSON))
     except TypeError:
         raise NotCanonicalError("it holds a key or a value that JSON has no form for") from None
-    return encode_checked(value)
+    return encode_checked(value, most_bytes)
 
 
-def encode_checked(value: object) -> bytes:
+def encode_checked(value: object, most_bytes: float = MAX_BYTES) -> bytes:
     """The canonical bytes of a value whose types are known to keep it within the subset."""
     try:
         encoded = _ENCODER.encode(value)
     except UnicodeEncodeError:
         raise NotCanonicalError("it holds text that is not valid Unicode") from None
-    if len(encoded) > MAX_BYTES:
-        raise NotCanonicalError(f"it is longer than {MAX_BYTES:,} bytes")
+    if len(encoded) > most_bytes:
+        raise NotCanonicalError(f"it is longer than {most_bytes:,} bytes")
     return encoded
 
 

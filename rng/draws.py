@@ -1,17 +1,19 @@
 """Unbiased whole numbers from a stream of bytes, by rejection.
 
 Words have 16 bits, so uniformity can be proved by trying every word, and rejection happens often
-enough to be tested.
+enough to be tested. A wider range joins several words into one.
 """
 
 import struct
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import chain
 
 from rng.drbg import BLOCK_BYTES
 from rng.errors import GeneratorError
 
-WORD_VALUES = 2**16
+WORD_BITS = 16
+WORD_VALUES: int = 2**WORD_BITS
 _BLOCK_AS_WORDS = struct.Struct(f">{BLOCK_BYTES // 2}H")
 
 
@@ -22,11 +24,26 @@ def words_of(blocks: Iterable[bytes]) -> Iterator[int]:
 
 def below(n: int, words: Iterator[int]) -> int:
     """A number from 0 to n - 1, each equally likely. It always uses at least one word."""
-    if not 1 <= n <= WORD_VALUES:
-        raise ValueError(f"n must be from 1 to {WORD_VALUES}, not {n}.")
+    if n < 1:
+        raise ValueError(f"n must be at least 1, not {n}.")
+    values = WORD_VALUES
+    if n > values:
+        count = words_for(n)
+        values, words = values**count, _joined(words, count)
     # Words from `limit` up would favour the low remainders.
-    limit = WORD_VALUES - WORD_VALUES % n
+    limit = values - values % n
     for word in words:
         if word < limit:
             return word % n
     raise GeneratorError("The round's random stream has run out.")
+
+
+def words_for(n: int) -> int:
+    """The fewest words that together can hold n values."""
+    return max(1, -(-(n - 1).bit_length() // WORD_BITS))
+
+
+def _joined(words: Iterator[int], count: int) -> Iterator[int]:
+    """Each `count` words as one big-endian number."""
+    for group in zip(*[words] * count, strict=False):
+        yield reduce(lambda high, low: high << WORD_BITS | low, group)

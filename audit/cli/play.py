@@ -69,6 +69,7 @@ def play(
     from engine.home import Home
 
     game = load_game(game_name)
+    game.require_dealable()
     wager = chosen_bet(game, bet, hands, coins, wagers or ())
 
     home, console = Home.from_environment(), terminal(stderr=as_json)

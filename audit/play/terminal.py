@@ -11,6 +11,7 @@ from audit.play.client import PlayerClient
 from audit.render.model import Bullets, Section
 from audit.render.model import Document as Page
 from audit.render.terminal import print_document
+from audit.verify.narration import tell, tell_board
 from engine.cards import names_of
 from engine.catalog.game import Game
 from engine.dealer.requests import Reply
@@ -167,6 +168,11 @@ class TerminalTable:
         if reply.turn and reply.turn.dealer_card is None:
             grid.add_row("", " ".join(f" {at + 1}  " for at in range(len(reply.turn.cards))))
         self._console.print(grid)
+        for board in reply.boards:
+            self._console.print(Text("\n".join(tell_board(board, reply.currency))))
+        # Such as a side bet, or a bet on a spin: it has a result, but no cards of its own.
+        for place in [each for each in results if each not in {hand.place for hand in reply.hands}]:
+            self._console.print(Text(tell(results[place], reply.currency)))
         if Peeked(blackjack=False) in events:
             self._console.print("  The dealer has checked: no blackjack.", style="dim")
 

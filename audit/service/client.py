@@ -38,6 +38,7 @@ _KEY_TYPE = "application/vnd.cutcard.key+json"
 _MAX_REPLY_BYTES = 8 * 2**20
 _WORTH_REPEATING = (429, 500, 502, 503, 504)
 _ENDINGS = {"close": "closed", "void": "void", "frozen": "frozen"}
+_VERSIONS = (1, 2)  # of records
 _TYPES = ("genesis", "key", "rules", "open", "deal", "action", *_ENDINGS)
 _ORDER = "open( void| frozen| deal( action)*( close| frozen)?)?"
 
@@ -451,12 +452,9 @@ def _check_round(texts: list[str], records: list[dict[str, Any]]) -> None:
         raise ReceiptError("The round's ID does not follow from the commitment.")
     hashes = [None, *(_leaf(text).hex() for text in texts)]
     for seq, record in enumerate(records):
-        if (record["v"], record["round"], record["seq"], record["prev"]) != (
-            1,
-            round_id,
-            seq,
-            hashes[seq],
-        ):
+        if record["v"] not in _VERSIONS:
+            raise ReceiptError(f"Step {seq} is of a later format; copy the newer client.")
+        if (record["round"], record["seq"], record["prev"]) != (round_id, seq, hashes[seq]):
             raise ReceiptError(f"Step {seq} does not follow from the one before.")
     if not _are(_ORDER, records):
         raise ReceiptError("The steps are not in an order that the protocol allows.")
@@ -491,7 +489,7 @@ def _movements(
     opened = {each["round"]: each for each in (*earlier, *records) if each["type"] == "open"}
     movements = []
     for position, record in enumerate(records, start):
-        if record["v"] != 1 or record["type"] not in _TYPES:
+        if record["v"] not in _VERSIONS or record["type"] not in _TYPES:
             raise ReceiptError(f"Record {position} is of a later format; copy the newer client.")
         if money := _money(record):
             opening = opened[record["round"]]

@@ -1,6 +1,17 @@
-"""Events and actions in words."""
+"""Events and boards in words."""
 
-from engine.games.events import Dealt, Event, FaceDown, Peeked, Revealed, Settled, Split, Staked
+from engine.games.contract import Board
+from engine.games.events import (
+    Dealt,
+    Drew,
+    Event,
+    FaceDown,
+    Peeked,
+    Revealed,
+    Settled,
+    Split,
+    Staked,
+)
 from engine.money import format_money
 
 
@@ -19,6 +30,19 @@ def tell(event: Event, currency: str) -> str:
             return f"dealer checks: {'blackjack' if event.blackjack else 'no blackjack'}"
         case Split():
             return f"{event.hand} is split, making {event.into}"
+        case Drew():
+            return f"{event.what} drawn: {event.numbers}"
         case Settled():
             staked, paid = (format_money(each, currency) for each in (event.staked, event.paid))
             return f"{event.on}: {event.outcome.replace('_', ' ')}; staked {staked}, paid {paid}"
+
+
+def tell_board(board: Board, currency: str) -> list[str]:
+    """A board as lines of text: its title, its tiles in even columns, and each win."""
+    width = max(len(label) for row in board.rows for label in row)
+    rows = [" ".join(label.ljust(width) for label in row).rstrip() for row in board.rows]
+    wins = [
+        win.words + (f": pays {format_money(win.paid, currency)}" if win.paid else "")
+        for win in board.wins
+    ]
+    return [f"{board.title}:", *(f"  {line}" for line in (*rows, *wins))]

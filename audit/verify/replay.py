@@ -121,9 +121,19 @@ class Replay:
         return self.steps[-1].state if self.steps else None
 
     @property
+    def has_cards(self) -> bool:
+        """Whether the game is played with cards, as far as is known."""
+        return self.game is None or self.game.rules.draws[0].is_cards
+
+    @property
+    def draws(self) -> tuple[int, ...]:
+        """Every number drawn, in order, as it was recomputed from the seeds."""
+        return self.state.drawn if self.state else ()
+
+    @property
     def cards(self) -> tuple[str, ...]:
         """Every card drawn, in order. For an unfinished round, those that the player saw."""
-        if self.state:
+        if self.state and self.has_cards:
             return names_of(self.state.drawn)
         dealt = [event for step in self.steps for event in step.events if isinstance(event, Dealt)]
         return tuple(card for event in dealt for card in event.cards.split())

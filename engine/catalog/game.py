@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
+from math import inf
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
@@ -17,6 +19,7 @@ from engine.schema import StrictModel, quoted, suggestion
 from rng.commitments import rules_digest
 
 MAX_BET = 10**12
+MAX_DOCUMENT_BYTES = 65_000  # which leaves room for the rest of its record
 # An assumption that begins so records part of a paytable that the game file lacks. A key of its
 # own would be refused by older releases; this way they print it.
 OMISSION = "Left out of the paytable:"
@@ -133,12 +136,21 @@ class Game:
     @cached_property
     def digest(self) -> bytes:
         """The hash of `document`, by which a round names its rules."""
-        return rules_digest(canonical.encode(self.document))
+        return _digest_of(self.document)
 
     @cached_property
     def math_digest(self) -> bytes:
         """The hash of `math_document`, which games that differ only in ID or table terms share."""
-        return rules_digest(canonical.encode(self.math_document))
+        return _digest_of(self.math_document)
+
+    def require_dealable(self) -> None:
+        """Raise InputError unless the rules fit in a record, as they must for rounds to be logged."""
+        size = len(canonical.encode(self.document, most_bytes=inf))
+        if size > MAX_DOCUMENT_BYTES:
+            raise InputError(
+                f"{self.id} is too large to be dealt: its rules take {size:,} bytes, and a record "
+                f"of the log holds {MAX_DOCUMENT_BYTES:,}. It can still be analysed and simulated."
+            )
 
     @property
     def usual_wager(self) -> str:
@@ -203,6 +215,12 @@ class Game:
     def deal(self, bet: Bet, chance: Chance) -> Round:
         """The round as it stands at the player's first decision, or over if there is none."""
         return self.family.deal(self.rules, bet, chance)
+
+
+def _digest_of(document: Document) -> bytes:
+    encoded = canonical.encode(document, most_bytes=inf)
+    # A hash's frame cannot hold more. No document is a bare hash, so the two cannot be confused.
+    return rules_digest(sha256(encoded).digest() if len(encoded) > canonical.MAX_BYTES else encoded)
 
 
 def game_from_document(document: Document) -> Game:

@@ -119,6 +119,7 @@ class Dealer:
 
     def offer(self, game: Game) -> str:
         """Log the game's rules if they are new, and return the digest that rounds name them by."""
+        game.require_dealable()
         digest = game.digest.hex()
         with self.database.writing() as log:
             log.lock([digest])

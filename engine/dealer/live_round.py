@@ -251,4 +251,5 @@ class LiveRound:
             turn=state.turn if state and status == "open" else None,
             staked=summary.staked,
             paid=summary.paid,
+            boards=state.boards() if state else (),
         )

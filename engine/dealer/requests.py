@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, convert
 from msgspec.structs import asdict, fields
 
 from engine.errors import InputError
-from engine.games.contract import HandView, Turn
+from engine.games.contract import Board, HandView, Turn
 from engine.ledger.records import Hex16, Hex32, Label, Mode, Open, SeedMaker, Status
 from engine.ledger.signing import Entry
 from engine.schema import quoted
@@ -86,3 +86,4 @@ class Reply(Struct, frozen=True):
     turn: Turn | None
     staked: int
     paid: int
+    boards: tuple[Board, ...] = ()

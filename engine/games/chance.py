@@ -40,6 +40,7 @@ class Draw:
     values: int  # they are numbered from 0
     copies: int | None = None  # of each value in a shoe; None if each draw is from all the values
     is_cards: bool = False  # then each value from 52 on is a joker
+    each_round: int | None = None  # how many every round starts by drawing; None if that varies
 
     @cached_property
     def items(self) -> bytes:

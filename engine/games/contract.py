@@ -1,7 +1,7 @@
 """What every family of games offers. Code outside a family's folder knows only this."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, Literal, Protocol, Self, TypeAlias
 
 from msgspec import Struct
 
@@ -34,10 +34,32 @@ class HandView(Struct, frozen=True):
     stake: int
 
 
+class Win(Struct, frozen=True):
+    """Something on a board that won."""
+
+    words: str  # "line 3, 4 of BELL"
+    tiles: tuple[tuple[int, int], ...]  # the row and the column of each, from 0
+    paid: int
+
+
+class Board(Struct, frozen=True):
+    """What a round shows that is not cards: a slot's window, a pocket or the balls drawn."""
+
+    title: str
+    rows: tuple[tuple[str, ...], ...]  # the label of each tile
+    wins: tuple[Win, ...] = ()
+    colour: Literal["plain", "red", "black", "green"] = "plain"
+
+    @property
+    def marked(self) -> frozenset[tuple[int, int]]:
+        """The tiles that are part of some win."""
+        return frozenset(tile for win in self.wins for tile in win.tiles)
+
+
 class Round(Protocol):
     """One moment of a round. It never changes: an action gives a new one.
 
-    The player may see `turn`, `view()` and `events`. `drawn` holds hidden cards too.
+    The player may see `turn`, `view()`, `boards()` and `events`. `drawn` holds hidden cards too.
     """
 
     @property
@@ -57,8 +79,8 @@ class Round(Protocol):
         """Once the round is over: for each of the bet's stakes, how all that came of it ended."""
 
     @property
-    def drawn(self) -> tuple[Card, ...]:
-        """Every card drawn so far, in order, including hidden ones."""
+    def drawn(self) -> tuple[int, ...]:
+        """Every card or number drawn so far, in order, including hidden ones."""
 
     @property
     def staked(self) -> int:
@@ -68,8 +90,13 @@ class Round(Protocol):
     def paid(self) -> int:
         """The total paid, including stakes returned. It is 0 until the round is over."""
 
-    def view(self) -> tuple[HandView, ...]:
-        """The hands as the player may see them now."""
+    @property
+    def view(self) -> Callable[[], tuple[HandView, ...]]:
+        """Gives the hands of cards as the player may see them now."""
+
+    @property
+    def boards(self) -> Callable[[], tuple[Board, ...]]:
+        """Gives what else the player sees now."""
 
     def act(self, action: str, chance: Chance) -> Self:
         """The round after an action. One that `turn` does not offer raises IllegalActionError."""

@@ -1,10 +1,11 @@
 """What a player is shown. Events are logged, so their fields are part of the record format.
 
 A place is "dealer", "seat 1", "seat 1b" (split from it), "seat 1 insurance", "player" or "hand 3".
-Cards are written with spaces between them.
+Cards and numbers are written with spaces between them.
 """
 
-from typing import ClassVar, TypeAlias
+from collections.abc import Iterable
+from typing import ClassVar, Self, TypeAlias
 
 from msgspec import Struct
 
@@ -64,4 +65,17 @@ class Settled(_Event, frozen=True, tag="settled"):
     paid: Amount  # includes any stake returned
 
 
-Event: TypeAlias = Dealt | FaceDown | Revealed | Peeked | Split | Staked | Settled
+class Drew(_Event, frozen=True, tag="drew"):
+    """Numbers are drawn: a pocket, the balls, a ticket, or a stop for each reel."""
+
+    since: ClassVar[int] = 2
+
+    what: str  # such as "pocket" or "stops of free spin 3"
+    numbers: str  # as text, since a ticket's number may be too large for an integer of the log
+
+    @classmethod
+    def of(cls, what: str, numbers: Iterable[int]) -> Self:
+        return cls(what, " ".join(map(str, numbers)))
+
+
+Event: TypeAlias = Dealt | FaceDown | Revealed | Peeked | Split | Staked | Settled | Drew

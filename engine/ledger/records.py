@@ -19,7 +19,7 @@ from engine.canonical import Count
 from engine.errors import UnsupportedError
 from engine.games.events import Event
 
-NEWEST_VERSION = 1
+NEWEST_VERSION = 2
 LATEST_TIME = 253_370_764_800_000  # the start of the year 9999
 
 Hex16 = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z", description="32 lower-case hex digits")]

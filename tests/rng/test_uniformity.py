@@ -43,9 +43,30 @@ def test_a_draw_from_one_uses_a_word():
     assert (below(1, words), next(words)) == (0, 8)
 
 
-@pytest.mark.parametrize("n", [0, -1, WORD_VALUES + 1])
+@pytest.mark.parametrize(
+    ("n", "words", "drawn"),
+    [
+        (2**16, [5], 5),
+        (2**16 + 1, [1, 0], 2**16),
+        (2**16 + 1, [65535, 65535, 0, 9], 9),  # the one pair that is rejected
+        (2**32, [0x1234, 0x5678], 0x12345678),
+        (2**32 + 1, [0, 1, 2], 2**16 + 2),
+        (3 * 2**62, [0xC000, 0, 0, 0, 0xBFFF, 0xFFFF, 0xFFFF, 0xFFFF], 3 * 2**62 - 1),
+    ],
+)
+def test_a_wide_range_joins_the_fewest_words_and_rejects_them_together(n, words, drawn):
+    stream = iter([*words, 77])
+    assert (below(n, stream), next(stream)) == (drawn, 77)
+
+
+def test_half_a_joined_word_is_not_used():
+    with pytest.raises(GeneratorError, match="run out"):
+        below(2**20, iter([3]))
+
+
+@pytest.mark.parametrize("n", [0, -1])
 def test_below_refuses_an_impossible_range(n):
-    with pytest.raises(ValueError, match="from 1 to 65536"):
+    with pytest.raises(ValueError, match="at least 1"):
         below(n, iter([0]))
 
 

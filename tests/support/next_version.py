@@ -1,4 +1,4 @@
-"""A trial version 2 of records, added as a release would add a real one.
+"""A trial version 3 of records, added as a release would add a real one.
 
 A trial version 3 of video poker has one new rule, `announce_deal`, which shows a new kind of event.
 """
@@ -21,7 +21,7 @@ from tests.support.games import game_with
 
 
 class Announced(FaceDown, frozen=True, tag="announced"):
-    since: ClassVar[int] = 2
+    since: ClassVar[int] = 3
 
 
 class _WiderDeal(records.Deal, frozen=True, kw_only=True, tag="deal"):
@@ -72,7 +72,7 @@ def add_next_version(monkeypatch):
     key = ("video-poker", 3)
     monkeypatch.setitem(families.FAMILIES, key, Family(*key, _Sections, _make_rules, _deal))
     monkeypatch.setitem(analysers._MODULES, key, analysers._MODULES["video-poker", 1])
-    monkeypatch.setattr(records, "NEWEST_VERSION", 2)
+    monkeypatch.setattr(records, "NEWEST_VERSION", 3)
     monkeypatch.setattr(records, "_DECODER", _Decoder())
 
 

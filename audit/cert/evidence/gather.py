@@ -43,7 +43,9 @@ class Evidence:
     def __init__(self, game: Game, terms: Terms, workers: Workers, progress: Progress) -> None:
         self.game, self.terms, self.variant = game, terms, Variant(game)
         self._workers, self._progress = workers, progress
-        table_bet(game, self.hands)  # refused now, and not after minutes of work
+        # Both are refused now, and not after minutes of work.
+        game.require_dealable()
+        table_bet(game, self.hands)
         self.math = self.variant.analyse()
         self.rng_runs: list[Run[list[Reading]]] = []
         self.engine_runs: list[Run[CrossCheck]] = []

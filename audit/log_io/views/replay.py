@@ -7,7 +7,7 @@ from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Ta
 from audit.render.verdicts import banner, checks_table
 from audit.verdict import Verdict
 from audit.verify.dating import UNCHECKED, Dating
-from audit.verify.narration import tell
+from audit.verify.narration import tell, tell_board
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
 from engine.games.events import Settled
@@ -67,6 +67,7 @@ def replay_json(replay: Replay, limits: str | None = None) -> dict[str, object]:
         "server_seed": replay.server_seed,
         "client_seed": replay.client_seed,
         "cards": replay.cards,
+        **({} if replay.has_cards else {"draws": replay.draws}),
         "staked": staked,
         "paid": paid,
         "steps": [
@@ -150,7 +151,7 @@ def tell_step(step: ReplayedStep, currency: str) -> list[str]:
     record = step.record
     match record:
         case Open():
-            heading = f"Bet of {format_money(record.staked, currency)} accepted, cards unknown"
+            heading = f"Bet of {format_money(record.staked, currency)} accepted, outcome unknown"
         case Deal():
             heading = "Deal"
         case Action():
@@ -158,7 +159,7 @@ def tell_step(step: ReplayedStep, currency: str) -> list[str]:
             where = f" for {step.turn.place}" if step.turn else ""
             heading = f"{who} chooses {record.action}{where}"
         case Close():
-            heading = "Showdown"
+            heading = "Result" if step.state and step.state.boards() else "Showdown"
         case Void():
             heading = f"Voided at its deadline; {format_money(record.paid, currency)} refunded"
         case _:
@@ -171,6 +172,8 @@ def tell_step(step: ReplayedStep, currency: str) -> list[str]:
         elif step.turn:
             hands = [hand for hand in hands if any(hand.place in line for line in lines)]
         lines += [f"{hand.place} has {' '.join(hand.cards)} ({hand.reading})" for hand in hands]
+    if step.state and isinstance(record, Close):
+        lines += [line for board in step.state.boards() for line in tell_board(board, currency)]
     lines += [tell(event, currency) for event in step.events if isinstance(event, Settled)]
     return [heading, *lines]
 

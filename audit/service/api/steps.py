@@ -30,6 +30,23 @@ class Hand(BaseModel):
     stake: int
 
 
+class Win(BaseModel):
+    """Something on a board that won, such as a line of a slot."""
+
+    words: str
+    tiles: list[tuple[int, int]] = Field(description="The row and the column of each, from 0")
+    paid: int
+
+
+class Board(BaseModel):
+    """What a round shows that is not cards: a slot's window, a pocket or the balls drawn."""
+
+    title: str
+    rows: list[list[str]]
+    wins: list[Win]
+    colour: str
+
+
 class Choice(BaseModel):
     """The decision that the round is waiting for."""
 
@@ -55,6 +72,7 @@ class Step(BaseModel):
     status: Status
     next_seq: int = Field(description="What the next action must name")
     hands: list[Hand]
+    boards: list[Board] = Field(description="Empty in a game of cards")
     turn: Choice | None = Field(description="Null before the deal, and once the round is over")
     staked: int = Field(description="In the whole round so far")
     paid: int
@@ -72,6 +90,7 @@ class Step(BaseModel):
             status=reply.status,
             next_seq=reply.next_seq,
             hands=[Hand(**msgspec.structs.asdict(hand)) for hand in reply.hands],
+            boards=msgspec.to_builtins(reply.boards),
             turn=Choice.of(turn) if turn else None,
             staked=reply.staked,
             paid=reply.paid,

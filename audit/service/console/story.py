@@ -11,7 +11,7 @@ from audit.verify.narration import tell
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
 from engine.cards import names_of
-from engine.games.contract import HIDDEN_CARD, HandView
+from engine.games.contract import HIDDEN_CARD, Board, HandView
 from engine.games.events import Dealt, Event, FaceDown, Revealed, Settled, Split, Staked
 from engine.ledger.records import Action, Close, Deal, RoundRecord
 
@@ -30,6 +30,7 @@ class Scene(NamedTuple):
     heading: str
     lines: list[Caption]
     hands: Sequence[HandView]
+    boards: Sequence[Board]
     acting: str | None  # the place whose choice this was
     held: list[int]  # positions in that hand, from 1
     settled: list[Settled]
@@ -51,6 +52,7 @@ def scenes_of(replay: Replay, currency: str) -> list[Scene]:
                 _heading(step, held, currency),
                 _lines(told, currency),
                 _hands(step, logged, is_hold=held is not None),
+                step.state.boards() if step.state and isinstance(step.record, Close) else (),
                 step.turn.place if step.turn else None,
                 held or [],
                 [event for event in step.events if isinstance(event, Settled)],
@@ -126,6 +128,8 @@ def hands_after(events: Iterable[Event]) -> list[HandView]:
             case Split():
                 pair = cards.get(event.hand, [])
                 cards[event.hand], cards[event.into] = pair[:1], pair[1:]
+    if not cards:
+        return []
     places = sorted(cards | stakes, key=lambda place: (place in stakes, place))
     return [
         HandView(place, tuple(cards.get(place, ())), "", stakes.get(place, 0)) for place in places

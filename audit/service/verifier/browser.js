@@ -29,5 +29,5 @@ async function exampleCards() {
   const run = (first, length) => toHex(Uint8Array.from({ length }, (_, at) => first + at));
   const [serverSeed, clientSeed] = [run(0, 64), run(64, 32)];
   const round = await roundId("example.com/log", await clientCommitment(clientSeed));
-  return (await Shoe.of({ serverSeed, round, clientSeed }, 1).deal(8)).join(" ");
+  return (await Shoe.ofCards(Stream.of({ serverSeed, round, clientSeed }), 1).deal(8)).join(" ");
 }

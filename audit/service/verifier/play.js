@@ -9,10 +9,20 @@ class Table {
     this.begin();
   }
 
-  shoe(decks, jokers = 0) {
+  /** The round's one stream of random words. */
+  get stream() {
     const [{ round }, { client_seed: clientSeed }] = this.steps;
     const serverSeed = this.steps.at(-1).server_seed;
-    return Shoe.of({ serverSeed, round, clientSeed }, decks, jokers);
+    return (this.words ??= Stream.of({ serverSeed, round, clientSeed }));
+  }
+
+  shoe(decks, jokers = 0) {
+    return Shoe.ofCards(this.stream, decks, jokers);
+  }
+
+  /** Shows numbers that have been drawn from the stream. */
+  drew(what, numbers) {
+    this.show({ event: "drew", what, numbers: numbers.join(" ") });
   }
 
   show(event) {
@@ -81,6 +91,7 @@ const EVENT_TEXTS = {
   peeked: ({ blackjack }) => `dealer peeks: ${blackjack ? "blackjack" : "no blackjack"}`,
   split: ({ hand, into }) => `${hand} splits into ${into}`,
   revealed: ({ by, cards }) => `${by} turns up ${cards}`,
+  drew: ({ what, numbers }) => `${what} drawn: ${numbers}`,
   settled: ({ on, outcome, staked, paid }, money) =>
     `${on}: ${outcome.replaceAll("_", " ")}; staked ${money(staked)}, paid ${money(paid)}`,
 };

@@ -22,6 +22,7 @@ const EVENTS_BY_VERSION = [
     revealed: { by: TEXT, cards: TEXT },
     settled: { on: TEXT, outcome: TEXT, staked: COUNT, paid: COUNT },
   },
+  { drew: { what: TEXT, numbers: TEXT } },
 ];
 const EVENT = Form.tagged("event", Object.assign({}, ...EVENTS_BY_VERSION));
 const SHOWN = Form.list(EVENT, 0, MOST_RECORD_BYTES);

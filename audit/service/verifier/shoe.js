@@ -1,7 +1,7 @@
-// From seeds to commitments and cards.
+// From seeds to commitments, numbers and cards.
 
 const STREAM_BYTES = 65536;
-const WORDS = 65536;
+const WORDS = 65536n;
 const CARD_NAMES = [
   ...[..."23456789TJQKA"].flatMap((rank) => [..."cdhs"].map((suit) => rank + suit)),
   "Jk",
@@ -48,53 +48,74 @@ async function* drbgWords(entropy, nonce, personalization) {
   }
 }
 
-class Shoe {
-  constructor(words, cards, dealt) {
+class Stream {
+  constructor(words) {
     this.words = words;
-    this.cards = cards;
+  }
+
+  static of({ serverSeed, round, clientSeed }) {
+    const seed = fromHex(serverSeed);
+    const personalization = framed("cards", fromHex(round), fromHex(clientSeed));
+    return new Stream(drbgWords(seed.slice(0, 48), seed.slice(48), personalization));
+  }
+
+  /** A number from 0 to bound - 1. It is a BigInt if the bound is one. */
+  async below(bound) {
+    const wanted = BigInt(bound);
+    for (;;) {
+      let [drawn, values] = [0n, 1n];
+      do {
+        const { value: word, done } = await this.words.next();
+        if (done) throw new CannotTell("The generator's stream ran out.");
+        [drawn, values] = [drawn * WORDS + BigInt(word), values * WORDS];
+      } while (values < wanted);
+      if (drawn >= values - (values % wanted)) continue;
+      return typeof bound === "bigint" ? drawn % wanted : Number(drawn % wanted);
+    }
+  }
+}
+
+class Shoe {
+  constructor(stream, items, dealt = 0) {
+    this.stream = stream;
+    this.items = items;
     this.dealt = dealt;
   }
 
-  static of({ serverSeed, round, clientSeed }, decks, jokers = 0) {
-    const seed = fromHex(serverSeed);
-    const personalization = framed("cards", fromHex(round), fromHex(clientSeed));
+  static ofCards(stream, decks, jokers = 0) {
     const cards = Array.from({ length: 52 * decks }, (_, at) => at % 52);
     cards.push(...Array(jokers).fill(52));
-    return new Shoe(drbgWords(seed.slice(0, 48), seed.slice(48), personalization), cards, 0);
+    return new Shoe(
+      stream,
+      cards.map((card) => CARD_NAMES[card]),
+    );
   }
 
-  /** A copy of the cards as they lie, which goes on with the same stream. */
+  /** A copy of the items as they lie, which goes on with the same stream. */
   fork() {
-    return new Shoe(this.words, [...this.cards], this.dealt);
+    return new Shoe(this.stream, [...this.items], this.dealt);
   }
 
-  /** The names of the next cards. */
+  /** The next items, such as the names of cards. */
   async deal(count) {
-    const { cards, dealt: start } = this;
-    demand(start + count <= cards.length, "The log deals more cards than the shoe holds.");
+    const { items, dealt: start } = this;
+    demand(start + count <= items.length, "The log deals more cards than the shoe holds.");
     for (let at = start; at < start + count; at++) {
-      const other = at + (await this.below(cards.length - at));
-      [cards[at], cards[other]] = [cards[other], cards[at]];
+      const other = at + (await this.stream.below(items.length - at));
+      [items[at], items[other]] = [items[other], items[at]];
     }
     this.dealt += count;
-    return cards.slice(start, this.dealt).map((card) => CARD_NAMES[card]);
+    return items.slice(start, this.dealt);
   }
 
-  /** Deals the same cards from the same stream, unshuffled, and puts each one back. */
+  /** Deals the same items from the same stream, unshuffled, and puts each one back. */
   withReplacement() {
+    const { items, stream } = this;
     const deal = async (count) => {
       const drawn = [];
-      while (drawn.length < count) drawn.push(this.cards[await this.below(this.cards.length)]);
-      return drawn.map((card) => CARD_NAMES[card]);
+      while (drawn.length < count) drawn.push(items[await stream.below(items.length)]);
+      return drawn;
     };
     return { deal };
-  }
-
-  async below(bound) {
-    for (;;) {
-      const { value: word, done } = await this.words.next();
-      if (done) throw new CannotTell("The generator's stream ran out.");
-      if (word < WORDS - (WORDS % bound)) return word % bound;
-    }
   }
 }

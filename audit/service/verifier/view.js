@@ -74,8 +74,8 @@ function passText(steps) {
   return statusOf(steps) === "void"
     ? "The round was voided at or after its deadline, never dealt, and logged as refunded in full."
     : `The player staked ${money(staked)} and was paid ${money(paid)}, as the rules require. ` +
-        "The cards follow from the committed seeds, each choice was allowed, and the records " +
-        "are signed under your root key.";
+        "What was drawn follows from the committed seeds, each choice was allowed, and the " +
+        "records are signed under your root key.";
 }
 
 /** Anyone can edit a bundle, so a failure is the dealer's only if the dealer signed it. */
@@ -91,7 +91,8 @@ function detailViews(report) {
   const { steps, game, played } = report.known;
   return [
     "choices" in report.known && paysView(played.at(-1), moneyOf(steps)),
-    played.length > 0 && cardsView(played),
+    cardsView(played),
+    numbersView(played),
     steps && roundView(report),
     checksView(report.checks),
     steps && stepsView(steps),
@@ -177,7 +178,20 @@ function cardsView(played) {
       ];
     }),
   );
-  return sectionOf("cards", "Cards", tableOf(["To", ...COMPARED], rows));
+  return rows.length > 0 && sectionOf("cards", "Cards", tableOf(["To", ...COMPARED], rows));
+}
+
+function numbersView(played) {
+  const rows = played.flatMap((moment) =>
+    sideBySide(eventsOf(moment.step, "drew"), eventsOf(moment, "drew")).map(([logged, derived]) => [
+      (derived ?? logged).what,
+      logged?.numbers ?? "none",
+      derived?.numbers ?? "none",
+      resultView(isSameEvent(logged, derived)),
+    ]),
+  );
+  const table = tableOf(["Drawn", ...COMPARED], rows);
+  return rows.length > 0 && sectionOf("numbers", "Numbers drawn", table);
 }
 
 function handView(names, others) {

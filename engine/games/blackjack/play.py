@@ -91,6 +91,9 @@ class BlackjackRound(Struct, frozen=True):
     def stand_pat(self) -> str:
         return DECLINE if self.turn and DECLINE in self.turn.actions else STAND
 
+    def boards(self) -> tuple[()]:
+        return ()
+
     def view(self) -> tuple[HandView, ...]:
         face_up = self.dealer[:1] if self.turn else self.dealer
         face_down = (HIDDEN_CARD,) * (len(self.dealer) - len(face_up))

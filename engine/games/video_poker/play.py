@@ -92,6 +92,9 @@ class PokerRound(Struct, frozen=True):
             for hand, result in zip(self.hands, self.showdown, strict=True)
         )
 
+    def boards(self) -> tuple[()]:
+        return ()
+
     def _view_of(self, place: str, hand: tuple[Card, ...], stake: int) -> HandView:
         reading = self._settle(place, hand).outcome.replace("_", " ")
         return HandView(place, names_of(hand), reading, stake)

@@ -40,7 +40,7 @@ def test_a_game_that_uses_nothing_new_keeps_its_version_and_digest(game, general
 def test_only_the_records_that_need_it_have_the_newer_version(next_version, casino):
     old, new = play_both_versions(casino)
     assert [record.v for record in casino.records(old)] == [1, 1, 1, 1]
-    assert [record.v for record in casino.records(new)] == [1, 2, 1, 1]
+    assert [record.v for record in casino.records(new)] == [1, 3, 1, 1]
 
 
 @pytest.mark.slow

@@ -136,7 +136,7 @@ def test_the_reference_derivations(tab, test_data):
         const { origin, server_seed: serverSeed, client_seed: clientSeed, rules_digest } = given;
         const client_commitment = await clientCommitment(clientSeed);
         const round = await roundId(origin, client_commitment);
-        const shoe = (decks) => Shoe.of({ serverSeed, round, clientSeed }, decks);
+        const shoe = (decks) => Shoe.ofCards(Stream.of({ serverSeed, round, clientSeed }), decks);
         const deck = shoe(1), poker = await deck.deal(5);
         for (let hand = 0; hand < 5; hand++) poker.push(...await deck.fork().deal(3));
         return {

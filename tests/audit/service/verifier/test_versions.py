@@ -49,7 +49,7 @@ def test_the_page_passes_real_rounds_of_version_2_of_blackjack(tab, casino):
     assert verdicts(tab, casino, [bundle_of(casino, reply) for reply in replies]) == ["pass"] * 2
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_record_in_the_wrong_version_fails(next_page, casino, replies, monkeypatch, version):
     forger, steps = Forger(casino), casino.records(replies[-1])
     other_rules = casino.records(replies[0])[0].rules_digest.encode(), b'"blackjack"'
