@@ -144,7 +144,7 @@ class Game:
         return _digest_of(self.math_document)
 
     def require_dealable(self) -> None:
-        """Raise InputError unless the rules fit in a record, as they must for rounds to be logged."""
+        """Raise InputError unless the rules fit in a record of the log."""
         size = len(canonical.encode(self.document, most_bytes=inf))
         if size > MAX_DOCUMENT_BYTES:
             raise InputError(

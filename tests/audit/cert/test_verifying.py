@@ -123,7 +123,7 @@ def test_a_newer_version_cannot_be_judged(verify, folder, good):
 def test_only_a_newer_report_may_have_a_newer_key(verify, folder, good, version, code):
     with forging(folder, good) as (signed, _results):
         signed["predicateType"] = f"urn:cutcard:evidence-report:v{version}"
-        signed["predicate"]["key"] = signed["predicate"]["key"].replace('"v":1', '"v":2')
+        signed["predicate"]["key"] = signed["predicate"]["key"].replace('"v":1', '"v":99')
     assert verify().code == code
 
 

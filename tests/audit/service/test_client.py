@@ -247,7 +247,7 @@ def adding(**fields):
         ("/rounds", setting(0, rules_digest="0" * 64), "other than was asked"),
         ("/rounds", setting(0, round="0" * 32), "ID does not follow"),
         ("/rounds", setting(0, staked=-500), "negative"),
-        ("/rounds", setting(0, v=2), "Step 0 does not follow"),
+        ("/rounds", setting(0, v=99), "Step 0 is of a later format"),
         ("/deal", setting(0, prev="0" * 64), "Step 1 does not follow"),
         ("/deal", setting(0, client_seed="0" * 64), "client seed is not"),
         ("/deal", adding(type="action", by="player", staked=500), "other than was asked"),

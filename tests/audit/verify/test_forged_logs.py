@@ -200,7 +200,7 @@ def test_a_players_receipt_must_be_the_dealers_and_for_a_step(log):
     assert found(dealer, close) == ""
     assert found(STRANGER, close).startswith("fail, player's receipts: A player's receipt was not")
     assert "is not for a step of a round" in found(dealer, log.context[0].body)
-    newer = records.encode(replace(records.decode(close), v=2))
+    newer = records.encode(replace(records.decode(close), v=99))
     assert found(dealer, newer).startswith("insufficient, player's receipts")
 
 

@@ -160,7 +160,7 @@ def test_a_frozen_round_cannot_be_judged(casino):
 
 
 def test_a_newer_record_cannot_be_judged(casino, doubled):
-    forge_step(casino, doubled, 3, v=2)
+    forge_step(casino, doubled, 3, v=99)
     assert casino.replay(doubled).verdict == "insufficient"
 
 

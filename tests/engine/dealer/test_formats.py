@@ -43,7 +43,7 @@ def test_only_canonical_bytes_are_a_record(casino, old, new):
         records.decode(body.replace(old, new))
 
 
-@pytest.mark.parametrize(("old", "new"), [(b'"v":1', b'"v":2'), (b'"open"', b'"reopen"')])
+@pytest.mark.parametrize(("old", "new"), [(b'"v":1', b'"v":99'), (b'"open"', b'"reopen"')])
 def test_a_newer_record_is_unsupported_rather_than_wrong(casino, old, new):
     with pytest.raises(UnsupportedError, match="upgrade"):
         records.decode(casino.open().entries[0].body.replace(old, new))

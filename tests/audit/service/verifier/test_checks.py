@@ -319,7 +319,7 @@ def test_each_other_check_catches_its_own_forgery(judge, casino):
     assert caught_by == [("fail", title) for title, _bundle in forgeries]
 
     newer = [
-        with_close(entries[-1].body.replace(b'"v":1', b'"v":2')),
+        with_close(entries[-1].body.replace(b'"v":1', b'"v":99')),
         with_close(entries[-1].body.replace(b'"close"', b'"constructor"')),
         with_key(STRANGER, "report", algorithm="ml-dsa"),
     ]
