@@ -84,7 +84,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Test our own shuffle of 1, 5 and 8 decks, with one verdict."""
-    from audit.randomness.own_generator import measure_shuffles
+    from audit.randomness.own_draws import measure_draws
     from audit.randomness.view import RngReport
     from audit.simulate.cluster import workers_for
     from audit.simulate.seeds import run_seed_from
@@ -98,7 +98,7 @@ def check(
     with workers_for(workers, cluster) as pool:
         for decks in DECKS_CHECKED:
             with progress(f"Shuffling {decks}-deck shoes", shuffles) as advance:
-                readings += measure_shuffles(run_seed, card_draw(decks), shuffles, pool, advance)
+                readings += measure_draws(run_seed, (card_draw(decks),), shuffles, pool, advance)
     scope: dict[str, str | int] = {"seed": run_seed.hex(), "shuffles": shuffles}
     scope["build"] = build_digest()
     judgement = Judgement(tuple(readings), confidence)

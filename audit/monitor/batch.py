@@ -15,9 +15,9 @@ from audit.monitor.players import Players
 from audit.monitor.signed_tree import is_covered
 from audit.monitor.tally import Counted, Tally, exact_sum
 from audit.monitor.theory import appraiser_of
-from audit.randomness.own_generator import draw_battery, first_values
+from audit.randomness.own_draws import DrawSample, draw_sample
 from audit.rtp.appraisal import Played
-from audit.stats.battery import Battery, Tallies
+from audit.stats.battery import Tallies
 from audit.verify.bundles import RoundEvidence
 from audit.verify.log.result import Finding
 from audit.verify.receipts import check_own_receipt
@@ -30,8 +30,7 @@ from engine.ledger.signing import Entry
 from engine.ledger.summary import RoundSummary
 from rng.seeds import round_chance
 
-# How many cards a round uses depends on what they are, so a fixed number is tested instead.
-PREFIX_CARDS = 10
+_PREFIX_CARDS = 10
 _FINDINGS_KEPT = 20
 
 
@@ -91,8 +90,8 @@ class _Finished(NamedTuple):
     prefix: list[int]
 
 
-def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
-    """Replay a packed `AppraisalBatch`; return its findings and the tallies of its cards."""
+def examine_batch(packed: bytes) -> tuple[Findings, list[Tallies]]:
+    """Replay a packed `AppraisalBatch`; return its findings and the tallies of its draws."""
     batch = msgpack.decode(packed, type=AppraisalBatch)
     game, examples, finished = logged_game(batch.rules, batch.digest), [], []
     for round_id, entries, listing in batch.rounds:
@@ -116,8 +115,7 @@ def examine_batch(packed: bytes) -> tuple[Findings, Tallies]:
     ]
     findings = findings_of([each.opened for each in finished], counted, batch.splits)
     findings.unsound_rounds, findings.examples = len(examples), examples
-    prefixes = np.array([each.prefix for each in finished], np.uint8).reshape(-1, PREFIX_CARDS)
-    return findings, prefix_battery(game).tally(prefixes)
+    return findings, prefix_sample(game).tally([each.prefix for each in finished])
 
 
 def findings_of(
@@ -147,9 +145,9 @@ def findings_of(
     )
 
 
-def prefix_battery(game: Game) -> Battery:
-    """Return the RNG tests for the first PREFIX_CARDS cards of the game's rounds."""
-    return draw_battery(game.rules.draws[0], PREFIX_CARDS)
+def prefix_sample(game: Game) -> DrawSample:
+    """Return what the RNG tests take from each of the game's rounds."""
+    return draw_sample(game.rules.draws, _PREFIX_CARDS)
 
 
 def _finished(game: Game, result: Replay) -> _Finished:
@@ -161,5 +159,5 @@ def _finished(game: Game, result: Replay) -> _Finished:
         if step.turn and isinstance(step.record, Action)
     ]
     seeds = map(bytes.fromhex, (close.server_seed, opened.round, result.client_seed or ""))
-    prefix = first_values(game.rules.draws[0], round_chance(*seeds), PREFIX_CARDS)
+    prefix = prefix_sample(game).row(round_chance(*seeds))
     return _Finished(opened, close, Played(game.read_bet(opened.bet), decisions, final), prefix)

@@ -1,11 +1,12 @@
 """Monitoring our own log, where every decision and every seed is known."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from msgspec import msgpack
 from msgspec.structs import astuple
 
-from audit.monitor.batch import AppraisalBatch, Findings, examine_batch, prefix_battery
+from audit.monitor.batch import AppraisalBatch, Findings, examine_batch, prefix_sample
 from audit.monitor.result import (
     POINTS_ON_A_CHART,
     Accounting,
@@ -110,14 +111,19 @@ def _group(
             )
             advance(len(batch))
 
-    def prefixes() -> Iterator[Tallies]:
+    def prefixes() -> Iterator[list[Tallies]]:
         for findings, tallies in workers.map(examine_batch, batches()):
             found.add(findings)
             if found.total.rounds * POINTS_ON_A_CHART >= len(round_ids) * (len(course) + 1):
                 course.append(found.total)
             yield tallies
 
-    cards = prefix_battery(game).measure(prefixes())
+    sample = prefix_sample(game)
+    # Monitoring names no source beside a test, unless the game has several.
+    cards = [
+        replace(each, data="") if len(sample.batteries) == 1 else each
+        for each in sample.measure(prefixes())
+    ]
     return Group(
         game=game.id,
         rules_digest=digest,
@@ -136,6 +142,7 @@ def _group(
             found.players.luckiest(),
             found.frequencies,
             cards,
+            sample.description,
         ),
         unsound_rounds=found.unsound_rounds,
         examples=found.examples,

@@ -119,6 +119,7 @@ class Play:
     luckiest: Sequence[PlayerLuck]
     frequencies: Mapping[str, ObservedOutcome]
     cards: Sequence[Reading]
+    sampled: str = "the first draws"  # what `cards` tested of each round
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,7 @@ class Group:
 
     @cached_property
     def cards(self) -> Judgement:
-        """The judgement of the RNG tests on the first cards of each shoe."""
+        """The judgement of the RNG tests on the first draws of each round."""
         return Judgement(tuple(self.play.cards if self.play else ()), 1 - self.level_of("cards"))
 
     @property

@@ -41,6 +41,7 @@ class Draw:
     copies: int | None = None  # of each value in a shoe; None if each draw is from all the values
     is_cards: bool = False  # then each value from 52 on is a joker
     each_round: int | None = None  # how many every round starts by drawing; None if that varies
+    first: int = 0  # what the game calls value 0, if they are not cards
 
     @cached_property
     def items(self) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from audit.cert.clauses.requirements import Clause, requirements
 from audit.cert.evidence.drill import ROUNDS
-from audit.cert.evidence.exhaustion import SMALL_DECK
+from audit.cert.evidence.exhaustion import SMALL_DECK, ranges_of
 from audit.cert.evidence.gather import Evidence
 from audit.render.figures import one_in, p_value, percent
 from audit.render.model import text_of
@@ -85,17 +85,25 @@ def _is_beyond_chance(p_values: Sequence[float]) -> bool:
 
 
 def named_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
-    """Answer whether the generator passes the tests that the clause names. Each must have run."""
+    """Answer whether the generator passes the tests that the clause names.
+
+    Each must have run, unless no amount of the game's draws would do for it.
+    """
     ours = {name: requirements().tests[name] for name in clause.tests}
     ran = {each.test: each for each in readings if each.measurements}
     answer = all_tests(
         [each for test, each in ran.items() if any(test in names for names in ours.values())],
         clause,
     )
-    missing = [name for name, tests in ours.items() if ran.keys().isdisjoint(tests)]
-    if missing and answer.status != Status.FAIL:
-        return Answer(Status.NOT_TESTED, f"These did not run: {', '.join(missing)}.")
-    return answer
+    could_run = {each.test for each in readings if not each.not_applicable}
+    absent = [name for name, tests in ours.items() if ran.keys().isdisjoint(tests)]
+    missing = [name for name in absent if not could_run.isdisjoint(ours[name])]
+    if answer.status == Status.FAIL or not absent:
+        return answer
+    if missing or len(absent) == len(ours):
+        return Answer(Status.NOT_TESTED, f"These did not run: {', '.join(missing or absent)}.")
+    unsuited = f"These cannot be applied to this game's draws: {', '.join(absent)}."
+    return answer._replace(evidence=f"{answer.evidence} {unsuited}")
 
 
 def _least(count: int, least: float, level: float) -> str:
@@ -118,10 +126,20 @@ def unbiased(evidence: Evidence, _clause: Clause) -> Answer:
         return Answer(Status.FAIL, f"{len(biased)} ranges are uneven, the first being {biased[0]}.")
     if not evidence.small_deck_is_uniform:
         return Answer(Status.FAIL, _MISSES_ORDERS)
+    draws = evidence.game.rules.draws
+    ranges = ranges_of(draws)
+    if ranges[-1] > WORD_VALUES:
+        return Answer(
+            Status.NOT_TESTED,
+            f"A draw from {ranges[-1]:,} values joins several words, which have too many "
+            "combinations for each to be tried. Only the statistical tests cover it.",
+        )
+    even = f"Of all {WORD_VALUES:,} words, those kept fall evenly on every range"
+    if not any(draw.copies for draw in draws):
+        return Answer(Status.PASS, f"{even} that the game uses: {', '.join(map(str, ranges))}.")
     return Answer(
         Status.PASS,
-        f"Of all {WORD_VALUES:,} words, those kept fall evenly on every range up to "
-        f"{evidence.widest_range}. The shuffle gives each order of {SMALL_DECK} cards in "
+        f"{even} up to {ranges[-1]}. The shuffle gives each order of {SMALL_DECK} cards in "
         "exactly one way.",
     )
 

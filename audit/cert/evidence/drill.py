@@ -10,7 +10,7 @@ from audit.log_io.exports import round_rows
 from audit.log_io.files import trusted_root
 from audit.log_io.rounds import replay_round
 from audit.play.bets import chosen_bet
-from audit.rtp.contract import Player
+from audit.rtp.contract import GameMath, Player
 from audit.verdict import Verdict
 from engine.catalog.files import load_game, shipped_ids
 from engine.catalog.game import Game
@@ -39,17 +39,24 @@ def table_bet(game: Game, hands: int) -> dict[str, object]:
     return dict(chosen_bet(game, None, hands, None, list(game.rules.wagers)))
 
 
-def run_drill(game: Game, hands: int, player: Player) -> Drill:
-    """Deal rounds, restart the dealer and offer other rules, then finish, replay and export."""
-    bet = table_bet(game, hands)
+def run_drill(game: Game, hands: int, math: GameMath) -> Drill:
+    """Start rounds, restart the dealer and offer other rules, then finish, replay and export.
+
+    The restart comes at the first decision, or before the deal in a game that has no decisions.
+    """
+    bet, player = table_bet(game, hands), math.player()
+    seeds = [number.to_bytes(CLIENT_SEED_BYTES) for number in range(ROUNDS)]
     with tempfile.TemporaryDirectory() as folder:
         home, now = Home(Path(folder)), wall_clock()  # held still, so that no deadline passes
         with Dealer(home, lambda: now) as dealer:
-            dealt = [_deal(dealer, dealer.offer(game), bet, number) for number in range(ROUNDS)]
+            started = [_open(dealer, dealer.offer(game), bet, seed) for seed in seeds]
+            if math.strategy:
+                started = _deal(dealer, started, seeds)
         with Dealer(home, lambda: now) as dealer:
             dealer.offer(_with_other_math(game))
-            resumed = [dealer.ask(Resume(each.round_id)) for each in dealt]
-            ended = [_finish(dealer, each, player) for each in resumed]
+            resumed = [dealer.ask(Resume(each.round_id)) for each in started]
+            dealt = resumed if math.strategy else _deal(dealer, resumed, seeds)
+            ended = [_finish(dealer, each, player) for each in dealt]
             dealer.checkpoint()
             with dealer.database.reading() as log:
                 replays = [
@@ -64,8 +71,8 @@ def run_drill(game: Game, hands: int, player: Player) -> Drill:
         heading.index(name) for name in ("round_id", "staked_minor_units", "paid_minor_units")
     ]
     return Drill(
-        resumed=any(each.turn for each in dealt)
-        and _views(resumed) == _views(dealt)
+        resumed=any(each.status == "open" for each in started)
+        and _views(resumed) == _views(started)
         and all(each.status == "closed" for each in ended),
         # A round names its rules when it opens. Only replay shows that it was paid by them.
         kept_rules=replayed
@@ -78,19 +85,21 @@ def run_drill(game: Game, hands: int, player: Player) -> Drill:
 
 def _with_other_math(game: Game) -> Game:
     """A new version of the game, under which rounds would end differently."""
-    other = next(
-        each
-        for each in map(load_game, shipped_ids())
-        if each.family.name == game.family.name and each.math_digest != game.math_digest
-    )
-    return replace(other, id=game.id)
+    others = [
+        each for each in map(load_game, shipped_ids()) if each.math_digest != game.math_digest
+    ]
+    nearest = max(others, key=lambda each: each.family.name == game.family.name)
+    return replace(nearest, id=game.id)
 
 
-def _deal(dealer: Dealer, digest: str, bet: dict[str, object], number: int) -> Reply:
-    seed = number.to_bytes(CLIENT_SEED_BYTES)
+def _open(dealer: Dealer, digest: str, bet: dict[str, object], seed: bytes) -> Reply:
     commitment = client_commitment(seed).hex()
-    opened = dealer.ask(OpenRound(commitment, digest, bet, "drill", "report", "demo", "player"))
-    return dealer.ask(DealRound(opened.round_id, seed.hex()))
+    return dealer.ask(OpenRound(commitment, digest, bet, "drill", "report", "demo", "player"))
+
+
+def _deal(dealer: Dealer, opened: Sequence[Reply], seeds: Sequence[bytes]) -> list[Reply]:
+    pairs = zip(opened, seeds, strict=True)
+    return [dealer.ask(DealRound(reply.round_id, seed.hex())) for reply, seed in pairs]
 
 
 def _finish(dealer: Dealer, reply: Reply, player: Player) -> Reply:

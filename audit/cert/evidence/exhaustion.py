@@ -1,12 +1,15 @@
 """Scaling and shuffling, shown to be unbiased by giving them every possible input."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product, repeat
 from math import factorial
 
 from audit.simulate.seeds import round_seeds
 from audit.workers import Workers
+from engine.games.chance import Draw
 from rng.draws import WORD_VALUES, below
 from rng.errors import GeneratorError
 from rng.seeds import SERVER_SEED_BYTES, round_shoe
@@ -15,12 +18,20 @@ from rng.shoe import DECK_SIZE, Shoe, unshuffled
 SMALL_DECK = 7
 
 
-def biased_ranges(shoe_size: int, workers: Workers) -> list[int]:
-    """Return the sizes of range, up to the shoe's, on which scaled words fall unevenly."""
-    sizes = range(1, shoe_size + 1)
-    return [
-        n for n, is_even in zip(sizes, workers.map(_is_even, sizes), strict=True) if not is_even
-    ]
+def ranges_of(draws: Sequence[Draw]) -> list[int]:
+    """Return every size of range that these draws can ask for. A shoe's shrinks as it is dealt."""
+    return sorted({n for draw in draws for n in _ranges(draw)})
+
+
+def biased_ranges(draws: Sequence[Draw], workers: Workers) -> list[int]:
+    """Return the ranges on which scaled words fall unevenly, of those that one word can serve."""
+    sizes = [n for n in ranges_of(draws) if n <= WORD_VALUES]
+    is_even = partial(_is_even, in_shoe=any(draw.copies for draw in draws))
+    return [n for n, even in zip(sizes, workers.map(is_even, sizes), strict=True) if not even]
+
+
+def _ranges(draw: Draw) -> Sequence[int]:
+    return range(1, draw.widest_range + 1) if draw.copies else [draw.values]
 
 
 def small_deck_is_uniform() -> bool:
@@ -45,11 +56,12 @@ def idle_seed_bits() -> int:
     return [order(1 << bit) for bit in range(8 * SERVER_SEED_BYTES)].count(order(0))
 
 
-def _is_even(n: int) -> bool:
+def _is_even(n: int, in_shoe: bool) -> bool:
     words, drawn = iter(range(WORD_VALUES)), Counter[int]()
     with suppress(GeneratorError):
         drawn.update(islice(map(below, repeat(n), repeat(words)), WORD_VALUES + 1))
-    return dict(drawn) == dict.fromkeys(range(n), WORD_VALUES // n) and _shoe_draws_so(n)
+    is_even = dict(drawn) == dict.fromkeys(range(n), WORD_VALUES // n)
+    return is_even and (not in_shoe or _shoe_draws_so(n))
 
 
 def _shoe_draws_so(n: int) -> bool:

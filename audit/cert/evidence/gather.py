@@ -9,7 +9,8 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from audit.cert.evidence.drill import Drill, run_drill, table_bet
 from audit.cert.evidence.exhaustion import biased_ranges, idle_seed_bits, small_deck_is_uniform
 from audit.cert.terms import RETEST_FACTOR, Terms
-from audit.randomness.own_generator import measure_bits, measure_shuffles
+from audit.randomness.own_draws import measure_draws
+from audit.randomness.own_generator import measure_bits
 from audit.render.model import Section
 from audit.rtp.contract import Distribution
 from audit.rtp.variant import Variant
@@ -63,15 +64,10 @@ class Evidence:
     def strategy_summary(self) -> list[Section]:
         return self.math.strategy.summary() if self.math.strategy else []
 
-    @property
-    def widest_range(self) -> int:
-        """The most possibilities that one of the game's draws chooses among."""
-        return max(draw.widest_range for draw in self.game.rules.draws)
-
     @cached_property
     def biased_ranges(self) -> list[int]:
         with self._progress("Trying every word in every range", None):
-            return biased_ranges(self.widest_range, self._workers)
+            return biased_ranges(self.game.rules.draws, self._workers)
 
     @cached_property
     def small_deck_is_uniform(self) -> bool:
@@ -94,7 +90,7 @@ class Evidence:
     def drill(self) -> Drill | str:
         """The drill's result, or the error that stopped the dealer."""
         try:
-            return run_drill(self.game, self.hands, self.math.player())
+            return run_drill(self.game, self.hands, self.math)
         except UnavailableError:
             raise  # the disk's fault, not the dealer's
         except (CutcardError, GeneratorError) as error:
@@ -119,11 +115,7 @@ class Evidence:
         seed, samples, rules = self.terms.seed_of(name), self.terms.samples, self.game.rules
         shuffles, sequences = factor * samples.shuffles, factor * samples.bit_sequences
         with _examining("The shuffle"), self._progress(f"Shuffling ({name})", shuffles) as advance:
-            readings = [
-                reading
-                for draw in rules.draws
-                for reading in measure_shuffles(seed, draw, shuffles, self._workers, advance)
-            ]
+            readings = measure_draws(seed, rules.draws, shuffles, self._workers, advance)
         with (
             _examining("The generator"),
             self._progress(f"Testing raw bits ({name})", sequences) as advance,

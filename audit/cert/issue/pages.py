@@ -13,7 +13,8 @@ from audit.cert.issue.summary import QUICK, first_page
 from audit.cert.statement import ENVELOPE, Software
 from audit.cert.terms import RETEST_FACTOR
 from audit.par_sheet.sheet import ParSheet
-from audit.randomness.own_generator import BYTES_A_ROUND, describe_sample
+from audit.randomness.own_draws import draw_sample
+from audit.randomness.own_generator import BYTES_A_ROUND
 from audit.render.figures import money
 from audit.render.model import Bullets, Cell, Document, Facts, Marked, Section, Table, Tone
 from audit.simulate.view import simulation_section
@@ -32,8 +33,11 @@ _DESIGN = [
         "64 bytes from the operating system as entropy and nonce; the round's ID and the client's "
         "32-byte seed as personalization. Each side commits to its seed before it sees the other's",
     ),
-    ("Scaling", "16-bit words, rejecting those above the largest multiple of the range"),
-    ("Shuffling", "Fisher-Yates, one step for each card drawn, from a fixed starting order"),
+    ("Scaling", "16-bit words, joined for a wider range, rejecting those above its last multiple"),
+    (
+        "Shuffling",
+        "Fisher-Yates, one step for each card or ball drawn, from a fixed starting order",
+    ),
     ("Health", "A known-answer test at start; a stuck or repeated seed stops the dealer"),
 ]
 
@@ -45,7 +49,7 @@ def report_document(evidence: Evidence, rows: Sequence[ClauseRow], software: Sof
         "Requirements": _clauses(rows),
         "Rules and assumptions": _rules(evidence),
         "PAR sheet": _par_sheet(evidence),
-        "Strategy": _strategy(evidence),
+        **({"Strategy": _strategy(evidence)} if evidence.math.strategy else {}),
         "The engine against theory": _engine(evidence),
         "The random number generator": _generator(evidence),
         "How to check this report": _checking(evidence, software),
@@ -150,10 +154,11 @@ def _strategy(evidence: Evidence) -> Iterator[Section]:
 
 
 def _engine(evidence: Evidence) -> Iterator[Section]:
+    played = "that strategy" if evidence.math.strategy else "the game"
     yield Section(
         "",
         [
-            "The code that deals plays that strategy on the production generator, at the top bet "
+            f"The code that deals plays {played} on the production generator, at the top bet "
             "level. The analyser shares only the rules with it, so agreement checks both."
         ],
     )
@@ -162,10 +167,10 @@ def _engine(evidence: Evidence) -> Iterator[Section]:
 
 
 def _generator(evidence: Evidence) -> Iterator[Section]:
-    samples = " and ".join(map(describe_sample, evidence.game.rules.draws))
     how = (
-        f"{samples} come from the production code, "
-        f"each from a generator of its own. The raw bits are the first {BYTES_A_ROUND:,} bytes of "
+        "Each round of the sample has a generator of its own, from which the production code draws "
+        f"{draw_sample(evidence.game.rules.draws).description}. "
+        f"The raw bits are the first {BYTES_A_ROUND:,} bytes of "
         "many such generators, joined into sequences of a million for NIST SP 800-22."
     )
     design = "This is the design as stated. Confirming it is for the lab's review of the source."

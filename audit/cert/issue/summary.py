@@ -73,6 +73,7 @@ def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
     times_run = {"the generator": len(evidence.rng_runs), "the engine": len(evidence.engine_runs)}
     retested = " and ".join(name for name, times in times_run.items() if times > 1)
     strategy = f" for the {math.strategy.name} strategy" if math.strategy else ""
+    sampled = "shuffles" if evidence.game.rules.draws[0].copies else "draws"
     scope: list[tuple[str, Cell]] = [
         ("Game", evidence.variant.title),
         ("Issued", f"{timestamp(terms.issued_at)[:16].replace('T', ' ')} UTC"),
@@ -80,7 +81,7 @@ def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
         *(("", f"{percent(each.rtp).text} {each.basis}, exact") for each in math.wagers[1:]),
         (
             "Samples",
-            f"{rng['shuffles']:,} shuffles, {rng['bit_sequences']} million bits, "
+            f"{rng['shuffles']:,} {sampled}, {rng['bit_sequences']} million bits, "
             f"{engine['rounds']:,} simulated rounds",
         ),
         (

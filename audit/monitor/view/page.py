@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from audit.monitor.batch import PREFIX_CARDS
 from audit.monitor.result import Group, Line, Monitoring, Play
 from audit.monitor.view.charts import course_chart, parts_chart
 from audit.monitor.view.findings import (
@@ -201,7 +200,7 @@ def _cards(group: Group, play: Play) -> Section:
     short = sum(not (each.measurements or each.not_applicable) for each in cards.readings)
     least = min((each.p_value for test in ran for each in test.measurements), default=1)
     sentence = (
-        f"RNG tests on the first {PREFIX_CARDS} cards of each shoe: {cards.verdict}. {len(ran)} "
+        f"RNG tests on {play.sampled}, each round: {cards.verdict}. {len(ran)} "
         f"tests ran, and {short} lacked data. The least p-value was {p_value(least).text}, and "
         f"had to exceed {cards.level:.3g}."
     )
@@ -210,4 +209,4 @@ def _cards(group: Group, play: Play) -> Section:
         "Each p is the smaller of two bounds: twice the smaller binomial tail for so many draws, "
         "and Bennett's bound for that variance."
     )
-    return Section("Outcomes and cards", [table, method, sentence])
+    return Section("Outcomes and draws", [table, method, sentence])

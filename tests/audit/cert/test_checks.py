@@ -21,13 +21,13 @@ from audit.cert.clauses.rows import judge
 from audit.cert.evidence import drill, exhaustion
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.signed_files import ReportKey, report_files
-from audit.randomness.own_generator import draw_battery
+from audit.randomness.own_draws import draw_sample
 from audit.rtp.contract import Distribution, Outcome
 from engine.catalog.files import load_game
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Resume
 from engine.errors import ConflictError, IllegalActionError, UnavailableError
-from engine.games.chance import card_draw
+from engine.games.chance import Draw, card_draw
 from engine.games.video_poker.play import PokerRound
 from rng import seeds, selftest, shoe
 from tests.audit.cert.reports import CLAUSES, ONE_PROCESS, answer, clause, forgetting, no_progress
@@ -41,7 +41,8 @@ def test_every_clause_names_what_exists(good):
     assert {each.source for each in CLAUSES} == known.sources.keys()
     assert {name for each in CLAUSES for name in each.tests} == known.tests.keys()
     ours = {reading.test for reading in good.evidence.rng_runs[0].result}
-    ours |= {test.name for test in draw_battery(card_draw(1, jokers=1)).tests}
+    for draws in ((card_draw(1, jokers=1),), (Draw("reel", 30),) * 3):
+        ours |= {test.name for battery in draw_sample(draws).batteries for test in battery.tests}
     assert {name for names in known.tests.values() for name in names} <= ours
     # Left at its default of 0, a threshold would pass or fail everything.
     needs = {"rtp_floor": "floor", "top_award": "one_in", "not_tested": "why", "deviation": "why"}
@@ -70,7 +71,7 @@ def never_in_place(top, size, words):
 def found(good):
     """With a shoe of six cards, since every word is tried in every range."""
     again = forgetting(good.evidence, "biased_ranges", "small_deck_is_uniform", "idle_seed_bits")
-    again.game = SimpleNamespace(rules=SimpleNamespace(draws=[SimpleNamespace(widest_range=6)]))
+    again.game = SimpleNamespace(rules=SimpleNamespace(draws=(Draw("a shoe", 6, 1),)))
     return again
 
 
@@ -84,6 +85,19 @@ def test_modulo_bias_in_a_shoe_that_goes_round_the_scaling(found, monkeypatch):
     monkeypatch.setattr(shoe, "below", lambda n, words: next(words) % n)
     assert answer(found, "unbiased").status == "fail"
     assert found.biased_ranges == [3, 5, 6]
+
+
+def test_only_the_ranges_of_a_game_without_a_shoe_are_tried(found, monkeypatch):
+    found.game.rules.draws = (Draw("reel 1", 32), Draw("reel 2", 37), Draw("reel 3", 37))
+    assert answer(found, "unbiased").evidence.endswith("that the game uses: 32, 37.")
+    monkeypatch.setattr(exhaustion, "below", lambda n, words: next(words) % n)
+    del found.biased_ranges
+    assert (answer(found, "unbiased").status, found.biased_ranges) == ("fail", [37])
+
+
+def test_a_range_too_wide_to_try_is_no_pass(found):
+    found.game.rules.draws = (Draw("the ticket", 2**16 + 1),)
+    assert answer(found, "unbiased").status == "not tested"
 
 
 def test_a_shuffle_that_misses_orders(found, monkeypatch):

@@ -30,7 +30,7 @@ def judged(good, monkeypatch):
             readings[at] = replace(readings[at], measurements=(planted,))
             return readings
 
-        monkeypatch.setattr(gather, "measure_shuffles", shuffles)
+        monkeypatch.setattr(gather, "measure_draws", shuffles)
         monkeypatch.setattr(gather, "measure_bits", lambda *_: [])
         found = forgetting(good.evidence)
         found.rng_runs, found.run_engine = [], lambda: None

@@ -7,7 +7,7 @@ from itertools import count, islice
 
 import pytest
 
-from audit.randomness.own_generator import shuffles
+from audit.randomness.own_draws import draw_sample, seeded_rows
 from audit.simulate.seeds import round_seeds
 from audit.workers import Workers, batches, local_workers
 from engine.errors import UnavailableError
@@ -20,7 +20,7 @@ def test_a_shuffle_is_the_production_shoe_of_the_documented_seeds():
     item = b"\0\x15cutcard/v1/simulation" + b"\0\3run" + b"\0\x0ashuffles/5" + b"\0\x08"
     seeds = shake_256(item + (7).to_bytes(8, "big")).digest(112)
     shoe = round_shoe(unshuffled(5), seeds[:64], seeds[64:80], seeds[80:])
-    assert shuffles(b"run", card_draw(5), range(6, 9))[1].tolist() == shoe.deal(260)
+    assert seeded_rows(b"run", draw_sample((card_draw(5),)), range(6, 9))[1] == shoe.deal(260)
 
 
 def test_seeds_depend_on_the_run_the_label_and_the_index():

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from audit.randomness.own_generator import draw_battery
+from audit.randomness.own_draws import draw_sample
 from audit.randomness.pictures import p_value_chart
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
@@ -59,7 +59,7 @@ def test_a_test_of_decks_has_pictures_only_where_they_can_be_seen(audit, tmp_pat
 
 
 def test_the_scores_of_places_point_at_a_bias_and_square_to_the_statistic():
-    rows, battery = shuffled(1040), draw_battery(card_draw(1))
+    rows, battery = shuffled(1040), draw_sample((card_draw(1),)).batteries[0]
     for row in rows[:100]:
         row[[np.argmax(row == 7), 30]] = row[30], 7
     (reading,) = [each for each in battery.measure([battery.tally(rows)]) if each.place_scores]
