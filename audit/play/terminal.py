@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from audit.narration import tell, tell_board
 from audit.play.client import PlayerClient
 from audit.render.model import Bullets, Section
 from audit.render.model import Document as Page
 from audit.render.terminal import print_document
-from audit.verify.narration import tell, tell_board
 from engine.cards import names_of
 from engine.catalog.game import Game
 from engine.dealer.requests import Reply

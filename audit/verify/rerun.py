@@ -5,9 +5,9 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
+from audit.narration import tell
 from audit.verify.integrity import step_name
 from audit.verify.mismatch import MismatchError, require_equal
-from audit.verify.narration import tell
 from engine.catalog.game import Game
 from engine.errors import IllegalActionError, InputError
 from engine.games.contract import Bet, Round, Turn

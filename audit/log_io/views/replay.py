@@ -2,12 +2,12 @@
 
 import msgspec
 
+from audit.narration import tell, tell_board
 from audit.render.figures import moment, timestamp
 from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import banner, checks_table
 from audit.verdict import Verdict
 from audit.verify.dating import UNCHECKED, Dating
-from audit.verify.narration import tell, tell_board
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
 from engine.games.events import Settled

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from audit.log_io.views.replay import tell_step
-from audit.verify.narration import tell
+from audit.narration import tell
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
 from engine.cards import names_of
