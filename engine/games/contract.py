@@ -193,6 +193,8 @@ class Family(Struct, frozen=True):
     # From its tables and the keys just changed in them, the tables to read. A family needs this
     # only if two keys can state the same rule.
     reconcile: Callable[[Document, Collection[str]], Document] = _as_they_are
+    has_decisions: bool = False
+    staked_on: str = "bet"  # what one amount is the value of, and so what the table's limits bind
 
     def read_rules(self, sections: Document) -> Rules:
         """The rules that a game file's tables give. Raises InputError if they are not valid."""

@@ -77,6 +77,10 @@ _TEMPLATES.filters.update(
 )
 
 
+def has_template(name: str) -> bool:
+    return name in _TEMPLATES.list_templates()
+
+
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     """The template, rendered with the caller's token, menu and CSRF token."""
     token = getattr(request.state, "token", None)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from audit.service.auth.store import Token
 from audit.service.callers import Tester, service_of
-from audit.service.console.pages import page
+from audit.service.console.pages import has_template, page
 from audit.service.core import Service
 from engine.catalog.game import MAX_BET, Game, game_from_document
 from engine.dealer.custody import read_own
@@ -27,8 +27,15 @@ async def lobby(token: Tester, request: Request) -> Response:
     service = service_of(request)
     found = await service.read(lambda log: log.open_rounds([_player(token)]))
     unfinished = [each for each in found if (each.mode, each.channel) == ("demo", _CHANNEL)]
+    games = service.games.values()
     return page(
-        request, "table_lobby.html", games=service.games, unfinished=unfinished, money=format_money
+        request,
+        "table_lobby.html",
+        games=service.games,
+        playable=[(game, _file_name(game)) for game in games if _has_table(game)],
+        others=[game for game in games if not _has_table(game)],
+        unfinished=unfinished,
+        money=format_money,
     )
 
 
@@ -49,6 +56,10 @@ async def table(
         game = service.game(game_id)
     else:
         game = await _logged_game(service, game_id, rules)
+    if not _has_table(game):
+        raise NotFoundError(
+            f"There is no test table for {game.id}. Play it through the API, or with `audit play`."
+        )
     terms = {
         "player": _player(token),
         "channel": _CHANNEL,
@@ -64,7 +75,7 @@ async def table(
     }
     return page(
         request,
-        f"table_{game.family.name.replace('-', '_')}.html",
+        f"table_{_file_name(game)}.html",
         game=game,
         name=(offered or game).name,
         terms=terms,
@@ -116,6 +127,14 @@ def chip_label(value: int, currency: str) -> str:
         if major % size == 0:
             return f"{major // size:,}{letter}"
     return f"{major:,}"
+
+
+def _file_name(game: Game) -> str:
+    return game.family.name.replace("-", "_")
+
+
+def _has_table(game: Game) -> bool:
+    return has_template(f"table_{_file_name(game)}.html")
 
 
 def _player(token: Token) -> str:

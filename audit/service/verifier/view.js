@@ -229,20 +229,26 @@ function stepsView(steps) {
   return sectionOf("steps", "Steps, as logged", tableOf(["Step", "Shown"], rows));
 }
 
-function rulesView({ rules, table, pays = {}, side_bets: sideBets = {} }) {
+/** Each value of a rules document, under the keys that lead to it. */
+function entriesOf(value, keys = []) {
+  const isPlain = (each) => typeof each !== "object";
+  if (isPlain(value) || (Array.isArray(value) && value.every(isPlain))) return [[keys, value]];
+  const inner = Array.isArray(value) ? value.map((it, at) => [at + 1, it]) : Object.entries(value);
+  return inner.flatMap(([key, each]) => entriesOf(each, [...keys, key]));
+}
+
+function rulesView({ game, family, semantics, rules = {}, table, pays = {}, ...others }) {
   const { currency, min_bet, max_bet, limits: ownLimits = {}, ...deadlines } = table;
   const range = (its) => `${moneyText(its.min_bet, currency)} to ${moneyText(its.max_bet, currency)}`;
-  const limits = range(table);
-  const wagerLines = [
-    ...Object.entries(ownLimits).map(([wager, its]) => [`${wager}: limits`, range(its)]),
-    ...Object.entries(sideBets).flatMap(([wager, lines]) =>
-      Object.entries(lines).map(([line, pay]) => [`${wager}: ${line}`, pay]),
-    ),
+  const topPay = ([, pay]) => Number([pay].flat().at(-1)) || 0;
+  const entries = [
+    ...entriesOf({ ...rules, limits: range(table), ...deadlines }),
+    ...Object.entries(ownLimits).map(([wager, its]) => [[wager, "limits"], range(its)]),
+    ...entriesOf(pays).sort((one, other) => topPay(other) - topPay(one)),
+    ...Object.values(others).flatMap((each) => entriesOf(each)),
   ];
-  const payLines = Object.entries(pays).sort(([, one], [, other]) => other.at(-1) - one.at(-1));
-  const entries = [...Object.entries({ ...rules, limits, ...deadlines }), ...payLines, ...wagerLines];
-  const facts = entries.map(([key, value]) => [
-    capitalised(key.replaceAll("_", " ")),
+  const facts = entries.map(([keys, value]) => [
+    capitalised(keys.join(": ").replaceAll("_", " ")),
     typeof value === "boolean" ? (value ? "yes" : "no") : [value].flat().join(", "),
   ]);
   return sectionOf("rules", "Rules, as logged", factsOf(facts));

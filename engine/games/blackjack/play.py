@@ -259,6 +259,14 @@ def _with(hands: tuple[Hand, ...], index: int, *replacements: Hand) -> tuple[Han
     return hands[:index] + replacements + hands[index + 1 :]
 
 
-FAMILY = Family("blackjack", 1, BlackjackSections, BlackjackSections.joined, deal)
+FAMILY = Family(
+    "blackjack",
+    1,
+    BlackjackSections,
+    BlackjackSections.joined,
+    deal,
+    has_decisions=True,
+    staked_on="seat",
+)
 # Version 2 only adds rules, so the same code plays both. `BlackjackRules.semantics` tells which.
 FAMILY_2 = replace(FAMILY, semantics=2)

@@ -116,6 +116,15 @@ def deal(rules: PokerRules, bet: PokerBet, chance: Chance) -> PokerRound:
     return PokerRound(rules, bet, Turn(PLAYER, dealt, rules.holds), events, drawn=dealt)
 
 
-FAMILY = Family("video-poker", 1, PokerSections, make_rules, deal, reconcile)
+FAMILY = Family(
+    "video-poker",
+    1,
+    PokerSections,
+    make_rules,
+    deal,
+    reconcile,
+    has_decisions=True,
+    staked_on="coin",
+)
 # Version 2 adds wild cards and hands. It plays the games of version 1 just as that does.
 FAMILY_2 = replace(FAMILY, semantics=2)

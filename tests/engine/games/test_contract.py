@@ -13,8 +13,9 @@ from engine import canonical
 from engine.cards import CARD_NAMES
 from engine.catalog.game import Game, game_from_document
 from engine.errors import IllegalActionError
-from engine.games.events import Dealt, Revealed, Settled, Staked
+from engine.games.events import Dealt, Drew, Revealed, Settled, Staked
 from engine.games.families import newest_families
+from rng.chance import StreamChance
 from tests.support.cards import StackedCards, cards, unshuffled_cards
 from tests.support.games import Played
 from tests.support.random_rules import bets, blackjack_games, poker_games
@@ -50,19 +51,32 @@ class Case:
         return state
 
 
+def random_stack(game, bet, random):
+    draw = game.rules.draws[0]
+    if draw.is_cards:
+        return random.choices(random.choice(PACKS) or unshuffled_cards(game), k=300)
+    # Only the game knows the range of each number, so it is asked to draw them.
+    return [each - draw.first for each in game.deal(bet, chance_of(random)).drawn]
+
+
+def chance_of(random):
+    return StreamChance(iter(lambda: random.getrandbits(16), None))
+
+
 def random_rounds(family, data):
     game = data.draw(GAMES[family])
     bet = game.read_bet(data.draw(bets(game)))
     random = Random(data.draw(st.integers(0, 2**32)))
     for _ in range(ROUNDS_A_TABLE):
-        stack = random.choices(random.choice(PACKS) or unshuffled_cards(game), k=300)
+        stack = random_stack(game, bet, random)
         source = StackedCards(stack)
         states, actions = [game.deal(bet, source)], []
         while turn := states[-1].turn:
             is_keen = "split" in turn.actions and random.random() < 0.7
             actions.append("split" if is_keen else random.choice(turn.actions))
             states.append(states[-1].act(actions[-1], source))
-        assert list(states[-1].drawn) + source.left == stack
+        first = game.rules.draws[0].first
+        assert [each - first for each in states[-1].drawn] + source.left == stack
         yield Case(game, bet, stack, states, actions)
 
 
@@ -71,7 +85,10 @@ def of_type(kind, events):
 
 
 def what_the_player_sees(state):
-    return state.turn, state.view(), state.events, state.showdown, state.staked, state.paid
+    return (
+        *(state.turn, state.view(), state.boards()),
+        *(state.events, state.showdown, state.staked, state.paid),
+    )
 
 
 @every_family
@@ -82,11 +99,14 @@ def test_money_is_conserved_and_max_payout_bounds_it(family, data):
         staked = 0
         for state in case.states:
             staked += sum(stake.amount for stake in of_type(Staked, state.events))
-            assert state.staked == staked == sum(hand.stake for hand in state.view())
+            assert state.staked == staked
+            assert sum(hand.stake for hand in state.view()) == staked or not state.turn
             assert state.turn is None or (state.paid, state.showdown) == (0, ())
         last = case.states[-1]
         settled = of_type(Settled, last.showdown)
         assert case.states[0].staked == case.bet.total
+        assert len(last.settlements) == len(case.bet.stakes)
+        assert sorted(sum(last.settlements, ()), key=repr) == sorted(settled, key=repr)
         assert len({result.on for result in settled}) == len(settled)
         assert sum(result.staked for result in settled) == staked
         assert all(type(result.paid) is int and result.paid >= 0 for result in settled)
@@ -97,11 +117,42 @@ def test_money_is_conserved_and_max_payout_bounds_it(family, data):
 @every_family
 @quick
 @given(data=st.data())
-def test_every_card_drawn_is_shown_once_by_the_end(family, data):
+def test_all_that_is_drawn_is_shown_once_by_the_end(family, data):
     for case in random_rounds(family, data):
-        events = of_type(Dealt | Revealed, Played(case.states).shown)
-        shown = [name for event in events for name in event.cards.split()]
-        assert sorted(shown) == sorted(CARD_NAMES[card] for card in case.states[-1].drawn)
+        events, drawn = Played(case.states).shown, case.states[-1].drawn
+        if case.game.rules.draws[0].is_cards:
+            shown = [name for it in of_type(Dealt | Revealed, events) for name in it.cards.split()]
+            assert sorted(shown) == sorted(CARD_NAMES[card] for card in drawn)
+        else:
+            shown = [int(text) for it in of_type(Drew, events) for text in it.numbers.split()]
+            assert tuple(shown) == drawn
+
+
+@every_family
+@quick
+@given(data=st.data())
+def test_a_round_starts_with_the_draws_that_its_rules_declare(family, data):
+    game, seed = data.draw(GAMES[family]), data.draw(st.integers(0, 2**32))
+    dealt = game.deal(game.read_bet(data.draw(bets(game))), chance_of(Random(seed)))
+    chance, declared = chance_of(Random(seed)), []
+    for draw in game.rules.draws:
+        source = draw.source(chance)
+        declared += [draw.first + source.draw() for _ in range(draw.each_round or 3)]
+    shorter = min(len(declared), len(dealt.drawn))
+    assert list(dealt.drawn[:shorter]) == declared[:shorter]
+    assert game.family.has_decisions or dealt.turn is None
+
+
+@every_family
+@quick
+@given(data=st.data())
+def test_a_boards_wins_lie_on_its_tiles(family, data):
+    for case in random_rounds(family, data):
+        last = case.states[-1]
+        assert last.view() or last.boards()
+        for board in last.boards():
+            assert all(column < len(board.rows[row]) for row, column in board.marked)
+        assert sum(win.paid for board in last.boards() for win in board.wins) <= last.paid
 
 
 @every_family
