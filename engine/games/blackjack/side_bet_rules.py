@@ -90,7 +90,7 @@ class SideBet(Struct, frozen=True):
         return {line: written(pay) for line, pay in self.pays}
 
     def describe(self) -> str:
-        pays = ", ".join(f"{line.replace('_', ' ')} {as_odds(pay)}" for line, pay in self.pays)
+        pays = ", ".join(f"{line.replace('_', ' ')} ({as_odds(pay)})" for line, pay in self.pays)
         return (
             f"{self.title} is a side bet on {_CARDS[self.name]}. "
             f"The first of these that the cards make is paid: {pays}."

@@ -179,7 +179,7 @@ def test_a_pay_has_one_form_in_the_rules_document():
     game = with_changes(GAME, {"side_bets.perfect_pairs.mixed_pair": "26/4"})
     assert game.document["side_bets"][PAIRS]["mixed_pair"] == "13/2"
     assert game_from_document(game.document).rules == game.rules
-    assert "mixed pair 11:2." in " ".join(game.rules.describe())
+    assert "mixed pair (11:2)." in " ".join(game.rules.describe())
 
 
 def test_a_line_that_pays_more_than_the_one_before_it_is_pointed_out():
