@@ -86,6 +86,9 @@ COUNTS = _names("bets, wagers, bet count, bets count, number bets, no bets, coun
 _NOT_OWN_SUM = _names("average, avg, mean, median, cumulative, running, lifetime, mtd, ytd, ltd")
 _NOT_PAID = {"net", "ggr", "ngr", "ggy", "profit", "hold", "house", "revenue", "margin", "loss"}
 _EXTRAS = _names("jackpot, jackpots, jp, progressive, handpay, handpays, insurance, sidebet")
+_SIDE_BET = re.compile(
+    r"sidebets|perfect.?pair|lucky.?lad|21.?(?:\+|plus).?3|twenty.?one.?plus.?three", re.IGNORECASE
+)
 _PARTS = _names("bonus, side, free, freespin, freespins, feature, gamble, base, extra, ante, hand")
 _MONEY = _names(
     "win, wins, won, winnings, payout, payouts, paid, pay, pays, prize, bet, bets, stake, wager"
@@ -135,7 +138,8 @@ def is_average_or_running(heading: str) -> bool:
 def is_part_of_play(heading: str) -> bool:
     """Whether it names money that may belong to the stake or the win, as "Bonus Win" does."""
     words = set(words_of(heading))
-    return bool(words & _EXTRAS or (words & _PARTS and words & _MONEY)) and not words & _NOT_MONEY
+    is_extra = words & _EXTRAS or _SIDE_BET.search(heading)
+    return bool(is_extra or (words & _PARTS and words & _MONEY)) and not words & _NOT_MONEY
 
 
 def is_minor(heading: str) -> bool:

@@ -229,7 +229,13 @@ def test_an_rtp_that_never_changes_is_theoretical_only_by_its_heading_or_beside_
     assert "taken as theoretical" in read("Bet,Win,RTP\n1,0,96%\n1,2,96%\n").notes[1]
 
 
-@pytest.mark.parametrize("heading", ["Jackpot Win", "Bonus Win", "Side Bet", "Free Spin Win"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Jackpot Win", "Bonus Win", "Side Bet", "Free Spin Win", "Sidebets"),
+        *("Perfect Pairs", "21+3", "Stake 21 + 3", "luckyLadiesWin", "twenty_one_plus_three"),
+    ],
+)
 def test_money_in_a_column_of_its_own_is_asked_about(read, question, heading):
     content = f"Bet,Win,{heading}\n" + "1,0,0.00\n1,2,\n" * 200
     assert read(content).by_currency
