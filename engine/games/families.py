@@ -2,11 +2,13 @@
 
 from engine.games.blackjack import play as blackjack
 from engine.games.contract import Document, Family, Rules
+from engine.games.slot import play as slot
 from engine.games.video_poker import play as video_poker
 
 _VERSIONS = (
     blackjack.FAMILY,
     blackjack.FAMILY_2,
+    slot.FAMILY,
     video_poker.FAMILY,
     video_poker.FAMILY_2,
 )

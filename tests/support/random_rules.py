@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from engine.catalog.files import read_game
+from engine.errors import InputError
 from tests.support.games import poker_game
 
 BLACKJACK_CHOICES = {
@@ -22,6 +23,7 @@ BLACKJACK_CHOICES = {
     "stand_on_21": (False, True),
     "dealer_22_pushes": (False, True),
 }
+SLOT_SYMBOLS = ("A", "S", "W", "10", "Étoile 🌟")
 _NATURAL_HANDS = (
     *("royal_flush", "straight_flush", "four_aces_with_2_to_4", "four_aces", "four_2_to_4"),
     *("four_of_a_kind", "full_house", "flush", "straight", "three_of_a_kind", "two_pair"),
@@ -56,9 +58,53 @@ def poker_games(draw):
 
 
 @st.composite
+def slot_games(draw, most_reels=5, most_stops=8):
+    """Few symbols on short strips, so that long runs, ties and free spins are common."""
+    reels, rows = draw(st.integers(1, most_reels)), draw(st.integers(1, 3))
+    by_ways = draw(st.booleans())
+
+    def one_a_reel(values):
+        return st.lists(values, min_size=reels, max_size=reels)
+
+    def strips():
+        strip = st.lists(st.sampled_from(SLOT_SYMBOLS), min_size=1, max_size=most_stops)
+        first, *others = draw(one_a_reel(strip))
+        return [["A" if by_ways and each == "W" else each for each in first], *others]
+
+    sections = {"reels": {"base": strips()}}
+    rules = {"rows": rows, "pays": "ways" if by_ways else "lines", "bet": draw(st.integers(1, 5))}
+    if any("S" in strip for strip in sections["reels"]["base"]) and draw(st.integers(0, 3)):
+        sections["reels"] |= {"free": strips()} if draw(st.booleans()) else {}
+        sections["free_spins"] = {
+            "award": draw(one_a_reel(st.integers(0, 2)).filter(any)),
+            "multiplier": draw(st.integers(1, 3)),
+            "retrigger": draw(st.booleans()),
+            "cap": draw(st.sampled_from([500, 500, 4, 1])),
+        }
+    shown = {each for strips in sections["reels"].values() for strip in strips for each in strip}
+    rules |= {key: each for key, each in (("wild", "W"), ("scatter", "S")) if each in shown}
+    if not by_ways:
+        rules["lines"] = draw(
+            st.lists(one_a_reel(st.integers(0, rows - 1)), min_size=1, max_size=4)
+        )
+        rules |= {"wild_multiplier": draw(st.integers(1, 3))} if "W" in shown else {}
+    pay = st.sampled_from([0, 0, 1, 2, 3, 6, 50, "5/2"])
+    unpaid = draw(st.sets(st.sampled_from(sorted(shown)), max_size=len(shown) - 1))
+    sections["pays"] = {each: draw(one_a_reel(pay)) for each in sorted(shown - unpaid)}
+    file = {"id": "random", "name": "Random", "family": "slot", "rules": rules, **sections}
+    try:
+        return read_game(file)
+    except InputError:  # the free spins would never end
+        sections["free_spins"]["retrigger"] = False
+        return read_game(file)
+
+
+@st.composite
 def bets(draw, game):
     amounts = st.integers(1, 100).map(lambda units: units * game.bet_unit())
     if game.family.name == "blackjack":
         return {"seats": draw(st.lists(amounts, min_size=1, max_size=game.rules.max_hands))}
+    if game.family.name == "slot":
+        return {"credit": draw(amounts)}
     hands = draw(st.sampled_from(game.rules.draw.hands))
     return {"coin": draw(amounts), "coins": draw(st.integers(1, 5)), "hands": hands}

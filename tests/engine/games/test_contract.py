@@ -18,11 +18,11 @@ from engine.games.families import newest_families
 from rng.chance import StreamChance
 from tests.support.cards import StackedCards, cards, unshuffled_cards
 from tests.support.games import Played
-from tests.support.random_rules import bets, blackjack_games, poker_games
+from tests.support.random_rules import bets, blackjack_games, poker_games, slot_games
 
 pytestmark = pytest.mark.slow
 
-GAMES = {"blackjack": blackjack_games(), "video-poker": poker_games()}
+GAMES = {"blackjack": blackjack_games(), "slot": slot_games(), "video-poker": poker_games()}
 ACTIONS = (
     *("hit", "stand", "double", "split", "surrender", "insure", "decline", "even-money", "HIT", ""),
     *("hold:none", "hold:1", "hold:135", "hold:12345", "hold:", "hold:6", "hold:11", "hold:21"),

@@ -1,0 +1,246 @@
+"""The rules of a slot, and the bets that it takes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import Literal, TypeAlias
+
+from pydantic import Field
+
+from engine.errors import InputError
+from engine.games.chance import Draw
+from engine.games.contract import MAIN_WAGER, Document, Stake
+from engine.games.pays import unit_for, written
+from engine.games.slot.symbols import is_blank, key_for
+from engine.schema import StrictModel
+
+PAID_SPIN = "paid spin"
+
+Strip: TypeAlias = tuple[str, ...]  # the symbol at each stop of a reel
+Reels: TypeAlias = tuple[Strip, ...]  # from the left
+
+
+@dataclass(frozen=True)
+class FreeSpins:
+    """What scatters award, and how the free spins are paid."""
+
+    award: tuple[int, ...]  # spins for 1, 2, ... scatters; there is one entry for each reel
+    multiplier: int  # of every pay in a free spin, the scatter's included
+    retrigger: bool  # whether scatters in a free spin award more spins
+    cap: int  # the most free spins that one round plays
+
+
+class _BetKeys(StrictModel):
+    credit: int = Field(title="the value of one credit, as a whole number")
+
+
+@dataclass(frozen=True)
+class SlotBet:
+    """One spin: the value of a credit, which the player chooses, times the game's credits."""
+
+    credit: int
+    credits: int
+
+    @property
+    def stakes(self) -> tuple[Stake, ...]:
+        return (Stake(PAID_SPIN, MAIN_WAGER, self.credit, self.credits),)
+
+    @property
+    def total(self) -> int:
+        return self.credit * self.credits
+
+
+@dataclass(frozen=True)
+class SlotRules:
+    """A slot's rules, named as its file names them."""
+
+    rows: int
+    pays_by: Literal["lines", "ways"]
+    bet: int  # the credits that a spin costs
+    wild: str | None
+    wild_multiplier: int
+    scatter: str | None
+    lines: tuple[tuple[int, ...], ...]  # for each line, its row on each reel; empty for ways
+    base: Reels
+    free: Reels  # the base strips, unless the file gives others
+    # For 1, 2, ... of a symbol, with one entry for each reel: credits, or for the scatter multiples
+    # of the bet. A symbol that is left out pays nothing. The order of the symbols has no meaning.
+    pays: Mapping[str, tuple[Fraction, ...]] = field(hash=False)
+    free_spins: FreeSpins | None
+
+    @property
+    def semantics(self) -> int:
+        return 1
+
+    @property
+    def max_hands(self) -> int:
+        return 1
+
+    @cached_property
+    def bet_unit(self) -> int:
+        """The least value of a credit at which every pay is a whole amount; usually 1."""
+        return unit_for(pay for symbol in self.pays for pay in self.credits_for(symbol))
+
+    @property
+    def wagers(self) -> Mapping[str, int]:
+        return {MAIN_WAGER: self.bet_unit}
+
+    def credits_for(self, symbol: str) -> tuple[Fraction, ...]:
+        """What 1, 2, ... of a listed symbol pay in credits, be it the scatter or another."""
+        return tuple(pay * (self.bet if symbol == self.scatter else 1) for pay in self.pays[symbol])
+
+    @cached_property
+    def base_draws(self) -> tuple[Draw, ...]:
+        return _draws("reel", self.base)
+
+    @cached_property
+    def free_draws(self) -> tuple[Draw, ...]:
+        return self.base_draws if self.free == self.base else _draws("free-spin reel", self.free)
+
+    @property
+    def draws(self) -> tuple[Draw, ...]:
+        return self.base_draws + (() if self.free == self.base else self.free_draws)
+
+    def sections(self) -> Document:
+        rules = {
+            "rows": self.rows,
+            "pays": self.pays_by,
+            "bet": self.bet,
+            "wild": self.wild,
+            "wild_multiplier": self.wild_multiplier if self.wild and self.lines else None,
+            "scatter": self.scatter,
+            "lines": _lists(self.lines) or None,
+        }
+        other_strips = {} if self.free == self.base else {"free": _lists(self.free)}
+        sections = {
+            "rules": {key: value for key, value in rules.items() if value is not None},
+            "reels": {"base": _lists(self.base), **other_strips},
+            "pays": {key_for(each): list(map(written, pays)) for each, pays in self.pays.items()},
+        }
+        if feature := self.free_spins:
+            sections["free_spins"] = {**vars(feature), "award": list(feature.award)}
+        return sections
+
+    def level_bet(
+        self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
+    ) -> Document:
+        if hands != 1:
+            raise InputError(f"A slot plays one spin at a time, not {hands} hands.")
+        if coins is not None:
+            raise InputError(
+                f"A slot has no coin levels: a spin costs {_count(self.bet, 'credit')}, and the "
+                "bet is the value of one credit."
+            )
+        return {"credit": wagers.get(MAIN_WAGER, amount)}
+
+    def read_bet(self, document: Document) -> SlotBet:
+        return SlotBet(_BetKeys.read(document, "bet").credit, self.bet)
+
+    def max_payout(self, bet: SlotBet) -> int:
+        """A bound that no round passes. It takes every win of every spin to be at its best."""
+        credits = self._most_credits(self.base)
+        if feature := self.free_spins:
+            spins = feature.cap if feature.retrigger else min(feature.cap, max(feature.award))
+            credits += spins * feature.multiplier * self._most_credits(self.free)
+        return int(credits * bet.credit)
+
+    def _most_credits(self, reels: Reels) -> Fraction:
+        best = {symbol: max(self.credits_for(symbol)) for symbol in self.pays}
+        scatter_pay = best.pop(self.scatter or "", Fraction(0))
+        runs = [
+            pay * (1 if symbol == self.wild else self.wild_multiplier)
+            for symbol, pay in best.items()
+        ]
+        if self.lines:
+            return scatter_pay + len(self.lines) * max(runs, default=0)
+        return scatter_pay + sum(pay * self._most_ways(each, reels) for each, pay in best.items())
+
+    def _most_ways(self, symbol: str, reels: Reels) -> int:
+        counts = (strip.count(symbol) + strip.count(self.wild) for strip in reels)
+        return prod(
+            self.rows if len(strip) < self.rows else max(1, min(count, self.rows))
+            for strip, count in zip(reels, counts, strict=True)
+        )
+
+    def describe(self) -> tuple[str, ...]:
+        return tuple(self._sentences())
+
+    def _sentences(self) -> Iterator[str]:
+        reels = len(self.base)
+        yield (
+            f"{_count(reels, 'reel')} of {_stops(self.base)}, in a window of "
+            f"{_count(self.rows, 'row')}. A spin costs {_count(self.bet, 'credit')}."
+        )
+        if self.lines:
+            yield (
+                f"{_count(len(self.lines), 'line')}. A line pays once, for its best run of one "
+                "symbol from the left."
+            )
+        else:
+            yield (
+                f"{_count(self.rows**reels, 'way')}. Each symbol pays for its longest run from "
+                "the left, once for every way of making that run."
+            )
+        if self.wild:
+            but = " but the scatter" if self.scatter else ""
+            times = f" A win in which it stands in is multiplied by {self.wild_multiplier}."
+            yield f"{self.wild} is wild, and stands in for any symbol{but}." + (
+                times if self.wild_multiplier > 1 else ""
+            )
+        if self.scatter:
+            yield f"{self.scatter} is the scatter, which counts anywhere in the window."
+        if feature := self.free_spins:
+            awards = _listed(
+                f"{spins} for {_count(scatters, 'scatter')}"
+                for scatters, spins in enumerate(feature.award, 1)
+                if spins
+            )
+            yield (
+                f"Free spins: {awards}. "
+                + (
+                    "A free spin can award more"
+                    if feature.retrigger
+                    else "A free spin awards no more"
+                )
+                + f", and a round plays at most {feature.cap}."
+            )
+            if feature.multiplier > 1:
+                yield f"Every pay in a free spin is multiplied by {feature.multiplier}."
+            if self.free != self.base:
+                yield f"Free spins use other strips, of {_stops(self.free)}."
+
+    def warnings(self) -> tuple[str, ...]:
+        shown = dict.fromkeys(symbol for strip in self.base + self.free for symbol in strip)
+        return tuple(
+            f"{symbol} has no pays."
+            for symbol in shown
+            if symbol not in (*self.pays, self.wild, self.scatter) and not is_blank(symbol)
+        )
+
+
+def _draws(name: str, reels: Reels) -> tuple[Draw, ...]:
+    return tuple(
+        Draw(f"{name} {number}", len(strip), each_round=1) for number, strip in enumerate(reels, 1)
+    )
+
+
+def _lists(rows: Iterable[Iterable[object]]) -> list[list[object]]:
+    return [list(row) for row in rows]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _stops(reels: Reels) -> str:
+    lengths = [len(strip) for strip in reels]
+    if len(set(lengths)) == 1:
+        return _count(lengths[0], "stop")
+    return f"{_listed(map(str, lengths))} stops"
