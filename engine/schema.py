@@ -72,7 +72,9 @@ def _complaint(root: _Schema, value: Any, name: str, location: Sequence[str | in
         if isinstance(step, int):
             inner = _resolved(root, schema.get("items", {}))
             if inner.get("type") != "object":
-                break  # a list of plain values is quoted whole
+                if "title" not in inner:
+                    break  # a list of plain values is quoted whole
+                name = f"Item {step + 1:,} of {name}"
         elif schema.get("type") == "object":
             name = f"{name}.{step}" if name else step
             known = schema.get("properties", {})

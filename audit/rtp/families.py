@@ -16,6 +16,7 @@ _MODULES = {
     ("blackjack", 2): "audit.rtp.blackjack.game_math",
     ("video-poker", 1): "audit.rtp.video_poker.game_math",
     ("video-poker", 2): "audit.rtp.video_poker.game_math",
+    ("wheel", 1): "audit.rtp.wheel.game_math",
 }
 
 
@@ -35,6 +36,8 @@ def read_strategy(
 ) -> object:
     """Return `choice` if it names one of the family's strategies, or else what that file holds."""
     analyser = _analyser(family, rules)
+    if not hasattr(analyser, "STRATEGIES"):
+        raise InputError("The player makes no decisions in this game; leave out --strategy.")
     if choice in analyser.STRATEGIES and not Path(choice).is_file():
         return choice
     if not Path(choice).exists() and choice.isalpha() and analyser.STRATEGIES:

@@ -1,6 +1,7 @@
 """A wager with fixed pays, whose outcomes have been counted."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +10,10 @@ from typing import NamedTuple
 from audit.render.figures import exact, number, one_in, percent
 from audit.render.model import Cell, Facts, Figure, Section, Table
 from audit.rtp.contract import Distribution, Outcome, Wager
+from audit.rtp.pay_bands import MOST_LISTED, in_bands
 from engine.games.events import Settled
+
+_AS_TEXT_FROM = 2**53  # many readers of JSON would round a larger integer
 
 
 class PayLine(NamedTuple):
@@ -17,6 +21,14 @@ class PayLine(NamedTuple):
 
     outcome: str  # as the engine's `Settled` event names it
     pay: Fraction  # for each unit bet, the stake included
+    combinations: int
+
+
+class LineGroup(NamedTuple):
+    """One row of a pay table as it is shown: a single line, or all the lines in a band of pays."""
+
+    name: str
+    lines: Sequence[PayLine]
     combinations: int
 
 
@@ -35,18 +47,37 @@ class PayTable:
 
     @cached_property
     def rtp(self) -> Fraction:
-        return self._mean_of_power(1)
+        return self._part_of_mean(self.lines)
 
     @cached_property
     def variance(self) -> Fraction:
-        return self._mean_of_power(2) - self.rtp**2
+        return self._part_of_mean(self.lines, power=2) - self.rtp**2
 
     @cached_property
     def hit_frequency(self) -> Fraction:
         """The chance that anything is paid, if only the stake or a part of it."""
         return Fraction(sum(line.combinations for line in self.lines if line.pay), self.total)
 
+    @property
+    def is_banded(self) -> bool:
+        """Whether it has too many lines to show one by one."""
+        return len(self.lines) > MOST_LISTED
+
+    @cached_property
+    def groups(self) -> list[LineGroup]:
+        """The lines one by one, or in bands of pays if there are too many."""
+        if not self.is_banded:
+            return [LineGroup(_in_words(it.outcome), [it], it.combinations) for it in self.lines]
+        return [
+            LineGroup(name, lines, sum(line.combinations for line in lines))
+            for name, lines in in_bands(self.lines, lambda line: line.pay).items()
+        ]
+
     def distribution(self) -> Distribution:
+        return self._distribution
+
+    @cached_property
+    def _distribution(self) -> Distribution:
         return Distribution(
             {
                 Outcome(_in_words(line.outcome), line.pay - 1): self._chance(line)
@@ -63,20 +94,24 @@ class PayTable:
         """Return the wager's part of a PAR sheet."""
         rows: list[list[Cell]] = [
             [
-                _in_words(line.outcome),
-                pay_figure(line.pay),
-                line.combinations,
-                percent(self._chance(line)),
-                one_in(self._chance(line)),
-                percent(line.pay * self._chance(line)),
+                group.name,
+                len(group.lines) if self.is_banded else pay_figure(group.lines[0].pay),
+                group.combinations,
+                percent(self._chance(group)),
+                one_in(self._chance(group)),
+                percent(self._part_of_mean(group.lines)),
             ]
-            for line in self.lines
+            for group in self.groups
         ]
+        first = ["Band", "Outcomes"] if self.is_banded else ["Outcome", "Pays"]
         table = Table(
-            ["Outcome", "Pays", "Combinations", "Probability", "1 in", "Part of the RTP"],
+            [*first, "Combinations", "Probability", "1 in", "Part of the RTP"],
             rows,
             total=["Total", "", self.total, percent(1), "", percent(self.rtp)],
         )
+        note = "A pay is for a bet of 1, and includes the stake."
+        if self.is_banded:
+            note += f" The {len(self.lines):,} outcomes are shown in bands; each counts exactly."
         facts = Facts(
             [
                 ("RTP", f"{percent(self.rtp).text} {self.basis}"),
@@ -85,28 +120,37 @@ class PayTable:
                 ("Hit frequency", percent(self.hit_frequency)),
             ]
         )
-        return Section(title, [facts, table, "A pay is for a bet of 1, and includes the stake."])
+        return Section(title, [facts, table, note])
 
     def json(self) -> dict[str, object]:
+        rows = list(map(self._group_json, self.groups))
+        key = "pay_bands" if self.is_banded else "outcomes"
+        return {"hit_frequency": exact(self.hit_frequency), key: rows}
+
+    def _group_json(self, group: LineGroup) -> dict[str, object]:
+        count, first = group.combinations, group.lines[0]
         return {
-            "hit_frequency": exact(self.hit_frequency),
-            "outcomes": [
-                {
-                    "name": line.outcome,
-                    "pay": exact(line.pay),
-                    "combinations": line.combinations,
-                    "probability": exact(self._chance(line)),
-                    "contribution": exact(line.pay * self._chance(line)),
-                }
-                for line in self.lines
-            ],
+            **(
+                {"name": group.name, "outcomes": len(group.lines)}
+                if self.is_banded
+                else {"name": first.outcome, "pay": exact(first.pay)}
+            ),
+            "combinations": count if count < _AS_TEXT_FROM else str(count),
+            "probability": exact(self._chance(group)),
+            "contribution": exact(self._part_of_mean(group.lines)),
         }
 
-    def _chance(self, line: PayLine) -> Fraction:
-        return Fraction(line.combinations, self.total)
+    def _chance(self, row: PayLine | LineGroup) -> Fraction:
+        return Fraction(row.combinations, self.total)
 
-    def _mean_of_power(self, power: int) -> Fraction:
-        return Fraction(sum(line.pay**power * line.combinations for line in self.lines), self.total)
+    def _part_of_mean(self, lines: Iterable[PayLine], power: int = 1) -> Fraction:
+        """What these lines add to the mean of a power of the pay."""
+        # Few denominators occur, and adding whole numbers is far quicker than adding fractions.
+        sums = Counter[int]()
+        for _outcome, pay, combinations in lines:
+            sums[pay.denominator] += pay.numerator**power * combinations
+        parts = (Fraction(top, bottom**power * self.total) for bottom, top in sums.items())
+        return sum(parts, Fraction(0))
 
 
 def listed_returns(wager: Wager) -> frozenset[Fraction] | None:

@@ -20,7 +20,10 @@ from engine.games.families import newest_families, read_rules
 from engine.schema import StrictModel, quoted, refuse_unknown_keys, suggestion
 from engine.text import unicode_text
 
-MAX_FILE_BYTES = 256 * 1024
+MAX_FILE_BYTES = 16 * 2**20
+# Keys and tables take far more memory to parse than a long list of numbers does.
+MAX_BYTES_BESIDES_NUMBERS = 256 * 1024
+_IN_LISTS_OF_NUMBERS = b'0123456789_/", \t\r\n\0'
 MAX_KEY_PARTS = 32
 MAX_ASSUMPTIONS = 1_000
 MAX_OTHER_READINGS = 100  # each costs an exact analysis
@@ -75,8 +78,15 @@ def _read_file(name: str) -> str:
         raise InputError(
             f"There is no game or file called {quoted(name)}; {suggestion(name, shipped_ids())}"
         )
-    if (content := read_small_file(path, MAX_FILE_BYTES)) is None:
-        raise InputError(f"{name}: A game file may hold at most {MAX_FILE_BYTES // 1024} KB.")
+    content = read_small_file(path, MAX_FILE_BYTES)
+    if (
+        content is None
+        or len(content.translate(None, _IN_LISTS_OF_NUMBERS)) > MAX_BYTES_BESIDES_NUMBERS
+    ):
+        raise InputError(
+            f"{name}: A game file may hold at most {MAX_BYTES_BESIDES_NUMBERS // 1024} KB besides "
+            f"its numbers, and {MAX_FILE_BYTES // 2**20} MB in all."
+        )
     if (text := unicode_text(content)) is None:
         raise InputError(f"{name}: This is not UTF-8 text; save the game file as UTF-8.")
     return text

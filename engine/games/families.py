@@ -4,6 +4,7 @@ from engine.games.blackjack import play as blackjack
 from engine.games.contract import Document, Family, Rules
 from engine.games.slot import play as slot
 from engine.games.video_poker import play as video_poker
+from engine.games.wheel import play as wheel
 
 _VERSIONS = (
     blackjack.FAMILY,
@@ -11,6 +12,7 @@ _VERSIONS = (
     slot.FAMILY,
     video_poker.FAMILY,
     video_poker.FAMILY_2,
+    wheel.FAMILY,
 )
 FAMILIES = {(family.name, family.semantics): family for family in _VERSIONS}
 

@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from engine.catalog.files import read_game
 from engine.errors import InputError
+from engine.games.fixed_odds.rules import FixedOddsRules
+from tests.support.fixed_odds import random_bet, random_sections, table_game
 from tests.support.games import poker_game
 
 BLACKJACK_CHOICES = {
@@ -99,8 +101,16 @@ def slot_games(draw, most_reels=5, most_stops=8):
         return read_game(file)
 
 
+def fixed_odds_games(family):
+    return st.randoms(use_true_random=True).map(
+        lambda random: table_game(family, **random_sections(family, random))
+    )
+
+
 @st.composite
 def bets(draw, game):
+    if isinstance(game.rules, FixedOddsRules):
+        return random_bet(game, draw(st.randoms(use_true_random=True)))
     amounts = st.integers(1, 100).map(lambda units: units * game.bet_unit())
     if game.family.name == "blackjack":
         return {"seats": draw(st.lists(amounts, min_size=1, max_size=game.rules.max_hands))}

@@ -21,12 +21,13 @@ class Opening(Strict):
 
     client_commitment: Hex32 = Field(description="To a fresh seed. It decides the round's ID")
     rules_digest: Hex32
-    bet: dict[str, int | list[int] | dict[str, list[int]]] = Field(
+    bet: dict[str, int | list[int] | dict[str, list[int]] | list[dict[str, int | str]]] = Field(
         description="In minor units. `/v1/games` lists each game's wagers, with their limits",
         examples=[
             {"seats": [100, 0, 200]},
             {"seats": [100, 200], "side_bets": {"perfect_pairs": [0, 100]}},
             {"coin": 25, "coins": 5, "hands": 1},
+            {"stakes": [{"wager": "split", "on": "17 20", "amount": 100}]},
         ],
     )
     player: Label = Field(description="An opaque reference. The log is for ever: no personal data")

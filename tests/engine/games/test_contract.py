@@ -17,12 +17,20 @@ from engine.games.events import Dealt, Drew, Revealed, Settled, Staked
 from engine.games.families import newest_families
 from rng.chance import StreamChance
 from tests.support.cards import StackedCards, cards, unshuffled_cards
+from tests.support.fixed_odds import FIXED_ODDS
 from tests.support.games import Played
-from tests.support.random_rules import bets, blackjack_games, poker_games, slot_games
+from tests.support.random_rules import (
+    bets,
+    blackjack_games,
+    fixed_odds_games,
+    poker_games,
+    slot_games,
+)
 
 pytestmark = pytest.mark.slow
 
 GAMES = {"blackjack": blackjack_games(), "slot": slot_games(), "video-poker": poker_games()}
+GAMES |= {family: fixed_odds_games(family) for family in FIXED_ODDS}
 ACTIONS = (
     *("hit", "stand", "double", "split", "surrender", "insure", "decline", "even-money", "HIT", ""),
     *("hold:none", "hold:1", "hold:135", "hold:12345", "hold:", "hold:6", "hold:11", "hold:21"),

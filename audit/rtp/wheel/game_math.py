@@ -1,0 +1,30 @@
+"""A wheel's analysis, as `audit.rtp.contract` asks for it."""
+
+from collections.abc import Mapping
+
+from audit.render.figures import exact
+from audit.render.model import Section
+from audit.rtp.fixed_odds import FixedOddsMath
+from engine.games.wheel.rules import WheelRules
+
+
+class Math(FixedOddsMath[WheelRules]):
+    """The analysis of a wheel, whose weights are its combinations."""
+
+    method = "Each prize's pay is weighted by its share of the total weight, in exact fractions."
+
+    def combinations(self, wager: str) -> Mapping[str, int]:
+        return dict(zip(self.rules.pays[wager], self.rules.weights, strict=True))
+
+    def basis_of(self, wager: str) -> str:
+        return "of the bet"
+
+    def outcome_space(self) -> tuple[str, int]:
+        return "tickets of the wheel", self.wagers[0].total
+
+    def sections(self) -> list[Section]:
+        return [self.wagers[0].section("Prizes")]
+
+    def json(self) -> dict[str, object]:
+        (table,) = self.wagers
+        return {"variance": exact(table.variance), "hit_frequency": exact(table.hit_frequency)}

@@ -1,0 +1,1 @@
+"""What roulette, keno, wheels and baccarat share: stakes at fixed pays, and no decisions."""

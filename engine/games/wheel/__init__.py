@@ -1,0 +1,1 @@
+"""A prize wheel: any table of weighted prizes, such as plinko or a scratch card."""
