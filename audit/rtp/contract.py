@@ -23,7 +23,11 @@ class Player(Protocol):
 
 
 class Outcome(NamedTuple):
-    """A named way for one hand or seat to end, with its net win."""
+    """A named way for one hand, seat or spin to end, with its net win.
+
+    A simulation counts the outcomes that share a name together, so that a game with thousands of
+    different wins can be tested in a few classes. Each outcome must still be a possible one.
+    """
 
     name: str
     net: Fraction | None  # in initial bets; None for an outcome that covers many amounts
@@ -31,9 +35,10 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Distribution:
-    """The exact probability of each outcome of one hand or seat."""
+    """The exact probability of each outcome of one hand, seat or spin."""
 
     chances: Mapping[Outcome, Fraction]
+    why_inexact: str = ""  # if some outcome covers many amounts: a phrase such as "With resplits"
 
     @property
     def by_net(self) -> dict[Fraction, Fraction] | None:
@@ -44,6 +49,27 @@ class Distribution:
                 return None
             merged[outcome.net] = merged.get(outcome.net, Fraction(0)) + chance
         return merged
+
+
+class Stage(NamedTuple):
+    """A kind of play that a stake leads to, such as a paid spin or a free one.
+
+    Each play's outcome is independent of all that came before it.
+    """
+
+    distribution: Distribution
+    name: str = ""  # empty if the stake is played just once
+    a_round: Fraction = Fraction(1)  # the mean number of such plays
+    untested: str = ""  # what the distribution says nothing about, such as "the size of each win"
+
+
+class Play(NamedTuple):
+    """One play in the engine's settlement of a stake."""
+
+    stage: int  # its place among the wager's stages
+    outcome: Outcome
+    # False if other outcomes of its stage decided that it was played, which would bias a count.
+    is_sampled: bool = True
 
 
 @dataclass(frozen=True)
@@ -82,7 +108,7 @@ class Wager(Protocol):
 
     @property
     def variance(self) -> Fraction | None:
-        """In bets squared. None, for a first wager only, if it takes far longer than the RTP."""
+        """In bets squared. None, for a first wager only, if it is slow or past a limit of work."""
 
     def distribution(self) -> Distribution: ...
 
@@ -120,6 +146,8 @@ class GameMath(ABC):
     method: str  # how the figures are computed, in words for a report
     wagers: Sequence[Wager]  # in the order of the rules' wagers; the first is the headline
     strategy: Strategy | None = None  # None if the player makes no decision
+    one_play = "hand or seat"  # what the first wager's figures are for
+    reaches_max_payout = True  # False if the rules' `max_payout` is only a bound
 
     @property
     def rtp(self) -> Fraction:
@@ -170,6 +198,14 @@ class GameMath(ABC):
     def net_wins(self) -> tuple[Mapping[Fraction, Fraction], str | None]:
         """The first wager's chance of each net win, to about 12 places, and what was left out."""
         return self.wagers[0].distribution().by_net or {}, None
+
+    def stages(self, wager: Wager) -> Sequence[Stage]:
+        """The kinds of play that a stake on this wager leads to. The first comes once a round."""
+        return [Stage(wager.distribution())]
+
+    def plays_of(self, wager: Wager, results: Sequence[Settled], bet: int) -> Sequence[Play]:
+        """Return the plays in the engine's settlement of a stake of `bet` on this wager."""
+        return [Play(0, wager.outcome_of(results, bet))]
 
     def fixed_returns(self) -> frozenset[Fraction] | None:
         """Every multiple of its stake that one hand can be paid, if there is such a list."""

@@ -14,6 +14,7 @@ from engine.text import Decoder
 _MODULES = {
     ("blackjack", 1): "audit.rtp.blackjack.game_math",
     ("blackjack", 2): "audit.rtp.blackjack.game_math",
+    ("slot", 1): "audit.rtp.slot.game_math",
     ("video-poker", 1): "audit.rtp.video_poker.game_math",
     ("video-poker", 2): "audit.rtp.video_poker.game_math",
     ("wheel", 1): "audit.rtp.wheel.game_math",

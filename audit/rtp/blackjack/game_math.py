@@ -134,7 +134,7 @@ class _MainWager:
         chances = {_outcome(net): chance for net, chance in by_net.items()}
         if self._resplits and SPLIT in self._analysis.starts:
             chances[_ANY_SPLIT] = self._analysis.starts[SPLIT].chance
-        return Distribution(chances)
+        return Distribution(chances, why_inexact="With resplits")
 
     def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
         net = Fraction(sum(each.paid - each.staked for each in results), bet)

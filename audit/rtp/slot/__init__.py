@@ -1,0 +1,1 @@
+"""The exact math of slots, counted reel by reel."""
