@@ -33,7 +33,8 @@ def play(
         options.number(
             1,
             10**12,
-            "A seat's bet or one coin's value, in minor units: 250 is 2.50.  [default: 100]",
+            "A seat's bet, or the value of one coin or one credit, in minor units: 250 is 2.50.  "
+            "[default: 100]",
             metavar="AMOUNT",
         ),
     ] = None,

@@ -43,7 +43,7 @@ class Variant:
         variant = cls(game, coins).played_by(strategy, sheet, encoding)
         if not settings:
             return variant
-        changes = dict(map(_read_setting, settings))
+        changes = dict(_read_setting(each, game.family.has_own_words) for each in settings)
         if len({key.rpartition(".")[2] for key in changes}) < len(settings):
             raise InputError("--set changes the same rule twice; give each once.")
         try:
@@ -122,7 +122,7 @@ class Variant:
         }
 
 
-def _read_setting(setting: str) -> tuple[str, object]:
+def _read_setting(setting: str, keeps_case: bool) -> tuple[str, object]:
     """Return the key and the value of RULE=VALUE.
 
     A value is as in a game file, but words need no quotes and lists no brackets.
@@ -130,14 +130,16 @@ def _read_setting(setting: str) -> tuple[str, object]:
     key, equals, text = (part.strip() for part in setting.partition("="))
     if not (key and equals and text):
         raise InputError(f"--set takes RULE=VALUE, such as decks=6, not {quoted(setting)}.")
+    if not keeps_case or text.lower() in ("true", "false"):
+        text = text.lower()
     if "," in text and not text.startswith("["):
         text = f"[{text}]"
     try:
         check_key_lengths(setting)
-        return key, tomllib.loads(f"value = {text.lower()}")["value"]
+        return key, tomllib.loads(f"value = {text}")["value"]
     except InputError as error:
         raise InputError(f"--set: {error}") from None
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]"):
-            return key, [word.strip() for word in text[1:-1].lower().split(",")]
-        return key, text.lower()
+            return key, [word.strip() for word in text[1:-1].split(",")]
+        return key, text

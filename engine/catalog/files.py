@@ -117,6 +117,9 @@ def _parse(text: str) -> Document:
 def read_game(file: Document) -> Game:
     """The game that a parsed game file defines."""
     families, common_keys = newest_families(), [*CommonKeys.model_fields]
+    named = families.get(str(file.get("family")))
+    if named and named.refuse_unmodelled:
+        named.refuse_unmodelled(file)
     every_section = [key for family in families.values() for key in family.sections.model_fields]
     refuse_unknown_keys(file, dict.fromkeys([*common_keys, *every_section]))
     common = CommonKeys.read({key: value for key, value in file.items() if key in common_keys})
@@ -153,6 +156,8 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
     sections = deepcopy(dict(game.rules.sections()))
     for path, value in changes.items():
         *tables, key = path.split(".")
+        if tables[1:] and (dotted := path.partition(".")[2]) in sections.get(tables[0], ()):
+            tables, key = tables[:1], dotted  # such as the symbol in "pays.Mr. Big"
         tables = tables or _tables_holding(key, sections) or ["rules"]
         refuse_unknown_keys(tables[:1], newest_families()[game.family.name].sections.model_fields)
         table = sections

@@ -163,7 +163,7 @@ class Rules(Protocol):
         """The validated bet. One that these rules do not take raises InputError."""
 
     def max_payout(self, bet: Any) -> int:
-        """The most that a round can pay on one of the family's own bets, stakes included."""
+        """No round pays more on this, one of the family's own bets, stakes included."""
 
     def level_bet(
         self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
@@ -193,6 +193,9 @@ class Family(Struct, frozen=True):
     # From its tables and the keys just changed in them, the tables to read. A family needs this
     # only if two keys can state the same rule.
     reconcile: Callable[[Document, Collection[str]], Document] = _as_they_are
+    # Raises InputError, naming it, if a parsed file asks for a feature that the family lacks.
+    refuse_unmodelled: Callable[[Document], None] | None = None
+    has_own_words: bool = False  # whether values may be the user's own text, such as symbols
     has_decisions: bool = False
     staked_on: str = "bet"  # what one amount is the value of, and so what the table's limits bind
 

@@ -67,6 +67,12 @@ def test_it_asks_for_an_upgrade_for_newer_poker(released, casino, desk, game):
     assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
 
 
+def test_it_asks_for_an_upgrade_for_a_slot(released, casino, desk):
+    casino.game = load_game("lighthouse")
+    casino.dealer.offer(casino.game)
+    assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
+
+
 def test_it_asks_for_an_upgrade_for_side_bets(released, casino, desk):
     casino.game = game_with("blackjack-side-bets")
     casino.dealer.offer(casino.game)

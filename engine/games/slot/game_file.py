@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from engine.errors import InputError
 from engine.games.contract import Document
-from engine.games.pays import MAX_PAY, Pay
+from engine.games.pays import Pay
 from engine.games.slot.rules import FreeSpins, Reels, SlotRules
 from engine.games.slot.scatters import scatter_chances
 from engine.games.slot.symbols import fault_of, key_for
@@ -39,13 +39,6 @@ _Symbol = Annotated[str | None, Field(title='a symbol in quotes, such as "W"')]
 _Strips = Annotated[
     list[list[str]],
     Field(title='a list with a strip for each reel, each a list of symbols such as ["A", "7"]'),
-]
-_Pays = Annotated[
-    list[Pay],
-    Field(
-        title="a list of the pays for 1, 2, ... of the symbol, each a whole number from 0 to "
-        f'{MAX_PAY:,} or a fraction such as "5/2"'
-    ),
 ]
 
 
@@ -95,7 +88,7 @@ class SlotSections(StrictModel):
 
     rules: SlotKeys
     reels: ReelKeys
-    pays: dict[str, _Pays] = Field(
+    pays: dict[str, list[Pay]] = Field(
         description="Credits for 1, 2, ... from the left. The scatter's are multiples of the bet."
     )
     free_spins: FreeSpinKeys = None  # type: ignore[assignment]  # TOML has no null to allow
@@ -122,10 +115,10 @@ def refuse_unmodelled(file: Document) -> None:
             )
 
 
-def reconcile(sections: Document, changed: Collection[str]) -> Document:
+def reconcile(sections: Document, _changed: Collection[str]) -> Document:
     """The tables without a symbol's old pays, if the new ones are under its name beyond ASCII."""
     pays = sections["pays"]
-    replaced = {key_for(name) for name in changed if not name.isascii() and name in pays}
+    replaced = {key_for(name) for name in pays if not name.isascii()}
     return {**sections, "pays": {key: pay for key, pay in pays.items() if key not in replaced}}
 
 

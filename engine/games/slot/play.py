@@ -9,7 +9,7 @@ from engine.games.chance import Chance
 from engine.games.contract import Board, Family, Win
 from engine.games.events import Drew, Settled, Staked
 from engine.games.instant import InstantRound
-from engine.games.slot.game_file import SlotSections, make_rules, reconcile
+from engine.games.slot.game_file import SlotSections, make_rules, reconcile, refuse_unmodelled
 from engine.games.slot.rules import PAID_SPIN, SlotBet, SlotRules
 from engine.games.slot.wins import SlotWin, Window, run_wins, scatters_in, window_at
 
@@ -105,4 +105,14 @@ def _words(spin: Spin, win: SlotWin) -> str:
     return ", ".join(words)
 
 
-FAMILY = Family("slot", 1, SlotSections, make_rules, deal, reconcile, staked_on="credit")
+FAMILY = Family(
+    "slot",
+    1,
+    SlotSections,
+    make_rules,
+    deal,
+    reconcile,
+    refuse_unmodelled,
+    has_own_words=True,
+    staked_on="credit",
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import takewhile
 from math import prod
 from typing import Literal, TypeAlias
 
@@ -30,6 +31,11 @@ class FreeSpins:
     multiplier: int  # of every pay in a free spin, the scatter's included
     retrigger: bool  # whether scatters in a free spin award more spins
     cap: int  # the most free spins that one round plays
+
+    @property
+    def most(self) -> int:
+        """The cap, or the largest award if that is less and no more can follow it."""
+        return self.cap if self.retrigger else min(self.cap, max(self.award))
 
 
 class _BetKeys(StrictModel):
@@ -139,30 +145,32 @@ class SlotRules:
         return SlotBet(_BetKeys.read(document, "bet").credit, self.bet)
 
     def max_payout(self, bet: SlotBet) -> int:
+        return int(self._most_credits * bet.credit)
+
+    @cached_property
+    def _most_credits(self) -> Fraction:
         """A bound that no round passes. It takes every win of every spin to be at its best."""
-        credits = self._most_credits(self.base)
+        credits = self._most_in_a_spin(self.base)
         if feature := self.free_spins:
-            spins = feature.cap if feature.retrigger else min(feature.cap, max(feature.award))
-            credits += spins * feature.multiplier * self._most_credits(self.free)
-        return int(credits * bet.credit)
+            credits += feature.most * feature.multiplier * self._most_in_a_spin(self.free)
+        return credits
 
-    def _most_credits(self, reels: Reels) -> Fraction:
+    def _most_in_a_spin(self, reels: Reels) -> Fraction:
         best = {symbol: max(self.credits_for(symbol)) for symbol in self.pays}
-        scatter_pay = best.pop(self.scatter or "", Fraction(0))
-        runs = [
-            pay * (1 if symbol == self.wild else self.wild_multiplier)
-            for symbol, pay in best.items()
-        ]
-        if self.lines:
-            return scatter_pay + len(self.lines) * max(runs, default=0)
-        return scatter_pay + sum(pay * self._most_ways(each, reels) for each, pay in best.items())
-
-    def _most_ways(self, symbol: str, reels: Reels) -> int:
-        counts = (strip.count(symbol) + strip.count(self.wild) for strip in reels)
-        return prod(
-            self.rows if len(strip) < self.rows else max(1, min(count, self.rows))
-            for strip, count in zip(reels, counts, strict=True)
-        )
+        credits = best.pop(self.scatter or "", Fraction(0))
+        if self.pays_by == "lines":
+            best_line = max(
+                (
+                    pay * (1 if each == self.wild else self.wild_multiplier)
+                    for each, pay in best.items()
+                ),
+                default=0,
+            )
+            return credits + len(self.lines) * best_line
+        for symbol, pay in best.items():
+            counts = (self._most_shown(strip, symbol, self.wild) for strip in reels)
+            credits += pay * prod(max(count, 1) for count in counts)
+        return credits
 
     def describe(self) -> tuple[str, ...]:
         return tuple(self._sentences())
@@ -197,14 +205,10 @@ class SlotRules:
                 for scatters, spins in enumerate(feature.award, 1)
                 if spins
             )
+            more = "can award more" if feature.retrigger else "awards no more"
             yield (
-                f"Free spins: {awards}. "
-                + (
-                    "A free spin can award more"
-                    if feature.retrigger
-                    else "A free spin awards no more"
-                )
-                + f", and a round plays at most {feature.cap}."
+                f"Free spins: {awards}. A free spin {more}, and a round plays at most "
+                f"{feature.most}."
             )
             if feature.multiplier > 1:
                 yield f"Every pay in a free spin is multiplied by {feature.multiplier}."
@@ -213,11 +217,62 @@ class SlotRules:
 
     def warnings(self) -> tuple[str, ...]:
         shown = dict.fromkeys(symbol for strip in self.base + self.free for symbol in strip)
-        return tuple(
-            f"{symbol} has no pays."
-            for symbol in shown
-            if symbol not in (*self.pays, self.wild, self.scatter) and not is_blank(symbol)
-        )
+        doubts = [*self._layout_doubts(), *map(self._doubt_about, shown), self._feature_doubt()]
+        return tuple(filter(None, doubts))
+
+    def _layout_doubts(self) -> Iterator[str]:
+        for number, line in enumerate(self.lines, 1):
+            if (first := self.lines.index(line) + 1) < number:
+                yield f"Line {number} repeats line {first}, so each of its wins is paid again."
+        for draw in self.draws:
+            if draw.values < self.rows:
+                yield (
+                    f"{draw.name.capitalize()} has fewer stops than the window has rows, so it "
+                    "shows the same stop more than once."
+                )
+
+    def _doubt_about(self, symbol: str) -> str | None:
+        if symbol not in self.pays:
+            is_of_use = self.free_spins if symbol == self.scatter else symbol == self.wild
+            if is_of_use or is_blank(symbol):
+                return None
+            return (
+                f"{symbol} is on the reels but not in [pays], so it never pays. If that is meant, "
+                "list it with pays of 0."
+            )
+        pays = self.pays[symbol]
+        most = max(self._most_of(symbol, reels) for reels in (self.base, self.free))
+        if any(pays) and not any(pays[:most]):
+            return f"{symbol} can never pay, since the reels cannot show a win of it."
+        if any(pays[most:]):
+            return (
+                f"No win can have more than {most} of {symbol}, so its pay for more is never won."
+            )
+        for count in range(1, most):
+            if pays[count] < pays[count - 1]:
+                return f"{count + 1} of {symbol} pay less than {count} of them."
+        return None
+
+    def _most_of(self, symbol: str, reels: Reels) -> int:
+        """The longest run of the symbol, or the most scatters, that these reels can show."""
+        if symbol == self.scatter:
+            return min(len(reels), sum(self._most_shown(strip, symbol) for strip in reels))
+        return len(list(takewhile(lambda strip: symbol in strip or self.wild in strip, reels)))
+
+    def _most_shown(self, strip: Strip, *symbols: str | None) -> int:
+        """The most of these symbols that one reel's part of the window can hold."""
+        hits = [strip[stop % len(strip)] in symbols for stop in range(len(strip) + self.rows)]
+        return max(sum(hits[stop : stop + self.rows]) for stop in range(len(strip)))
+
+    def _feature_doubt(self) -> str | None:
+        if not (self.free_spins and self.scatter):
+            return None
+        award, cap = self.free_spins.award, self.free_spins.cap
+        if not any(award[: self._most_of(self.scatter, self.base)]):
+            return "The base reels cannot show enough scatters to award any free spins."
+        if cap < max(award):
+            return f"Scatters can award {max(award)} free spins, but the cap allows only {cap}."
+        return None
 
 
 def _draws(name: str, reels: Reels) -> tuple[Draw, ...]:

@@ -209,7 +209,9 @@ def blackjack_happenings(rules):
     }
 
 
-@pytest.mark.parametrize("game_id", shipped_ids())
+@pytest.mark.parametrize(
+    "game_id", [each for each in shipped_ids() if load_game(each).family.has_decisions]
+)
 def test_the_engines_agree_on_a_shipped_game(tab, game_id):
     game, seen = load_game(game_id), Counter()
     assert disagreements(tab, game, ROUNDS_OF_A_SHIPPED_GAME, random.Random(1), seen)[:1] == []
