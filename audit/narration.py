@@ -1,5 +1,7 @@
 """Events and boards in words."""
 
+from rich.cells import cell_len, set_cell_size
+
 from engine.games.contract import Board
 from engine.games.events import (
     Dealt,
@@ -38,9 +40,15 @@ def tell(event: Event, currency: str) -> str:
 
 
 def tell_board(board: Board, currency: str) -> list[str]:
-    """A board as lines of text: its title, its tiles in even columns, and each win."""
-    width = max(len(label) for row in board.rows for label in row)
-    rows = [" ".join(label.ljust(width) for label in row).rstrip() for row in board.rows]
+    """A board as lines of text: its title, its tiles with the winners in brackets, and each win."""
+    width, marked = max(cell_len(label) for row in board.rows for label in row) + 2, board.marked
+    rows = [
+        " ".join(
+            set_cell_size(f"[{label}]" if (row, column) in marked else f" {label}", width)
+            for column, label in enumerate(labels)
+        ).rstrip()
+        for row, labels in enumerate(board.rows)
+    ]
     wins = [
         win.words + (f": pays {format_money(win.paid, currency)}" if win.paid else "")
         for win in board.wins

@@ -80,6 +80,7 @@ class Step:
     hands: list[dict[str, Any]]
     actions: list[str]
     seed: bytes | None = field(default=None, repr=False)  # between opening and dealing
+    boards: list[dict[str, Any]] = field(default_factory=list)  # for display, as `hands` is
 
 
 class Movement(NamedTuple):
@@ -345,6 +346,7 @@ class Client:
                 hands=reply["hands"],
                 actions=reply["turn"]["actions"] if reply["turn"] else [],
                 seed=seed,
+                boards=reply.get("boards", []),
             )
 
     def _signed_record(self, receipt: Mapping[str, Any]) -> bytes:
