@@ -24,7 +24,7 @@ class FullPart:
 
     def __init__(self, variant: Variant, math: GameMath, check: CrossCheck) -> None:
         self._variant, self._game, self._math, self.check = variant, variant.game, math, check
-        self.risk = Risk(variant.game, math.wagers[0].distribution(), check.wagers[0])
+        self.risk = Risk(variant.game, math, check.wagers[0])
 
     @classmethod
     def simulated(

@@ -1,9 +1,9 @@
 """The spread of a game's results: rates, variance, bands and the top award.
 
-They are exact where the distribution of the net win is, and otherwise simulated and labelled so.
+Each is exact where the analysis gives it, and otherwise simulated and labelled so.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
@@ -12,9 +12,10 @@ from scipy.special import betaincinv
 
 from audit.render.figures import exact, money, number, one_in, percent
 from audit.render.model import Band, Cell, Chart, Facts, Figure, Section, Series, Table
-from audit.rtp.contract import Distribution
-from audit.simulate.cross_check import WagerCheck, moment
+from audit.rtp.contract import GameMath
+from audit.rtp.pay_bands import MOST_LISTED, in_bands
 from audit.simulate.view import Z_99
+from audit.simulate.wager_check import WagerCheck, moment
 from engine.catalog.game import Game
 
 _Z_90, _Z_95 = 1.6448536269515, 1.9599639845401
@@ -49,23 +50,25 @@ class Estimate:
 
 
 class Risk:
-    """The PAR sheet's figures on how widely the results of one hand or seat spread."""
+    """The PAR sheet's figures on how widely the results of the first wager spread."""
 
-    def __init__(self, game: Game, distribution: Distribution, check: WagerCheck) -> None:
-        self._game, self._check = game, check
-        self._exact = distribution.by_net
+    def __init__(self, game: Game, math: GameMath, check: WagerCheck) -> None:
+        self._game, self._math, self._check = game, math, check
+        distribution = math.wagers[0].distribution()
+        self._exact, self._why_inexact = distribution.by_net, distribution.why_inexact
         self._nets = sorted(self._exact or check.counts_by_net)
+        self._rounds = check.counts_by_net.total()
         self.variance = self._variance()
         self._deviation = sqrt(self.variance.value)
 
     def sections(self) -> list[Section]:
-        top = self._chance(lambda net: net == self._nets[-1])
+        top = self._chance([self._nets[-1]])
         facts: list[tuple[str, Cell]] = [
             *(
-                (f"{name.capitalize()} rate", self._chance(test).cell(True))
+                (f"{name.capitalize()} rate", self._rate(test).cell(True))
                 for name, test in _RATES.items()
             ),
-            ("Hit rate (win or push)", self._chance(lambda net: net >= 0).cell(True)),
+            ("Hit rate (win or push)", self._rate(lambda net: net >= 0).cell(True)),
             ("Variance", self.variance.cell(False)),
             ("Standard deviation", number(self._deviation, 4)),
             ("Volatility index (90%)", number(_Z_90 * self._deviation, 4)),
@@ -75,12 +78,10 @@ class Risk:
             assert not isinstance(odds, str)
             facts.append(("Top award", f"net {_amount(self._nets[-1])} bets, 1 in {odds.text}"))
         facts.append(("Largest liability", money(self._liability(), self._game.table.currency)))
-        note = "The liability is the most that one round can pay at the table's limit."
-        if not self._exact:
-            note += " With resplits the spread is simulated, and so are the bands that follow."
+        title = f"Net win of one {self._math.one_play}, in initial bets"
         return [
-            Section("Net win of one hand or seat, in initial bets", [self._distribution_table()]),
-            Section("Spread", [Facts(facts), note]),
+            Section(title, [self._distribution_table()]),
+            Section("Spread", [Facts(facts), self._note()]),
             self._bands_section(),
         ]
 
@@ -89,10 +90,9 @@ class Risk:
             "variance": self.variance.json(),
             "standard_deviation": self._deviation,
             "volatility_index": _Z_90 * self._deviation,
-            "rates": {name: self._chance(test).json() for name, test in _RATES.items()},
+            "rates": {name: self._rate(test).json() for name, test in _RATES.items()},
             "net_win_distribution": [
-                {"net": exact(net), "probability": self._chance(net.__eq__).json()}
-                for net in self._nets
+                {"net": exact(net), "probability": self._chance([net]).json()} for net in self._nets
             ],
             "largest_liability": self._liability(),
             "normal_bands": [
@@ -103,26 +103,47 @@ class Risk:
             ],
         }
 
+    def _note(self) -> str:
+        note = "The liability is the most that one round can pay at the table's limit."
+        if not self._math.reaches_max_payout:
+            note = (
+                "No round at the table's limit pays more than the liability. It is a bound that "
+                "takes every win to be at its best, and may be far above any real round."
+            )
+        if self.variance.interval:
+            simulated = "the spread is simulated, and so are the bands that follow"
+            return f"{note} {self._why_inexact} {simulated}."
+        if not self._exact:
+            return f"{note} {self._why_inexact} the rates are simulated, but the variance is exact."
+        return note
+
     def _distribution_table(self) -> Table:
-        if self._exact is None:
+        heading = "Net win"
+        groups: list[tuple[Cell, list[Fraction]]] = [
+            (Figure(_amount(net), net) if self._exact else _amount(net), [net])
+            for net in self._nets
+        ]
+        if len(groups) > MOST_LISTED:
+            heading = "Amount paid (net win + 1)"
+            bands = in_bands(self._nets, lambda net: net + 1)
+            groups = [(name.removeprefix("pays "), nets) for name, nets in bands.items()]
+        if (chances := self._exact) is None:
             rows: list[list[Cell]] = [
-                [_amount(net), self._chance(net.__eq__).cell(True)] for net in self._nets
+                [name, self._chance(nets).cell(True)] for name, nets in groups
             ]
-            return Table(["Net win", "Probability"], rows)
-        chances = self._exact
-        mean = sum((net * chance for net, chance in chances.items()), Fraction(0))
+            return Table([heading, "Probability"], rows)
+
+        def part_of_mean(nets: list[Fraction]) -> Figure:
+            return number(sum(net * chances[net] for net in nets), 8, signed=True)
+
         return Table(
-            ["Net win", "Probability", "1 in", "Part of the mean"],
+            [heading, "Probability", "1 in", "Part of the mean"],
             [
-                [
-                    Figure(_amount(net), net),
-                    percent(chances[net]),
-                    one_in(chances[net]),
-                    number(net * chances[net], 8, signed=True),
-                ]
-                for net in self._nets
+                [name, percent(chance), one_in(chance), part_of_mean(nets)]
+                for name, nets in groups
+                for chance in [Fraction(self._chance(nets).value)]
             ],
-            total=["Total", percent(sum(chances.values())), "", number(mean, 8, signed=True)],
+            total=["Total", percent(sum(chances.values())), "", part_of_mean(self._nets)],
         )
 
     def _bands_section(self) -> Section:
@@ -134,9 +155,9 @@ class Risk:
             ],
         )
         note = (
-            "The conventional normal approximation, for equal bets on one hand or seat. Where a "
-            "rare award carries much of the variance, short runs fall above these bands more "
-            "often than stated, and below them less often."
+            f"The conventional normal approximation, for equal bets on one {self._math.one_play}. "
+            "Where a rare award carries much of the variance, short runs fall above these bands "
+            "more often than stated, and below them less often."
         )
         return Section("Bands for the RTP seen", [table, note, self._bands_chart()])
 
@@ -163,17 +184,22 @@ class Risk:
         rtp, margin = float(self._check.exact_rtp), z * self._deviation / sqrt(plays)
         return rtp - margin, rtp + margin
 
-    def _chance(self, test: Callable[[Fraction], bool]) -> Estimate:
+    def _rate(self, test: Callable[[Fraction], bool]) -> Estimate:
+        return self._chance(filter(test, self._nets))
+
+    def _chance(self, nets: Iterable[Fraction]) -> Estimate:
         if self._exact:
-            return Estimate(sum((p for net, p in self._exact.items() if test(net)), Fraction(0)))
+            return Estimate(sum((self._exact[net] for net in nets), Fraction(0)))
         counts = self._check.counts_by_net
-        seen, rounds = sum(count for net, count in counts.items() if test(net)), counts.total()
+        seen, rounds = sum(counts[net] for net in nets), self._rounds
         # Clopper and Pearson's interval, which holds for rare outcomes too.
         low = betaincinv(seen, rounds - seen + 1, 0.005) if seen else 0
         high = betaincinv(seen + 1, rounds - seen, 0.995) if seen < rounds else 1
         return Estimate(seen / rounds, (float(low), float(high)))
 
     def _variance(self) -> Estimate:
+        if (variance := self._math.wagers[0].variance) is not None:
+            return Estimate(variance)
         mean = self._check.exact_rtp - 1
         if self._exact:
             squares = (chance * (net - mean) ** 2 for net, chance in self._exact.items())
@@ -181,7 +207,7 @@ class Risk:
         counts = self._check.counts_by_net
         second, fourth = (moment(counts, power, about=float(mean)) for power in (2, 4))
         margin = Z_99 * sqrt((fourth - second**2) / counts.total())
-        return Estimate(second, (second - margin, second + margin))
+        return Estimate(second, (max(second - margin, 0), second + margin))
 
     def _liability(self) -> int:
         game = self._game

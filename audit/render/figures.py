@@ -24,6 +24,11 @@ def exact(value: Fraction) -> dict[str, str]:
     }
 
 
+def count_json(count: int) -> int | str:
+    """A count as JSON output writes it: as text from 2^53, where many readers would round it."""
+    return count if count < 2**53 else str(count)
+
+
 def number(value: Fraction | float, places: int = 6, signed: bool = False) -> Figure:
     return Figure(decimal(Fraction(value), places, signed), value)
 

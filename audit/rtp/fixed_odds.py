@@ -23,6 +23,7 @@ class FixedOddsMath(GameMath, Generic[FamilyRules]):
     """The analysis of a game of fixed odds. A family says only how its outcomes are counted."""
 
     wagers: Sequence[PayTable]
+    one_play = "round"
     appraisal_method = (
         "The band comes from the exact distribution of each round's whole bet, so stakes that win "
         "or lose together count as doing so."

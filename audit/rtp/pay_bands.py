@@ -16,9 +16,17 @@ def in_bands(items: Iterable[Item], pay_of: Callable[[Item], Fraction]) -> dict[
     """Return the items in each band that has any, by its name, from the lowest band up."""
     bands = defaultdict(list)
     for item in items:
-        pay = pay_of(item)
-        bands[bisect_right(_EDGES, pay.numerator // pay.denominator) if pay else -1].append(item)
+        bands[_band(pay_of(item))].append(item)
     return {_name(band): bands[band] for band in sorted(bands)}
+
+
+def band_of(pay: Fraction) -> str:
+    """Return the name of a pay's band."""
+    return _name(_band(pay))
+
+
+def _band(pay: Fraction) -> int:
+    return bisect_right(_EDGES, pay.numerator // pay.denominator) if pay else -1
 
 
 def _name(band: int) -> str:

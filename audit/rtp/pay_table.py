@@ -7,13 +7,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from audit.render.figures import exact, number, one_in, percent
+from audit.render.figures import count_json, exact, number, one_in, percent
 from audit.render.model import Cell, Facts, Figure, Section, Table
 from audit.rtp.contract import Distribution, Outcome, Wager
 from audit.rtp.pay_bands import MOST_LISTED, in_bands
 from engine.games.events import Settled
-
-_AS_TEXT_FROM = 2**53  # many readers of JSON would round a larger integer
 
 
 class PayLine(NamedTuple):
@@ -128,14 +126,14 @@ class PayTable:
         return {"hit_frequency": exact(self.hit_frequency), key: rows}
 
     def _group_json(self, group: LineGroup) -> dict[str, object]:
-        count, first = group.combinations, group.lines[0]
+        first = group.lines[0]
         return {
             **(
                 {"name": group.name, "outcomes": len(group.lines)}
                 if self.is_banded
                 else {"name": first.outcome, "pay": exact(first.pay)}
             ),
-            "combinations": count if count < _AS_TEXT_FROM else str(count),
+            "combinations": count_json(group.combinations),
             "probability": exact(self._chance(group)),
             "contribution": exact(self._part_of_mean(group.lines)),
         }

@@ -6,7 +6,7 @@ the tests: a different one in each round. That keeps each wager's sample indepen
 
 import pickle
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -51,12 +51,11 @@ class OutcomeTally:
                 (self.settlements if is_tested else self.untested)[wager, settlement] += 1
 
     def add(self, other: "OutcomeTally") -> None:
+        """Add another's totals. Its settlements are left, since a long run has no end of them."""
         self.rounds += other.rounds
         self.staked += other.staked
         self.paid += other.paid
         self.unbalanced += other.unbalanced
-        self.settlements += other.settlements
-        self.untested += other.untested
 
 
 @dataclass(frozen=True)
@@ -69,25 +68,15 @@ class _Job:
 
 
 def play_rounds(
-    game: Game,
-    player: Player,
-    bet: Document,
-    rounds: int,
-    run_seed: bytes,
-    workers: Workers,
-    advance: Callable[[int], None],
-) -> OutcomeTally:
-    """Play so many rounds on the workers, and return their tally."""
+    game: Game, player: Player, bet: Document, rounds: int, run_seed: bytes, workers: Workers
+) -> Iterable[OutcomeTally]:
+    """Play so many rounds on the workers, and give each job's tally."""
     pickled = pickle.dumps(player)
     jobs = (
         _Job(game.document, bet, pickled, run_seed, numbers)
         for numbers in batches(rounds, _ROUNDS_A_JOB)
     )
-    total = OutcomeTally()
-    for tally in workers.map(_play, jobs):
-        total.add(tally)
-        advance(tally.rounds)
-    return total
+    return workers.map(_play, jobs)
 
 
 def _play(job: _Job) -> OutcomeTally:

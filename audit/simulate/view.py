@@ -5,10 +5,12 @@ from audit.render.model import Block, Cell, Facts, Section, Table
 from audit.render.verdicts import banner
 from audit.rtp.contract import GameMath
 from audit.rtp.variant import Variant
-from audit.simulate.cross_check import FEWEST_ROUNDS, CrossCheck, WagerCheck
+from audit.simulate.cross_check import CrossCheck
+from audit.simulate.wager_check import FEWEST_ROUNDS, SimulatedOutcome, WagerCheck
 from audit.verdict import Verdict
 
 Z_99 = 2.5758293035489
+_MOST_IMPOSSIBLE_SHOWN = 10
 
 
 def simulation_section(check: CrossCheck) -> Section:
@@ -19,7 +21,7 @@ def simulation_section(check: CrossCheck) -> Section:
     blocks: list[Block] = []
     run: list[tuple[str, Cell]] = [("Simulated", sample), ("Seed", check.seed.hex())]
     for wager in check.wagers:
-        blocks += [Facts([*run, *_figures(check, wager)]), _outcomes(wager, check.tally.rounds)]
+        blocks += [Facts([*run, *_figures(check, wager)]), *_outcomes(wager)]
         run = []
     verdict = banner(check.verdict, conclusion(check))
     return Section("The engine against the math", [*blocks, verdict])
@@ -27,20 +29,33 @@ def simulation_section(check: CrossCheck) -> Section:
 
 def _figures(check: CrossCheck, wager: WagerCheck) -> list[tuple[str, Cell]]:
     margin = percent(Z_99 * wager.standard_error, 3).text
+    test = wager.rtp_method
+    if wager.rtp_p_value is not None:
+        test = f"p = {p_value(wager.rtp_p_value).text} ({test})"
     return [
         *([] if check.is_only_wager else [("Wager", wager.name)]),
         ("Simulated RTP", f"{percent(wager.rtp, 3).text} +/- {margin} (99%, normal)"),
         ("Exact RTP", percent(wager.exact_rtp)),
-        ("Test of the gap", f"p = {p_value(wager.rtp_p_value).text} ({wager.rtp_method})"),
+        ("Test of the gap", test),
     ]
 
 
-def _outcomes(wager: WagerCheck, rounds: int) -> Table:
+def _outcomes(wager: WagerCheck) -> list[Block]:
+    possible = [each for each in wager.frequencies if each.chance]
+    impossible = [each for each in wager.frequencies if not each.chance]
     rows: list[list[Cell]] = [
-        [each.outcome.name, number(each.chance * rounds, 1), each.count, p_value(each.p_value)]
-        for each in wager.frequencies
+        [_label(each), number(each.expected, 1), each.count, p_value(each.p_value)]
+        for each in [*possible, *impossible[:_MOST_IMPOSSIBLE_SHOWN]]
     ]
-    return Table(["Outcome", "Expected", "Seen", "p (binomial)"], rows)
+    blocks: list[Block] = [Table(["Outcome", "Expected", "Seen", "p (binomial)"], rows)]
+    if more := len(impossible[_MOST_IMPOSSIBLE_SHOWN:]):
+        blocks.append(f"Further impossible outcomes, which --json lists: {more:,}.")
+    return blocks
+
+
+def _label(each: SimulatedOutcome) -> str:
+    name, net = each.outcome
+    return name if each.chance or net is None else f"{name}, at an impossible net win of {net}"
 
 
 def variant_simulation_json(
@@ -81,9 +96,12 @@ def _wager_json(wager: WagerCheck) -> dict[str, object]:
         "simulated_rtp_interval": [wager.rtp - margin, wager.rtp + margin],
         "rtp_p_value": wager.rtp_p_value,
         "rtp_method": wager.rtp_method,
+        "untested": wager.untested,
         "outcomes": [
             {
                 "name": each.outcome.name,
+                "net": None if each.outcome.net is None else exact(each.outcome.net),
+                "expected": float(each.expected),
                 "probability": exact(each.chance),
                 "count": each.count,
                 "p_value": each.p_value,
@@ -95,6 +113,11 @@ def _wager_json(wager: WagerCheck) -> dict[str, object]:
 
 def conclusion(check: CrossCheck) -> str:
     """Say what the simulation found, and on a pass, what it could have missed."""
+    if check.verdict == Verdict.INSUFFICIENT and check.untested:
+        return (
+            "The exact math was past its limit of work, so these were not tested: "
+            f"{', '.join(check.untested)}, and the RTP. The other tests found no fault."
+        )
     if check.verdict == Verdict.INSUFFICIENT:
         return f"Too few rounds to judge; play at least {FEWEST_ROUNDS:,}."
     if check.verdict == Verdict.PASS:
@@ -108,8 +131,9 @@ def conclusion(check: CrossCheck) -> str:
         return f"The engine returned {returned}, too far from the exact RTP."
     seen = f'The engine gave "{worst.outcome.name}"{check.on(wager)} {worst.count:,} times'
     if not worst.chance:
-        return f"{seen} at a net win of {worst.outcome.net} bets, which the rules never give."
-    return f"{seen}, where about {float(worst.chance * check.tally.rounds):,.1f} were expected."
+        net = "" if worst.outcome.net is None else f" at a net win of {worst.outcome.net} bets"
+        return f"{seen}{net}, which the rules never give."
+    return f"{seen}, where about {float(worst.expected):,.1f} were expected."
 
 
 def _what_passed(check: CrossCheck) -> str:

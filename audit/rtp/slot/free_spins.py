@@ -23,7 +23,7 @@ _BASES = [
     1 + Fraction(step, 4) * Fraction(2) ** power for power in range(-12, 3) for step in (4, 6)
 ]
 _PRECISION = 2**64
-_NEGLIGIBLE = Fraction(1, 10**30)
+_NEGLIGIBLE = Fraction(1, 10**20)  # the last decimal of an exact number in JSON
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from audit.rtp.contract import Distribution, Outcome, Play, Stage
+from audit.rtp.pay_bands import MOST_LISTED, band_of
 from audit.rtp.slot.analysis import SlotAnalysis
 from audit.rtp.slot.free_spins import AwardingSpin
-from audit.rtp.win_bands import MOST_LISTED, band_of
 from engine.games.events import Settled
 
 _AWARD = re.compile(r"(\d+) free spins?$")  # how the engine's outcome of a spin ends
@@ -98,11 +98,11 @@ class _Kind:
     def outcome(self, win: Fraction, award: int) -> Outcome:
         """Return the outcome of a win, in bets. Outcomes with one name are counted together."""
         if award:
-            name = f"awards {award} more" if not self._stake else f"awards {award} free spins"
+            name = _awards(award)
         elif len(self.counts) > MOST_LISTED:
-            name = f"wins {band_of(win).name} bets"
+            name = band_of(win)
         else:
-            name = f"wins {float(win):,.10g} bets"
+            name = f"pays {float(win):,.10g}"
         return Outcome(f"{self._name} {name}", win - self._stake)
 
     def outcome_of(self, result: Settled, bet: int) -> Outcome:
@@ -124,8 +124,12 @@ class _Kind:
         return Stage(Distribution(chances), self._name, a_round, untested)
 
     def _award_outcome(self, award: int) -> Outcome:
-        return Outcome(f"{self._name} awards {award or 'no'} free spins", None)
+        return Outcome(f"{self._name} {_awards(award)}", None)
 
 
 def _award_of(result: Settled) -> int:
     return int(found[1]) if (found := _AWARD.search(result.outcome)) else 0
+
+
+def _awards(spins: int) -> str:
+    return f"awards {spins or 'no'} free spin{'s' * (spins != 1)}"

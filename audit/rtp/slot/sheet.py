@@ -7,11 +7,11 @@ from math import sqrt
 
 from audit.render.figures import number, one_in, percent
 from audit.render.model import Block, Cell, Chart, Facts, Section, Series, Table, text_of
+from audit.rtp.pay_bands import MOST_LISTED, band_of
 from audit.rtp.pay_table import pay_figure
 from audit.rtp.slot.analysis import SlotAnalysis
 from audit.rtp.slot.free_spins import AwardingSpin, FreeSpins
 from audit.rtp.slot.spin import Spin
-from audit.rtp.win_bands import MOST_LISTED, band_of
 
 _LEFT_OUT = "left out: past the limit of work"
 
@@ -144,10 +144,10 @@ def _wins(analysis: SlotAnalysis) -> list[Section]:
     spin, in_bets = analysis.base, analysis.paid.in_bets
     if (wins := spin.wins) is None:
         return []
-    spins, won = Counter[str](), Counter[str]()
+    spins, won, is_banded = Counter[str](), Counter[str](), len(wins) > MOST_LISTED
     for win, count in wins.items():
         bets = in_bets(win)
-        name = band_of(bets).name if len(wins) > MOST_LISTED else pay_figure(bets).text
+        name = band_of(bets).removeprefix("pays ") if is_banded else pay_figure(bets).text
         spins[name] += count
         won[name] += count * win
     parts = {name: in_bets(total) / spin.reels.cycle for name, total in won.items()}
@@ -163,7 +163,7 @@ def _wins(analysis: SlotAnalysis) -> list[Section]:
         ["Total", spins.total(), percent(spin.chance(spins.total())), "", rtp],
     )
     blocks: list[Block] = [table]
-    if len(wins) > MOST_LISTED:
+    if is_banded:
         blocks.append(f"The {len(wins):,} different wins are grouped by size.")
     names = [name for name, total in won.items() if total]
     chart = Chart(

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from audit.render.figures import exact
+from audit.render.figures import count_json, exact
 from audit.rtp.slot.analysis import SlotAnalysis
 from audit.rtp.slot.free_spins import AwardingSpin, FreeSpins
 from engine.games.pays import written
@@ -26,14 +26,14 @@ def figures(analysis: SlotAnalysis) -> dict[str, object]:
             "rtp_base_scatter": exact(base.rtp_of_scatters),
             "rtp_free_spins": exact(analysis.rtp_of_free_spins),
             "max_base_win_credits": largest and written(largest[0]),
-            "cycle": base.reels.cycle,
+            "cycle": count_json(base.reels.cycle),
         },
         **_strips(analysis, analysis.paid, Fraction(1)),
         "largest_base_win": largest
         and {"credits": written(largest[0]), "probability": exact(largest[1])},
         "base_wins": base.wins
         and [
-            {"credits": written(analysis.in_credits(win)), "combinations": spins}
+            {"credits": written(analysis.in_credits(win)), "combinations": count_json(spins)}
             for win, spins in base.wins.items()
         ],
         "free_spins": feature and _free_spins(analysis, feature),
@@ -47,7 +47,7 @@ def _free_spins(analysis: SlotAnalysis, feature: FreeSpins) -> dict[str, object]
         "mean_win_of_one_spin": exact(feature.free.mean_win),
         "cap": feature.cap,
         "most_rtp_lost_to_cap": exact(feature.most_lost_to_cap),
-        "cycle": analysis.free.reels.cycle,
+        "cycle": count_json(analysis.free.reels.cycle),
         **_strips(analysis, feature.free, feature.a_round),
     }
 
@@ -64,7 +64,7 @@ def _strips(analysis: SlotAnalysis, awarding: AwardingSpin, a_round: Fraction) -
                 "length": each.length,
                 "with_wild_multiplier": each.is_multiplied,
                 "credits": written(analysis.in_credits(each.pay)),
-                "combinations": each.combinations,
+                "combinations": count_json(each.combinations),
                 "contribution": exact(a_round * awarding.multiplier * spin.rtp_of(each)),
             }
             for each in (*spin.combinations, *spin.scatter_combinations)
