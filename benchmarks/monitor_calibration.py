@@ -111,7 +111,7 @@ def reader_pool(game, math, size):
     for number in range(size):
         future = Foresight(game, terms, seeds_of("reader", number))
         plan = iter(future.best()[1])
-        rounds.append(play(game, future.bet, future.shoe(), lambda _turn, plan=plan: next(plan)))
+        rounds.append(play(game, future.bet, future.chance(), lambda _turn, plan=plan: next(plan)))
     return [*counted(math.appraiser(), rounds)]
 
 

@@ -20,17 +20,17 @@ class Foresight:
     def __init__(self, game, bet, seeds):
         self.game, self.bet, self.seeds = game, game.read_bet(bet), seeds
 
-    def shoe(self):
+    def chance(self):
         return round_chance(*self.seeds)
 
     def after(self, actions, choose=None):
         """The round after these actions, and then to its end if `choose` is given."""
-        shoe = self.shoe()
-        state = self.game.deal(self.bet, shoe)
+        chance = self.chance()
+        state = self.game.deal(self.bet, chance)
         for action in actions:
-            state = state.act(action, shoe)
+            state = state.act(action, chance)
         while choose and state.turn:
-            state = state.act(choose(state.turn), shoe)
+            state = state.act(choose(state.turn), chance)
         return state
 
     def best(self, actions=()):

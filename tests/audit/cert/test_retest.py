@@ -70,7 +70,8 @@ def test_the_retest_is_larger_and_fresh_and_both_results_are_shown(judged):
 
 def test_the_engine_is_retested_too(good):
     (sound,) = good.evidence.engine_runs
-    waiting = [replace(sound, result=replace(sound.result, rtp_p_value=1e-7)), sound]
+    unlucky = [replace(each, rtp_p_value=1e-7) for each in sound.result.wagers]
+    waiting = [replace(sound, result=replace(sound.result, wagers=unlucky)), sound]
     found = forgetting(good.evidence)
     found.engine_runs, found.run_rng = [], lambda: None
     found.run_engine = lambda: found.engine_runs.append(waiting.pop(0))

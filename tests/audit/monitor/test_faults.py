@@ -148,7 +148,7 @@ def test_a_biased_shuffle_that_replays_fails_the_card_tests(audit, blackjack, mo
 
 
 def test_seeds_ground_against_a_first_ace_fail_the_card_tests(audit, poker):
-    deal_rounds(poker, 600, chase_royals, keep=lambda each: rank_of(each.shoe().draw()) < 11)
+    deal_rounds(poker, 600, chase_royals, keep=lambda each: rank_of(each.after([]).drawn[0]) < 11)
     assert alarms(audit)[1] == {"cards"}
 
 

@@ -210,7 +210,7 @@ def test_voided_winners_show_only_in_the_rate(desk, casino):
         private = LiveRound(casino.game, seeds[-1], None, casino.records(opened), [])
         state = private._deal(casino.client_seeds[opened.round_id].hex())
         while state.turn:
-            state = state.act(state.stand_pat(), private._shoe)
+            state = state.act(state.stand_pat(), private._chance)
         if state.paid > state.staked:
             winners += 1
         else:
