@@ -142,15 +142,17 @@ def par_sheet(
     claimed: str | None = None,
     break_even: str | None = None,
     full: bool = False,
+    wager: str | None = None,
 ) -> dict[str, Any]:
     """Return a game's PAR sheet, as `audit rtp --json` prints it.
 
-    `claimed` is a percentage as text, such as "99.50", since its last zero matters.
+    `claimed` is a percentage as text, such as "99.50", since its last zero matters. The claim and
+    the full part are about `wager`, or else about the game's first.
     """
     if not isinstance(claimed, str | None):
         raise InputError('Give the claim as text, such as "99.50", so that its precision is kept.')
     claim = None if claimed is None else Claim.read(claimed)
-    variant = _variant(game, changes, coins, strategy)
+    variant = _variant(game, changes, coins, strategy).about(None if wager is None else str(wager))
     math = variant.analyse()
     least_pay = None if break_even is None else math.break_even(str(break_even))
     full_part = FullPart.simulated(variant, math, _THIS_PROCESS, _unwatched) if full else None

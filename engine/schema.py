@@ -42,6 +42,13 @@ class UntitledSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
+    def dict_schema(self, schema: Any) -> dict[str, Any]:
+        """Keeps the title of a table's values, which pydantic would drop."""
+        table = super().dict_schema(schema)
+        if isinstance(table.get("additionalProperties"), dict):
+            table["additionalProperties"] = self.generate_inner(schema["values_schema"])
+        return table
+
 
 def refuse_unknown_keys(keys: Collection[str], known: Collection[str]) -> None:
     """Raise InputError, with a suggestion, for the first key that is not among the known ones."""

@@ -43,8 +43,9 @@ def play(
         list[str] | None,
         Option(
             "--wager",
-            metavar="NAME[=AMOUNT]",
-            help="Bet on this wager, such as a side bet: AMOUNT, or else --bet. May be repeated.",
+            metavar="NAME[:ON][=AMOUNT]",
+            help="Bet on this wager: AMOUNT, or else --bet. ON is a placement or a ticket, as in "
+            "split:17,20. May be repeated.",
         ),
     ] = None,
     player: Annotated[

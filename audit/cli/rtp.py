@@ -19,6 +19,13 @@ def rtp(
     played_by: options.Strategy = None,
     sheet: options.ChartSheet = None,
     encoding: options.Encoding = None,
+    wager: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The wager that the headline, a claim and --full are about.  [default: the first]",
+        ),
+    ] = None,
     claimed: Annotated[
         str | None, Option(metavar="PERCENT", help="Pass or fail this claim, such as 99.54.")
     ] = None,
@@ -40,7 +47,9 @@ def rtp(
 
     check_destination(output, force)
     claim = None if claimed is None else Claim.read(claimed)
-    variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding)
+    variant = Variant.load(game_name, settings or (), coins, played_by, sheet, encoding).about(
+        wager
+    )
     math, base, full_part = variant.analyse(), variant.analyse_base(), None
     least_pay = None if break_even is None else math.break_even(break_even)
     if full:

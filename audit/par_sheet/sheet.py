@@ -77,14 +77,15 @@ class ParSheet:
                 "rtp": exact(self.claim.rtp),
                 "conclusion": document["conclusion"],
                 "also_matches": self.claim.other_matches(math),
+                "wager": math.wagers[0].name,
                 "wagers_not_covered": [each.name for each in math.wagers[1:]],
             }
         return document | ({"verdict": self.verdict} if self.verdict else {})
 
     def _wager_json(self, wager: Wager) -> dict[str, object]:
-        variance = wager.variance
-        if variance is None and self.full and isinstance(self.full.risk.variance.value, Fraction):
-            variance = self.full.risk.variance.value
+        variance, full = wager.variance, self.full if wager is self.math.wagers[0] else None
+        if variance is None and full and isinstance(full.risk.variance.value, Fraction):
+            variance = full.risk.variance.value
         return {
             "name": wager.name,
             "rtp": exact(wager.rtp),
@@ -110,9 +111,9 @@ class ParSheet:
             ("RTP", Marked(f"{percent(math.rtp).text} {math.basis}", "strong")),
             ("Exactly", exact(math.rtp)["fraction"]),
         ]
-        if self.base:
-            points = decimal(100 * (math.rtp - self.base.rtp), 6, signed=True)
-            base = percent(self.base.rtp).text
+        if (before := self._base_rtp(math.wagers[0])) is not None:
+            points = decimal(100 * (math.rtp - before), 6, signed=True)
+            base = percent(before).text
             facts.append(("Difference", f"{points} points from the base game's {base}"))
         facts.append(("Rules digest", self.variant.game.digest.hex()))
         return [Facts(facts), *self._scope(), *warning_lines(self._warnings())]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.catalog.game import Game
 from engine.errors import InputError
 from engine.games.contract import Document
+from engine.games.fixed_odds.rules import FixedOddsRules
 from engine.schema import quoted
 
 _USUAL_AMOUNT = 100
@@ -24,18 +25,20 @@ def chosen_bet(
     """Return a bet that the table takes, or raise InputError.
 
     Each of `wagers` is written NAME or NAME=AMOUNT. Without an amount of its own it gets `amount`.
+    In a game of fixed odds, NAME may end with what the stake is on, as in split:17,20.
     """
     amounts = {}
     for written in wagers:
         name, equals, own = written.partition("=")
-        game.bet_unit(name)  # refuses an unknown wager
+        wager = name.partition(":")[0] if isinstance(game.rules, FixedOddsRules) else name
+        game.bet_unit(wager)  # refuses an unknown wager
         if name in amounts:
             raise InputError(f"--wager names {name} twice; give each once.")
         if equals and not (own.isascii() and own.isdigit() and len(own) <= _MOST_DIGITS):
             raise InputError(
                 f"--wager takes an amount in minor units, as in {name}=250, not {quoted(own)}."
             )
-        amounts[name] = int(own) if equals else amount or usual_amount(game, name)
+        amounts[name] = int(own) if equals else amount or usual_amount(game, wager)
     bet = game.level_bet(amount or usual_amount(game), hands, coins, amounts)
     game.read_bet(bet)
     return bet

@@ -12,8 +12,11 @@ from engine.text import Decoder
 
 # By family and semantics, so that no analyser is handed a rule that it does not know.
 _MODULES = {
+    ("baccarat", 1): "audit.rtp.baccarat.game_math",
     ("blackjack", 1): "audit.rtp.blackjack.game_math",
     ("blackjack", 2): "audit.rtp.blackjack.game_math",
+    ("keno", 1): "audit.rtp.keno.game_math",
+    ("roulette", 1): "audit.rtp.roulette.game_math",
     ("slot", 1): "audit.rtp.slot.game_math",
     ("video-poker", 1): "audit.rtp.video_poker.game_math",
     ("video-poker", 2): "audit.rtp.video_poker.game_math",

@@ -1,15 +1,18 @@
 """What is to be analysed: a game, any changes to its rules, and how it is played."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations, starmap
 from typing import Self
 
 from audit.rtp.contract import GameMath
 from audit.rtp.families import game_math, read_strategy
-from engine.catalog.files import check_key_lengths, load_game, with_changes
+from audit.rtp.headline import OtherHeadline
+from engine.catalog.files import check_key_lengths, is_same_key, load_game, with_changes
 from engine.catalog.game import Assumption, Game
 from engine.errors import InputError
 from engine.schema import quoted
@@ -27,6 +30,7 @@ class Variant:
     chart_file: str | None = None
     base: Game | None = None  # the game before the changes, if there are any
     chart_notes: Sequence[str] = ()  # on how the chart's file was decoded
+    wager: str | None = None  # the headline wager, if it is not the game's first
 
     @classmethod
     def load(
@@ -44,7 +48,7 @@ class Variant:
         if not settings:
             return variant
         changes = dict(_read_setting(each, game.family.has_own_words) for each in settings)
-        if len({key.rpartition(".")[2] for key in changes}) < len(settings):
+        if len(changes) < len(settings) or any(starmap(is_same_key, combinations(changes, 2))):
             raise InputError("--set changes the same rule twice; give each once.")
         try:
             return replace(variant, game=with_changes(game, changes), changes=changes, base=game)
@@ -64,13 +68,19 @@ class Variant:
         notes = [f"{choice}: {note}" for note in decoder.notes]
         return replace(self, strategy=strategy, chart_file=choice, chart_notes=notes)
 
+    def about(self, wager: str | None) -> Self:
+        """Return this variant with a wager as its headline. An unknown one raises InputError."""
+        self.game.bet_unit(wager)
+        return replace(self, wager=wager)
+
     @property
     def title(self) -> str:
         """The game's name and id, with any changes and the strategy's file."""
-        pays = self.game.rules.sections().get("pays", ())
+        pays = self.game.rules.sections().get("pays", {})
+        by_coins = {name for name, pay in pays.items() if isinstance(pay, list)}
         details = [
             f"{key} = {quoted(value)}"
-            + (" a coin" if key.rpartition(".")[2] in pays and isinstance(value, int) else "")
+            + (" a coin" if key.rpartition(".")[2] in by_coins and isinstance(value, int) else "")
             for key, value in self.changes.items()
         ]
         details += [f"the strategy in {self.chart_file}"] if self.chart_file else []
@@ -84,12 +94,14 @@ class Variant:
         return [*self.game.omissions, *self.chart_notes]
 
     def analyse(self) -> GameMath:
-        return game_math(self.game.family.name, self.game.rules, self.coins, self.strategy)
+        math = game_math(self.game.family.name, self.game.rules, self.coins, self.strategy)
+        is_first = self.wager in (None, self.game.usual_wager)
+        return math if is_first else OtherHeadline(math, str(self.wager))
 
     def analyse_base(self) -> GameMath | None:
         """Return the analysis of the game before its changes, if there is one to compare with."""
         try:
-            return replace(self, game=self.base).analyse() if self.base else None
+            return replace(self, game=self.base, wager=None).analyse() if self.base else None
         except InputError:
             if self.chart_file is None:
                 raise
@@ -141,5 +153,11 @@ def _read_setting(setting: str, keeps_case: bool) -> tuple[str, object]:
         raise InputError(f"--set: {error}") from None
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]"):
-            return key, [word.strip() for word in text[1:-1].split(",")]
+            words = [word.strip() for word in text[1:-1].split(",")]
+            # Such as 0,3/2,5. Among the user's own words, 7 may be a symbol.
+            return key, words if keeps_case else list(map(_number_or_word, words))
         return key, text
+
+
+def _number_or_word(word: str) -> int | str:
+    return int(word) if re.fullmatch("[0-9]{1,30}", word) else word.strip('"')

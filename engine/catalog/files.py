@@ -3,10 +3,11 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from importlib import resources
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
@@ -158,7 +159,7 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
         *tables, key = path.split(".")
         if tables[1:] and (dotted := path.partition(".")[2]) in sections.get(tables[0], ()):
             tables, key = tables[:1], dotted  # such as the symbol in "pays.Mr. Big"
-        tables = tables or _tables_holding(key, sections) or ["rules"]
+        tables = tables or _table_meant(key, sections)
         refuse_unknown_keys(tables[:1], newest_families()[game.family.name].sections.model_fields)
         table = sections
         for name in tables:
@@ -167,22 +168,38 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
                 raise InputError(f"{quoted(path)} is not a key, since {name} is not a table.")
         table[key] = value
     # An assumption about a rule that has been changed does not describe this game.
-    changed = {path.rpartition(".")[2] for path in changes}
     assumptions = tuple(
         each
         for each in game.assumptions
-        if changed.isdisjoint(path.rpartition(".")[2] for path in each.other_rules)
+        if not any(starmap(is_same_key, product(each.other_rules, changes)))
     )
+    changed = {path.rpartition(".")[2] for path in changes}
     family, rules = read_rules(game.family.name, game.family.reconcile(sections, changed))
     return replace(game, family=family, rules=rules, assumptions=assumptions)
 
 
-def _tables_holding(key: str, table: Document) -> list[str]:
-    """The path to the first table, at any depth below this one, that has the key; or else none."""
+def is_same_key(one: str, other: str) -> bool:
+    """Whether two paths name one key, as "decks" and "rules.decks" do."""
+    return f".{one}".endswith(f".{other}") or f".{other}".endswith(f".{one}")
+
+
+def _table_meant(key: str, sections: Document) -> list[str]:
+    """The path to the one table that has a key. A new key belongs to [rules]."""
+    paths = list(_tables_holding(key, sections)) or [["rules"]]
+    if len(paths) > 1:
+        in_full = [".".join([*path, key]) for path in paths[:3]]
+        raise InputError(
+            f"{quoted(key)} is in several tables; name one, as in {' or '.join(in_full)}."
+        )
+    return paths[0]
+
+
+def _tables_holding(key: str, table: Document) -> Iterator[list[str]]:
+    """The path to each table, at any depth below this one, that has a value for the key."""
     for name, inner in table.items():
         if isinstance(inner, dict):
-            if key in inner:
-                return [name]
-            if deeper := _tables_holding(key, inner):
-                return [name, *deeper]
-    return []
+            deeper = [[name, *path] for path in _tables_holding(key, inner)]
+            # A table of that name is meant only if nothing inside it is.
+            if key in inner and not (deeper and isinstance(inner[key], dict)):
+                yield [name]
+            yield from deeper

@@ -1,14 +1,20 @@
 """The register of game families, in every version that a log may hold."""
 
+from engine.games.baccarat import play as baccarat
 from engine.games.blackjack import play as blackjack
 from engine.games.contract import Document, Family, Rules
+from engine.games.keno import play as keno
+from engine.games.roulette import play as roulette
 from engine.games.slot import play as slot
 from engine.games.video_poker import play as video_poker
 from engine.games.wheel import play as wheel
 
 _VERSIONS = (
+    baccarat.FAMILY,
     blackjack.FAMILY,
     blackjack.FAMILY_2,
+    keno.FAMILY,
+    roulette.FAMILY,
     slot.FAMILY,
     video_poker.FAMILY,
     video_poker.FAMILY_2,

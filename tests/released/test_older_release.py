@@ -67,8 +67,9 @@ def test_it_asks_for_an_upgrade_for_newer_poker(released, casino, desk, game):
     assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
 
 
-def test_it_asks_for_an_upgrade_for_a_slot(released, casino, desk):
-    casino.game = load_game("lighthouse")
+@pytest.mark.parametrize("game", ["baccarat", "keno", "lighthouse", "plinko", "roulette"])
+def test_it_asks_for_an_upgrade_for_a_newer_family(released, casino, desk, game):
+    casino.game = load_game(game)
     casino.dealer.offer(casino.game)
     assert set(answers_about(casino.play(), desk, released).values()) == {UPGRADE}
 

@@ -24,6 +24,7 @@ _SCRIPTS = (
     "families.js",
     "terms.js",
     "play.js",
+    "fixed-odds.js",
     "browser.js",
     "checks.js",
     "view.js",

@@ -21,7 +21,7 @@ function payOf(pay) {
 
 /** The form of an amount that may be bet on a wager. */
 function limitsOf(wager, table) {
-  const { min_bet: least, max_bet: most } = table.limits?.[wager] ?? table;
+  const { min_bet: least, max_bet: most } = Object.hasOwn(table.limits ?? {}, wager) ? table.limits[wager] : table;
   return Form.integer(least, most);
 }
 

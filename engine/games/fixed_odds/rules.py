@@ -113,16 +113,18 @@ class FixedOddsRules(ABC):
         return {wager: max(pays.values(), default=Fraction(0)) for wager, pays in self.pays.items()}
 
     def read_bet(self, document: Document) -> FixedOddsBet:
-        stakes: dict[Stake, frozenset[int]] = {}
+        stakes: dict[str, Stake] = {}
+        numbers = []
         for each in BetKeys.read(document, "bet").stakes:
             self._require_wager(each.wager)
             choice = self.read_choice(each.wager, each.on)
             place = f"{each.wager} {choice.name}".rstrip()
             # Otherwise two stakes together could pass the table's limit.
-            if any(stake.place == place for stake in stakes):
+            if place in stakes:
                 raise InputError(f"The bet has two stakes on {place}; make them one.")
-            stakes[Stake(place, each.wager, each.amount)] = choice.numbers
-        return FixedOddsBet(tuple(stakes), tuple(stakes.values()))
+            stakes[place] = Stake(place, each.wager, each.amount)
+            numbers.append(choice.numbers)
+        return FixedOddsBet(tuple(stakes.values()), tuple(numbers))
 
     def max_payout(self, bet: FixedOddsBet) -> int:
         """The sum of each stake's top pay, although they may not all be able to come at once."""

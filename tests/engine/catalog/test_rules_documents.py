@@ -87,7 +87,7 @@ def test_a_shipped_game_is_rebuilt_from_its_document(game_id):
 
 
 @pytest.mark.parametrize(
-    "change", [{"semantics": 99}, {"semantics": True}, {"family": "baccarat"}, {"family": []}]
+    "change", [{"semantics": 99}, {"semantics": True}, {"family": "no-such-family"}, {"family": []}]
 )
 def test_a_document_of_an_unknown_family_or_version_is_unsupported(change):
     with pytest.raises(UnsupportedError, match="upgrade"):

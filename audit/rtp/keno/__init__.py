@@ -1,0 +1,1 @@
+"""The exact figures of keno."""

@@ -1,0 +1,1 @@
+"""Baccarat (punto banco), with any bets on how a coup ends."""

@@ -1,0 +1,1 @@
+"""Keno: tickets of picked numbers, paid by how many of them are drawn."""

@@ -1,0 +1,1 @@
+"""Roulette, with one zero or two."""
