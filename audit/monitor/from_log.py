@@ -24,7 +24,7 @@ from audit.verify.log.result import Finding
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import logged_game
 from audit.workers import Workers
-from engine.errors import UnsupportedError
+from engine.errors import InputError, UnsupportedError
 from engine.money import decimals_of
 from engine.store.reading import Reader
 
@@ -91,11 +91,11 @@ def _group(
     rules, accounting = log.rules(digest), selection.accounting
     try:
         game = logged_game(rules, digest)
-    except (MismatchError, UnsupportedError) as error:
+        assert rules is not None
+        theory = theory_of(rules, digest)  # now, while little else is in memory
+    except (MismatchError, UnsupportedError, InputError) as error:
         advance(len(round_ids))
         return _unjudged(version, len(round_ids), error, terms)
-    assert rules is not None
-    theory = theory_of(rules, digest)  # now, while little else is in memory
     size = min(max(len(round_ids) // POINTS_ON_A_CHART, _ROUNDS_A_BATCH[0]), _ROUNDS_A_BATCH[-1])
     found, course = Findings(), list[Tally]()
 
@@ -151,7 +151,7 @@ def _group(
 
 
 def _unjudged(version: Version, rounds: int, error: Exception, terms: MonitorOptions) -> Group:
-    """Return the group of a game whose logged rules were edited, or are of a later release."""
+    """Return the group of a game whose logged rules were edited, are too new, or defy analysis."""
     verdict = Verdict.FAIL if isinstance(error, MismatchError) else Verdict.INSUFFICIENT
     detail = f"Its rules cannot be used, so none of its rounds ({rounds:,}) was judged. {error}"
     return Group(

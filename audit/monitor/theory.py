@@ -20,6 +20,8 @@ from engine.catalog.game import Game
 from engine.errors import InputError
 from engine.ledger.signing import Entry
 
+_MOST_UNCERTAIN_RTP = Fraction(1, 10**5)
+
 
 @dataclass(frozen=True)
 class Theory:
@@ -61,11 +63,19 @@ class Theory:
                 f"--rtp and --sd. {' '.join(variant.game.omissions)}"
             )
         math = variant.analyse()
-        theory = cls.of(variant.game, math)
-        notes = [
+        try:
+            if math.most_lost_to_cap > _MOST_UNCERTAIN_RTP:
+                raise InputError(f"The cap on a round of {name} may change its RTP noticeably.")
+            theory = cls.of(variant.game, math)
+        except InputError as error:
+            raise InputError(f"{error} Give the game's --rtp and --sd instead.") from None
+        of_play = [
             f"Best play is assumed, which returns {100 * float(math.rtp):.4f}% {math.basis}. "
             "Players' mistakes lower that.",
             "Each round is taken as one hand or seat. For several, the true band is narrower.",
+        ]
+        notes = [
+            *(of_play if math.strategy else []),
             *_other_wagers_left_out(math),
             *(each.text for each in variant.game.assumptions),
             *theory.notes,

@@ -162,6 +162,11 @@ class GameMath(ABC):
         """The first wager's RTP, as a share of all stakes, later ones included."""
         return self.rtp
 
+    @property
+    def most_lost_to_cap(self) -> Fraction:
+        """A bound on what a cap on a dealt round's length takes from `rtp`, which ignores it."""
+        return Fraction(0)
+
     def wager(self, name: str) -> Wager:
         return next(each for each in self.wagers if each.name == name)
 

@@ -1,5 +1,7 @@
 """Small slots, written briefly, and spins of them on chosen stops."""
 
+from fractions import Fraction
+
 from engine.catalog.files import read_game
 from tests.support.games import play_stacked
 
@@ -30,3 +32,29 @@ def spun(game, stops=None, credit=1):
     """The round with these stops, or else with every reel at its first."""
     stops = [0] * len(game.rules.base) if stops is None else stops
     return play_stacked(game, {"credit": credit}, stops).last
+
+
+class _OutOfStopsError(Exception):
+    pass
+
+
+class _Stops:
+    def __init__(self, stops):
+        self._stops = iter(stops)
+
+    def below(self, n):
+        if (stop := next(self._stops, None)) is None:
+            raise _OutOfStopsError(n)
+        return stop
+
+
+def every_round(game, bet):
+    """Each way in which the real engine can deal a round, with its chance."""
+    pending = [((), Fraction(1))]
+    while pending:
+        stops, chance = pending.pop()
+        try:
+            yield game.deal(bet, _Stops(stops)), chance
+        except _OutOfStopsError as asked:
+            (n,) = asked.args
+            pending += [((*stops, stop), chance / n) for stop in range(n)]

@@ -6,8 +6,9 @@ from fractions import Fraction
 from audit.render.model import Section
 from audit.rtp.appraisal import Appraiser
 from audit.rtp.contract import Distribution, GameMath, Outcome, Play, Stage, Wager
-from audit.rtp.slot import sheet, sheet_json
+from audit.rtp.slot import round_wins, sheet, sheet_json
 from audit.rtp.slot.analysis import SlotAnalysis
+from audit.rtp.slot.appraiser import SlotAppraiser
 from audit.rtp.slot.outcomes import SpinOutcomes
 from engine.errors import InputError
 from engine.games.contract import MAIN_WAGER
@@ -41,6 +42,11 @@ class Math(GameMath):
         self._outcomes = SpinOutcomes(self.analysis)
         self.wagers = [_SlotWager(self.analysis, self._outcomes)]
 
+    @property
+    def most_lost_to_cap(self) -> Fraction:
+        feature = self.analysis.free_spins
+        return feature.most_lost_to_cap if feature else Fraction(0)
+
     def warnings(self) -> list[str]:
         analysis, warnings = self.analysis, []
         if left_out := analysis.left_out:
@@ -60,7 +66,10 @@ class Math(GameMath):
     def net_wins(self) -> tuple[Mapping[Fraction, Fraction], str | None]:
         if by_net := self.wagers[0].distribution().by_net:
             return by_net, None
-        raise InputError("The wins of this slot's rounds cannot be listed; give --rtp and --sd.")
+        return round_wins.net_wins(self.analysis), (
+            "The distribution of a whole round is computed numerically, for free spins without "
+            "limit. Its mean and variance were checked against the exact ones."
+        )
 
     def stages(self, wager: Wager) -> Sequence[Stage]:
         return self._outcomes.stages
@@ -73,7 +82,7 @@ class Math(GameMath):
         return "combinations of stops in one spin", max(spin.reels.cycle for spin in spins)
 
     def appraiser(self) -> Appraiser:
-        raise InputError("A slot's rounds cannot be monitored.")
+        return SlotAppraiser(self.analysis, self._outcomes)
 
     def sections(self) -> list[Section]:
         return sheet.sections(self.analysis)

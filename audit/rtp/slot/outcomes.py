@@ -40,10 +40,10 @@ class SpinOutcomes:
         if self._free:
             # How many spins come of retriggers depends on the free spins themselves.
             plays += [
-                Play(1, self._free.outcome_of(each, bet), is_sampled=number < _award_of(first))
+                Play(1, self._free.outcome_of(each, bet), is_sampled=number < award_of(first))
                 for number, each in enumerate(free)
             ]
-        due = min(sum(map(_award_of, results)), feature.cap if feature else 0)
+        due = min(sum(map(award_of, results)), feature.cap if feature else 0)
         if len(free) != due:
             name = f"a round with {len(free)} free spins where {due} were due"
             plays.append(Play(0, Outcome(name, None), is_sampled=False))
@@ -106,7 +106,7 @@ class _Kind:
         return Outcome(f"{self._name} {name}", win - self._stake)
 
     def outcome_of(self, result: Settled, bet: int) -> Outcome:
-        win, award = Fraction(result.paid, bet), _award_of(result)
+        win, award = Fraction(result.paid, bet), award_of(result)
         if result.staked != self._stake * bet:
             return Outcome(f"{self._name} with a wrong stake", win - Fraction(result.staked, bet))
         units = win / self._awarding.in_bets(1)
@@ -127,7 +127,8 @@ class _Kind:
         return Outcome(f"{self._name} {_awards(award)}", None)
 
 
-def _award_of(result: Settled) -> int:
+def award_of(result: Settled) -> int:
+    """Return the free spins that the engine says a spin awarded."""
     return int(found[1]) if (found := _AWARD.search(result.outcome)) else 0
 
 

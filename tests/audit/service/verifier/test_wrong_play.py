@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from engine.games.events import Dealt
 from tests.audit.service.verifier.bundles import Forger, key_of
 from tests.support.games import game_with
+from tests.support.slots import slot_game
 
 SIGNED = "The dealer signed these records under your root key."
 
@@ -167,3 +168,15 @@ def test_a_side_bet_passes_and_one_that_is_paid_wrongly_fails(verdict_on, casino
     assert verdict_on(casino, with_more_paid(0))[0] == "Pass"
     heading, lead, _blame = verdict_on(casino, with_more_paid(50))
     assert (heading, "0.50 EUR too much" in lead) == ("Fail", True)
+
+
+def test_the_longest_slot_round_passes_and_its_last_spin_is_checked(verdict_on, casino_for):
+    feature = {"award": [500, 500], "retrigger": False}
+    casino = casino_for(slot_game("S | 🍒 七", {"S": [1, 1], "🍒": [0, 0]}, free_spins=feature))
+    steps = casino.records(casino.play())
+    assert verdict_on(casino, Forger(casino).of_steps(steps))[0] == "Pass"
+    *others, last = steps[-1].shown
+    short = {"shown": (*others, replace(last, paid=0)), "paid": steps[-1].paid - last.paid}
+    heading, lead, _blame = verdict_on(casino, Forger(casino).of_change(steps, -1, **short))
+    assert (last.on, heading) == ("free spin 500", "Fail")
+    assert "1.00 EUR too little" in lead
