@@ -1,6 +1,6 @@
 """What the evidence says of one clause."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from math import log2
@@ -12,6 +12,7 @@ from audit.cert.evidence.exhaustion import SMALL_DECK, ranges_of
 from audit.cert.evidence.gather import Evidence
 from audit.render.figures import one_in, p_value, percent
 from audit.render.model import text_of
+from audit.rtp.contract import Distribution
 from audit.rtp.pay_table import listed_returns
 from audit.simulate.cross_check import CrossCheck
 from audit.simulate.view import conclusion
@@ -62,7 +63,7 @@ def engine(check: CrossCheck, _clause: Clause) -> Answer:
     if check.verdict != Verdict.PASS:
         evidence = conclusion(check)
     elif unseen := check.unseen:
-        evidence += f" Not among the hands tested: {', '.join(unseen)}."
+        evidence += f" Not among the outcomes tested: {', '.join(unseen)}."
     is_certain = bool(check.tally.unbalanced) or _is_beyond_chance(p_values)
     status = Status.FAIL if is_certain else _STATUS_OF[check.verdict]
     sample = f"{check.tally.rounds:,} rounds, at the top bet level only."
@@ -76,7 +77,7 @@ def all_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
     evidence = [_least(len(p_values), min(p_values, default=1), judgement.level)]
     evidence += [finding for reading in readings for finding in judgement.findings(reading)][:1]
     if short := [each.test for each in readings if not (each.measurements or each.not_applicable)]:
-        evidence.append(f"Too little data for: {', '.join(short)}.")
+        evidence.append(f"Too little data for: {', '.join(dict.fromkeys(short))}.")
     return Answer(_STATUS_OF[judgement.verdict], " ".join(evidence), _is_beyond_chance(p_values))
 
 
@@ -166,9 +167,16 @@ def rtp_floor(evidence: Evidence, clause: Clause) -> Answer:
     """Answer whether every wager's RTP is at least the clause's minimum."""
     if evidence.game.omissions:
         return _INCOMPLETE
-    wager, lowest = min(evidence.math.every_rtp().items(), key=lambda each: each[1])
-    sentence = f"The lowest RTP under best play is {percent(lowest).text} {wager}."
-    return _passes_if(lowest >= Fraction(clause.floor, 100), sentence)
+    math, floor = evidence.math, Fraction(clause.floor, 100)
+    wager, lowest = min(math.every_rtp().items(), key=lambda each: each[1])
+    play = " under best play" if math.strategy else ""
+    sentence = f"The lowest RTP{play} is {percent(lowest).text} {wager}."
+    if lowest - math.most_lost_to_cap < floor <= lowest:
+        return Answer(
+            Status.NOT_TESTED,
+            f"{sentence} But the cap on a dealt round may take that below the minimum.",
+        )
+    return _passes_if(lowest >= floor, sentence)
 
 
 def top_award(evidence: Evidence, clause: Clause) -> Answer:
@@ -176,10 +184,11 @@ def top_award(evidence: Evidence, clause: Clause) -> Answer:
     if evidence.game.omissions:
         return _INCOMPLETE
     math = evidence.math
+    scope = "Under best play" if math.strategy else f"In one {math.one_play}"
     awards = [
-        (evidence.distribution.by_net, math.fixed_returns(), "Under best play"),
+        (evidence.distribution, math.fixed_returns(), scope),
         *(
-            (each.distribution().by_net, listed_returns(each), f"On {each.name}")
+            (each.distribution(), listed_returns(each), f"On {each.name}")
             for each in math.wagers[1:]
         ),
     ]
@@ -190,13 +199,14 @@ def top_award(evidence: Evidence, clause: Clause) -> Answer:
 
 
 def _top_award_of(
-    by_net: Mapping[Fraction, Fraction] | None,
+    distribution: Distribution,
     returns: Collection[Fraction] | None,
     scope: str,
     clause: Clause,
 ) -> Answer:
-    if by_net is None:
-        return Answer(Status.NOT_TESTED, "With resplits, its odds are not computed exactly.")
+    if (by_net := distribution.by_net) is None:
+        why = distribution.why_inexact
+        return Answer(Status.NOT_TESTED, f"{why}, its odds are not computed exactly.")
     top = max(returns or [max(by_net) + 1]) - 1
     chance = by_net.get(top, Fraction(0))
     odds = f"1 in {text_of(one_in(chance))}" if chance else "never at the top bet"

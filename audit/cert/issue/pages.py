@@ -126,7 +126,8 @@ def _evidence_for(row: ClauseRow) -> str:
 
 def _rules(evidence: Evidence) -> Iterator[Section]:
     game = evidence.game
-    limits = [f"The table's limits are {_limits(game.table, game.table.currency)}."]
+    usual = _limits(game.table, game.table.currency)
+    limits = [f"The table's limits are {usual} for each {game.family.staked_on}."]
     limits += [
         f"On {wager}, they are {_limits(own, game.table.currency)}."
         for wager, own in game.table.limits.items()

@@ -191,7 +191,8 @@ def test_a_broken_self_test(good, monkeypatch):
 def test_the_floor_is_exact_and_binds_the_worst_wager(rtp, status):
     wagers = {"at 1 coin": Fraction(rtp), "at 5 coins": Fraction(11, 10)}
     found = SimpleNamespace(
-        game=load_game("mega-jack"), math=SimpleNamespace(every_rtp=lambda: wagers)
+        game=load_game("mega-jack"),
+        math=SimpleNamespace(strategy=None, most_lost_to_cap=0, every_rtp=lambda: wagers),
     )
     assert answer(found, "rtp_floor").status == status
 
