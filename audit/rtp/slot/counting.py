@@ -6,7 +6,8 @@ state is extended by each window of the next reel, and equal states are merged b
 counts. The runs alone are a *shape*, which many states share, so each shape is extended only once.
 
 A state is one integer, with the digits (shape, win, scatters). Integers that might not fit in
-64 bits are Python's own, so nothing overflows.
+64 bits are Python's own, so nothing overflows. When too many states have gathered, they are taken
+through the remaining reels before any more are made, so memory stays bounded.
 """
 
 from collections import defaultdict
@@ -22,14 +23,17 @@ from audit.rtp.slot.reels import Reels
 Array: TypeAlias = NDArray[Any]
 
 # The limits count steps and never seconds, so a game gets the same sheet on every machine.
-MOST_WORK = 400_000_000
-MOST_STATES = 4_000_000
+MOST_WORK = 500_000_000
 MOST_RESULTS = 250_000
-_MOST_SHAPE_BYTES = 150_000_000
-_BYTES_TO_INDEX_A_SHAPE = 150
 _RUNS_A_STEP = 8  # so many runs are extended in about the time of one state
-_COST_OF_LARGE_INTEGERS = 8
-_BATCH = 500_000
+_STEPS_TO_NUMBER_A_SHAPE = 8
+_COST_OF_LARGE_INTEGERS = 12  # as a multiple of the time, and of the memory
+
+# What may gather, for all reels together.
+_STATES_HELD = 6_000_000
+_SHAPE_BYTES_HELD = 240_000_000
+_BYTES_TO_NUMBER_A_SHAPE = 150
+_BATCH = 100_000
 
 
 class Runs(Protocol):
@@ -43,8 +47,11 @@ class Runs(Protocol):
     def most_win(self) -> int:
         """A bound on what the runs of one spin pay."""
 
-    def extend(self, reel: int, shapes: Array) -> tuple[Array, Array]:
-        """Return the next shape and the win now certain, by shape and then by window."""
+    def grown(self, reel: int, shapes: Array) -> Array:
+        """Return the shapes after a reel that is not the last, by shape and then by window."""
+
+    def wins(self, reel: int, shapes: Array) -> Array:
+        """Return the win that the reel makes certain, by shape and then by window."""
 
 
 class TooMuchWorkError(Exception):
@@ -54,6 +61,14 @@ class TooMuchWorkError(Exception):
 class _Tally(NamedTuple):
     keys: Array
     counts: Array
+
+
+class _Portion(NamedTuple):
+    """Some of the states after a number of reels."""
+
+    shapes: Array  # by their numbers in the states' keys
+    states: _Tally
+    share: float  # roughly, of all the states after that many reels
 
 
 def count_spins(reels: Reels, runs: Runs, scatter: str | None) -> dict[tuple[int, int], int]:
@@ -71,59 +86,87 @@ def integers_for(largest: int) -> type[Any]:
 class _Count:
     def __init__(self, reels: Reels, runs: Runs, scatter: str | None) -> None:
         self._reels, self._runs, self._scatter = reels, runs, scatter
-        self._unit = 2 * len(reels) + 1  # room for two numbers of scatters to be added
+        self._unit = 2 * len(reels) + 1  # leaves room for two numbers of scatters to be added
         self._shape = self._unit * (runs.most_win + 1)
-        self._most_shapes = _MOST_SHAPE_BYTES // (_BYTES_TO_INDEX_A_SHAPE + 3 * runs.start.nbytes)
-        self._key_type = integers_for(self._shape * (self._most_shapes + 1))
-        self._work, self._cost = 0, 1
+        shape_bytes = _BYTES_TO_NUMBER_A_SHAPE + 3 * runs.start.nbytes
+        self._most_shapes = _SHAPE_BYTES_HELD // len(reels) // shape_bytes
+        # The batch that passes that number is finished, and it holds all of a reel's windows.
+        numbers = self._most_shapes + _BATCH + max(map(len, reels.windows)) + 1
+        key_type, count_type = integers_for(self._shape * numbers), integers_for(reels.cycle)
+        self._first = _Tally(np.zeros(1, key_type), np.ones(1, count_type))
+        self._nothing = _Tally(self._first.keys[:0], self._first.counts[:0])
+        self._cost = _COST_OF_LARGE_INTEGERS if object in (key_type, count_type) else 1
+        self._most_states = _STATES_HELD // len(reels) // self._cost
+        self._work = 0
 
     def results(self) -> dict[tuple[int, int], int]:
-        shapes = self._runs.start[np.newaxis]
-        states = _Tally(np.zeros(1, self._key_type), np.ones(1, np.int64))
-        for reel in range(len(self._reels)):
-            count_type = integers_for(self._reels.cycle // self._reels.stops_from(reel + 1))
-            if object in (count_type, self._key_type):
-                self._cost = _COST_OF_LARGE_INTEGERS
-            states = _Tally(states.keys, states.counts.astype(count_type))
-            shapes, states = self._add_reel(reel, shapes, states)
-        _require(len(states.keys) <= MOST_RESULTS)
-        results = (divmod(key, self._unit) for key in states.keys.tolist())
-        return dict(zip(results, states.counts.tolist(), strict=True))
+        total = self._nothing
+        for states in self._finished(0, _Portion(self._runs.start[np.newaxis], self._first, 1)):
+            total = _joined([total, states])
+            _require(len(total.keys) <= MOST_RESULTS)
+        results = (divmod(key, self._unit) for key in total.keys.tolist())
+        return dict(zip(results, total.counts.tolist(), strict=True))
 
-    def _add_reel(self, reel: int, shapes: Array, states: _Tally) -> tuple[Array, _Tally]:
-        windows = self._reels.windows[reel]
-        self._spend(len(shapes) * len(windows) * (1 + shapes.shape[1] // _RUNS_A_STEP))
-        numbers: dict[bytes, int] = defaultdict(count().__next__)
-        numbers[bytes(shapes[0].nbytes)]  # the shape with nothing left to win is number 0
-        shape_of = (states.keys // self._shape).astype(np.int64)
-        at_once = max(1, _BATCH // self._cost // len(windows) // (1 + shapes[0].nbytes // 32))
-        merged = [_Tally(states.keys[:0], states.counts[:0])]
+    def _finished(self, reel: int, portion: _Portion) -> Iterator[_Tally]:
+        """Yield what becomes of a portion after this reel and all the later ones."""
+        if reel == len(self._reels):
+            yield portion.states
+        elif len(portion.states.keys):
+            for later in self._after_reel(reel, portion):
+                yield from self._finished(reel + 1, later)
+
+    def _after_reel(self, reel: int, portion: _Portion) -> Iterator[_Portion]:
+        states, windows = portion.states, len(self._reels.windows[reel])
+        in_use, shape_of = np.unique(
+            (states.keys // self._shape).astype(np.int64), return_inverse=True
+        )
+        shapes = portion.shapes[in_use]
+        self._spend(len(shapes) * windows * (1 + shapes.shape[1] // _RUNS_A_STEP), portion.share)
+        at_once = max(1, _BATCH // windows // (1 + shapes[0].nbytes // 64))
+        numbers, gathered, taken = self._new_numbers(), [self._nothing], 0
+
+        def take(states_done: int) -> _Portion:
+            nonlocal gathered, taken
+            share = portion.share * (states_done - taken) / len(shape_of)
+            later, gathered, taken = _joined(gathered), [self._nothing], states_done
+            table = np.frombuffer(b"".join(numbers), shapes.dtype).reshape(len(numbers), -1)
+            return _Portion(table, later, share)
+
         for first in range(0, len(shapes), at_once):
             moves = self._moves(reel, shapes[first : first + at_once], numbers)
-            low, high = np.searchsorted(shape_of, [first, first + at_once])
+            low, high = np.searchsorted(shape_of, [first, first + at_once]).tolist()
             these = _Tally(states.keys[low:high] % self._shape, states.counts[low:high])
-            for batch in self._moved(these, shape_of[low:high] - first, *moves):
-                merged.append(batch)
-                if sum(len(each.keys) for each in merged[1:]) > MOST_STATES // self._cost // 2:
-                    merged = [self._joined(merged)]
-        shapes = np.frombuffer(b"".join(numbers), shapes.dtype).reshape(len(numbers), -1)
-        return shapes, self._joined(merged)
+            for done, batch in self._moved(these, shape_of[low:high] - first, *moves):
+                gathered.append(batch)
+                if sum(len(each.keys) for each in gathered[1:]) > self._most_states // 2:
+                    gathered = [_joined(gathered)]
+                    if len(gathered[0].keys) > self._most_states:
+                        yield take(low + done)
+            if len(numbers) > self._most_shapes:
+                yield take(high)
+                numbers = self._new_numbers()
+        # What is left over may be unlike the rest, so nothing is foreseen from its own share.
+        yield take(len(shape_of))._replace(share=portion.share)
+
+    def _new_numbers(self) -> dict[bytes, int]:
+        """Return a table that numbers each shape when it is first asked for. All zeros is 0."""
+        return defaultdict(count(1).__next__, {bytes(self._runs.start.nbytes): 0})
 
     def _moves(self, reel: int, shapes: Array, numbers: dict[bytes, int]) -> tuple[_Tally, Array]:
         """Return what the reel's stops add to a state of each shape, and how many moves each has.
 
-        Windows that do the same to a shape are one move. New shapes are given `numbers`.
+        Windows that do the same to a shape are one move.
         """
-        windows = self._reels.windows[reel]
-        after, wins = self._runs.extend(reel, shapes)
-        is_live = after.any(axis=2)
-        live = after[is_live].view(f"V{shapes[0].nbytes}").ravel().tolist()
-        self._spend(len(live))
-        keys = np.zeros(is_live.shape, self._key_type)
-        keys[is_live] = [numbers[shape] for shape in live]
-        _require(len(numbers) <= self._most_shapes)
+        windows, key_type = self._reels.windows[reel], self._first.keys.dtype
         scatters = [min(window.count(self._scatter), len(self._reels)) for window in windows]
-        keys = keys * self._shape + wins.astype(self._key_type) * self._unit + scatters
+        keys = self._runs.wins(reel, shapes).astype(key_type) * self._unit + scatters
+        if reel + 1 < len(self._reels):
+            grown = self._runs.grown(reel, shapes)
+            is_live = grown.any(axis=2)
+            live = np.ascontiguousarray(grown[is_live]).view(f"V{shapes[0].nbytes}").ravel()
+            self._spend(len(live) * _STEPS_TO_NUMBER_A_SHAPE // self._cost)
+            places = np.array([numbers[shape] for shape in live.tolist()], key_type)
+            keys[is_live] += places * self._shape
 
         order = np.argsort(keys, axis=1)
         keys = np.take_along_axis(keys, order, axis=1)
@@ -135,11 +178,11 @@ class _Count:
 
     def _moved(
         self, states: _Tally, shape_of: Array, moves: _Tally, moves_of_shape: Array
-    ) -> Iterator[_Tally]:
-        """Yield, in batches, every state after every move of its shape."""
+    ) -> Iterator[tuple[int, _Tally]]:
+        """Yield every state after every move of its shape, in batches, with how many are done."""
         first_move = np.cumsum(moves_of_shape) - moves_of_shape
         self._spend(int(moves_of_shape[shape_of].sum()))
-        at_once = max(1, _BATCH // self._cost // int(moves_of_shape.max()))
+        at_once = max(1, _BATCH // int(moves_of_shape.max()))
         for first in range(0, len(shape_of), at_once):
             shapes = shape_of[first : first + at_once]
             sizes = moves_of_shape[shapes]
@@ -148,23 +191,23 @@ class _Count:
             move = np.arange(len(state)) + np.repeat(skipped, sizes)
             keys = states.keys[state] + moves.keys[move]
             keys -= np.maximum(keys % self._unit - len(self._reels), 0)
-            yield _merged(keys, states.counts[state] * moves.counts[move])
+            yield first + len(shapes), _merged(keys, states.counts[state] * moves.counts[move])
 
-    def _joined(self, tallies: Sequence[_Tally]) -> _Tally:
-        joined = _merged(*map(np.concatenate, zip(*tallies, strict=True)))
-        _require(len(joined.keys) * self._cost <= MOST_STATES)
-        return joined
-
-    def _spend(self, steps: int) -> None:
+    def _spend(self, steps: int, share: float = 1) -> None:
+        """Count some work. Give up at once if this share of it shows that all would be too much."""
         self._work += steps * self._cost
-        _require(self._work <= MOST_WORK)
+        _require(max(self._work, steps * self._cost / share) <= MOST_WORK)
+
+
+def _joined(tallies: Sequence[_Tally]) -> _Tally:
+    return _merged(*map(np.concatenate, zip(*tallies, strict=True)))
 
 
 def _merged(keys: Array, counts: Array) -> _Tally:
     """Return the keys in order, each once, with the sum of its counts."""
     order = np.argsort(keys)
     keys = keys[order]
-    firsts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
     return _Tally(keys[firsts], np.add.reduceat(counts[order], firsts))
 
 

@@ -40,7 +40,8 @@ class Lines:
     def __init__(self, rules: SlotRules, reels: Reels, pays: Pays) -> None:
         self._rules, self._reels, self._pays = rules, reels, dict(sorted(pays.items()))
         self.times = len(rules.lines)  # how often each of `combinations` counts
-        self.start = np.ones(len(rules.lines), np.uint16)
+        most_runs = (len(reels) + 1) * len(pays) + 2
+        self.start = np.ones(len(rules.lines), np.min_scalar_type(most_runs))
         top = max(map(max, pays.values()), default=0)
         self.most_win = top * rules.wild_multiplier * len(rules.lines)
 
@@ -61,15 +62,22 @@ class Lines:
             if win.pay and count
         ]
 
-    def extend(self, reel: int, shapes: Array) -> tuple[Array, Array]:
+    def grown(self, reel: int, shapes: Array) -> Array:
         step = self._steps[reel]
-        after = np.empty((len(shapes), len(step.shown), len(self.start)), shapes.dtype)
-        wins = np.zeros(after.shape[:2], step.wins.dtype)
-        for number, line in enumerate(self._rules.lines):
-            runs, symbols = shapes[:, number], step.shown[:, line[reel]]
-            after[:, :, number] = step.after[runs].take(symbols, axis=1)
-            wins += step.wins[runs].take(symbols, axis=1)
-        return after, wins
+        by_line = [
+            step.after[runs].take(step.shown[:, line[reel]], axis=1)
+            for line, runs in zip(self._rules.lines, shapes.T, strict=True)
+        ]
+        return np.moveaxis(np.array(by_line), 0, -1)
+
+    def wins(self, reel: int, shapes: Array) -> Array:
+        step = self._steps[reel]
+        # By row, shape and symbol: what the lines through that row win if it shows that symbol.
+        by_row = np.zeros((self._rules.rows, len(shapes), step.wins.shape[1]), step.wins.dtype)
+        for line, runs in zip(self._rules.lines, shapes.T, strict=True):
+            by_row[line[reel]] += step.wins[runs]
+        wins: Array = np.sum([each[:, step.shown[:, row]] for row, each in enumerate(by_row)], 0)
+        return wins
 
     @cached_property
     def _runs(self) -> list[Counter[_Run]]:
@@ -108,7 +116,9 @@ class Lines:
             futures = list(numbers) if reel else [future] * 2
             table = np.array(futures, integers_for(self.most_win))
             shown = np.array([list(map(symbols.index, each)) for each in self._reels.windows[reel]])
-            steps.append(_Step(table[:, :, 0].astype(np.uint16), table[:, :, 1].copy(), shown))
+            steps.append(
+                _Step(table[:, :, 0].astype(self.start.dtype), table[:, :, 1].copy(), shown)
+            )
             later = earlier
         return steps[::-1]
 

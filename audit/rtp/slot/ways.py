@@ -40,15 +40,18 @@ class Ways:
                     found.append(Combination(symbol, length, False, pay, count))
         return found
 
-    def extend(self, reel: int, shapes: Array) -> tuple[Array, Array]:
+    def grown(self, reel: int, shapes: Array) -> Array:
+        grown: Array = shapes[:, np.newaxis] * self._shown[reel]
+        return grown
+
+    def wins(self, reel: int, shapes: Array) -> Array:
         shown, large = self._shown[reel], integers_for(self.most_win)
         by_length = np.array([[0, *each] for each in self._pays.values()], large).T
-        ways, after = shapes.astype(large), shapes[:, np.newaxis] * shown
-        wins = (ways * by_length[reel]) @ (shown == 0).T.astype(large)
+        ways = shapes.astype(large)
+        wins: Array = (ways * by_length[reel]) @ (shown == 0).T.astype(large)
         if reel + 1 == len(self._reels):
             wins += (ways * by_length[reel + 1]) @ shown.T.astype(large)
-            after[:] = 0
-        return after, wins
+        return wins
 
     def _stops(self, reel: int) -> Array:
         return np.array(list(self._reels.windows[reel].values()))

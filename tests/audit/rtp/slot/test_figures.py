@@ -126,15 +126,17 @@ def test_wins_beyond_64_bits_are_exact():
     assert (analysis.rtp, analysis.variance, analysis.base.wins) == (10**19, 0, {10**19: 1})
 
 
-def test_small_batches_give_the_same_counts(monkeypatch):
-    tables = studio_slot(stops=11, lines=5, retrigger=False)
+@pytest.mark.parametrize("lines", [5, 0])
+@pytest.mark.parametrize("scarce", ["_STATES_HELD", "_SHAPE_BYTES_HELD"])
+def test_little_memory_gives_the_same_counts(monkeypatch, scarce, lines):
+    tables = studio_slot(stops=11, lines=lines, retrigger=False)
     whole = math_of(tables).analysis.base.results
     monkeypatch.setattr(counting, "_BATCH", 40)
-    monkeypatch.setattr(counting, "MOST_STATES", 5_000)
+    monkeypatch.setattr(counting, scarce, 100)
     assert math_of(tables).analysis.base.results == whole is not None
 
 
-@pytest.mark.parametrize("limit", ["MOST_WORK", "MOST_STATES", "MOST_RESULTS", "_MOST_SHAPE_BYTES"])
+@pytest.mark.parametrize("limit", ["MOST_WORK", "MOST_RESULTS"])
 def test_past_a_limit_the_cheap_figures_stay(monkeypatch, limit):
     tables = studio_slot(stops=25, lines=5)
     whole = math_of(tables).json()
