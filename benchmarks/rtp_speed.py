@@ -1,9 +1,16 @@
 """`audit rtp` against `import numpy`, in whole-process CPU time. Nothing is stored between runs."""
 
+import json
+import os
 import sys
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
+import tomlkit
 from measure import AUDIT, run
+
+from tests.support.studio_slots import studio_slot
 
 REPEATS = 5
 MOST_MEGABYTES = 300
@@ -40,20 +47,51 @@ FULL_SHEETS = ["mega-jack", "blackjack-classic", "blackjack-6-deck"]
 FULL_SECONDS = 30
 SIMPLE_LISTS = ["mega-jack", "double-double-bonus", "deuces-wild", "double-joker"]
 SIMPLE_SECONDS = 30
+SLOT_MEGABYTES = 500
+
+
+def slots() -> dict[str, tuple[dict[str, object], float]]:
+    """The tables of each slot, and the highest ratio allowed."""
+    cases = {
+        "32-stops-20-lines": (studio_slot(32, 20), 10),
+        "100-stops-20-lines": (studio_slot(100, 20), 60),
+        "100-stops-20-lines-stacked-wilds": (studio_slot(100, 20, stacked_wilds=3), 60),
+        "100-stops-243-ways": (studio_slot(100, 0), 60),
+        "100-stops-50-lines-stacked-wilds": (studio_slot(100, 50, 4, stacked_wilds=4), 400),
+        "past-the-limit-of-work": (studio_slot(300, 100, 5, stacked_wilds=5, retrigger=False), 400),
+    }
+    if folder := os.environ.get("CUTCARD_TEST_DATA"):
+        games = json.loads(Path(folder, "reference/families.json").read_text())["games"]
+        cases["atkins-diet"] = games["atkins-diet"]["game"], 10
+    return cases
+
+
+def is_missed(name: str, arguments: list[object], target: float, most_megabytes: int) -> bool:
+    baselines, usages = [], []
+    for _ in range(REPEATS):
+        baselines.append(run(sys.executable, "-c", "import numpy", OPENBLAS_NUM_THREADS="1"))
+        usages.append(run(AUDIT, "rtp", *arguments))
+    seconds = median(usage.cpu_seconds for usage in usages)
+    ratio = seconds / median(baseline.cpu_seconds for baseline in baselines)
+    megabytes = max(usage.peak_megabytes for usage in usages)
+    print(f"{seconds:5.2f} s {ratio:5.1f}x (target {target}x) {megabytes:4.0f} MB  {name}")
+    return ratio > target or megabytes > most_megabytes
+
+
+def is_missed_by_slots() -> bool:
+    missed = False
+    with TemporaryDirectory() as folder:
+        for name, (tables, target) in slots().items():
+            path = Path(folder, f"{name}.toml")
+            path.write_text(tomlkit.dumps({"id": name, "name": name, "family": "slot", **tables}))
+            missed |= is_missed(name, [path], target, SLOT_MEGABYTES)
+    return missed
 
 
 def main() -> None:
-    missed = False
+    missed = is_missed_by_slots()
     for arguments, target in CASES:
-        baselines, usages = [], []
-        for _ in range(REPEATS):
-            baselines.append(run(sys.executable, "-c", "import numpy", OPENBLAS_NUM_THREADS="1"))
-            usages.append(run(AUDIT, "rtp", *arguments.split()))
-        seconds = median(usage.cpu_seconds for usage in usages)
-        ratio = seconds / median(baseline.cpu_seconds for baseline in baselines)
-        megabytes = max(usage.peak_megabytes for usage in usages)
-        missed |= ratio > target or megabytes > MOST_MEGABYTES
-        print(f"{seconds:5.2f} s {ratio:5.1f}x (target {target}x) {megabytes:4.0f} MB  {arguments}")
+        missed |= is_missed(arguments, [*arguments.split()], target, MOST_MEGABYTES)
     for game in FULL_SHEETS:
         usage = run(AUDIT, "rtp", game, "--full")
         missed |= usage.wall_seconds > FULL_SECONDS

@@ -49,9 +49,23 @@ class Claim:
     def _is_cut_short(self, rtp: Fraction) -> bool:
         return 0 < rtp - self.rtp < self._last_digit
 
+    def _doubt(self, math: GameMath) -> str | None:
+        """Say so if the claim fits the exact RTP or that of the game as dealt, but not both."""
+        loss, cause = math.shortfall() or (Fraction(0), "")
+        least = math.rtp - loss
+        may_hold = self.matches(min(max(self.rtp, least), math.rtp))
+        if not may_hold or (self.matches(least) and self.matches(math.rtp)):
+            return None
+        places = max(6, self.places)
+        return (
+            f"The claim of {self.text} cannot be judged. The exact RTP is "
+            f"{percent(math.rtp, places).text}, but {cause} may bring that of the game as dealt "
+            f"down to {percent(least, places).text}."
+        )
+
     def verdict(self, game: Game, math: GameMath) -> Verdict:
         """Return whether the claim holds, which a game that lacks some of its pays cannot show."""
-        if game.omissions:
+        if game.omissions or self._doubt(math):
             return Verdict.INSUFFICIENT
         return Verdict.PASS if self.matches(math.rtp) else Verdict.FAIL
 
@@ -72,6 +86,8 @@ class Claim:
                 f"The claim of {self.text} cannot be judged, because part of the paytable was left "
                 f"out of this game file. Without that part, the RTP is {rounded}."
             )
+        if doubt := self._doubt(math):
+            return doubt
         if self.matches(math.rtp):
             rtp = percent(math.rtp, max(6, self.places)).text
             holds = f"The claim of {self.text} holds: {rtp} {math.basis} rounds to it."

@@ -155,7 +155,8 @@ def _read_setting(setting: str, keeps_case: bool) -> tuple[str, object]:
         if text.startswith("[") and text.endswith("]"):
             words = [word.strip() for word in text[1:-1].split(",")]
             # Such as 0,3/2,5. Among the user's own words, 7 may be a symbol.
-            return key, words if keeps_case else list(map(_number_or_word, words))
+            are_words = keeps_case and "/" not in text
+            return key, words if are_words else list(map(_number_or_word, words))
         return key, text
 
 

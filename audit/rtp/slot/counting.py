@@ -23,7 +23,7 @@ from audit.rtp.slot.reels import Reels
 Array: TypeAlias = NDArray[Any]
 
 # The limits count steps and never seconds, so a game gets the same sheet on every machine.
-MOST_WORK = 500_000_000
+MOST_WORK = 1_200_000_000
 MOST_RESULTS = 250_000
 _RUNS_A_STEP = 8  # so many runs are extended in about the time of one state
 _STEPS_TO_NUMBER_A_SHAPE = 8

@@ -10,19 +10,16 @@ each other and of W and A. Those two are not independent, since scatters pay and
 For a free spin X is T itself, so the same equations give E[T] and E[T²].
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, log
+from math import ceil
 
 from audit.rtp.slot.spin import Spin
 
-# The values tried in Chernoff's bound. Any above 1 gives a true bound.
-_BASES = [
-    1 + Fraction(step, 4) * Fraction(2) ** power for power in range(-12, 3) for step in (4, 6)
-]
-_PRECISION = 2**64
+_CERTAIN = 2**128  # a probability of 1, in the whole numbers that bound the loss to the cap
 _NEGLIGIBLE = Fraction(1, 10**20)  # the last decimal of an exact number in JSON
 
 
@@ -45,6 +42,14 @@ class AwardingSpin:
     @cached_property
     def chance_of_award(self) -> Fraction:
         return self.spin.mean_by_scatters([award > 0 for award in self.awards])
+
+    @cached_property
+    def chances_of_awards(self) -> dict[int, Fraction]:
+        """The chance of each award that can come, 0 included."""
+        spins: Counter[int] = Counter()
+        for scatters, count in self.spin.scatter_counts.items():
+            spins[self.awards[scatters]] += count
+        return {award: self.spin.chance(count) for award, count in sorted(spins.items())}
 
     def in_bets(self, win: int) -> Fraction:
         return Fraction(self.multiplier * win, self.spin.stake)
@@ -96,29 +101,33 @@ class FreeSpins:
         if not self.free.mean_award:
             cut = [max(award - self.cap, 0) for award in self.paid.awards]
             return self.paid.spin.mean_by_scatters(cut) * self.free.mean_win
-        bounds = [self.a_round, *filter(None, map(self._most_spins_cut, _BASES))]
-        loss = min(bounds) * self.free.mean_win
-        return min(_rounded_up(loss), self.rtp)
+        cut_off = self.a_round - self._fewest_played()
+        return min(_rounded_up(cut_off * self.free.mean_win), self.rtp)
 
-    def _most_spins_cut(self, base: Fraction) -> Fraction | None:
-        """Bound the mean number of free spins past the cap, if this base z gives a bound.
-
-        Spin n + 1 is played only if the paid spin triggers, and it and the first n free spins
-        award more than n. By Markov's inequality that has a chance of at most P r^n / z, where P
-        is E[z^A] over the paid spins that trigger and r is E[z^A] / z for a free spin. These are
-        summed for every n from the cap on.
-        """
-        ratio = self.free.spin.mean_by_scatters([base**each for each in self.free.awards]) / base
-        ratio = Fraction(ceil(ratio * _PRECISION), _PRECISION)
-        if ratio >= 1:
-            return None
-        first = self.paid.spin.mean_by_scatters([base**it if it else 0 for it in self.paid.awards])
-        return first / base * ratio**self.cap / (1 - ratio)
+    def _fewest_played(self) -> Fraction:
+        """Return the mean number of free spins played under the cap, always rounding down."""
+        retriggers = self.free.chances_of_awards
+        # The chance of each number of spins awarded so far, among the rounds that still go on.
+        going_on = {
+            award: int(chance * _CERTAIN)
+            for award, chance in self.paid.chances_of_awards.items()
+            if award
+        }
+        played = 0
+        for spin in range(1, self.cap + 1):
+            played += sum(going_on.values())
+            before, going_on = going_on, Counter[int]()
+            for more, chance in retriggers.items():
+                top, bottom = chance.as_integer_ratio()
+                for awarded, so_far in before.items():
+                    if awarded + more > spin:
+                        going_on[min(awarded + more, self.cap)] += so_far * top // bottom
+        return Fraction(played, _CERTAIN)
 
 
 def _rounded_up(bound: Fraction) -> Fraction:
-    """Return a bound with about two significant digits, in place of its thousands."""
+    """Return a bound with three significant digits, in place of its many."""
     if bound <= _NEGLIGIBLE:
         return _NEGLIGIBLE if bound else bound
-    step = Fraction(10) ** (ceil(log(bound, 10)) - 2)
+    step: Fraction = _NEGLIGIBLE * 10 ** max(len(str(bound // _NEGLIGIBLE)) - 3, 0)
     return ceil(bound / step) * step

@@ -116,10 +116,8 @@ class _Kind:
         return self.outcome(win, award)
 
     def _stage_of_awards(self, a_round: Fraction) -> Stage:
-        chances: dict[Outcome, Fraction] = {}
-        for scatters, spins in self._spin.scatter_counts.items():
-            outcome = self._award_outcome(self._awarding.awards[scatters])
-            chances[outcome] = chances.get(outcome, Fraction(0)) + self._spin.chance(spins)
+        awards = self._awarding.chances_of_awards
+        chances = {self._award_outcome(award): chance for award, chance in awards.items()}
         untested = f"the size of each {self._name}'s win"
         return Stage(Distribution(chances), self._name, a_round, untested)
 

@@ -96,7 +96,7 @@ def test_the_cap_takes_no_more_than_its_bound(cap, retrigger):
     tables = retriggering(cap=cap, retrigger=retrigger)
     analysis = math_of(tables).analysis
     lost = analysis.rtp - round_moments(tables, cap)[0]
-    assert lost <= analysis.free_spins.most_lost_to_cap <= lost * (200 if retrigger else 1)
+    assert lost <= analysis.free_spins.most_lost_to_cap <= lost * Fraction(101, 100)
 
 
 def test_counts_beyond_64_bits_are_exact():
