@@ -54,8 +54,6 @@ class Math(GameMath):
                 "Counting every win of this game would pass the limit of work, so these figures "
                 f"were left out: {', '.join(left_out.values())}. The others are exact."
             )
-        if analysis.rules.free_spins and not analysis.free_spins:
-            warnings.append("No paid spin shows the scatters that would award free spins.")
         if analysis.free_spins and analysis.free_spins.most_lost_to_cap > _LEAST_LOSS_TO_WARN_OF:
             warnings.append(
                 f"The RTP is for free spins without limit. A dealt round stops after "
