@@ -143,6 +143,7 @@ def _group(
             found.frequencies,
             cards,
             sample.description,
+            game.family.has_decisions,
         ),
         unsound_rounds=found.unsound_rounds,
         examples=found.examples,

@@ -120,6 +120,7 @@ class Play:
     frequencies: Mapping[str, ObservedOutcome]
     cards: Sequence[Reading]
     sampled: str = "the first draws"  # what `cards` tested of each round
+    has_decisions: bool = True
 
 
 @dataclass(frozen=True)

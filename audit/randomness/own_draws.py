@@ -45,15 +45,15 @@ class DrawSample:
         """What one round's row holds. It completes "RNG tests on ..."."""
         draw = self.draws[0]
         if len(self.draws) > 1:
-            return f"one stop for each of the {len(self.draws)} reel strips"
+            return f"one stop for each of the {len(self.draws)} reel strips, as columns"
         if draw.is_cards and self.length == draw.widest_range and draw.copies:
             return f"a whole shoe of {self.length} cards"
         if draw.is_cards:
-            return f"the first {self.length} cards from {draw.name}"
+            return f"the first {self.length} cards of {draw.name}"
         bands = f", put into {_BANDS:,} equal bands" if draw.values > MAX_SYMBOLS else ""
         if self.length == 1:
-            return f"one number from {draw.values:,}{bands}"
-        return f"{self.length} numbers from {draw.values:,}"
+            return f"one of {draw.values:,} numbers{bands}"
+        return f"{self.length} of {draw.values:,} numbers"
 
     def row(self, chance: Chance) -> list[int]:
         """Return a round's row, drawn as the game draws it."""

@@ -77,7 +77,6 @@ def _summary(group: Group, line: Line) -> Facts:
     decisions: list[tuple[str, Cell]] = [
         ("Cost of decisions", with_share(tally.cost)),
         ("Expected RTP", f"{rtp(line.expected).text}, for those decisions"),
-        ("Luck", with_share(tally.luck)),
     ]
     low, high = line.conventional_band
     side = "inside" if low <= line.actual <= high else "outside"
@@ -89,7 +88,8 @@ def _summary(group: Group, line: Line) -> Facts:
             ("Win", amount(group, tally.win)),
             ("Actual RTP", rtp(line.actual)),
             ("Theoretical RTP", f"{rtp(line.theoretical).text} of turnover"),
-            *(decisions if group.play else []),
+            *(decisions if group.play and group.play.has_decisions else []),
+            *([("Luck", with_share(tally.luck))] if group.play else []),
             (f"{confidence(line)} band", f"{span(line.band)}; p = {p_value(line.p_value).text}"),
             ("Normal 95% band", f"{span((low, high))}; {side}, but not judged"),
             ("Verdict", verdict_cell(group.verdict)),
@@ -200,7 +200,8 @@ def _cards(group: Group, play: Play) -> Section:
     short = sum(not (each.measurements or each.not_applicable) for each in cards.readings)
     least = min((each.p_value for test in ran for each in test.measurements), default=1)
     sentence = (
-        f"RNG tests on {play.sampled}, each round: {cards.verdict}. {len(ran)} "
+        f"The RNG tests took {play.sampled} from each round. Their verdict: {cards.verdict}. "
+        f"{len(ran)} "
         f"tests ran, and {short} lacked data. The least p-value was {p_value(least).text}, and "
         f"had to exceed {cards.level:.3g}."
     )

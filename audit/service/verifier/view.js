@@ -229,6 +229,10 @@ function stepsView(steps) {
   return sectionOf("steps", "Steps, as logged", tableOf(["Step", "Shown"], rows));
 }
 
+// A key of a rules document is ASCII, so any other character in it is written as \u{c9}.
+const ESCAPED = /\\u\{([0-9a-f]{1,5})\}/g;
+const unescaped = (_, code) => String.fromCodePoint(parseInt(code, 16));
+
 /** Each value of a rules document, under the keys that lead to it. */
 function entriesOf(value, keys = []) {
   const isPlain = (each) => typeof each !== "object";
@@ -248,7 +252,7 @@ function rulesView({ game, family, semantics, rules = {}, table, pays = {}, ...o
     ...Object.values(others).flatMap((each) => entriesOf(each)),
   ];
   const facts = entries.map(([keys, value]) => [
-    capitalised(keys.join(": ").replaceAll("_", " ")),
+    capitalised(keys.join(": ").replaceAll("_", " ").replace(ESCAPED, unescaped)),
     typeof value === "boolean" ? (value ? "yes" : "no") : [value].flat().join(", "),
   ]);
   return sectionOf("rules", "Rules, as logged", factsOf(facts));
