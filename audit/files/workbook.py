@@ -45,20 +45,7 @@ def workbook_values(
     stream: IO[bytes], name: str, max_bytes: int, sheet: str | None
 ) -> tuple[str, Iterator[list[object]]]:
     """What to call the sheet in a message, and its rows from the first, with cells as typed."""
-    if len(content := stream.read(max_bytes + 1)) > max_bytes:
-        raise InputError(
-            f"{name} is over the limit of {max_bytes // MEGABYTE} MB for a workbook; "
-            "save it as CSV."
-        )
-    memory = _FREE_MEMORY + _MEMORY_PER_BYTE * len(content)
-    request = Request(
-        content,
-        sheet,
-        max_memory=memory,
-        max_seconds=_FREE_SECONDS + _SECONDS_PER_MEGABYTE * len(content) // MEGABYTE,
-        max_unpacked=max_bytes * _UNPACKED_BYTES_PER_BYTE,
-        max_cells=min(max_bytes * _CELLS_PER_BYTE, memory // _MEMORY_PER_CELL),
-    )
+    request = _request(stream, name, max_bytes, sheet)
     answer = _answer(request, name)
     contents: Contents = next(answer)
     source = f"{name}, sheet {quoted(_chosen_sheet(contents, request, name))}"
@@ -75,6 +62,32 @@ def workbook_values(
             "and saved, or for CSV."
         )
     return source, (row for batch in answer for row in batch)
+
+
+def sheets_with_data(stream: IO[bytes], name: str, max_bytes: int) -> tuple[str, ...]:
+    """The names of the visible sheets that hold anything."""
+    request = _request(stream, name, max_bytes, None)._replace(max_cells=0)
+    (contents,) = _answer(request, name)
+    if not contents.matching:
+        _chosen_sheet(contents, request, name)  # which says why there is none
+    return tuple(contents.matching)
+
+
+def _request(stream: IO[bytes], name: str, max_bytes: int, sheet: str | None) -> Request:
+    if len(content := stream.read(max_bytes + 1)) > max_bytes:
+        raise InputError(
+            f"{name} is over the limit of {max_bytes // MEGABYTE} MB for a workbook; "
+            "save it as CSV."
+        )
+    memory = _FREE_MEMORY + _MEMORY_PER_BYTE * len(content)
+    return Request(
+        content,
+        sheet,
+        max_memory=memory,
+        max_seconds=_FREE_SECONDS + _SECONDS_PER_MEGABYTE * len(content) // MEGABYTE,
+        max_unpacked=max_bytes * _UNPACKED_BYTES_PER_BYTE,
+        max_cells=min(max_bytes * _CELLS_PER_BYTE, memory // _MEMORY_PER_CELL),
+    )
 
 
 def _answer(request: Request, name: str) -> Iterator[Any]:

@@ -25,6 +25,9 @@ MAX_FILE_BYTES = 16 * 2**20
 # Keys and tables take far more memory to parse than a long list of numbers does.
 MAX_BYTES_BESIDES_NUMBERS = 256 * 1024
 _IN_LISTS_OF_NUMBERS = b'0123456789_/", \t\r\n\0'
+# tomllib takes over 100 bytes of memory for each digit of the number that it is reading.
+MAX_DIGITS = 5_000
+_LONG_NUMBER = re.compile(rf"(?<![0-9A-Fa-f_])[0-9A-Fa-f_]{{{MAX_DIGITS + 1}}}")
 MAX_KEY_PARTS = 32
 MAX_ASSUMPTIONS = 1_000
 MAX_OTHER_READINGS = 100  # each costs an exact analysis
@@ -79,18 +82,24 @@ def _read_file(name: str) -> str:
         raise InputError(
             f"There is no game or file called {quoted(name)}; {suggestion(name, shipped_ids())}"
         )
-    content = read_small_file(path, MAX_FILE_BYTES)
+    content = loadable(read_small_file(path, MAX_FILE_BYTES), name)
+    if (text := unicode_text(content)) is None:
+        raise InputError(f"{name}: This is not UTF-8 text; save the game file as UTF-8.")
+    return text
+
+
+def loadable(content: bytes | None, name: str) -> bytes:
+    """The content, unless it is too large to parse. None stands for one that was not read."""
     if (
         content is None
+        or len(content) > MAX_FILE_BYTES
         or len(content.translate(None, _IN_LISTS_OF_NUMBERS)) > MAX_BYTES_BESIDES_NUMBERS
     ):
         raise InputError(
             f"{name}: A game file may hold at most {MAX_BYTES_BESIDES_NUMBERS // 1024} KB besides "
             f"its numbers, and {MAX_FILE_BYTES // 2**20} MB in all."
         )
-    if (text := unicode_text(content)) is None:
-        raise InputError(f"{name}: This is not UTF-8 text; save the game file as UTF-8.")
-    return text
+    return content
 
 
 def check_key_lengths(toml: str) -> None:
@@ -105,6 +114,8 @@ def check_key_lengths(toml: str) -> None:
 
 def _parse(text: str) -> Document:
     check_key_lengths(text)
+    if len(text) > MAX_BYTES_BESIDES_NUMBERS and _LONG_NUMBER.search(text):
+        raise InputError(f"A number is longer than the limit of {MAX_DIGITS:,} digits.")
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -18,11 +18,15 @@ def command_lines(command=main.command, path="audit"):
         if isinstance(option, TyperOption):
             for name in (*option.opts, *option.secondary_opts):
                 yield f"{path} {name}{'' if option.is_flag else ' VALUE'}"
-                yield from (
-                    f"{path} {name} {each}" for each in option.type_descriptor.choices or ()
-                )
+                yield from (f"{path} {name} {each}" for each in _choices(option))
     for name, subcommand in getattr(command, "commands", {}).items():
         yield from command_lines(subcommand, f"{path} {name}")
+
+
+def _choices(option):
+    """An option that also takes free text shows its fixed words in the help: none|SYMBOL."""
+    shown = (option.metavar or "").split("|")
+    return option.type_descriptor.choices or [word for word in shown if word.islower()]
 
 
 def python_lines():

@@ -1,10 +1,10 @@
 """The text of a video poker game file."""
 
-import re
 from collections.abc import Iterable
 
 import tomlkit
 
+from audit.game_import.game_file import ascii_toml
 from audit.game_import.paytable.coin_levels import USUAL_COIN_LEVELS, Amounts
 from engine.games.video_poker.rules import HAND_SIZE
 from engine.games.video_poker.wilds import Wilds
@@ -15,7 +15,7 @@ _ON_PAYS = "Stake included. A number is paid for each coin bet; a list gives the
 def game_file(
     game_id: str, name: str, wilds: Wilds, pays: Amounts, assumptions: Iterable[str]
 ) -> str:
-    """The game as TOML, in ASCII, so that it survives any shell's redirection and any terminal."""
+    """The game as TOML."""
     file = tomlkit.document()
     file.update(id=game_id, name=name, family="video-poker")
     wild = {"wild": wilds.short_form} if wilds.short_form else wilds.general_form()
@@ -23,16 +23,10 @@ def game_file(
     file["pays"] = table = tomlkit.table().add(tomlkit.comment(_ON_PAYS))
     table.update({hand: _pay(line) for hand, line in pays.items()})
     file["assumptions"] = [{"text": text} for text in assumptions]
-    # A file name that is not Unicode holds lone surrogates, which TOML cannot.
-    text = tomlkit.dumps(file).encode(errors="replace").decode()
-    return re.sub(r"[^\x00-\x7f]", lambda found: _escaped(ord(found[0])), text)
+    return ascii_toml(file)
 
 
 def _pay(line: list[int]) -> int | list[int]:
     """A lone number stands for the usual coin levels, so any other count needs its lists."""
     is_plain = line == [line[0] * level for level in range(1, USUAL_COIN_LEVELS + 1)]
     return line[0] if is_plain else line
-
-
-def _escaped(code: int) -> str:
-    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"

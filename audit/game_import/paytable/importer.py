@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 from audit.files.rows import Row
 from audit.files.tables import read_small_table
+from audit.game_import.game_file import id_from
 from audit.game_import.paytable.amounts import read_amounts
 from audit.game_import.paytable.coin_levels import Basis, read_pays
 from audit.game_import.paytable.game_file import game_file
@@ -29,7 +30,6 @@ from engine.games.video_poker.wilds import SHORT_FORMS, WildKeys, Wilds, rank_li
 from engine.schema import quoted
 from engine.text import Decoder
 
-_LONGEST_ID = 64
 _ALWAYS_ASSUMED = "The table's pays include the stake, and a player may hold 0 to 5 cards."
 _ABOUT_A_PAY = re.compile(r"\b(pays?|coins?|credits?|bet|bonus|jackpot)\b", re.IGNORECASE)
 _NEARLY_ALWAYS_PAID = ("royal_flush", "straight_flush", "full_house", "flush", "straight")
@@ -46,7 +46,7 @@ class Choices:
     wild: str | None = None
     basis: Basis | None = None
     coins: int | None = None
-    skip: Collection[int] = ()
+    skip: Container[int] = ()
     wild_ranks: str | None = None  # with commas between them
     jokers: int | None = None
 
@@ -118,7 +118,7 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
         categories = ranked((read_category(hand, wilds) for hand in layout.hands), wilds)
         hands = [category.name for category in categories]
         text = game_file(
-            _id_from(path) if choices.game_id is None else choices.game_id,
+            id_from(path) if choices.game_id is None else choices.game_id,
             path.stem if choices.name is None else choices.name,
             wilds,
             {hand: pays.by_hand[hand] for hand in hands},
@@ -166,10 +166,6 @@ def _omissions(layout: Layout, left_out: list[Row], wilds: Wilds) -> list[str]:
         or mechanic_not_modelled(row.text)
         or (unread_pay(row, layout) and not (row < first and is_header(row, layout.name_column)))
     ]
-
-
-def _id_from(path: Path) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", path.stem.lower()))[:_LONGEST_ID] or "imported"
 
 
 def _skipped(layout: Layout, left_out: list[Row]) -> list[str]:

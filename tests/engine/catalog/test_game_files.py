@@ -157,6 +157,7 @@ def test_a_bad_table_or_assumption_gets_one_sentence(load, addition, complaint):
         pytest.param(bytes(100), "not a TOML game file", id="zeros"),
         pytest.param(b'{"id": "x"}', "not a TOML game file", id="json"),
         pytest.param(POKER + "#" * 300_000, "at most 256 KB", id="too long"),
+        pytest.param(POKER + "x = 1." + "1" * 300_000, "5,000 digits", id="too long a number"),
     ],
 )
 def test_what_is_no_game_file_gets_one_sentence(load, content, complaint):

@@ -1,0 +1,301 @@
+"""`audit games import`: a game file from a paytable, from reel strips or from a prize table."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeVar
+
+from typer import Context, Option
+
+from audit.cli import options
+from audit.cli.export import check_destination, new_file
+from audit.cli.output import print_json, terminal
+from audit.cli.value_types import positions, quantity
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+    from audit.render.model import Document
+
+_Choices = TypeVar("_Choices", bound="DataclassInstance")
+
+_POKER, _SLOT, _WHEEL = "video-poker", "slot", "wheel"
+_POKER_WILDS = ("none", "deuces", "joker")
+# The parameters that only some families take.
+_PARAMETERS = {
+    _POKER: "wild wild_ranks jokers pays coins",
+    _SLOT: "paytable lines free_reels reel_columns free_columns gaps counts lines_from rows bet "
+    "ways wild wild_multiplier scatter scatter_pays free_spins free_multiplier retrigger symbol "
+    "plain unmodelled keep decimal_mark",
+    _WHEEL: "column price tickets rest_lose lookup allow_repeated_ids keep decimal_mark",
+}
+
+
+def _text(metavar: str, help_text: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help_text)
+
+
+def _word(help_text: str) -> Any:
+    return Option(case_sensitive=False, help=help_text)
+
+
+def _columns(help_text: str) -> Any:
+    return Option(parser=positions, metavar="COLUMNS", help=help_text)
+
+
+def import_file(
+    context: Context,
+    file: Annotated[Path, options.argument("FILE")],
+    output: Annotated[
+        Path | None,
+        _text(
+            "GAME.toml", "Write the game file here.  [default: standard output]", "-o", "--output"
+        ),
+    ] = None,
+    force: options.Force = False,
+    family: Annotated[
+        Literal["video-poker", "slot", "wheel"] | None,
+        _word("The kind of game.  [default: as the file and the options show]"),
+    ] = None,
+    game_id: Annotated[
+        str | None, _text("ID", "The game's id.  [default: from FILE's name]", "--id")
+    ] = None,
+    name: Annotated[str | None, _text("TEXT", "The game's title.  [default: FILE's name]")] = None,
+    sheet: Annotated[str | None, _text("NAME", "The sheet to read, if several hold data.")] = None,
+    encoding: options.Encoding = None,
+    skip: Annotated[
+        list[str] | None,
+        _text("LINE", "Leave out lines or rows: 5, 5-9, or for a slot pays:5. May be repeated."),
+    ] = None,
+    wild: Annotated[
+        str | None,
+        _text("none|deuces|joker|SYMBOL", "Video poker: the wild cards. Slot: the wild symbol."),
+    ] = None,
+    wild_ranks: Annotated[
+        str | None, _text("RANKS", "Video poker: other wild ranks, such as 7 or 2,J.")
+    ] = None,
+    jokers: Annotated[
+        int | None, options.number(0, 2, "Video poker: how many wild jokers are added.")
+    ] = None,
+    pays: Annotated[
+        Literal["per-coin", "total"] | None,
+        _word("Video poker: whether a number is paid for each coin bet or for the whole bet."),
+    ] = None,
+    coins: Annotated[
+        int | None, options.number(1, 1000, "Video poker: the top bet, for one column of pays.")
+    ] = None,
+    paytable: Annotated[str | None, _text("FILE|SHEET", "Slot: where the paytable is.")] = None,
+    lines: Annotated[str | None, _text("FILE|SHEET", "Slot: where the lines are.")] = None,
+    ways: Annotated[bool, Option("--ways", help="Slot: it pays by ways, not by lines.")] = False,
+    rows: Annotated[int | None, options.number(1, 10, "Slot: the rows of the window.")] = None,
+    bet: Annotated[
+        int | None, options.number(1, 100_000, "Slot: credits a spin.  [default: one a line]")
+    ] = None,
+    wild_multiplier: Annotated[
+        int | None, options.number(1, 1000, "Slot: multiplies a line in which a wild stands in.")
+    ] = None,
+    scatter: Annotated[str | None, _text("none|SYMBOL", "Slot: the scatter symbol.")] = None,
+    scatter_pays: Annotated[
+        Literal["bet", "credits"] | None,
+        _word("Slot: whether the scatter's pays are multiples of the total bet, or credits."),
+    ] = None,
+    free_spins: Annotated[
+        str | None, _text("none|AWARDS", "Slot: spins for scatters, as in 3=10,4=15,5=25.")
+    ] = None,
+    retrigger: Annotated[
+        bool | None,
+        Option("--retrigger/--no-retrigger", help="Slot: whether a free spin can award more."),
+    ] = None,
+    free_multiplier: Annotated[
+        int | None, options.number(1, 1000, "Slot: multiplies every pay in a free spin.")
+    ] = None,
+    free_reels: Annotated[
+        str | None, _text("FILE|SHEET", "Slot: where other strips for free spins are.")
+    ] = None,
+    reel_columns: Annotated[Any, _columns("Slot: the columns of the reels, as in 2-6.")] = None,
+    free_columns: Annotated[Any, _columns("Slot: the columns of the free-spin reels.")] = None,
+    gaps: Annotated[
+        Literal["close", "blank"] | None,
+        _word("Slot: whether an empty cell within a strip is no stop, or a blank one."),
+    ] = None,
+    counts: Annotated[
+        Any,
+        Option(
+            parser=lambda text: tuple(index + 1 for index in positions(text)),
+            metavar="COUNTS",
+            help="Slot: the counts for a paytable with no headings, as in 3,4,5.",
+        ),
+    ] = None,
+    lines_from: Annotated[
+        int | None, options.number(0, 1, "Slot: the number that the lines give the top row.", "0|1")
+    ] = None,
+    symbol: Annotated[
+        list[str] | None, _text("NAME=SYMBOL", "Slot: another name for a symbol. May be repeated.")
+    ] = None,
+    plain: Annotated[
+        list[str] | None, _text("SYMBOL", "Slot: this is an ordinary symbol. May be repeated.")
+    ] = None,
+    unmodelled: Annotated[
+        list[str] | None,
+        _text("SYMBOL", "Slot: leave out what this symbol does. May be repeated."),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        _text("LINE", "Slot or wheel: take a doubted row as it stands. May be repeated."),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        _text("ROLE=HEADING", "Wheel: the column of the pay, weight, probability or odds."),
+    ] = None,
+    price: Annotated[
+        Fraction | None,
+        Option(
+            parser=quantity(0.0001, 10**8),
+            metavar="AMOUNT",
+            help="Wheel: what a round costs, in the units of the pays.",
+        ),
+    ] = None,
+    tickets: Annotated[
+        int | None, options.number(1, 10**29, "Wheel: the number of all tickets, losers included.")
+    ] = None,
+    rest_lose: Annotated[
+        bool, Option("--rest-lose", help="Wheel: the chances are exact, and other rounds lose.")
+    ] = False,
+    lookup: Annotated[
+        bool, Option("--lookup", help="Wheel: FILE is a lookup table of Stake Engine's.")
+    ] = False,
+    allow_repeated_ids: Annotated[
+        bool, Option("--allow-repeated-ids", help="Wheel: count lookup rows that share an ID.")
+    ] = False,
+    decimal_mark: Annotated[
+        Literal[".", ","] | None, Option(help="Slot or wheel: the mark before decimals.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make a game file from a poker paytable, a slot's strips or a prize table (CSV or XLSX)."""
+    from audit.render.terminal import print_document
+
+    check_destination(output, force, formats=())
+    if output and output.resolve() == file.resolve():
+        raise InputError(f"{output} is the paytable itself; give -o another name.")
+    for table in filter(None, (paytable, lines, free_reels)):
+        if output and output.resolve() in (
+            Path(each).resolve() for each in (table, table.rpartition(":")[0])
+        ):
+            raise InputError(f"{output} is one of the slot's tables; give -o another name.")
+    result = _imported(context, file, family, output)
+    if output:
+        with new_file(output) as written:
+            written.write(result.text.encode())
+    if as_json:
+        print_json(result.json)
+        return
+    if not output:
+        print(result.text, end="", flush=True)
+    print_document(terminal(stderr=not output), result.document)
+
+
+class _Result(NamedTuple):
+    text: str
+    json: Mapping[str, object]
+    document: "Document"
+
+
+def _imported(context: Context, file: Path, family: str | None, output: Path | None) -> _Result:
+    """The import as the stated family, or as the one that the options or the file show."""
+    possible, values = _families_for_options(context, family), context.params
+    if possible == [_POKER]:
+        return _poker(file, values, output)
+    if _POKER in possible:
+        # Video poker comes first, so that whatever was read as a paytable always will be.
+        try:
+            return _poker(file, values, output)
+        except InputError as refusal:
+            shown = _family_in(file, values)
+            if shown is None:
+                raise InputError(
+                    f"{refusal} For a slot's strips or a prize table, give --family slot or "
+                    "--family wheel."
+                ) from None
+            if shown == _POKER or shown not in possible:
+                raise
+            possible = [shown]
+    if len(possible) > 1:
+        shown = _family_in(file, values)
+        if shown is None or shown not in possible:
+            raise InputError(f"Say what {file} holds, with --family {' or '.join(possible)}.")
+        possible = [shown]
+    return _slot_or_wheel(possible[0], file, values, output)
+
+
+def _family_in(file: Path, values: Mapping[str, Any]) -> str | None:
+    from audit.game_import.recognise import family_in
+
+    return family_in(file, values["sheet"], values["encoding"])
+
+
+def _families_for_options(context: Context, stated: str | None) -> list[str]:
+    """The families that take every option that was given."""
+    possible, why = ([stated], f"--family {stated}") if stated else ([*_PARAMETERS], "")
+    for option in context.command.params:
+        takers = [each for each, names in _PARAMETERS.items() if option.name in names.split()]
+        value = context.params[option.name]
+        is_given = value not in (None, (), []) and (
+            value is not False or option.name == "retrigger"
+        )
+        if takers and is_given:
+            if not (narrowed := [each for each in possible if each in takers]):
+                raise InputError(
+                    f"{option.opts[0]} is for {' or '.join(takers)} games, so it cannot go with "
+                    f"{why}."
+                )
+            if narrowed != possible:
+                possible, why = narrowed, option.opts[0]
+    return possible
+
+
+def _poker(file: Path, values: Mapping[str, Any], output: Path | None) -> _Result:
+    from audit.game_import.paytable.importer import Choices, import_paytable
+    from audit.game_import.paytable.view import imported_document, imported_json
+    from audit.game_import.row_marks import RowMarks
+    from audit.rtp.families import game_math
+
+    wild = values["wild"] and values["wild"].lower()
+    if wild not in (None, *_POKER_WILDS):
+        raise InputError(
+            f"For video poker, --wild must be none, deuces or joker, not {values['wild']!r:.60}."
+        )
+    changes = {
+        "wild": wild,
+        "basis": values["pays"],
+        "skip": RowMarks("--skip", values["skip"] or ()),
+    }
+    imported = import_paytable(file, _choices(Choices, {**values, **changes}))
+    rtp = game_math(imported.game.family.name, imported.game.rules).rtp
+    document = imported_document(imported, rtp, output)
+    return _Result(imported.text, imported_json(imported, rtp, output), document)
+
+
+def _slot_or_wheel(
+    family: str, file: Path, values: Mapping[str, Any], output: Path | None
+) -> _Result:
+    from audit.game_import.slot.choices import SlotChoices
+    from audit.game_import.slot.importer import import_slot
+    from audit.game_import.wheel.importer import import_wheel
+    from audit.game_import.wheel.prizes import WheelChoices
+    from audit.rtp.families import game_math
+
+    if family == _SLOT:
+        imported = import_slot(file, _choices(SlotChoices, values))
+    else:
+        imported = import_wheel(file, _choices(WheelChoices, values))
+    rtp = game_math(family, imported.game.rules).rtp
+    return _Result(imported.text, imported.as_json(rtp, output), imported.as_document(rtp, output))
+
+
+def _choices(kind: type[_Choices], values: Mapping[str, Any]) -> _Choices:
+    """An importer's choices, whose fields are named after the command's parameters."""
+    given = (field.name for field in fields(kind) if values[field.name] is not None)
+    return kind(**{name: values[name] for name in given})
