@@ -26,6 +26,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHOWN = re.compile(r"^(?: {4})?(audit [a-z].*)$", re.MULTILINE)
 NAMED = re.compile(r"`(audit [a-z][^`]*)`")
+# A file that a page shows whole, under a sentence that ends with its name.
+GIVEN = re.compile(r"`([\w-]+\.csv)`:\n\n```csv\n(.*?)```", re.DOTALL)
 # These need other machines or programs, or never end. Their options are still checked.
 NOT_RUN = re.compile(r"--cluster|dieharder|^audit serve")
 # On unseeded cards these may raise a false alarm, or lack data.
@@ -140,6 +142,8 @@ def main() -> None:
             for page in PAGES:
                 text, folder = page.read_text("utf-8"), Path(scratch, page.stem)
                 output_of(f"cp -r {inputs} {folder} && audit keys root > {folder}/root.pub")
+                for name, content in GIVEN.findall(text):
+                    (folder / name).write_text(content, "utf-8")
                 for command in SHOWN.findall(text) + NAMED.findall(text):
                     faults += faults_in_usage(command)
                 for command in SHOWN.findall(text):

@@ -1,8 +1,8 @@
 """`audit games import`: a game file from a paytable, from reel strips or from a prize table."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from fractions import Fraction
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeVar
 
@@ -15,11 +15,9 @@ from audit.cli.value_types import positions, quantity
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
     from audit.render.model import Document
 
-_Choices = TypeVar("_Choices", bound="DataclassInstance")
+_Choices = TypeVar("_Choices")
 
 _POKER, _SLOT, _WHEEL = "video-poker", "slot", "wheel"
 _POKER_WILDS = ("none", "deuces", "joker")
@@ -297,5 +295,5 @@ def _slot_or_wheel(
 
 def _choices(kind: type[_Choices], values: Mapping[str, Any]) -> _Choices:
     """An importer's choices, whose fields are named after the command's parameters."""
-    given = (field.name for field in fields(kind) if values[field.name] is not None)
+    given = (name for name in signature(kind).parameters if values[name] is not None)
     return kind(**{name: values[name] for name in given})

@@ -49,6 +49,15 @@ def read_lines(table: Table, reels: int, rows: int | None, counted_from: int | N
         ],
     )
     _check_numbers(table, written)
+    for row in table.rows:
+        has_numbers = row < written[0].row and _CORNER.fullmatch(words(row.cell(0)))
+        if (
+            has_numbers
+            and is_header(row, ())
+            and written[0].number is None
+            and written[0].row.cell(0)
+        ):
+            raise _not_a_line(table, written[0].row, reels)
     are_words = [not cell.isdecimal() for line in written for cell in line.positions]
     if any(are_words):
         if not all(are_words) or rows not in (None, _ROWS_WITH_NAMES):
@@ -148,7 +157,7 @@ def _check_numbers(table: Table, written: Sequence[_Written]) -> None:
             )
         firsts = [line.positions[0] for line in written]
         highest = max(whole(cell) or 0 for line in written for cell in line.positions[1:] or "0")
-        if len(firsts) > 1 and is_series(firsts) and int(firsts[-1]) > highest + 1:
+        if len(firsts) > 2 and is_series(firsts) and int(firsts[-1]) > highest:
             raise InputError(
                 f"{table.source}: The first column seems to number the lines, which leaves them "
                 "one row short of the number of reels."

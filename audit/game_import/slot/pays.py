@@ -29,6 +29,8 @@ _ABOUT_THE_TABLE = re.compile(
     r"(?:.* )?(?:rtp|return|payback)|version|rev(?:ision)?|date|page"
     r"|free (?:spins|games)(?: awarded| won)?"
 )
+# Wider than what can be read as a pay, so that "$500" or "1E+03" is not taken for a remark.
+_FIGURE = re.compile(r"\W*x?[0-9][0-9\W]*(?:e[-+]?[0-9]+|[a-z]{1,7})?\W*", re.IGNORECASE)
 _UNIT = re.compile(r"^[x\u00d7] ?| ?(?:[x\u00d7]|credits?|coins?)$", re.IGNORECASE)
 
 
@@ -236,14 +238,14 @@ def _label_columns(
             continue
         heading = layout.header.cell(column) if layout.header else ""
         name = words(heading)
-        has_numbers = any(is_amount(_number(cell)) for cell in cells)
+        has_numbers = heading[:1].isdecimal() or any(map(_FIGURE.fullmatch, cells))
         is_first = not labels and column < min(layout.pay_columns)
         has_symbols = 2 * sum(cell.casefold() in on_reels for cell in cells) > len(cells)
         if (
             _SYMBOL.fullmatch(name)
             or heading == "#"
-            or (is_first and not name)
-            or (has_symbols and not has_numbers)
+            or (is_first and (has_symbols or not name))
+            or (has_symbols and not any(is_amount(cell) for cell in cells))
         ):
             labels.append(column)
         elif has_numbers and not (_STATISTIC.search(name) or SAYS_FREE.search(name)):

@@ -97,9 +97,12 @@ def _opened(path: Path, sheet: str | None, decoder: Decoder) -> Iterator[tuple[l
 
 
 def _starts_as_lookup(head: Sequence[Row]) -> bool:
-    filled = ([*filter(None, row.cells)] for row in head)
+    """Whether there are no headings, and the name or some row is that of a lookup table."""
+    filled = [[*filter(None, row.cells)] for row in head]
     first = next((cells for cells in filled if len(cells) > 1), [])  # below any titles
-    return lookup.is_lookup_row(first)
+    is_named = bool(head and _LOOKUP_NAME.search(head[0].source))
+    has_headings = sum(cell[0].isdecimal() for cell in first) < 2
+    return not has_headings and (is_named or any(map(lookup.is_lookup_row, filled)))
 
 
 def _require_signs_of_lookup(path: Path, table: Prizes) -> None:

@@ -197,6 +197,7 @@ WRONG = {
     "a missing line": ({"lines": "1,1,1,1\n2,0,0,0\n4,2,2,2\n"}, "where 3 is due"),
     "a short line": ({"lines": LINE_TABLE + "1,0\n"}, "is not a line"),
     "lines for two reels": ({"lines": "1,1,1\n2,0,0\n3,2,2\n4,0,1\n"}, "number the lines"),
+    "a column of lines lost": ({"lines": "Line,R1,R2,R3\n1,1,1\n2,0,0\n"}, "is not a line"),
     "a line outside": ({"options": OPTIONS + " --rows 2"}, "outside a window"),
     "one line": ({"lines": "1,1,1\n", "options": OPTIONS + " --rows 3"}, "may be 0 or 1"),
     "no lines": ({"lines": None}, "with --lines, or give --ways"),
@@ -226,6 +227,11 @@ INCOMPLETE = {
         {"pays": PAY_TABLE.replace("W,", "Expanding Wild,")},
         "--symbol 'Expanding Wild=W'",
         "expanding symbols",
+    ),
+    "a column of exponents": (
+        {"pays": PAY_TABLE.replace("3\nW,,50", "3,1E+00\nW,,50,1E+00")},
+        "",
+        "column 4",
     ),
     "a column": ({"pays": PAY_TABLE.replace("3\nW,,50", "3,Max\nW,,50,900")}, "", '"Max"'),
 }

@@ -132,6 +132,7 @@ WRONG = {
     "rounded thirds": ("Pay,Probability\n0,0.6667\n2,0.3334\n", "--rest-lose", "add up to 1.0001"),
     "nothing to win": ("Pay,Weight\n0,0\n5,0\n", "", "no prize with a weight"),
     "a rounded weight": (LOOKUP + "6,1.84467E+19,0\n", "", "line 6"),
+    "a first row rounded": ("0,1.84467E+19,0\n" + LOOKUP, "", "line 1: "),
     "a row cut short": (LOOKUP + "6,12", "", "line 6"),
     "65 bits": (LOOKUP + f"6,{2**64},0\n", "", "line 6: A number here is too large"),
     "a pay too large": (LOOKUP + f"6,1,{2**64 - 1}\n", "--lookup", "cannot hold a pay"),
