@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import sqrt
 
 from msgspec import msgpack
 from msgspec.structs import astuple
@@ -17,13 +18,14 @@ from audit.monitor.result import (
 )
 from audit.monitor.selection import Selection, Version
 from audit.monitor.tally import Tally
-from audit.monitor.theory import appraiser_of, theory_of
+from audit.monitor.theory import Theory, appraiser_of, theory_of
 from audit.stats.battery import Tallies
 from audit.verdict import Verdict
 from audit.verify.log.result import Finding
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import logged_game
 from audit.workers import Workers
+from engine.catalog.game import Game
 from engine.errors import InputError, UnsupportedError
 from engine.money import decimals_of
 from engine.store.reading import Reader
@@ -130,7 +132,7 @@ def _group(
         currency=game.table.currency,
         decimals=decimals_of(game.table.currency),
         level=terms.level / len(selection.versions),
-        deviation=theory.deviation,
+        deviation=_deviation(game, theory, found.total),
         tally=found.total,
         part_tallies=found.parts,
         course_tallies=course,
@@ -168,3 +170,13 @@ def _unjudged(version: Version, rounds: int, error: Exception, terms: MonitorOpt
         notes=(),
         obstacle=Finding("rules", None, detail, verdict),
     )
+
+
+def _deviation(game: Game, theory: Theory, total: Tally) -> float:
+    """The standard deviation for the normal band, in bets.
+
+    Where no wager is the main one, it is that of the bets really made.
+    """
+    if game.family.has_decisions or len(game.rules.wagers) == 1 or not total.bets:
+        return theory.deviation
+    return sqrt(total.spread.variance * total.hands) / total.bets

@@ -37,6 +37,7 @@ class FullPart:
         check = cross_check(
             variant.game,
             math,
+            wagers=[each.name for each in math.wagers],
             coins=variant.coins,
             hands=1,
             rounds=SIMULATED_ROUNDS,

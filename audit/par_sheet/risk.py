@@ -17,6 +17,7 @@ from audit.rtp.pay_bands import MOST_LISTED, in_bands
 from audit.simulate.view import Z_99
 from audit.simulate.wager_check import WagerCheck, moment
 from engine.catalog.game import Game
+from engine.games.fixed_odds.rules import FixedOddsRules
 
 _Z_90, _Z_95 = 1.6448536269515, 1.9599639845401
 _PLAYS = [10**power for power in range(3, 9)]
@@ -79,6 +80,8 @@ class Risk:
             facts.append(("Top award", f"net {_amount(self._nets[-1])} bets, 1 in {odds.text}"))
         facts.append(("Largest liability", money(self._liability(), self._game.table.currency)))
         title = f"Net win of one {self._math.one_play}, in initial bets"
+        if len(self._math.wagers) > 1:
+            title += f" on {self._check.name}"
         return [
             Section(title, [self._distribution_table()]),
             Section("Spread", [Facts(facts), self._note()]),
@@ -109,6 +112,11 @@ class Risk:
             note = (
                 "No round at the table's limit pays more than the liability. It is a bound that "
                 "takes every win to be at its best, and may be far above any real round."
+            )
+        if self._is_one_of_many_stakes:
+            note = (
+                f"The liability is the most that one stake on {self._check.name} can be paid at "
+                "the table's limit. A round may carry other stakes too."
             )
         if self.variance.interval:
             simulated = "the spread is simulated, and so are the bands that follow"
@@ -209,13 +217,23 @@ class Risk:
         margin = Z_99 * sqrt((fourth - second**2) / counts.total())
         return Estimate(second, (max(second - margin, 0), second + margin))
 
+    @property
+    def _is_one_of_many_stakes(self) -> bool:
+        """Whether a player may add stakes, so that no one bet is the table's largest."""
+        rules, name = self._game.rules, self._check.name
+        return isinstance(rules, FixedOddsRules) and (
+            len(rules.wagers) > 1 or bool(rules.usual_choice(name))
+        )
+
     def _liability(self) -> int:
         game = self._game
         most = {
             wager: max(unit, game.table.limits_of(wager).max_bet // unit * unit)
             for wager, unit in game.rules.wagers.items()
         }
-        bet = game.level_bet(most[game.usual_wager], game.rules.max_hands, None, most)
+        amount, name = most[game.usual_wager], self._check.name
+        wagers = {name: most[name]} if self._is_one_of_many_stakes else most
+        bet = game.level_bet(amount, game.rules.max_hands, None, wagers)
         return game.rules.max_payout(game.rules.read_bet(bet))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from audit.render.figures import count_json, exact, number, one_in, percent
 from audit.render.model import Cell, Facts, Figure, Section, Table
 from audit.rtp.contract import Distribution, Outcome, Wager
-from audit.rtp.pay_bands import MOST_LISTED, in_bands
+from audit.rtp.pay_bands import MOST_LISTED, band_of, in_bands
 from engine.games.events import Settled
 
 
@@ -76,17 +76,25 @@ class PayTable:
 
     @cached_property
     def _distribution(self) -> Distribution:
-        return Distribution(
-            {
-                Outcome(_in_words(line.outcome), line.pay - 1): self._chance(line)
-                for line in self.lines
-                if line.combinations
-            }
-        )
+        counts = Counter[Outcome]()
+        for line in self.lines:
+            counts[Outcome(self._class_of(line.outcome, line.pay), line.pay - 1)] += (
+                line.combinations
+            )
+        return Distribution({it: Fraction(n, self.total) for it, n in counts.items() if n})
 
     def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
-        name = " and ".join(_in_words(each.outcome) for each in results)
-        return Outcome(name, Fraction(sum(each.paid - each.staked for each in results), bet))
+        net = Fraction(sum(each.paid - each.staked for each in results), bet)
+        return Outcome(" and ".join(self._class_of(it.outcome, net + 1) for it in results), net)
+
+    def _class_of(self, outcome: str, pay: Fraction) -> str:
+        """The name under which a simulation counts an outcome. A wrong pay joins no band."""
+        is_in_band = self.is_banded and self._pays.get(outcome) == pay
+        return band_of(pay) if is_in_band else _in_words(outcome)
+
+    @cached_property
+    def _pays(self) -> dict[str, Fraction]:
+        return {line.outcome: line.pay for line in self.lines}
 
     def section(self, title: str) -> Section:
         """Return the wager's part of a PAR sheet."""
@@ -138,8 +146,8 @@ class PayTable:
             "contribution": exact(self._part_of_mean(group.lines)),
         }
 
-    def _chance(self, row: PayLine | LineGroup) -> Fraction:
-        return Fraction(row.combinations, self.total)
+    def _chance(self, group: LineGroup) -> Fraction:
+        return Fraction(group.combinations, self.total)
 
     def _part_of_mean(self, lines: Iterable[PayLine], power: int = 1) -> Fraction:
         """What these lines add to the mean of a power of the pay."""

@@ -60,9 +60,10 @@ class OutcomeTally:
 
 @dataclass(frozen=True)
 class _Job:
-    rules_document: Document
+    # The rules document and the player. They are pickled once, and each worker reads them once,
+    # since a poker strategy or a wheel's prizes can be large.
+    game_and_player: bytes
     bet: Document
-    player: bytes  # pickled once, since a poker strategy is large
     run_seed: bytes
     rounds: range
 
@@ -71,16 +72,13 @@ def play_rounds(
     game: Game, player: Player, bet: Document, rounds: int, run_seed: bytes, workers: Workers
 ) -> Iterable[OutcomeTally]:
     """Play so many rounds on the workers, and give each job's tally."""
-    pickled = pickle.dumps(player)
-    jobs = (
-        _Job(game.document, bet, pickled, run_seed, numbers)
-        for numbers in batches(rounds, _ROUNDS_A_JOB)
-    )
+    pickled = pickle.dumps((game.document, player))
+    jobs = (_Job(pickled, bet, run_seed, numbers) for numbers in batches(rounds, _ROUNDS_A_JOB))
     return workers.map(_play, jobs)
 
 
 def _play(job: _Job) -> OutcomeTally:
-    game, choose = game_from_document(job.rules_document), _unpickled(job.player).choose
+    game, player = _unpickled(job.game_and_player)
     bet, tally = game.rules.read_bet(job.bet), OutcomeTally(rounds=len(job.rounds))
     stakes_of = defaultdict(list)
     for place, stake in enumerate(bet.stakes):
@@ -90,12 +88,12 @@ def _play(job: _Job) -> OutcomeTally:
         chance = round_chance(seeds.server_seed, seeds.round_id, seeds.client_seed)
         state = game.deal(bet, chance)
         while state.turn:
-            state = state.act(choose(state.turn), chance)
+            state = state.act(player.choose(state.turn), chance)
         tally.add_round(state, stakes_of, number)
     return tally
 
 
 @lru_cache(maxsize=1)
-def _unpickled(player: bytes) -> Player:
-    loaded: Player = pickle.loads(player)
-    return loaded
+def _unpickled(game_and_player: bytes) -> tuple[Game, Player]:
+    document, player = pickle.loads(game_and_player)
+    return game_from_document(document), player

@@ -1,6 +1,7 @@
 """A fixed pay: what a winning bet returns for each unit staked, the stake included."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 from typing import Annotated
@@ -28,6 +29,11 @@ def written(pay: Fraction) -> int | str:
 def unit_for(pays: Iterable[Fraction]) -> int:
     """The least bet on which none of these pays needs rounding."""
     return lcm(*(pay.denominator for pay in pays))
+
+
+def as_multiple(pay: Fraction) -> str:
+    """A pay as a decimal if it has a short one: 3/10 is "0.3", but 1/3 is "1/3"."""
+    return str(pay) if 10**6 % pay.denominator else f"{Decimal(pay.numerator) / pay.denominator:,f}"
 
 
 def as_odds(pay: Fraction) -> str:

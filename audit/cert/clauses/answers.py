@@ -184,7 +184,8 @@ def top_award(evidence: Evidence, clause: Clause) -> Answer:
     if evidence.game.omissions:
         return _INCOMPLETE
     math = evidence.math
-    scope = "Under best play" if math.strategy else f"In one {math.one_play}"
+    scope = f"On {math.wagers[0].name}" if math.wagers[1:] else f"In one {math.one_play}"
+    scope = "Under best play" if math.strategy else scope
     awards = [
         (evidence.distribution, math.fixed_returns(), scope),
         *(

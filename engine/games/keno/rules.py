@@ -83,9 +83,8 @@ class KenoRules(FixedOddsRules):
             f"Each round draws {self.drawn} of {self.balls} balls, which are numbered from 1.",
             "A catch is a number on the ticket that is drawn. Pays include the stake.",
             *(
-                f"Pick {self.picks(wager)} pays "
-                + ", ".join(f"{pay} for {at}" for at, pay in enumerate(pays.values()) if pay)
-                + " caught."
+                f"For 0 to {self.picks(wager)} catches, {wager} pays "
+                + f"{', '.join(map(str, pays.values()))}."
                 for wager, pays in self.pays.items()
             ),
         )

@@ -37,8 +37,9 @@ def _outcome(rules: RouletteRules, wager: str, covered: frozenset[int], pocket: 
 
 
 def _boards(pocket: int, settlements: tuple[tuple[Settled], ...]) -> tuple[Board]:
+    """The pocket and the stakes that won. No win marks the tile, which would hide its colour."""
     wins = tuple(
-        Win(result.on.replace("_", " "), ((0, 0),), result.paid)
+        Win(result.on.replace("_", " "), (), result.paid)
         for (result,) in settlements
         if result.outcome == WIN
     )

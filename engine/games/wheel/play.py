@@ -9,6 +9,7 @@ from engine.games.events import Drew, Event, Settled
 from engine.games.fixed_odds.play import settle, staking
 from engine.games.fixed_odds.rules import FixedOddsBet
 from engine.games.instant import InstantRound
+from engine.games.pays import as_multiple
 from engine.games.wheel.rules import WheelRules, WheelSections, make_rules, prize_name
 
 
@@ -27,8 +28,8 @@ def _boards(rules: WheelRules, index: int, result: Settled) -> tuple[Board]:
     start = end - rules.weights[index]
     tickets = f"ticket {start}" if start == end - 1 else f"tickets {start} to {end - 1}"
     title = f"Prize {index + 1:,} of {len(rules.weights):,}, which holds {tickets}"
-    wins = (Win(f"{pay} times the bet", ((0, 0),), result.paid),) if pay else ()
-    return (Board(title, ((f"{pay}x",),), wins),)
+    wins = (Win(f"{as_multiple(pay)} times the bet", ((0, 0),), result.paid),) if pay else ()
+    return (Board(title, ((f"{as_multiple(pay)}x",),), wins),)
 
 
 FAMILY = Family("wheel", 1, WheelSections, make_rules, deal)

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.games.chance import Draw
 from engine.games.contract import MAIN_WAGER, Document
 from engine.games.fixed_odds.rules import FixedOddsRules
-from engine.games.pays import Pay, written
+from engine.games.pays import Pay, as_multiple, written
 from engine.schema import StrictModel
 
 MAX_PRIZES = 250_000
@@ -74,11 +74,12 @@ class WheelRules(FixedOddsRules):
         return {"prizes": {"weights": weights, "pays": pays}}
 
     def describe(self) -> tuple[str, ...]:
+        top_pay = as_multiple(self.top_pays[MAIN_WAGER])
         prizes = "1 prize" if len(self.weights) == 1 else f"{len(self.weights):,} prizes"
         return (
             f"{prizes}, with a total weight of {self.running_totals[-1]:,}.",
             "Each round draws one prize. Its chance is its share of the total weight.",
-            f"The top prize pays {self.top_pays[MAIN_WAGER]} times the bet, stake included.",
+            f"The top prize pays {top_pay} times the bet, stake included.",
         )
 
     def warnings(self) -> tuple[str, ...]:

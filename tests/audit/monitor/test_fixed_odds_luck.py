@@ -34,6 +34,8 @@ def test_honest_rounds_raise_no_alarm(audit, casino, game_id):
     group, failed = alarms(audit)
     assert (group["rounds"], failed) == (1000, set())
     assert group["band"]["verdict"] == "pass"
+    widths = [group[each]["high"] - group[each]["low"] for each in ("normal_band", "band")]
+    assert widths[0] < widths[1] < 3 * widths[0]
 
 
 @pytest.mark.parametrize("game_id", BETS)

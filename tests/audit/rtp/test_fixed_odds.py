@@ -2,21 +2,28 @@
 
 import json
 import random
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import permutations
 
 import pytest
+from msgspec.structs import replace
 
 from audit import api
+from audit.par_sheet import full_part
 from audit.rtp.appraisal import Played
 from audit.rtp.baccarat.coups import count_endings
 from audit.rtp.families import game_math
+from audit.simulate.cross_check import cross_check
+from audit.workers import local_workers
 from engine.catalog.files import load_game, read_game
 from engine.games.baccarat.outcomes import possible_endings
 from engine.games.baccarat.rules import BaccaratRules
 from engine.games.chance import Draw
+from engine.games.fixed_odds.play import settle
 from engine.games.roulette.layout import placements
+from engine.games.wheel import play as wheel_play
 from rng.shoe import unshuffled
 from tests.support.cards import StackedCards, cards
 from tests.support.fixed_odds import (
@@ -233,3 +240,31 @@ def test_a_long_prize_table_is_shown_in_bands_and_stays_exact():
     assert fraction(sheet["hit_frequency"]) == 1 - Fraction(2**64, sum(weights))
     assert sum(int(each["combinations"]) for each in bands) == sum(weights)
     assert [each["outcomes"] for each in bands[:4]] == [1, 9, 5, 8]
+
+
+@pytest.mark.slow
+def test_the_full_sheet_is_about_the_named_wager(monkeypatch):
+    monkeypatch.setattr(full_part, "SIMULATED_ROUNDS", 2_000)
+    sheet = api.par_sheet("roulette", wager="dozen", full=True)
+    assert (sheet["verdict"], fraction(sheet["variance"])) == ("pass", Fraction(2700, 1369))
+    assert (sheet["largest_liability"], len(sheet["simulation"]["wagers"])) == (3 * 50_000, 8)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", [None, "the next prize", "a neighbour's pay"])
+def test_a_long_prize_table_is_simulated_in_bands(monkeypatch, fault):
+    game = wheel([2**64 // n**2 for n in range(1, 400)], [f"{n}/10" for n in range(399)])
+    if fault == "the next prize":
+        monkeypatch.setattr(wheel_play, "bisect_right", lambda *given: bisect_right(*given) or 1)
+    if fault == "a neighbour's pay":
+        monkeypatch.setattr(wheel_play, "settle", paying_prize_4_as_prize_5)
+    with local_workers(1) as workers:
+        run = {"coins": None, "hands": 1, "rounds": 3_000, "seed": b"1", "workers": workers}
+        check = cross_check(game, math_of(game), **run, advance=lambda _rounds: None)
+    assert check.verdict == ("fail" if fault else "pass")
+    assert len(check.wagers[0].frequencies) == 7 + (fault == "a neighbour's pay")
+
+
+def paying_prize_4_as_prize_5(rules, bet, outcomes):
+    ((result,),) = settle(rules, bet, outcomes)
+    return ((replace(result, paid=400) if result.outcome == "prize_4" else result,),)

@@ -189,3 +189,11 @@ def test_the_reference_paytables_load_and_only_the_inverted_one_warns(test_data)
     games = json.loads((test_data / "reference/video-poker.json").read_text())["games"]
     tables = {name: poker_game(game["pays"], **game["rules"]) for name, game in games.items()}
     assert [name for name, game in tables.items() if game.rules.warnings()] == ["odd_b_inverted"]
+
+
+def test_a_file_may_be_long_if_it_is_nearly_all_numbers(load):
+    heading = 'id = "w"\nname = "W"\nfamily = "wheel"\n[prizes]\n'
+    lists = f"weights = {[str(2**64)] * 12_000}\npays = {['3/2'] * 12_000}".replace("'", '"')
+    assert len(lists) > 300_000
+    assert len(load(heading + lists).rules.weights) == 12_000
+    assert "16 MB in all" in refusal(load, heading + " " * 2**24)

@@ -146,7 +146,7 @@ def test_one_pocket_settles_every_stake():
         Settled("even_money odd", "half_back", 20, 10),
         Settled("column 1", "lose", 30, 0),
     ]
-    win = Win("split 00 3", ((0, 0),), 180)
+    win = Win("split 00 3", (), 180)
     assert played.last.boards() == (Board("Pocket, green", (("00",),), (win,), "green"),)
     assert [play_stacked(game, bet, [n]).last.boards()[0].colour for n in (18, 19, 10, 11)] == [
         *("red", "red", "black", "black")

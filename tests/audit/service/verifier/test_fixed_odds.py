@@ -11,7 +11,9 @@ from engine.catalog.files import load_game
 from engine.catalog.game import game_from_document
 from engine.games.roulette.layout import WAGERS, placements
 from rng.seeds import round_chance
+from tests.audit.service.verifier.bundles import Forger, bundle_of
 from tests.audit.service.verifier.test_engine import DISAGREEMENTS, is_accepted
+from tests.audit.service.verifier.test_versions import verdicts
 from tests.support.fixed_odds import (
     BACCARAT_OUTCOMES,
     FIXED_ODDS,
@@ -93,6 +95,16 @@ def test_a_difference_in_one_rule_shows(tab, game_id, change):
     game, other = load_game(game_id), game_with(game_id, **change)
     bet = game.level_bet(100, wagers=dict.fromkeys(game.rules.wagers, 100))
     assert disagreements(tab, game, 200, random.Random(1), bet, pages_game=other)
+
+
+@pytest.mark.parametrize("game_id", ["baccarat", "keno", "plinko", "roulette"])
+def test_the_page_passes_a_real_round_and_fails_a_short_pay(tab, casino_for, game_id):
+    casino = casino_for(game_id)
+    reply = casino.play()
+    while not reply.paid:
+        reply = casino.play()
+    short = Forger(casino).of_change(casino.records(reply), 2, paid=reply.paid - 1)
+    assert verdicts(tab, casino, [bundle_of(casino, reply), short]) == ["pass", "fail"]
 
 
 def assert_both_accept_the_same(tab, cases):
