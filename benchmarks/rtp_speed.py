@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 from statistics import median
+from subprocess import check_output
 from tempfile import TemporaryDirectory
 
 import tomlkit
@@ -85,6 +86,9 @@ def is_missed_by_slots() -> bool:
             path = Path(folder, f"{name}.toml")
             path.write_text(tomlkit.dumps({"id": name, "name": name, "family": "slot", **tables}))
             missed |= is_missed(name, [path], target, SLOT_MEGABYTES)
+            # Leaving figures out would be a cheap way to meet a target.
+            sheet = check_output([AUDIT, "rtp", path, "--json"])
+            missed |= bool(json.loads(sheet)["left_out"]) != name.startswith("past")
     return missed
 
 

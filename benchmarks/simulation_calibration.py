@@ -22,13 +22,13 @@ CONFIDENCE = 0.99
 
 
 def games() -> dict[str, GameMath]:
-    long_tail = studio_slot(stops=50, lines=10, award=[0, 0, 80, 120, 200], multiplier=10)
+    long_tail = studio_slot(stops=50, lines=10, award=[0, 0, 30, 45, 75], multiplier=10)
     long_tail["pays"]["W"][-1] = 1_000_000
     plain = studio_slot(stops=20, lines=0)
     del plain["free_spins"]
     return {
         "lighthouse": Variant.load("lighthouse").analyse(),
-        "a jackpot, and 80 free spins or more at x10": math_of(long_tail),
+        "a jackpot, and 30 free spins or more at x10": math_of(long_tail),
         "243 ways, with no free spins": math_of(plain),
     }
 

@@ -51,16 +51,15 @@ class Claim:
 
     def _doubt(self, math: GameMath) -> str | None:
         """Say so if the claim fits the exact RTP or that of the game as dealt, but not both."""
-        loss, cause = math.shortfall() or (Fraction(0), "")
-        least = math.rtp - loss
+        least = math.rtp - math.most_lost_to_cap
         may_hold = self.matches(min(max(self.rtp, least), math.rtp))
         if not may_hold or (self.matches(least) and self.matches(math.rtp)):
             return None
         places = max(6, self.places)
         return (
             f"The claim of {self.text} cannot be judged. The exact RTP is "
-            f"{percent(math.rtp, places).text}, but {cause} may bring that of the game as dealt "
-            f"down to {percent(least, places).text}."
+            f"{percent(math.rtp, places).text}, but the cap on a round's length may bring that of "
+            f"the game as dealt down to {percent(least, places).text}."
         )
 
     def verdict(self, game: Game, math: GameMath) -> Verdict:

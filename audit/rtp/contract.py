@@ -184,10 +184,6 @@ class GameMath(ABC):
         """What only the analysis shows to be odd about the game."""
         return []
 
-    def shortfall(self) -> tuple[Fraction, str] | None:
-        """A bound on how much less than `rtp` the dealt game returns, and the cause in words."""
-        return None
-
     def other_rtps(self) -> dict[str, Fraction]:
         """The first wager's RTP on each other basis that someone might quote."""
         return {}

@@ -28,6 +28,7 @@ MOST_RESULTS = 250_000
 _RUNS_A_STEP = 8  # so many runs are extended in about the time of one state
 _STEPS_TO_NUMBER_A_SHAPE = 8
 _COST_OF_LARGE_INTEGERS = 12  # as a multiple of the time, and of the memory
+_DOUBT = 3  # one portion may take so many times its share of the work
 
 # What may gather, for all reels together.
 _STATES_HELD = 6_000_000
@@ -196,7 +197,7 @@ class _Count:
     def _spend(self, steps: int, share: float = 1) -> None:
         """Count some work. Give up at once if this share of it shows that all would be too much."""
         self._work += steps * self._cost
-        _require(max(self._work, steps * self._cost / share) <= MOST_WORK)
+        _require(max(self._work, steps * self._cost / share / _DOUBT) <= MOST_WORK)
 
 
 def _joined(tallies: Sequence[_Tally]) -> _Tally:

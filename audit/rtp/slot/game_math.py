@@ -61,16 +61,10 @@ class Math(GameMath):
             )
         return warnings
 
-    def shortfall(self) -> tuple[Fraction, str] | None:
-        feature = self.analysis.free_spins
-        return (
-            (feature.most_lost_to_cap, f"the cap of {feature.cap} free spins") if feature else None
-        )
-
     def every_rtp(self) -> dict[str, Fraction]:
-        rtps, (loss, cause) = super().every_rtp(), self.shortfall() or (Fraction(0), "")
+        rtps, loss = super().every_rtp(), self.most_lost_to_cap
         if loss > _LEAST_LOSS_TO_WARN_OF:
-            rtps[f"{self.basis}, or a little more, with {cause}"] = self.rtp - loss
+            rtps[f"{self.basis}, or a little more, with its cap on free spins"] = self.rtp - loss
         return rtps
 
     def net_wins(self) -> tuple[Mapping[Fraction, Fraction], str | None]:
