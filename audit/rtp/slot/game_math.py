@@ -61,12 +61,6 @@ class Math(GameMath):
             )
         return warnings
 
-    def every_rtp(self) -> dict[str, Fraction]:
-        rtps, loss = super().every_rtp(), self.most_lost_to_cap
-        if loss > _LEAST_LOSS_TO_WARN_OF:
-            rtps[f"{self.basis}, or a little more, with its cap on free spins"] = self.rtp - loss
-        return rtps
-
     def net_wins(self) -> tuple[Mapping[Fraction, Fraction], str | None]:
         if by_net := self.wagers[0].distribution().by_net:
             return by_net, None

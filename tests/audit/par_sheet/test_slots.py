@@ -4,7 +4,6 @@ import pytest
 
 from audit.par_sheet import full_part
 from audit.rtp.slot import counting
-from audit.rtp.variant import Variant
 
 
 def fraction(figure):
@@ -38,11 +37,6 @@ def test_a_pay_can_be_set_to_a_fraction(audit):
 )
 def test_a_claim_is_not_judged_where_the_cap_could_decide_it(audit, cap, claim, code):
     assert audit("rtp", "lighthouse", "--set", f"cap={cap}", "--claimed", claim).code == code
-
-
-def test_the_lowest_rtp_allows_for_a_cap_that_matters():
-    math = Variant.load("lighthouse", ["cap=1"]).analyse()
-    assert min(math.every_rtp().values()) < Fraction(76, 100) < Fraction(96, 100) < math.rtp
 
 
 @pytest.mark.slow
