@@ -14,7 +14,7 @@ import numpy as np
 from monitor_crowds import blackjack_crowd, counted, play, poker_crowds, pool_of, seeds_of
 from scipy import stats
 
-from audit.monitor.bands.law import Law
+from audit.luck.bands.law import Law
 from audit.monitor.players import Players
 from audit.rtp.variant import Variant
 from tests.support.monitored_logs import Foresight

@@ -7,8 +7,8 @@ from math import log2, sqrt
 
 import numpy as np
 
-from audit.monitor.bands.spread import Spread
-from audit.monitor.tally import Counted, spread_of
+from audit.luck.bands.spread import Spread
+from audit.luck.tally import Counted, spread_of
 from audit.monitor.theory import Theory
 from audit.rtp.appraisal import Played
 from audit.rtp.variant import Variant

@@ -11,8 +11,8 @@ from itertools import count
 
 import numpy as np
 
-from audit.monitor.bands.law import Law
-from audit.monitor.bands.spread import Spread
+from audit.luck.bands.law import Law
+from audit.luck.bands.spread import Spread
 from audit.monitor.theory import Theory
 from audit.rtp.appraisal import Played
 from audit.rtp.slot.round_wins import wins_by_award

@@ -18,8 +18,8 @@ from pathlib import Path
 
 from measure import AUDIT, run
 
+from audit.luck.tally import Counted
 from audit.monitor.players import Players
-from audit.monitor.tally import Counted
 from audit.render.figures import timestamp
 from audit.rtp.appraisal import Appraisal
 from engine.home import Home

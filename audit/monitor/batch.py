@@ -1,19 +1,18 @@
 """Replays and appraises a batch of logged rounds. It runs in other processes."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct, msgpack
 
-from audit.monitor.frequencies import ObservedOutcome, frequencies_of
+from audit.luck.frequencies import ObservedOutcome, add_frequencies, frequencies_of
+from audit.luck.mistakes import Mistake, add_mistakes, mistakes_of
+from audit.luck.tally import Counted, Tally
 from audit.monitor.parts import DAY_MS, Part, refuse_too_many, rows_by_part, stake_classes
 from audit.monitor.players import Players
 from audit.monitor.signed_tree import is_covered
-from audit.monitor.tally import Counted, Tally, exact_sum
 from audit.monitor.theory import appraiser_of
 from audit.randomness.own_draws import DrawSample, draw_sample
 from audit.rtp.appraisal import Played
@@ -46,13 +45,6 @@ class AppraisalBatch(Struct, frozen=True):
     rounds: list[tuple[str, list[Entry], tuple[Any, ...] | None]]
 
 
-class Mistake(NamedTuple):
-    """How often one decision against the strategy was made, and its total cost."""
-
-    times: int
-    cost: Fraction
-
-
 @dataclass
 class Findings:
     """What some rounds of one game come to."""
@@ -71,13 +63,10 @@ class Findings:
         for part, tally in later.parts.items():
             self.parts[part] = self.parts.get(part, Tally()) + tally
         refuse_too_many(len(self.parts))
-        for name, (times, cost) in later.mistakes.items():
-            before = self.mistakes.get(name, Mistake(0, Fraction(0)))
-            self.mistakes[name] = Mistake(before.times + times, before.cost + cost)
+        add_mistakes(self.mistakes, later.mistakes)
         self.inexact_rounds += later.inexact_rounds
         self.players.add(later.players)
-        for name, frequency in later.frequencies.items():
-            self.frequencies[name] = self.frequencies.get(name, ObservedOutcome()) + frequency
+        add_frequencies(self.frequencies, later.frequencies)
         self.unsound_rounds += later.unsound_rounds
         examples = sorted(self.examples + later.examples, key=lambda each: each.verdict != "fail")
         self.examples = examples[:_FINDINGS_KEPT]
@@ -131,14 +120,10 @@ def findings_of(
         part: Tally.of([counted[row] for row in rows])
         for part, rows in rows_by_part([columns[split] for split in splits]).items()
     }
-    costs = defaultdict(list)
-    for each in counted:
-        for name, cost in each.appraisal.mistakes:
-            costs[name].append(cost)
     return Findings(
         total=sum(parts.values(), Tally()) if parts else Tally.of(counted),
         parts=parts,
-        mistakes={name: Mistake(len(each), exact_sum(each)) for name, each in costs.items()},
+        mistakes=mistakes_of(each.appraisal for each in counted),
         inexact_rounds=sum(not each.appraisal.is_exact for each in counted),
         players=Players.of([each.player for each in opened], counted),
         frequencies=frequencies_of(trial for each in counted for trial in each.appraisal.trials),

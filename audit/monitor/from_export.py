@@ -7,10 +7,10 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.luck.tally import Tally
 from audit.monitor.operator_export.model import Export, Takings
 from audit.monitor.parts import DAY_MS, rows_by_part, stake_classes
 from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, MonitorOptions
-from audit.monitor.tally import Tally
 from audit.monitor.theory import Theory
 from audit.verify.log.result import Finding
 from engine.errors import InputError

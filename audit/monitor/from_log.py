@@ -7,6 +7,7 @@ from math import sqrt
 from msgspec import msgpack
 from msgspec.structs import astuple
 
+from audit.luck.tally import Tally
 from audit.monitor.batch import AppraisalBatch, Findings, examine_batch, prefix_sample
 from audit.monitor.result import (
     POINTS_ON_A_CHART,
@@ -17,7 +18,6 @@ from audit.monitor.result import (
     Play,
 )
 from audit.monitor.selection import Selection, Version
-from audit.monitor.tally import Tally
 from audit.monitor.theory import Theory, appraiser_of, theory_of
 from audit.stats.battery import Tallies
 from audit.verdict import Verdict

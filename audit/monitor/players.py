@@ -14,8 +14,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from audit.monitor.bands.spread import sum_by_key
-from audit.monitor.tally import Counted
+from audit.luck.bands.spread import sum_by_key
+from audit.luck.tally import Counted
 from audit.stats.shape import Counts, Reals
 
 _SHARES = 0.9 / 3.0 ** np.arange(5)

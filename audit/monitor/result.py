@@ -6,25 +6,22 @@ then among the games, then among one game's tests as `_SHARES` says.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
-from math import sqrt
 
-from audit.monitor.bands.law import Law
-from audit.monitor.frequencies import ObservedOutcome
+from audit.luck.frequencies import ObservedOutcome
+from audit.luck.line import Line
+from audit.luck.mistakes import Mistake
+from audit.luck.tally import Tally
 from audit.monitor.parts import Part
 from audit.monitor.players import PlayerLuck
-from audit.monitor.tally import Tally
 from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
 from audit.verdict import Verdict, worst_of
 from audit.verify.log.result import Finding
 from engine.money import decimals_of
 
-FEWEST_ROUNDS = 1_000
 POINTS_ON_A_CHART = 40
 _FINDINGS_KEPT = 20
-_Z_95 = 1.959963984540054
 _SHARES = {"bands": 1 / 2, "players": 1 / 6, "frequencies": 1 / 6, "cards": 1 / 6}
 
 
@@ -45,75 +42,10 @@ class MonitorOptions:
 
 
 @dataclass(frozen=True)
-class Line:
-    """A tally against its band. Each RTP is a share of the turnover."""
-
-    tally: Tally
-    level: float
-    deviation: float  # of one hand under best play, in initial bets
-
-    def share(self, amount: Fraction | int) -> Fraction:
-        """Return an amount as a share of the turnover."""
-        return Fraction(amount, self.tally.turnover)
-
-    @property
-    def actual(self) -> Fraction:
-        return self.share(self.tally.win)
-
-    @property
-    def theoretical(self) -> Fraction:
-        """The mean RTP of these bets under the game's strategy."""
-        return 1 + self.share(self.tally.theory)
-
-    @property
-    def expected(self) -> Fraction:
-        """The mean RTP for the decisions that were really made."""
-        return self.theoretical - self.share(self.tally.cost)
-
-    @property
-    def band(self) -> tuple[float, float]:
-        """The lowest and highest actual RTP that luck explains, at this level."""
-        low, high = (float(self.expected) + end / self.tally.turnover for end in self._figures[0])
-        return max(low, 0), high
-
-    @property
-    def p_value(self) -> float:
-        return self._figures[1]
-
-    @property
-    def conventional_band(self) -> tuple[float, float]:
-        """Theory, give or take 1.96 standard errors of equal bets under best play."""
-        margin = _Z_95 * self.deviation / sqrt(self.tally.hands) * self.share(self.tally.bets)
-        return max(float(self.theoretical) - margin, 0), float(self.theoretical) + margin
-
-    @property
-    def verdict(self) -> Verdict:
-        if not self.p_value > self.level:
-            return Verdict.FAIL
-        is_enough = self.tally.rounds >= FEWEST_ROUNDS and not self.is_too_wide
-        return Verdict.PASS if is_enough else Verdict.INSUFFICIENT
-
-    @property
-    def reach(self) -> float:
-        """How far the band goes below the expected RTP. A smaller shortfall tends to go unseen."""
-        return float(self.expected) - self.band[0]
-
-    @property
-    def is_too_wide(self) -> bool:
-        """Whether half of the winnings could be missing unnoticed."""
-        return self.reach > self.expected / 2
-
-    @cached_property
-    def _figures(self) -> tuple[tuple[float, float], float]:
-        law = Law(self.tally.spread)
-        return law.band(self.level), law.p_value(float(self.tally.luck))
-
-
-@dataclass(frozen=True)
 class Play:
     """What only a log shows: the decisions, the players and the cards."""
 
-    mistakes: Mapping[str, tuple[int, Fraction]]
+    mistakes: Mapping[str, Mistake]
     inexact_rounds: int
     player_count: int
     luckiest: Sequence[PlayerLuck]
@@ -183,8 +115,12 @@ class Group:
     def odd_frequencies(self) -> list[str]:
         """The names of the outcomes that came too often or too seldom."""
         counts = self.play.frequencies if self.play else {}
-        level = self.level_of("frequencies")
-        return [name for name, each in counts.items() if not each.p_value > level / len(counts)]
+        return [name for name in counts if self.verdict_on_outcome(name) == Verdict.FAIL]
+
+    def verdict_on_outcome(self, name: str) -> Verdict:
+        counts = self.play.frequencies if self.play else {}
+        is_credible = counts[name].p_value > self.level_of("frequencies") / len(counts)
+        return Verdict.PASS if is_credible else Verdict.FAIL
 
     @cached_property
     def cards(self) -> Judgement:

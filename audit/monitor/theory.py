@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from audit.monitor.bands.spread import Spread
+from audit.luck.bands.spread import Spread
 from audit.rtp.appraisal import Appraiser
 from audit.rtp.contract import GameMath
 from audit.rtp.families import game_math

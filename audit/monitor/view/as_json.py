@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from audit.monitor.result import Group, Line, Monitoring, Play
+from audit.luck.line import Line
+from audit.luck.view import frequencies_json, mistakes_json
+from audit.monitor.result import Group, Monitoring, Play
 from audit.monitor.view.findings import conclusion, findings, part_names
 from audit.randomness.view import RngReport
 from audit.render.figures import exact, timestamp
@@ -69,26 +71,11 @@ def _line(group: Group, line: Line) -> dict[str, object]:
 
 
 def _play(group: Group, play: Play) -> dict[str, object]:
-    odd = group.odd_frequencies
     return {
         "rounds_with_approximate_cost": play.inexact_rounds,
-        "mistakes": [
-            {"name": name, "times": times, "cost": float(cost)}
-            for name, (times, cost) in sorted(play.mistakes.items(), key=lambda each: -each[1][1])
-        ],
+        "mistakes": mistakes_json(play.mistakes),
         "players": play.player_count,
         "flagged_players": [each._asdict() for each in group.flagged_players],
-        "frequencies": [
-            {
-                "name": name,
-                "seen": each.seen,
-                "expected": each.expected,
-                "draws": each.draws,
-                "variance": each.variance,
-                "p_value": each.p_value,
-                "verdict": "fail" if name in odd else "pass",
-            }
-            for name, each in play.frequencies.items()
-        ],
+        "frequencies": frequencies_json(play.frequencies, group.verdict_on_outcome),
         "rng": RngReport("", {}, "rounds", group.cards).json(),
     }

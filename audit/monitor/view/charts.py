@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from audit.monitor.result import Line
+from audit.luck.line import Line
 from audit.render.model import Band, Chart, Series
 from audit.verdict import Verdict
 

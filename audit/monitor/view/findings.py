@@ -1,12 +1,13 @@
 """What monitoring found, in sentences and figures. The page and the JSON share them."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from fractions import Fraction
 
+from audit.luck.line import FEWEST_ROUNDS, Line
+from audit.luck.view import odd_frequency, points, rtp, span
 from audit.monitor.parts import DAY_MS, Part, highest_in_class
-from audit.monitor.result import FEWEST_ROUNDS, Group, Line, Monitoring
-from audit.render.figures import decimal, moment, percent
+from audit.monitor.result import Group, Monitoring
+from audit.render.figures import decimal, moment
 from audit.render.model import Figure
 from audit.verdict import Verdict
 from audit.verify.log.result import Finding
@@ -33,26 +34,6 @@ def amount(group: Group, minor_units: Fraction | int) -> Figure:
     value = Fraction(minor_units, 10**group.decimals)
     whole, point, fraction = decimal(abs(value), group.shown_decimals).partition(".")
     return Figure(f"{'-' if round(minor_units) < 0 else ''}{int(whole):,}{point}{fraction}", value)
-
-
-def confidence(line: Line) -> str:
-    """Return a band's confidence in percent, with two figures of its level, however small."""
-    return f"{100 - Decimal(f'{100 * line.level:.2g}'):f}%"
-
-
-def rtp(share: Fraction | float) -> Figure:
-    """Return a share in percent, to three places."""
-    return percent(share, 3)
-
-
-def points(share: Fraction | float) -> str:
-    """Return a share of turnover as percentage points."""
-    return f"{float(100 * share):.3g} points"
-
-
-def span(band: tuple[float, float]) -> str:
-    """Return a band as "LOW to HIGH", in percent."""
-    return " to ".join(rtp(end).text for end in band)
 
 
 def conclusion(result: Monitoring) -> str:
@@ -107,8 +88,7 @@ def findings(group: Group, splits: Sequence[str]) -> list[str]:
     found += [_outside(group, where, line) for where, line in outside[:_ALARMS_SHOWN]]
     for name in group.odd_frequencies:
         assert group.play
-        odd = group.play.frequencies[name]
-        found.append(f'"{name}" came {odd.seen:,} times, against {odd.expected:,.1f} expected.')
+        found.append(odd_frequency(name, group.play.frequencies[name]))
     found += [each for test in group.cards.readings for each in group.cards.findings(test)[:1]]
     if group.obstacle:
         found.append(group.obstacle.detail)

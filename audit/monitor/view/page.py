@@ -2,25 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
-from audit.monitor.result import Group, Line, Monitoring, Play
+from audit.luck.line import Line
+from audit.luck.view import confidence, frequency_blocks, mistake_sections, rtp, span
+from audit.monitor.result import Group, Monitoring, Play
 from audit.monitor.view.charts import course_chart, parts_chart
-from audit.monitor.view.findings import (
-    amount,
-    conclusion,
-    confidence,
-    findings,
-    part_names,
-    rtp,
-    sentence_of,
-    span,
-)
-from audit.render.figures import number, p_value, percent, timestamp
+from audit.monitor.view.findings import amount, conclusion, findings, part_names, sentence_of
+from audit.render.figures import p_value, percent, timestamp
 from audit.render.model import Block, Bullets, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import VERDICT_TONES, banner, verdict_cell
 from audit.verdict import Verdict
-
-_MISTAKES_SHOWN = 8
 
 
 def monitor_document(result: Monitoring, with_charts: bool = False) -> Document:
@@ -63,7 +55,8 @@ def _sections(group: Group, splits: Sequence[str], with_charts: bool) -> Iterato
     if group.parts:
         yield _parts(group, splits, with_charts)
     if group.play and group.total:
-        yield from _mistakes(group, group.play)
+        mistakes, inexact_rounds = group.play.mistakes, group.play.inexact_rounds
+        yield from mistake_sections(mistakes, inexact_rounds, partial(amount, group))
         yield _players(group, group.play)
         yield _cards(group, group.play)
 
@@ -135,25 +128,6 @@ def _parts(group: Group, splits: Sequence[str], with_charts: bool) -> Section:
     return Section(f"By {' and '.join(splits)}", blocks)
 
 
-def _mistakes(group: Group, play: Play) -> Iterator[Section]:
-    dearest = sorted(play.mistakes.items(), key=lambda each: -each[1][1])[:_MISTAKES_SHOWN]
-    rows: list[list[Cell]] = [[name, times, amount(group, cost)] for name, (times, cost) in dearest]
-    count = sum(times for times, _cost in play.mistakes.values())
-    total: list[Cell] = [
-        "All decisions against the strategy",
-        count,
-        amount(group, group.tally.cost),
-    ]
-    blocks: list[Block] = [Table(["The dearest", "Times", "Cost"], rows, total)]
-    if play.inexact_rounds:
-        blocks.append(
-            f"In {play.inexact_rounds:,} rounds the cost is approximate: it arose on a split hand, "
-            "where resplitting is allowed."
-        )
-    if rows:
-        yield Section("What decisions cost", blocks)
-
-
 def _players(group: Group, play: Play) -> Section:
     flagged = group.flagged_players
     rows: list[list[Cell]] = [
@@ -182,20 +156,7 @@ def _players(group: Group, play: Play) -> Section:
 
 
 def _cards(group: Group, play: Play) -> Section:
-    odd, cards = group.odd_frequencies, group.cards
-    rows: list[list[Cell]] = [
-        [
-            name,
-            each.draws,
-            each.seen,
-            number(each.expected, 2),
-            number(each.variance, 2),
-            p_value(each.p_value),
-            verdict_cell(verdict),
-        ]
-        for name, each in play.frequencies.items()
-        for verdict in [Verdict.FAIL if name in odd else Verdict.PASS]
-    ]
+    cards = group.cards
     ran = [each for each in cards.readings if each.measurements]
     short = sum(not (each.measurements or each.not_applicable) for each in cards.readings)
     least = min((each.p_value for test in ran for each in test.measurements), default=1)
@@ -205,9 +166,5 @@ def _cards(group: Group, play: Play) -> Section:
         f"tests ran, and {short} lacked data. The least p-value was {p_value(least).text}, and "
         f"had to exceed {cards.level:.3g}."
     )
-    table = Table(["Outcome", "Draws", "Seen", "Expected", "Variance", "p", "Verdict"], rows)
-    method = (
-        "Each p is the smaller of two bounds: twice the smaller binomial tail for so many draws, "
-        "and Bennett's bound for that variance."
-    )
-    return Section("Outcomes and draws", [table, method, sentence])
+    outcomes = frequency_blocks(play.frequencies, group.verdict_on_outcome)
+    return Section("Outcomes and draws", [*outcomes, sentence])

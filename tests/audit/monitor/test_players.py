@@ -5,9 +5,9 @@ from math import comb
 
 import pytest
 
+from audit.luck.tally import Counted
 from audit.monitor import players
 from audit.monitor.players import Players
-from audit.monitor.tally import Counted
 from audit.rtp.appraisal import Appraisal
 
 

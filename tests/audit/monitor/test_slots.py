@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
+from audit.luck.bands.law import Law
+from audit.luck.tally import spread_of
 from audit.monitor import theory
-from audit.monitor.bands.law import Law
-from audit.monitor.tally import spread_of
 from audit.rtp.appraisal import Played
 from audit.rtp.families import game_math
 from audit.rtp.slot import counting

@@ -1,7 +1,7 @@
 """How often each outcome came, against the chances that it had after the choices really made."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import exp, log1p
 
@@ -60,3 +60,10 @@ def frequencies_of(trials: Iterable[Trial]) -> dict[str, ObservedOutcome]:
         for name, *figures in zip(names, *(column.tolist() for column in columns), strict=True):
             found[name] = ObservedOutcome(int(draws.sum()), *figures)
     return found
+
+
+def add_frequencies(
+    total: dict[str, ObservedOutcome], later: Mapping[str, ObservedOutcome]
+) -> None:
+    for name, frequency in later.items():
+        total[name] = total.get(name, ObservedOutcome()) + frequency

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from audit.monitor.bands.law import _FREQUENCIES_A_BLOCK, _exponent
+from audit.luck.bands.law import _FREQUENCIES_A_BLOCK, _exponent
 
 
 @pytest.mark.parametrize("start", [0, 64, 4032])

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from audit.monitor.bands.law import Law
-from audit.monitor.bands.spread import Spread
-from audit.monitor.frequencies import ObservedOutcome
+from audit.luck.bands.law import Law
+from audit.luck.bands.spread import Spread
+from audit.luck.frequencies import ObservedOutcome
 from tests.support.jacks_or_better import CHANCES, PAYS
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from audit.monitor.bands.spread import Spread
+from audit.luck.bands.spread import Spread
 from audit.rtp.appraisal import Appraisal
 
 

@@ -10,7 +10,7 @@ from math import exp, factorial, inf, isqrt, log, pi, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.monitor.bands.spread import SMALLEST_SIZE, Spread
+from audit.luck.bands.spread import SMALLEST_SIZE, Spread
 from audit.stats.shape import Reals
 
 _NEGLIGIBLE = 1e-13
