@@ -3,40 +3,105 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from xml.etree import ElementTree
 
 from audit.randomness import working
 from audit.randomness.pictures import p_value_chart, position_map
-from audit.render.model import Bullets, Cell, Document, Facts, Section, Table, printable
-from audit.render.verdicts import banner, verdict_cell
+from audit.render.figures import p_value
+from audit.render.model import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Facts,
+    Marked,
+    Section,
+    Table,
+    printable,
+)
+from audit.render.verdicts import VERDICT_TONES, banner, verdict_cell
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
-from audit.verdict import Verdict
+from audit.verdict import Verdict, worst_of
 
 _MOST_ROWS_A_TEST = 6
 _MOST_FINDINGS = 12
+_MET = {Verdict.PASS: "met", Verdict.FAIL: "failed", Verdict.INSUFFICIENT: "not judged"}
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A requirement that judges some of the tests together, at a confidence of its own."""
+
+    name: str
+    judgement: Judgement
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        return [each for reading in self.judgement.readings for each in reading.measurements]
+
+    @property
+    def least_p_value(self) -> float:
+        return min((each.p_value for each in self.measurements), default=1)
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.name}, at {_percent(self.judgement.confidence)} confidence"
+
+    def json(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "verdict": self.judgement.verdict,
+            "confidence": self.judgement.confidence,
+            "level": self.judgement.level,
+            "p_value_count": self.judgement.p_value_count,
+            "least_p_value": self.least_p_value,
+        }
 
 
 @dataclass(frozen=True)
 class RngReport:
-    """The report of an RNG test, as a document, JSON or JUnit XML."""
+    """The report of an RNG test, as a document, JSON or JUnit XML.
+
+    Whatever fails one of its `criteria` is a failure throughout, even if `judgement` passes it.
+    """
 
     title: str
     scope: Mapping[str, str | int]  # what was tested, by JSON key
     unit: str
-    judgement: Judgement
+    judgement: Judgement  # of all the tests together
     notes: Sequence[str] = ()
+    criteria: Sequence[Criterion] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.FAIL if self.failed_criteria else self.judgement.verdict
+
+    @cached_property
+    def failed_criteria(self) -> list[Criterion]:
+        return [each for each in self.criteria if each.judgement.verdict == Verdict.FAIL]
 
     def document(self) -> Document:
-        judgement, verdict = self.judgement, self.judgement.verdict
-        scope = [
-            (key.replace("sha256", "SHA-256").replace("_", " "), value)
-            for key, value in self.scope.items()
-        ]
-        facts = Facts([(label[0].upper() + label[1:], value) for label, value in scope])
-        sections = [Section("", [facts, *([Bullets(self.notes)] if self.notes else [])])]
+        conclusion = Section("", [banner(self.verdict, self._conclusion())])
+        return Document(
+            self.title, [Section("", self._scope()), *self.workings(), *self._lessons(), conclusion]
+        )
+
+    def results(self) -> list[Block]:
+        """Return the verdict and the reasons for it, without the tables of p-values."""
+        blocks = [banner(self.verdict, self._conclusion()), *self._scope()]
+        if self.criteria:
+            blocks.append(self._criteria_table())
+        for each in self._lessons():
+            blocks += [f"{each.title}:", *each.blocks]
+        return blocks
+
+    def workings(self) -> list[Section]:
+        """Return the tables of p-values with their key, and the tests that were not run."""
+        judgement, sections = self.judgement, []
         for data, group in groupby(judgement.readings, key=lambda reading: reading.data):
             readings = list(group)
             rows = [row for reading in readings for row in self._rows(reading)]
@@ -52,24 +117,19 @@ class RngReport:
             sections.append(Section("The spread of p-values", [chart]))
         if not_run := self._not_run():
             sections.append(Section("Not run", [Bullets(not_run)]))
-        if verdict == Verdict.FAIL:
-            sections.append(Section("What is wrong", [Bullets(self._findings())]))
-        elif verdict == Verdict.PASS:
-            sensitivities = Bullets(judgement.sensitivities())
-            sections.append(Section("What this sample could have shown", [sensitivities]))
-        conclusion = banner(verdict, self._conclusion())
-        return Document(self.title, [*sections, Section("", [conclusion])])
+        return sections
 
     def json(self) -> dict[str, object]:
         judgement = self.judgement
         return {
-            "verdict": judgement.verdict,
+            "verdict": self.verdict,
             "conclusion": self._conclusion(),
             **self.scope,
             "notes": list(self.notes),
             "confidence": judgement.confidence,
             "correction": "Bonferroni",
             "level": judgement.level,
+            **({"criteria": [each.json() for each in self.criteria]} if self.criteria else {}),
             "sensitivity": judgement.sensitivities(),
             "unit": self.unit,
             "tests": [self._test_json(reading) for reading in judgement.readings],
@@ -92,12 +152,12 @@ class RngReport:
             if not reading.measurements:
                 add_case(self._name(reading), "skipped", self._why_not_run(reading))
             else:
-                findings = judgement.findings(reading)
+                findings = self._findings_of(reading)
                 add_case(
                     self._name(reading), "failure" if findings else None, " ".join(findings[:3])
                 )
         marks = {Verdict.FAIL: "failure", Verdict.INSUFFICIENT: "error"}
-        add_case("verdict", marks.get(judgement.verdict), self._conclusion())
+        add_case("verdict", marks.get(self.verdict), self._conclusion())
 
         counted = {
             "tests": "testcase",
@@ -116,6 +176,50 @@ class RngReport:
     def _has_several_sets(self) -> bool:
         return len({reading.data for reading in self.judgement.readings}) > 1
 
+    def _scope(self) -> list[Block]:
+        scope = [
+            (key.replace("sha256", "SHA-256").replace("_", " "), value)
+            for key, value in self.scope.items()
+        ]
+        facts = Facts([(label[0].upper() + label[1:], value) for label, value in scope])
+        return [facts, *([Bullets(self.notes)] if self.notes else [])]
+
+    def _criteria_table(self) -> Table:
+        rows: list[list[Cell]] = [
+            [
+                each.name,
+                _percent(each.judgement.confidence),
+                each.judgement.p_value_count,
+                p_value(each.least_p_value),
+                p_value(each.judgement.level),
+                Marked(_MET[each.judgement.verdict], VERDICT_TONES[each.judgement.verdict]),
+            ]
+            for each in self.criteria
+        ]
+        return Table(["Judged by", "Confidence", "p-values", "Least", "Must exceed", ""], rows)
+
+    def _lessons(self) -> list[Section]:
+        """What is wrong, or after a pass, what could have been missed."""
+        if self.verdict == Verdict.FAIL:
+            return [Section("What is wrong", [Bullets(self._findings())])]
+        if self.verdict == Verdict.PASS:
+            sensitivities = Bullets(self.judgement.sensitivities())
+            return [Section("What this sample could have shown", [sensitivities])]
+        return []
+
+    def _verdict_on(self, measurement: Measurement) -> Verdict:
+        judges = [
+            each.judgement
+            for each in self.failed_criteria
+            if each.judgement.verdict_on(measurement) == Verdict.FAIL
+            and any(measurement is judged for judged in each.measurements)
+        ]
+        return Verdict.FAIL if judges else self.judgement.verdict_on(measurement)
+
+    def _findings_of(self, reading: Reading) -> list[str]:
+        failed = (each for each in reading.measurements if self._verdict_on(each) == Verdict.FAIL)
+        return [each.finding for each in failed]
+
     def _name(self, reading: Reading) -> str:
         return f"{reading.test} ({reading.data})" if self._has_several_sets else reading.test
 
@@ -125,7 +229,7 @@ class RngReport:
                 label,
                 each.sample,
                 *working.cells(each),
-                verdict_cell(self.judgement.verdict_on(each)),
+                verdict_cell(self._verdict_on(each)),
             ]
             for label, each in _shown(reading)
         ]
@@ -157,7 +261,7 @@ class RngReport:
         failed = [
             (min(reading.measurements, key=lambda each: each.p_value), reading)
             for reading in judgement.readings
-            if judgement.findings(reading)
+            if self._findings_of(reading)
         ]
         failed.sort(key=lambda pair: (not pair[1].essential, pair[0].p_value))
         lines = [f"{self._name(reading)}: {worst.finding}" for worst, reading in failed]
@@ -166,6 +270,8 @@ class RngReport:
 
     def _conclusion(self) -> str:
         judgement = self.judgement
+        if failed := self.failed_criteria:
+            return f"This sample failed {'; and '.join(each.in_words for each in failed)}."
         if judgement.verdict == Verdict.INSUFFICIENT:
             needs = [
                 reading.rows_needed
@@ -177,33 +283,36 @@ class RngReport:
             return f"Too little data to judge; a pass needs {max(needs):,} {self.unit}."
         found = "No bias found" if judgement.verdict == Verdict.PASS else "Bias found"
         return (
-            f"{found} at {100 * judgement.confidence:g}% confidence. Each of the "
+            f"{found} at {_percent(judgement.confidence)} confidence. Each of the "
             f"{judgement.p_value_count:,} p-values had to exceed {judgement.level:.3g}."
         )
 
     def _test_json(self, reading: Reading) -> dict[str, object]:
-        judgement = self.judgement
         return {
             "name": self._name(reading),
             "test": reading.test,
             "data": reading.data,
-            "verdict": judgement.verdict_on_test(reading),
+            "verdict": worst_of(map(self._verdict_on, reading.measurements)),
             "not_applicable": reading.not_applicable,
             "essential": reading.essential,
             "sample": reading.sample,
             "sample_needed": None if reading.not_applicable else reading.rows_needed,
             "p_values": [measurement.p_value for measurement in reading.measurements],
-            "findings": judgement.findings(reading),
+            "findings": self._findings_of(reading),
             "measurements": [
                 {
                     "name": measurement.name,
-                    "verdict": judgement.verdict_on(measurement),
+                    "verdict": self._verdict_on(measurement),
                     "sample": measurement.sample,
                     **working.as_json(measurement),
                 }
                 for measurement in reading.measurements
             ],
         }
+
+
+def _percent(confidence: float) -> str:
+    return f"{100 * confidence:g}%"
 
 
 def _shown(reading: Reading) -> list[tuple[str, Measurement]]:

@@ -23,6 +23,7 @@ from audit.render.model import (
     Cell,
     Document,
     Facts,
+    Logo,
     Marked,
     Picture,
     Section,
@@ -91,11 +92,17 @@ def sections_html(sections: Sequence[Section], heading_level: int = 2) -> Markup
 
 def _head(document: Document) -> Markup:
     parts = [
+        _logo(document.logo) if document.logo else "",
         document.reference and _tag("p", printable(document.reference), class_="reference"),
         _tag("h1", printable(document.title)),
         document.subtitle and _tag("p", printable(document.subtitle), class_="subtitle"),
     ]
     return _tag("header", _lines(parts), class_="report-head")
+
+
+def _logo(logo: Logo) -> Markup:
+    tag = Markup('<img class="logo" src="data:image/png;base64,{}" alt="The issuer\'s logo">')
+    return tag.format(b64encode(logo.png).decode())
 
 
 def _contents(sections: Sequence[Placed]) -> Markup:

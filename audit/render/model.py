@@ -105,6 +105,12 @@ class Section(Struct, frozen=True):
     is_part: bool = False  # numbered, with the sections that follow it one level lower
 
 
+class Logo(Struct, frozen=True):
+    """A picture for the head of the first page, as `logo.read_logo` makes it."""
+
+    png: bytes
+
+
 class Document(Struct, frozen=True):
     """A whole report: its title and its sections."""
 
@@ -113,6 +119,7 @@ class Document(Struct, frozen=True):
     subtitle: str = ""
     reference: str = ""  # a report's ID, shown on every page
     has_contents: bool = False  # listed before the first section that starts a page
+    logo: Logo | None = None
 
 
 def sections_in_words(document: Document) -> list[Section]:

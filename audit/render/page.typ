@@ -213,6 +213,12 @@
 
 #block(width: 100%, inset: (bottom: 11pt), below: 1.4em, stroke: (bottom: 1.2pt + colours.accent), {
   set par(leading: 0.4em, spacing: 12pt)
+  if data.logo != none {
+    let logo = image.with(bytes(data.logo), format: "png", alt: "The issuer's logo")
+    context if measure(logo(height: 18mm)).width > 60mm { logo(width: 60mm) } else {
+      logo(height: 18mm)
+    }
+  }
   if data.reference != "" { par(text(colours.muted, breakable(mono(data.reference)))) }
   par(text(size: 22pt, weight: "bold", fill: colours.accent, breakable(data.title)))
   if data.subtitle != "" { par(text(size: 12.5pt, fill: colours.muted, breakable(data.subtitle))) }

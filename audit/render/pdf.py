@@ -41,6 +41,7 @@ def document_pdf(document: Document) -> bytes:
         "title": printable(document.title),
         "subtitle": printable(document.subtitle),
         "reference": printable(document.reference),
+        "logo": list(document.logo.png) if document.logo else None,
         "has_contents": document.has_contents,
         "front": [_section(each) for each in front],
         "body": [_section(each) for each in body],

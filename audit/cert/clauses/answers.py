@@ -42,6 +42,7 @@ class Answer(NamedTuple):
     status: Status
     evidence: str
     is_beyond_chance: bool = False
+    judgement: Judgement | None = None  # of the RNG tests, if the answer rests on them
 
 
 _STATUS_OF = {
@@ -78,7 +79,8 @@ def all_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
     evidence += [finding for reading in readings for finding in judgement.findings(reading)][:1]
     if short := [each.test for each in readings if not (each.measurements or each.not_applicable)]:
         evidence.append(f"Too little data for: {', '.join(dict.fromkeys(short))}.")
-    return Answer(_STATUS_OF[judgement.verdict], " ".join(evidence), _is_beyond_chance(p_values))
+    status = _STATUS_OF[judgement.verdict]
+    return Answer(status, " ".join(evidence), _is_beyond_chance(p_values), judgement)
 
 
 def _is_beyond_chance(p_values: Sequence[float]) -> bool:

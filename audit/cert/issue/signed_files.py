@@ -14,7 +14,7 @@ from audit.cert.clauses.rows import ClauseRow, verdict_of
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.pages import par_document, report_document
 from audit.cert.issue.results import results
-from audit.cert.issue.summary import NOT_A_CERTIFICATE
+from audit.cert.pages.cover import NOT_A_CERTIFICATE
 from audit.cert.statement import ENVELOPE, Predicate, Software, sign_statement
 from audit.cert.terms import Terms
 from audit.log_io.first_use import ensure_log

@@ -12,6 +12,7 @@ from audit.cert.clauses.requirements import OUR_OWN, requirements
 from audit.cert.clauses.rows import ClauseRow, verdict_of
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.results import row_json
+from audit.cert.pages.cover import NOT_A_CERTIFICATE
 from audit.cert.terms import Terms
 from audit.par_sheet.sheet import ParSheet
 from audit.render.figures import percent, timestamp
@@ -20,10 +21,6 @@ from audit.render.verdicts import banner
 from audit.verdict import Verdict
 from engine.catalog.game import Game
 
-NOT_A_CERTIFICATE = (
-    "This report is evidence for a test lab, made by software. It is not a certificate: only an "
-    "accredited lab can issue one."
-)
 QUICK = "Quick report: its samples are small, and it is not meant for submission."
 _MOST_QUOTED = 200  # characters of an assumption, on the first page
 

@@ -1,0 +1,1 @@
+"""The parts of a report's pages that every kind of report shares. They take plain data."""
