@@ -1,7 +1,6 @@
 """Honest logs pass, and each planted fault is found by the check that is meant for it."""
 
 import random
-from fractions import Fraction
 from math import exp, log1p
 
 import pytest
@@ -12,31 +11,12 @@ from engine.cards import rank_of
 from engine.games.blackjack import settlement
 from engine.games.blackjack.hands import count
 from rng import shoe
+from tests.audit.monitor.reports import alarms, fraction
 from tests.support.games import game_with
 from tests.support.monitored_logs import deal_rounds
 from tests.support.poor_players import always, chase_royals, mimic
 
 pytestmark = pytest.mark.slow
-
-
-def alarms(audit):
-    """The one group's JSON, and the checks that it fails."""
-    run = audit("monitor", "--json")
-    [group] = run.json["groups"]
-    failed = {
-        "replay": group["unsound_rounds"],
-        "band": group["band"]["verdict"] == "fail",
-        "players": group["flagged_players"],
-        "frequencies": any(each["verdict"] == "fail" for each in group["frequencies"]),
-        "cards": group["rng"]["verdict"] == "fail",
-    }
-    names = {name for name, did in failed.items() if did}
-    assert (run.code == 1) == bool(names) == (run.json["verdict"] == "fail")
-    return group, names
-
-
-def fraction(figure):
-    return Fraction(figure["fraction"])
 
 
 def test_poor_blackjack_passes_and_shows_its_cost(audit, casino):

@@ -4,7 +4,7 @@ import pytest
 
 from engine.catalog.files import load_game
 from engine.games.roulette import play as roulette
-from tests.audit.monitor.test_faults import alarms
+from tests.audit.monitor.reports import alarms
 from tests.support.fixed_odds import bet_of
 from tests.support.monitored_logs import deal_rounds
 

@@ -14,7 +14,7 @@ from audit.rtp.slot import counting
 from engine.errors import InputError
 from engine.games.slot import play
 from rng.chance import StreamChance
-from tests.audit.monitor.test_faults import alarms, fraction
+from tests.audit.monitor.reports import alarms, fraction
 from tests.support.games import game_with
 from tests.support.monitored_logs import deal_rounds
 from tests.support.slots import every_round, slot_game

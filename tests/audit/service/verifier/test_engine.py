@@ -18,6 +18,7 @@ from engine.catalog.game import game_from_document
 from engine.errors import InputError
 from engine.games.events import Settled, Split
 from rng.seeds import round_chance
+from tests.audit.service.verifier.comparing import DISAGREEMENTS, is_accepted
 from tests.support.cards import unshuffled_cards
 from tests.support.games import game_with, poker_game
 from tests.support.random_rules import BLACKJACK_CHOICES
@@ -40,34 +41,6 @@ WILD_CARDS = (
     *({"wild_ranks": [*ranks], "jokers": 1} for ranks in ("2", "7")),
     *({"wild_ranks": [*ranks], "jokers": 0} for ranks in ("2", "27", "A")),
 )
-DISAGREEMENTS = """async (text) => {
-    const { game, rounds } = JSON.parse(text), found = [];
-    gameForm(game, "document");
-    for (const { steps, stack } of rounds) {
-        const played = [], table = new Table(steps, played), money = moneyOf(steps);
-        const deal = async (count) => {
-            demand(count <= stack.length, "The page draws more cards than the dealer did.");
-            return stack.splice(0, count);
-        };
-        const stacked = { deal, fork: () => stacked, withReplacement: () => stacked };
-        if (stack) table.shoe = () => stacked;
-        try {
-            checkBet(steps, game);
-            const ask = table.ask.bind(table);
-            table.ask = (place, cards, choices) => {
-                const offered = [place, ...choices.allowed.toSorted()].join();
-                demandEqual("The choices", table.next().offered?.join(), offered, "the page has");
-                return ask(place, cards, choices);
-            };
-            await familyOf(game).play(game, steps[0].bet, table);
-            checkEvents(played, money);
-            checkPays(played, money);
-        } catch (error) {
-            found.push(`${error.message} ${JSON.stringify([game.rules, game.pays, steps])}`);
-        }
-    }
-    return found;
-}"""
 
 
 class FewKinds:
@@ -239,12 +212,6 @@ def test_the_engines_agree_on_random_rules(tab, sections, happenings):
             assert disagreements(tab, game, ROUNDS_OF_A_RANDOM_GAME, chance, seen)[:1] == []
             games += 1
     assert happenings - set(seen) == set()
-
-
-def is_accepted(read, *given):
-    with suppress(InputError):
-        return bool(read(*given))
-    return False
 
 
 def test_the_engines_agree_on_limits_and_on_which_side_bets_are_allowed(tab):

@@ -12,8 +12,7 @@ from engine.catalog.game import game_from_document
 from engine.games.roulette.layout import WAGERS, placements
 from rng.seeds import round_chance
 from tests.audit.service.verifier.bundles import Forger, bundle_of
-from tests.audit.service.verifier.test_engine import DISAGREEMENTS, is_accepted
-from tests.audit.service.verifier.test_versions import verdicts
+from tests.audit.service.verifier.comparing import DISAGREEMENTS, is_accepted, verdicts
 from tests.support.fixed_odds import (
     BACCARAT_OUTCOMES,
     FIXED_ODDS,

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from engine.catalog.files import load_game
 from engine.catalog.game import game_from_document
 from rng.seeds import round_chance
-from tests.audit.service.verifier.test_engine import DISAGREEMENTS, is_accepted
+from tests.audit.service.verifier.comparing import DISAGREEMENTS, is_accepted
 from tests.support.games import game_with
 from tests.support.random_rules import slot_games
 from tests.support.slots import slot_game

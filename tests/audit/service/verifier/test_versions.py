@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from audit.service.verifier import page as verifier
 from engine.ledger import records
-from tests.audit.service.verifier.bundles import Forger, bundle_of, key_of
+from tests.audit.service.verifier.bundles import Forger, bundle_of
+from tests.audit.service.verifier.comparing import verdicts
 from tests.support.games import game_with
 from tests.support.next_version import add_next_version, play_both_versions, with_next_version
 
@@ -24,11 +25,6 @@ def next_page(page, monkeypatch, tmp_path):
     (path := tmp_path / "next.html").write_text(verifier.verifier_page.__wrapped__(), "utf-8")
     page.goto(path.as_uri())
     return page
-
-
-def verdicts(tab, casino, bundles):
-    script = "async ([bundle, key]) => (await verify(bundle, key)).verdict"
-    return [tab.evaluate(script, [bundle, key_of(casino)]) for bundle in bundles]
 
 
 def test_a_page_that_knows_both_versions_passes_both(next_page, casino, replies):
