@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _WORTH_SEVERAL_PROCESSES = 10_000  # rounds
 _WORTH_A_SECOND_PROCESS = 4 * 2**20  # bytes
 _ONLY_FOR_THE_LOG = ("mode", "key", "workers")
-_ONLY_FOR_A_GAME = ("coins", "several_hands")
+_ONLY_FOR_A_GAME = ("coins", "several_hands", "wager")
 _ONLY_FOR_A_FILE = (
     "column",
     "ignore_column",
@@ -112,8 +112,11 @@ def monitor(
         Option("--game-name", parser=label, metavar="TEXT", help="File: what it calls the game."),
     ] = None,
     several_hands: Annotated[
-        bool, Option("--several-hands", help="File: a row may be several poker hands.")
+        bool, Option("--several-hands", help="File: a row may be several hands or bets.")
     ] = False,
+    wager: Annotated[
+        str | None, Option(metavar="NAME", help="File: the wager that every stake is on.")
+    ] = None,
     coins: options.Coins = None,
     rtp: Annotated[
         Fraction | None,
@@ -159,7 +162,7 @@ def monitor(
         options.refuse_given(context, _ONLY_FOR_THE_LOG, "is for the log, not for a file")
         if rtp and sd:
             options.refuse_given(context, _ONLY_FOR_A_GAME, "does not go with --rtp")
-        names, analyse = _theory(game_name, coins, several_hands, rtp, sd)
+        names, analyse = _theory(game_name, coins, several_hands, wager, rtp, sd)
         hints = Hints(
             columns=_headings_by_role(column or ()),
             ignored=ignore_column or (),
@@ -232,6 +235,7 @@ def _theory(
     game_name: str,
     coins: int | None,
     several_hands: bool,
+    wager: str | None,
     rtp: Fraction | None,
     sd: Fraction | None,
 ) -> tuple[list[str], Callable[[], "Theory"]]:
@@ -244,7 +248,8 @@ def _theory(
     if rtp or sd:
         raise InputError("--rtp and --sd stand in for a game together; give both.")
     game = load_game(game_name)
-    return [game.id, game.name], partial(Theory.of_named_game, game_name, coins, several_hands)
+    analyse = partial(Theory.of_named_game, game_name, coins, several_hands, wager)
+    return [game.id, game.name], analyse
 
 
 def _monitor_file(

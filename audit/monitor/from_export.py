@@ -27,6 +27,7 @@ def monitor_export(
     groups = []
     for takings, rows in played:
         unsound = _impossible_rows(takings, rows, theory)
+        _require_known_wager(source, takings, unsound, theory)
         columns = [_column(source, takings, split)[rows] for split in terms.splits]
         parts = {
             part: _tally(takings, rows[at], theory) for part, at in rows_by_part(columns).items()
@@ -107,13 +108,35 @@ def _impossible_rows(takings: Takings, rows: NDArray[np.intp], theory: Theory) -
     return rows[~np.isin(takings.wins[rows] / takings.stakes[rows], possible)]
 
 
-def _finding(takings: Takings, row: int) -> Finding:
+def _require_known_wager(
+    source: str, takings: Takings, unsound: NDArray[np.intp], theory: Theory
+) -> None:
+    """Raise InputError unless the wager was named, or every round's win fits the assumed one."""
+    if not theory.possible_wagers:
+        return
+    if len(unsound):
+        doubt = f"{_win_of(takings, unsound[0])}, which {theory.possible_wagers[0]} never pays"
+    elif takings.rounds is not None or theory.fixed_returns is None:
+        doubt = "A row of several stakes does not show what they were on"
+    else:
+        return
+    raise InputError(
+        f"{source}: {doubt}. If every stake is on one wager, name it with --wager: "
+        f"{', '.join(theory.possible_wagers)}. For a mix of wagers, give its --rtp and --sd."
+    )
+
+
+def _win_of(takings: Takings, row: int) -> str:
     multiple = float(Fraction(int(takings.wins[row]), int(takings.stakes[row])))
+    return f"Line {takings.lines[row]} wins {multiple:.6g} times its stake"
+
+
+def _finding(takings: Takings, row: int) -> Finding:
     return Finding(
         "pays",
         None,
-        f"Line {takings.lines[row]} wins {multiple:.6g} times its stake, which the paytable never "
-        "pays for one hand. If a round can be several hands, add --several-hands.",
+        f"{_win_of(takings, row)}, which the paytable never pays for one hand or bet. If a row "
+        "can hold several, add --several-hands.",
     )
 
 

@@ -35,6 +35,8 @@ class Theory:
     stake_a_bet: Fraction = Fraction(1)  # with doubles and splits
     luck: tuple[Reals, Reals] | None = None  # its sizes and their chances, if they are known
     fixed_returns: frozenset[Fraction] | None = None
+    # If nobody said which wager a file is of, those it could be of. The first is assumed.
+    possible_wagers: Sequence[str] = ()
 
     @classmethod
     def of(cls, game: Game, math: GameMath) -> Self:
@@ -54,9 +56,11 @@ class Theory:
         )
 
     @classmethod
-    def of_named_game(cls, name: str, coins: int | None, several_hands: bool) -> Self:
+    def of_named_game(
+        cls, name: str, coins: int | None, several_hands: bool, wager: str | None = None
+    ) -> Self:
         """Return a game's theory under best play, with notes on what that assumes of a file."""
-        variant = Variant.load(name, coins=coins)
+        variant = Variant.load(name, coins=coins).about(wager)
         if variant.game.omissions:
             raise InputError(
                 f"{name} is incomplete, so play cannot be judged against it; give the real game's "
@@ -81,7 +85,10 @@ class Theory:
             *theory.notes,
         ]
         fixed_returns = None if several_hands else theory.fixed_returns
-        return replace(theory, notes=notes, fixed_returns=fixed_returns)
+        # In a game with decisions, every round has a stake on the first wager.
+        is_in_doubt = wager is None and math.strategy is None and len(math.wagers) > 1
+        possible = [each.name for each in math.wagers] if is_in_doubt else []
+        return replace(theory, notes=notes, fixed_returns=fixed_returns, possible_wagers=possible)
 
     @classmethod
     def stated(cls, name: str, rtp: Fraction, deviation: float) -> Self:
@@ -105,12 +112,11 @@ class Theory:
 
 
 def _other_wagers_left_out(math: GameMath) -> list[str]:
-    first, *others = (each.name for each in math.wagers)
     note = (
-        f"Every stake is taken to be on the wager {first}. If the file includes money bet on "
-        f"{' or '.join(others)}, the expected RTP and the band do not apply to it."
+        f"Every stake is taken to be on the wager {math.wagers[0].name}. If the file includes "
+        "money bet on another of the game's wagers, the expected RTP and the band do not apply."
     )
-    return [note] if others else []
+    return [note] if len(math.wagers) > 1 else []
 
 
 @lru_cache(maxsize=2)

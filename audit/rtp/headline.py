@@ -25,6 +25,10 @@ class OtherHeadline(GameMath):
     def every_rtp(self) -> dict[str, Fraction]:
         return self._math.every_rtp()
 
+    def fixed_returns(self) -> frozenset[Fraction] | None:
+        by_net = self.wagers[0].distribution().by_net
+        return None if by_net is None else frozenset(net + 1 for net in by_net)
+
     def break_even(self, line: str) -> BreakEven:
         return self._math.break_even(line)
 

@@ -155,3 +155,39 @@ def test_a_band_that_could_hide_half_the_winnings_is_no_pass(monitor):
     assert run.code == 3
     assert "too wide to judge by; a few large bets dominate" in run.json["conclusion"]
     assert monitor("stake,win", rounds, "mega-jack", "--by", "stake").code == 1
+
+
+def red_bets(wins_in_37=18):
+    return [(100, 200 * (spin % 37 < wins_in_37)) for spin in range(3700)]
+
+
+def test_honest_rounds_of_another_wager_are_asked_about_and_not_failed(monitor):
+    run = monitor("stake,win", red_bets(), "roulette")
+    assert run.code == 2
+    assert "Line 2 wins 2 times its stake, which straight never pays" in run.err
+    assert "--wager: straight, split" in run.err
+
+
+def test_a_named_wager_gives_the_band_and_the_possible_wins(monitor):
+    def judged(rows):
+        run = monitor("stake,win", rows, "roulette", "--wager", "even_money")
+        [group] = run.json["groups"]
+        assert group["theoretical_rtp"]["fraction"] == "36/37"
+        return run.code, group["band"]["verdict"], group["unsound_rounds"]
+
+    assert judged(red_bets()) == (0, "pass", 0)
+    assert judged(red_bets(16)) == (1, "fail", 0)  # well inside the band of a straight
+    assert judged([*red_bets(), (100, 3600)]) == (1, "pass", 1)
+
+
+def test_rounds_that_all_fit_the_first_wager_need_no_name(monitor):
+    rows = [(100, 3600 * (spin % 37 == 0)) for spin in range(3700)]
+    assert monitor("stake,win", rows, "roulette").code == 0
+    assert monitor("stake,win", rows, "roulette", "--several-hands").code == 2
+
+
+def test_totals_need_a_wager_only_if_the_game_has_a_choice_of_them(monitor):
+    assert "name it with --wager" in monitor(*days([17_130]), "baccarat").err
+    assert monitor(*days([17_130]), "baccarat", "--wager", "tie").code == 0
+    assert monitor(*days([17_130]), "baccarat", "--wager", "banker").code == 1
+    assert monitor(*days([19_700]), "plinko").code == 0
