@@ -26,7 +26,7 @@ _PARAMETERS = {
     _POKER: "wild wild_ranks jokers pays coins",
     _SLOT: "paytable lines free_reels reel_columns free_columns gaps counts lines_from rows bet "
     "ways wild wild_multiplier scatter scatter_pays free_spins free_multiplier retrigger symbol "
-    "plain unmodelled keep decimal_mark",
+    "plain unmodelled keep decimal_mark cells transpose wrap_rows",
     _WHEEL: "column price tickets rest_lose lookup allow_repeated_ids keep decimal_mark",
 }
 
@@ -111,6 +111,20 @@ def import_file(
     ] = None,
     free_reels: Annotated[
         str | None, _text("FILE|SHEET", "Slot: where other strips for free spins are.")
+    ] = None,
+    cells: Annotated[
+        list[str] | None,
+        _text("TABLE=RANGE", "Slot: a table's cells, as in pays=H1:L14. May be repeated."),
+    ] = None,
+    transpose: Annotated[
+        list[str] | None,
+        _text(
+            "reels|free|pays|lines", "Slot: swap this table's rows and columns. May be repeated."
+        ),
+    ] = None,
+    wrap_rows: Annotated[
+        int | None,
+        options.number(0, 10, "Slot: the cells that end each strip by repeating its start."),
     ] = None,
     reel_columns: Annotated[Any, _columns("Slot: the columns of the reels, as in 2-6.")] = None,
     free_columns: Annotated[Any, _columns("Slot: the columns of the free-spin reels.")] = None,

@@ -26,6 +26,9 @@ class SlotChoices:
     paytable: str | None = None
     lines: str | None = None
     free_reels: str | None = None
+    cells: Sequence[str] = ()
+    transpose: Sequence[str] = ()
+    wrap_rows: int | None = None
     reel_columns: Sequence[int] | None = None  # from 0
     free_columns: Sequence[int] | None = None
     gaps: Literal["close", "blank"] | None = None

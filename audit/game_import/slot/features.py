@@ -1,7 +1,7 @@
 """Rules that a slot's tables do not hold, but that its options, titles and notes speak of."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from audit.game_import.account import INCOMPLETE, Account, Questions
@@ -20,6 +20,13 @@ _NOT_MODELLED = {
     "moving or added wilds": r"(?:walking|roaming|shifting|random|extra) wilds?",
     "variable rows": r"mega ?ways|variable rows",
     "pays from the right": r"both ways|both directions|right to left|either direction",
+    "runs that begin on any reel": r"(?:from|(?:start|begin)\w* (?:on|at|in)) any (?:reel|position)"
+    r"|any adjacent (?:reel|position)s?",
+    "a cap on wins": r"(?:win|payout|pay out)\w*(?: \w+){0,4} (?:capped|limited)"
+    r"|(?:win|payout) (?:cap|limit)s?",
+    "wild multipliers that combine": r"multipliers (?:\w+ ){0,3}(?:together|each other|stack)",
+    "a multiplier that changes": r"(?:increasing|growing|random) multipliers?"
+    r"|multipliers? (?:increase|grow|rise)s?",
     "a bonus game": r"bonus (?:game|round|wheel)s?|pick (?:bonus|game|me)"
     r"|hold (?:and |n )?(?:spin|win)",
     "respins or nudges": r"re ?spins?|nudges?",
@@ -36,6 +43,12 @@ _NEEDS_OPTION = {
     "the cost of a spin": (r"(?:bet|costs?|stake|wager)s?(?: \w+){0,3} [0-9]+|total bet", "bet"),
 }
 _MULTIPLIES = r"multipl(?:ier|ied|ies|y)\w*|(?:doubl|tripl|trebl)(?:es|ed|ing)|[0-9]+ x|x [0-9]+"
+_STANDS_IN = re.compile(r"\b(?:substitut\w*|replaces?|stands? in)\b", re.IGNORECASE)
+_EXCEPT = re.compile(
+    r"\b(?:except\w*|but|not|never|excl\w*|apart from|other than|(?<!\breels )only)\b",
+    re.IGNORECASE,
+)
+_ROWS_OF_A_STRIP = 5
 
 
 def _says(pattern: str, text: str) -> bool:
@@ -46,14 +59,39 @@ def _mechanic_in(text: str) -> str | None:
     return next((kind for kind, pattern in _NOT_MODELLED.items() if _says(pattern, text)), None)
 
 
+def _other_wild_in(text: str, paying: Collection[str]) -> str | None:
+    """Whether the text has a wild stand in for the scatter, or not for some `paying` symbol."""
+    for sentence in filter(_STANDS_IN.search, re.split(r"[\n.;]", text)):
+        included, *exceptions = _EXCEPT.split(sentence, maxsplit=1)
+        if _says(r"(?:including|incl|even|also|and)(?: for)?(?: the)? scatters?", included):
+            return "a wild that stands in for the scatter"
+        listed = re.sub(r"\breels?\b[\d\s,&-]*(?:and \d+)?", "", "".join(exceptions), flags=re.I)
+        for symbol in paying:
+            case = re.IGNORECASE if len(symbol) > 1 else 0  # the symbol A is not the word "a"
+            if re.search(rf"(?<!\w){re.escape(symbol)}s?(?!\w)", listed, case):
+                return "a wild that stands in for only some symbols"
+    return None
+
+
 def check_notes(
-    tables: Tables, choices: SlotChoices, questions: Questions, account: Account
+    tables: Tables,
+    choices: SlotChoices,
+    paying: Collection[str],
+    questions: Questions,
+    account: Account,
 ) -> None:
-    """Refuse, ask about or record every feature that the text around the tables speaks of."""
+    """Refuse, ask about or record every feature that the text around the tables speaks of.
+
+    The `paying` symbols are those that a wild stands in for.
+    """
+
+    def feature_in(text: str) -> str | None:
+        return _mechanic_in(text) or _other_wild_in(text, paying)
+
     texts: dict[str, str] = {}  # by where it stands
     for table in tables.each():
         for row, text in table.notes:
-            if (kind := _mechanic_in(text)) and not table.is_kept(row):
+            if (kind := feature_in(text)) and not table.is_kept(row):
                 raise row.refusal(
                     f"{quoted(text)} suggests {kind}, which cutcard does not model for slots. A "
                     "table of the slot's prizes can be imported as a wheel. If the words mislead, "
@@ -66,14 +104,19 @@ def check_notes(
         for row in table.left_out:
             is_unanswered = any(_unanswered(row.text, choices))
             is_recorded = any(quoted(row.text) in each for each in account.omissions)
-            if (is_unanswered or _mechanic_in(row.text)) and not is_recorded:
+            if (is_unanswered or feature_in(row.text)) and not is_recorded:
                 account.omit_rows(table.title, [row])
     for sheet, text in tables.other_sheets.items():
         account.doubt(f"The sheet {quoted(sheet)} was not read, and adds nothing to the game.")
         by_name = "a bonus game" if _says("bonus|jackpots?", sheet) else None
-        if kind := _mechanic_in(f"{sheet}\n{text}") or by_name:
+        if kind := feature_in(f"{sheet}\n{text}") or by_name:
             account.omit(f"the sheet {quoted(sheet)}, which suggests {kind}")
         texts[f"The sheet {quoted(sheet)}"] = f"{sheet}\n{text}"
+    for source, text in tables.other_cells.items():
+        account.doubt(f"The other cells of {source} were not read, and add nothing to the game.")
+        if kind := feature_in(text):
+            account.omit(f"text outside the ranges of --cells, which suggests {kind}")
+        texts[f"Text outside the ranges in {source}"] = text
 
     for where, text in texts.items():
         if (choices.free_spins or "").casefold() == NONE and _says(_FREE_SPINS, text):
@@ -105,6 +148,23 @@ def check_names(
         for subject, option in _unanswered(name, choices):
             if option.endswith("multiplier") and not questions.mention(option):
                 questions.add(f"{quoted(name)} suggests {subject}; give that with {option}.")
+
+
+def check_unread_strips(
+    tables: Tables, symbols: Collection[str], reels: int, questions: Questions
+) -> None:
+    """Ask about strips that were not read, before free spins are put on the base strips."""
+    known = {symbol.casefold() for symbol in symbols}
+    places = [(f"The sheet {quoted(name)}", text) for name, text in tables.other_sheets.items()]
+    places += [(f"The rest of {source}", text) for source, text in tables.other_cells.items()]
+    for where, text in places:
+        rows = (line.casefold().split(", ") for line in text.splitlines())
+        if sum(sum(cell in known for cell in row) >= reels for row in rows) >= _ROWS_OF_A_STRIP:
+            questions.add(
+                f"{where} seems to hold other strips. If free spins use them, name them with "
+                "--free-reels or --cells free=RANGE. If not, give --free-reels none."
+            )
+            return
 
 
 def check_number_of_lines(tables: Tables, lines: int, account: Account) -> None:

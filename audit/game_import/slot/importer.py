@@ -13,6 +13,7 @@ from audit.game_import.slot.features import (
     check_names,
     check_notes,
     check_number_of_lines,
+    check_unread_strips,
 )
 from audit.game_import.slot.lines import Lines, read_lines
 from audit.game_import.slot.pays import Entry, Paytable, read_paytable
@@ -52,7 +53,9 @@ def import_slot(path: Path, choices: SlotChoices) -> ImportedGame:
     if not (lines or choices.rows):
         questions.add("Say how many rows the window has, with --rows.")
     check_free_spins(choices, awards, roles, "free" in strips, questions)
-    check_notes(tables, choices, questions, account)
+    check_notes(tables, choices, [each for each in pays if each not in roles], questions, account)
+    if awards and "free" not in strips and choices.free_reels is None:
+        check_unread_strips(tables, symbols, reels, questions)
     names = [name for each in roles if each for name in names_of(each, entries.get(each), choices)]
     check_names(path, names, choices, questions, account)
     questions.ask()
@@ -102,10 +105,10 @@ def _strips(
     if choices.free_columns and (choices.free_reels or not choices.reel_columns):
         raise InputError("--free-columns needs --reel-columns, and cannot go with --free-reels.")
     stated = [list(each) for each in (choices.reel_columns, choices.free_columns) if each]
-    sets = read_strips(tables.reels, known, stated, paytable.longest, choices.gaps)
+    sets = read_strips(tables.reels, known, stated, paytable.longest, choices)
     reels = len(sets[0])
     if tables.free:
-        sets += read_strips(tables.free, known, stated, reels, choices.gaps)
+        sets += read_strips(tables.free, known, stated, reels, choices)
     if len(sets) > 2:
         raise InputError(
             f"There are {len(sets)} sets of strips, but a slot has one for the base game and at "

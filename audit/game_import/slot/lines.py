@@ -48,6 +48,8 @@ def read_lines(table: Table, reels: int, rows: int | None, counted_from: int | N
             and not (row < written[0].row and is_series(_parts(row, reels)[-reels:]))
         ],
     )
+    if drawn := _from_pictures(table, written, rows):
+        return drawn
     _check_numbers(table, written)
     for row in table.rows:
         has_numbers = row < written[0].row and _CORNER.fullmatch(words(row.cell(0)))
@@ -73,6 +75,28 @@ def read_lines(table: Table, reels: int, rows: int | None, counted_from: int | N
         table.account.assumptions.append(f"The window has {found.rows} rows, as the lines suggest.")
     _warn_of_repeats(table, found.lines)
     return found
+
+
+def _from_pictures(table: Table, written: Sequence[_Written], rows: int | None) -> Lines | None:
+    """The lines, if each is a picture of the window with one 1 on every reel and 0 elsewhere."""
+    cells = [line.positions for line in written]
+    if {cell for row in cells for cell in row} != {"0", "1"} or table.is_kept(written[0].row):
+        return None
+    for height in [rows] if rows else _USUAL_ROWS:
+        pictures = [cells[top : top + height] for top in range(0, len(cells), height)]
+        reels = [[*zip(*picture, strict=True)] for picture in pictures]
+        if len(cells) % height or any(reel.count("1") != 1 for each in reels for reel in each):
+            continue
+        if height < min(_USUAL_ROWS):  # two rows of 0s and 1s may well be two lines
+            return None
+        table.account.assumptions.append(
+            f"Each line is a picture of {height} rows, in which a 1 marks its place on each reel. "
+            "The top row shows the stop that was drawn."
+        )
+        lines = [[reel.index("1") for reel in each] for each in reels]
+        _warn_of_repeats(table, lines)
+        return Lines(lines, height)
+    return None
 
 
 def _parts(row: Row, reels: int) -> list[str]:
@@ -115,6 +139,8 @@ def _written_lines(table: Table, reels: int) -> list[_Written]:
 
 
 def _not_a_line(table: Table, row: Row, reels: int) -> InputError:
+    if len(table.rows) in (reels, reels + 1) and len(_parts(row, reels)) > reels + 1:
+        return question(row, "Each line seems to have a column. If so, give --transpose lines.")
     return row.refusal(
         f"{quoted(row.text)} is not a line, which has a row of the window for each of the {reels} "
         f"reels, perhaps after its own number. To leave it out, give {table.to_skip(row)}. "
@@ -131,7 +157,10 @@ def _without_header(table: Table, reels: int) -> list[Row]:
     if is_header(first, ()):
         order = [words(cell).split()[-1] for cell in parts if re.search(r"[0-9]$", cell)]
         if order and not is_series(order):
-            raise first.refusal("The reels are not in order from the left; put them in order.")
+            raise first.refusal(
+                "The reels must come once each, in order from the left, and the lines one under "
+                "another."
+            )
     if not (parts[-1].isdecimal() and is_series(parts[-reels:])):
         return table.rows
     lower = [_parts(row, reels) for row in full[1:]]

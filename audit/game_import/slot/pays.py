@@ -10,6 +10,7 @@ from audit.files.rows import Row
 from audit.game_import.account import INCOMPLETE, question
 from audit.game_import.cells import NOTHING, Amounts, is_amount, is_total, whole, words
 from audit.game_import.slot.choices import SlotChoices
+from audit.game_import.slot.combinations import split_combinations
 from audit.game_import.slot.sources import SAYS_FREE, Note, Table
 from engine.errors import InputError
 from engine.games.slot.game_file import MAX_REELS
@@ -62,6 +63,7 @@ class _Layout(NamedTuple):
 
 def read_paytable(table: Table, on_reels: Collection[str], choices: SlotChoices) -> Paytable:
     """The paytable. `on_reels` is every cell of the strips' tables, in small letters."""
+    split_combinations(table, on_reels)
     layout = _headed_layout(table, on_reels) if not choices.counts else None
     layout = layout or _bare_layout(table, on_reels, choices.counts)
     rows = _rows_of_symbols(table, layout, on_reels)
@@ -130,7 +132,7 @@ def _headed_layout(table: Table, on_reels: Collection[str]) -> _Layout | None:
             if len(distinct) < len(counts):
                 raise row.refusal(
                     f"{quoted(row.text)} has several columns for the same count, so it is unclear "
-                    "which hold the pays; save the paytable with one set of pays."
+                    f"which hold the pays; {table.to_select()}."
                 )
             return _Layout(row, counts)
     return None
@@ -146,7 +148,8 @@ def _bare_layout(table: Table, on_reels: Collection[str], stated: Sequence[int] 
     if not rows:
         raise InputError(
             f"{table.source} holds no paytable for these reels. Give each symbol a row, under "
-            "headings such as Symbol,3,4,5; or each pay a row, under Symbol,Count,Pay."
+            "headings such as Symbol,3,4,5; or each pay a row, under Symbol,Count,Pay. If "
+            "each symbol has a column, give --transpose pays."
         )
     first = min(row.cells.index(_first_cell(row)) for row in rows) + 1
     last = max(at for row in rows for at in range(len(row.cells)) if _has_pay(row, [at]))
@@ -256,7 +259,10 @@ def _label_columns(
         else:
             table.pass_over_column(column, heading, rows)
     if not labels:
-        raise rows[0].refusal('No column names the symbols; head one "Symbol".')
+        raise rows[0].refusal(
+            'No column names the symbols; head one "Symbol". If each symbol has a column, give '
+            "--transpose pays."
+        )
     return labels
 
 

@@ -13,6 +13,7 @@ from audit.files.tables import SMALL_TABLE_ROWS, read_small_table, sheet_names
 from audit.game_import.account import Account, question
 from audit.game_import.cells import words
 from audit.game_import.row_marks import RowMarks
+from audit.game_import.slot.cell_ranges import CellRange, filled, outside, read_ranges, transposed
 from audit.game_import.slot.choices import NONE, SlotChoices
 from engine.errors import InputError
 from engine.games.slot.game_file import MAX_STOPS
@@ -45,7 +46,7 @@ class Table:
     key: str
     source: str
     rows: list[Row]
-    left_out: list[Row]  # by --skip
+    left_out: list[Row]  # by --skip, or just outside the range of --cells
     skip: RowMarks
     keep: RowMarks
     account: Account
@@ -74,6 +75,9 @@ class Table:
     def to_keep(self, row: Row) -> str:
         return self.keep.in_words(row.number, self.key)
 
+    def to_select(self) -> str:
+        return f"give the cells of {self.title}, as in --cells {self.key}=A1:F40"
+
     def is_it_data(self, row: Row, other: str, data: str) -> UnclearFileError:
         """The question about a row that may be data, or something else such as a heading."""
         return question(
@@ -84,13 +88,14 @@ class Table:
 
 
 class Tables(NamedTuple):
-    """A slot's tables, and the text of the workbook's other sheets by their names."""
+    """A slot's tables, and the text that is in none of them."""
 
     reels: Table
     pays: Table
     lines: Table | None
     free: Table | None
-    other_sheets: dict[str, str]
+    other_sheets: dict[str, str]  # by name
+    other_cells: dict[str, str]  # what --cells leaves of a file or sheet, by its source
 
     def each(self) -> list[Table]:
         return [table for table in (self.reels, self.free, self.pays, self.lines) if table]
@@ -130,27 +135,59 @@ def find_tables(path: Path, choices: SlotChoices, account: Account) -> Tables:
         used = {sheet.casefold() for file, sheet in places.values() if file == path and sheet}
         return [sheet for sheet in sheets if sheet.casefold() not in used]
 
+    ranges = read_ranges(choices.cells, _TABLES)
     for key in _TABLES:
         is_open = key not in places and not options.get(key)
         if is_open and (sheet := _sheet_for(key, path, unused())):
             places[key] = path, sheet
     if "reels" not in places and len(unused()) == 1:
         places["reels"] = path, unused()[0]
+    if "reels" in places:
+        places = {key: places["reels"] for key in ranges if not options.get(key)} | places
     _require_tables(places, path, sheets, choices.ways)
+    if unknown := {*ranges, *choices.transpose} - places.keys():
+        raise InputError(
+            f"--cells or --transpose names {quoted(min(unknown))}, but the tables of this slot are "
+            f"{', '.join(places)}."
+        )
 
     skip = RowMarks("--skip", choices.skip, [*_TABLES])
     keep = RowMarks("--keep", choices.keep, [*_TABLES])
 
-    def read(key: str) -> Table:
+    def rows_of(key: str) -> list[Row]:
         file, sheet = places[key]
         with Decoder(choices.encoding) as decoder:
             sheet = sheet or _sheet_for(key, file, sheets_of(file))
             rows = read_small_table(file, sheet, decoder, _MAX_ROWS)
         account.warnings += [f"{file}: {note}" for note in decoder.notes]
+        if not rows:
+            raise InputError(f"{file} has no rows to read as {_TABLES[key][0]}.")
+        return rows
+
+    whole_sheets = {key: rows_of(key) for key in places}
+    rest = {
+        rows[0].source: outside(
+            rows, [ranges[each] for each in ranges if whole_sheets[each][0] == rows[0]]
+        )
+        for key, rows in whole_sheets.items()
+        if key in ranges
+    }
+
+    def read(key: str) -> Table:
+        rows, cut_off = whole_sheets[key], list[Row]()
+        if cells := ranges.get(key):
+            around = rest[rows[0].source]
+            if any(map(cells.has_cells_beside, around)):
+                _report_cells_beside(key, cells, key in choices.transpose, account)
+            cut_off = cells.rows_touching(around)
+            rows = filled([cells.part_of(row) for row in rows if row.number in cells.rows])
+        if rows and key in choices.transpose:
+            account.omit_rows(_TABLES[key][0], [row for row in cut_off if row > rows[0]])
+            rows, cut_off = transposed(rows), []
         kept = [row for row in rows if not skip.has(row.number, key)]
         if not kept:
-            raise InputError(f"{file} has no rows to read as {_TABLES[key][0]}.")
-        left_out = [row for row in rows if skip.has(row.number, key)]
+            raise InputError(f"{places[key][0]} has no rows to read as {_TABLES[key][0]}.")
+        left_out = sorted(cut_off + [row for row in rows if skip.has(row.number, key)])
         for row in left_out:
             account.pass_over(row)
         return Table(key, rows[0].source, kept, left_out, skip, keep, account)
@@ -160,7 +197,17 @@ def find_tables(path: Path, choices: SlotChoices, account: Account) -> Tables:
         sheet: _text_of(path, sheet) if number < _MAX_OTHER_SHEETS else ""
         for number, sheet in enumerate(unused())
     }
-    return Tables(read("reels"), read("pays"), lines, free, others)
+    unread = {source: "\n".join(row.text for row in rows) for source, rows in rest.items() if rows}
+    return Tables(read("reels"), read("pays"), lines, free, others, unread)
+
+
+def _report_cells_beside(key: str, cells: CellRange, is_transposed: bool, account: Account) -> None:
+    """A column next to a range may hold pays; or, if the table runs across, stops or lines."""
+    title = _TABLES[key][0]
+    if key == "pays" or is_transposed:
+        account.omit(f"the cells right beside {cells.name}, which may be part of {title}")
+    else:
+        account.doubt(f"The cells right beside {cells.name} are not part of {title}.")
 
 
 def _place(option: str, path: Path, sheets: Sequence[str]) -> tuple[Path, str | None]:
@@ -183,6 +230,7 @@ def _sheet_for(key: str, path: Path, sheets: Sequence[str]) -> str | None:
         raise InputError(
             f"{path} has several sheets that may hold {title} ({_listed(found)}); "
             f"choose one with {option}."
+            + (" Name any that is for free spins with --free-reels." if key == "reels" else "")
         )
     return next(iter(found), None)
 
@@ -200,7 +248,10 @@ def _require_tables(
     ]
     if missing:
         has = f" Its sheets are {_listed(sheets)}." if len(sheets) > 1 else ""
-        raise InputError(f"To make a slot from the strips in {path}, {'; '.join(missing)}.{has}")
+        raise InputError(
+            f"To make a slot from the strips in {path}, {'; '.join(missing)}.{has} If tables share "
+            "a sheet, give the cells of each, as in --cells reels=A1:F40 --cells pays=H1:L14."
+        )
 
 
 def _text_of(path: Path, sheet: str) -> str:

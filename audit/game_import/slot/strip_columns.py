@@ -41,12 +41,13 @@ def find_columns(
     if not below:
         raise InputError(f"{table.source} has headings for reels, but no symbols under them.")
     _refuse_reels_in_rows(table)
+    _refuse_symbol_counts(table, known)
     width = max(len(row.cells) for row in table.rows)
     counting = [at for at in range(width) if _counts_up([row.cell(at) for row in below])]
     if stated:
         sets = stated
     elif header:
-        sets = _headed_sets(table, header)
+        sets = _headed_sets(table, header, known)
     else:
         sets = [_bare_reels(table, counting, known, reels)]
     columns = [column for each in sets for column in each]
@@ -58,8 +59,8 @@ def find_columns(
     for row in above:
         if sum(row.cell(column).casefold() in known for column in columns) * 2 > len(columns):
             raise row.refusal(
-                f"{quoted(row.text)} looks like a stop, but stands above the headings; give each "
-                f"set of strips its own sheet, or leave the {row.unit} out with "
+                f"{quoted(row.text)} looks like a stop, but stands above the headings. If it is "
+                f"part of another table, {table.to_select()}. Or leave the {row.unit} out with "
                 f"{table.to_skip(row)}."
             )
     table.pass_over(above)
@@ -74,7 +75,7 @@ def find_columns(
 
 def is_header(row: Row, known: Collection[str]) -> bool:
     """Whether the row has headings such as "Reel 1" and "Reel 2"."""
-    return len({_reel_in(cell) for cell in row.cells if cell.casefold() not in known} - {None}) > 1
+    return len({reel_in(cell) for cell in row.cells if cell.casefold() not in known} - {None}) > 1
 
 
 def is_series(cells: Sequence[str]) -> bool:
@@ -84,7 +85,7 @@ def is_series(cells: Sequence[str]) -> bool:
     return names in (numbers[1:], numbers[:-1], list(ascii_lowercase[: len(cells)]))
 
 
-def _reel_in(cell: str) -> tuple[str, int] | None:
+def reel_in(cell: str) -> tuple[str, int] | None:
     """The words and the number of a heading such as "Free reel 2" or "Reel B"."""
     parts = words(cell).split()
     around = [part for part in parts if _AROUND_A_REEL.fullmatch(part)]
@@ -98,9 +99,36 @@ def _reel_in(cell: str) -> tuple[str, int] | None:
 
 
 def _refuse_reels_in_rows(table: Table) -> None:
+    if {"reel", "symbol"} <= set(map(words, table.rows[0].cells)):
+        raise table.rows[0].refusal(
+            "The reels are listed one under another. Each needs a column of its own."
+        )
     named = [row for row in table.rows if re.match(r"reel [0-9]+$", words(row.cell(0)))]
     if len({row.cell(0) for row in named}) > 1:
-        raise named[0].refusal("Each reel has a row here; give each reel a column instead.")
+        raise named[0].refusal(
+            f"Each reel has a row here. If each stop has a cell, give --transpose {table.key}."
+        )
+
+
+def _counts_symbols(
+    table: Table, header: Row, columns: Sequence[int], known: Collection[str]
+) -> bool:
+    """Whether these columns begin with a symbol's count on each reel, after its name."""
+    first = next((row for row in table.rows if row > header), header)
+    cells = [first.cell(column) for column in columns]
+    name = first.cell(min(columns) - 1).casefold() if min(columns) else ""
+    are_counts = all(whole(cell) is not None for cell in cells)
+    return are_counts and name in known and not name.isdecimal() and not set(cells) <= set(known)
+
+
+def _refuse_symbol_counts(table: Table, known: Collection[str]) -> None:
+    for header in (row for row in table.rows if is_header(row, known)):
+        columns = [at for at, cell in enumerate(header.cells) if reel_in(cell)]
+        if _counts_symbols(table, header, columns, known):
+            raise header.refusal(
+                "This table counts the symbols on each reel, but a slot needs the strips, with "
+                f"their stops in order. If they stand above or below it, {table.to_select()}."
+            )
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -110,14 +138,20 @@ def _counts_up(cells: Sequence[str]) -> bool:
     return len(steps) > 1 and min(numbers) <= 1 and steps.count(1) * 4 >= len(steps) * 3
 
 
-def _headed_sets(table: Table, header: Row) -> list[list[int]]:
+def _headed_sets(table: Table, header: Row, known: Collection[str]) -> list[list[int]]:
     """The sets of reels under a header. A new set begins where a heading is repeated."""
     seen: Counter[tuple[str, int]] = Counter()
     groups: dict[tuple[str, int], dict[int, int]] = {}
     for column, cell in enumerate(header.cells):
-        if reel := _reel_in(cell):
+        if reel := reel_in(cell):
             groups.setdefault((reel[0], seen[reel]), {})[reel[1]] = column
             seen[reel] += 1
+    # Symbol counts often stand beside the strips, under the same headings.
+    groups = {
+        key: group
+        for key, group in groups.items()
+        if not _counts_symbols(table, header, [*group.values()], known)
+    } or groups
     sets = [[group[number] for number in sorted(group)] for group in groups.values()]
     for group in groups.values():
         if min(group) > 1 or max(group) - min(group) >= len(group):
@@ -161,6 +195,10 @@ def _bare_reels(
                 f"Column {column + 1} may number the stops or be a reel. List the reels' columns "
                 "with --reel-columns.",
             )
+    if len(columns) > 2 * reels and len(table.rows) == reels:
+        raise question(
+            widest, f"Each reel seems to have a row here. If so, give --transpose {table.key}."
+        )
     if len(columns) > reels:
         sets = [columns[:reels], columns[reels:]] if len(columns) == 2 * reels else []
         problem = (

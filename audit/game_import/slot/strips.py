@@ -8,9 +8,11 @@ from typing import TypeAlias
 from audit.files.rows import Row
 from audit.game_import.account import INCOMPLETE, question
 from audit.game_import.cells import is_total, whole, words
+from audit.game_import.slot.choices import SlotChoices
 from audit.game_import.slot.sources import Table
 from audit.game_import.slot.strip_columns import StripColumns, find_columns, is_header, is_series
 from engine.errors import InputError
+from engine.games.slot.game_file import MAX_ROWS
 from engine.games.slot.symbols import is_blank
 from engine.schema import quoted
 
@@ -20,7 +22,7 @@ _LENGTH = re.compile(r"(?:reel |strip )?(?:length|size|count|stops)s?|(?:number|
 
 
 def read_strips(
-    table: Table, known: Collection[str], stated: list[list[int]], reels: int, gaps: str | None
+    table: Table, known: Collection[str], stated: list[list[int]], reels: int, choices: SlotChoices
 ) -> list[Strips]:
     """The base strips, and then any free-spin strips beside them.
 
@@ -29,8 +31,13 @@ def read_strips(
     layout = find_columns(table, known, stated, reels)
     columns = [column for each in layout.sets for column in each]
     rows = _rows_of_stops(table, layout.rows, columns, known)
-    _check_stop_numbers(table, layout, rows)
-    strips = {column: _strip(table, rows, column, bool(layout.stops), gaps) for column in columns}
+    strips = {at: _strip(table, rows, at, bool(layout.stops), choices.gaps) for at in columns}
+    if choices.wrap_rows is None:
+        for each in layout.sets:
+            _ask_about_wrap_rows(table, rows[-1], [strips[column] for column in each])
+    _check_stop_numbers(table, layout, rows[: len(rows) - (choices.wrap_rows or 0)])
+    if choices.wrap_rows:
+        strips = _without_wrap_rows(table, strips, choices.wrap_rows)
 
     symbols = {*known, *(symbol.casefold() for strip in strips.values() for symbol in strip)}
     table.account.omit_rows(
@@ -45,6 +52,39 @@ def read_strips(
         ],
     )
     return [[strips[column] for column in each] for each in layout.sets]
+
+
+def _repeats_start(strip: Sequence[str], stops: int) -> bool:
+    return len(strip) >= 2 * stops and strip[:stops] == strip[-stops:]
+
+
+def _ask_about_wrap_rows(table: Table, last: Row, strips: Strips) -> None:
+    """A workbook often repeats the first stops at the end, so that its formulas need not wrap."""
+    for stops in range(MAX_ROWS, 0, -1):
+        is_chance = len({symbol for strip in strips for symbol in strip[:stops]}) < 2
+        if all(_repeats_start(strip, stops) for strip in strips) and not is_chance:
+            raise question(
+                last,
+                f"Every strip ends as it begins, for {stops} of its stops. If those {last.unit}s "
+                f"only show the strip wrapping round, give --wrap-rows {stops}. If they are stops "
+                "of their own, give --wrap-rows 0.",
+            )
+
+
+def _without_wrap_rows(
+    table: Table, strips: dict[int, list[str]], stops: int
+) -> dict[int, list[str]]:
+    for column, strip in strips.items():
+        if not _repeats_start(strip, stops):
+            raise InputError(
+                f"{table.source}: Column {column + 1} does not end as it begins, for the {stops} "
+                "stops that --wrap-rows gives."
+            )
+    table.account.assumptions.append(
+        f"Each strip of {table.title} repeats its start in its last {stops} cells, which are not "
+        "stops."
+    )
+    return {column: strip[:-stops] for column, strip in strips.items()}
 
 
 def _holds_symbols(row: Row, columns: Sequence[int], symbols: Collection[str]) -> bool:
@@ -70,6 +110,11 @@ def _rows_of_stops(
     table: Table, rows: list[Row], columns: Sequence[int], known: Collection[str]
 ) -> list[Row]:
     """The rows down to the last stop. Totals and notes below them are passed over."""
+    if len(rows) > 1 and _heads_with_lengths(rows, columns, known):
+        stops = _rows_of_stops(table, rows[1:], columns, known)
+        _check_lengths(table, rows[0], stops, columns)
+        table.pass_over(rows[:1])
+        return stops
     end = next(
         (at for at, row in enumerate(rows) if _is_labelled_total(row, columns, known)), len(rows)
     )
@@ -94,13 +139,24 @@ def _rows_of_stops(
             row < stops[-1] and is_header(row, known)
         ):
             raise row.refusal(
-                "A second set of strips seems to begin here. Put it beside the first or on a sheet "
-                f"of its own, or leave its {row.unit}s out with {table.to_skip(row)}-"
-                f"{rows[-1].number}. {INCOMPLETE}"
+                "A second set of strips seems to begin here. If it is for free spins, give the "
+                "cells of both sets, as in --cells reels=A1:E40 --cells free=A42:E80. Or leave "
+                f"its {row.unit}s out with {table.to_skip(row)}-{rows[-1].number}. {INCOMPLETE}"
             )
     # Stop numbers that run on past the longest strip need no mention.
     table.pass_over([row for row in below if not row.text.isdecimal()])
     return stops
+
+
+def _heads_with_lengths(
+    rows: Sequence[Row], columns: Sequence[int], known: Collection[str]
+) -> bool:
+    """Whether the first row gives the lengths of the strips below it."""
+    first = rows[0]
+    has_symbols = _holds_symbols(first, columns, known)
+    return _is_labelled_total(first, columns, known) or (
+        not has_symbols and _gives_lengths(first, rows[1:], columns)
+    )
 
 
 def _is_below_the_strips(

@@ -48,7 +48,7 @@ def match_entries(
     best = max(columns, key=lambda names: sum(name.casefold() in folded for name in names))
     if any(set(each) == set(best) and each != best for each in columns):
         raise entries[0].row.refusal(
-            "Two columns hold the symbols of the reels, in different orders; remove one of them."
+            f"Two columns hold the symbols of the reels, in different orders; {table.to_select()}."
         )
     questions = Questions(table.source)
     alike = {

@@ -8,7 +8,7 @@ from math import ceil, floor, lcm
 from audit.files.rows import Row
 from audit.game_import.account import Account, question
 from audit.game_import.cells import Amounts, words
-from audit.game_import.wheel.columns import Columns
+from audit.game_import.wheel.columns import Columns, role_of
 from audit.game_import.wheel.prizes import TOO_LARGE_FOR_A_SHEET, WheelChoices
 from audit.render.figures import decimal
 from engine.errors import InputError
@@ -92,6 +92,27 @@ def read_weights(
     record("The chances are exact as they are written, and were not rounded.")
     weights, denominator = _in_whole_numbers(values, rows[0])
     return weights, denominator - sum(weights)
+
+
+def compare_probabilities(
+    rows: Sequence[Row], columns: Columns, weights: Sequence[int], total: int, account: Account
+) -> None:
+    """Warn if a column of probabilities, to its last digit, is not what the weights give."""
+    headings = columns.header.cells if columns.header and total else ()
+    for column in (at for at, cell in enumerate(headings) if role_of(cell) == "probability"):
+        for row, weight in zip(rows, weights, strict=True):
+            found = re.fullmatch(r"([0-9]{1,3})[.,]?([0-9]{0,30}) ?%?", row.cell(column))
+            if not found:
+                continue
+            unit = Fraction(1, 10 ** len(found[2]))
+            said, share = int(found[1] + found[2]) * unit, Fraction(weight, total)
+            slack = max(unit, said / 10**12)  # a workbook's own rounding
+            if all(abs(share * scale - said) >= slack for scale in (1, 100)):
+                account.doubt(
+                    f"The weights were used, but {row.place} gives {quoted(row.cell(column))} as "
+                    f"the probability of {weight:,} in {total:,}."
+                )
+                return
 
 
 def _sum_of(values: Sequence[Fraction]) -> str:

@@ -22,6 +22,7 @@ _HEADINGS = {
     r"(?: (?:amount|value|multiplier))?|multiplier|amount|value)"
     r"(?: (?:x|x bet|x stake|to 1|for 1|credits|coins|usd|eur|gbp))?",
 }
+_RUNNING_TOTAL = re.compile(r"\b(?:cum|cumul\w*|accum\w*|running)\b")
 
 
 class Columns(NamedTuple):
@@ -43,6 +44,8 @@ class Columns(NamedTuple):
 def role_of(heading: str) -> str | None:
     """What a column under this heading usually holds."""
     name = words(heading)
+    if _RUNNING_TOTAL.search(name):
+        return None
     return next((role for role, names in _HEADINGS.items() if re.fullmatch(names, name)), None)
 
 
@@ -57,6 +60,8 @@ def find_columns(rows: Sequence[Row], options: Sequence[str]) -> Columns:
     stated = _stated(options)
     header = next((row for row in rows[:_HEADER_WITHIN_ROWS] if _fits(row, stated)), None)
     kinds = [role for role in CHANCES if role in stated]
+    if header is None and not stated:
+        _refuse_running_totals(rows[:_HEADER_WITHIN_ROWS])
     if header is None and not (kinds and "pay" in stated and all(map(whole, stated.values()))):
         raise InputError(
             f"{rows[0].source} has no row with "
@@ -88,6 +93,20 @@ def find_columns(rows: Sequence[Row], options: Sequence[str]) -> Columns:
             f"Column {columns.pay_column + 1} cannot be both the pay and the {chance}."
         )
     return columns
+
+
+def has_running_totals(row: Row) -> bool:
+    """Whether the row has headings for the pays and for a running total of their chances."""
+    is_running = any(_RUNNING_TOTAL.search(words(cell)) for cell in row.cells)
+    return is_running and "pay" in map(role_of, row.cells)
+
+
+def _refuse_running_totals(rows: Sequence[Row]) -> None:
+    if row := next(filter(has_running_totals, rows), None):
+        raise row.refusal(
+            f"{quoted(row.text)} gives the chances only as running totals. Ask for each prize's "
+            "own weight, or if the heading misleads, name the column as in --column weight=2."
+        )
 
 
 def _stated(options: Sequence[str]) -> dict[str, str]:

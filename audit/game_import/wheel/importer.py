@@ -77,7 +77,9 @@ def first_rows(path: Path, sheet: str | None, decoder: Decoder) -> list[Row]:
 
 def is_wheel(head: Sequence[Row]) -> bool:
     """Whether a table's first rows are those of a prize table, or may be a lookup table's."""
-    return _starts_as_lookup(head) or any(map(columns.is_header, head))
+    return _starts_as_lookup(head) or any(
+        columns.is_header(row) or columns.has_running_totals(row) for row in head
+    )
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from audit.files.rows import Row
 from audit.game_import.account import INCOMPLETE, Account, Questions, question
 from audit.game_import.cells import NOTHING, Amounts, is_amount, is_total, words
 from audit.game_import.row_marks import RowMarks
-from audit.game_import.wheel.chances import number_in, read_weights
+from audit.game_import.wheel.chances import compare_probabilities, number_in, read_weights
 from audit.game_import.wheel.columns import Columns, find_columns
 from audit.game_import.wheel.prizes import Prize, Prizes, WheelChoices, rtp_of
 from audit.render.figures import percent
@@ -32,7 +32,8 @@ _PRICE_ALONE = re.compile(r"(?:ticket |card )?(?:price|cost|stake|bet)(?: per \w
 _TICKETS = re.compile(r"\b(?:tickets|cards|winners|prizes|print run)\b")
 _FEATURE = re.compile(r"\b(?:re ?spins?|spin again|free \w+|bonus|progressive|second chance)\b")
 _PAY = re.compile(
-    r"[x\u00d7]? ?(?P<number>.*?) ?(?:[x\u00d7]|credits?|coins?|usd|eur|gbp|for 1|(?P<net>to 1))?",
+    r"[x\u00d7]? ?(?P<number>.*?) ?"
+    r"(?:[x\u00d7]|credits?|coins?|usd|eur|gbp|for 1|(?P<net>to 1|: ?1))?",
     re.IGNORECASE,
 )
 
@@ -61,6 +62,14 @@ def read_prize_table(all_rows: Sequence[Row], choices: WheelChoices, account: Ac
     are_counts = weights == [amounts.read(number, rows[0], "") for number in numbers[: len(rows)]]
     if are_counts and not account.omissions:
         _check_totals(notes, columns, amounts, sum(weights), choices.tickets, skip)
+    if are_counts and columns.chance == "weight":
+        compare_probabilities(rows, columns, weights, sum(weights) + losing, account)
+    replays = [
+        row
+        for row, weight, pay in zip(rows, weights, pays, strict=True)
+        if weight and not pay and _FEATURE.search(words(row.text))
+    ]
+    account.omit_rows("the prize table", replays)  # what a respin is worth is not in the table
     prizes = [Prize(weight, pay) for weight, pay in zip(weights, pays, strict=True) if weight]
     for row in (row for row, weight in zip(rows, weights, strict=True) if not weight):
         account.pass_over(row)
@@ -88,6 +97,12 @@ def _sort_rows(
     notes, header = [], columns.header
     for row in rows:
         if header and row.cells == header.cells:
+            if prizes and row.number not in keep:
+                raise row.refusal(
+                    "The headings come again, so a second table may begin here. If it is the same "
+                    f"table going on, give {keep.in_words(row.number)}. Otherwise save each table "
+                    "on a sheet of its own."
+                )
             continue
         is_above, is_whole = bool(header and row < header), _is_whole_prize(row, columns)
         is_sum = row == rows[-1] and _adds_up(row, prizes, columns)
@@ -186,7 +201,7 @@ def _pay(row: Row, columns: Columns, amounts: Amounts, price: Fraction) -> Fract
         )
     cell = row.cell(columns.pay_column)
     number, is_net = _pay_parts(cell)
-    if price != 1 and re.search(r"[x\u00d7]|(?:to|for) 1", cell, re.IGNORECASE):
+    if price != 1 and re.search(r"[x\u00d7:]|(?:to|for) 1", cell, re.IGNORECASE):
         raise row.refusal(f"{quoted(cell)} is a multiple of the bet already; leave out --price.")
     return amounts.read(number, row, "The pay") / price + is_net
 

@@ -71,7 +71,31 @@ def imported(audit, saved):
     return run
 
 
+def beside(*tables):
+    """Tables side by side, with an empty column after each."""
+    widths = [table.partition("\n")[0].count(",") for table in tables]
+    rows = zip_longest(*map(str.splitlines, tables))
+    return csv([f"{c or ',' * n}," for c, n in zip(row, widths, strict=True)] for row in rows)
+
+
+def turned(table):
+    return csv(across(row.split(",") for row in table.splitlines()))
+
+
+COUNTS = "Symbol," + HEADER + csv([s, *(strip.count(s) for strip in BASE)] for s in PAYS)
+WRAPPED = csv(across([*strip, *strip[:2]] for strip in BASE))
+RUNS = [row.split(",") for row in LONG.split()]
+PATTERNS = "R1,R2,R3,Pay\n" + csv([*([s] * int(n) + ["-"])[:3], pay] for s, n, pay in RUNS)
+PICTURES = csv([int(at == row) for at in line] for line in LINES for row in range(3))
+
 CLEAR = {
+    "lengths on top": {"reels": "Stop," + HEADER + "Length,7,6,8\n" + csv(numbered(across(BASE)))},
+    "bare lengths on top": {"reels": HEADER + "7,6,8\n" + STOPS},
+    "combinations": {"pays": "Combination,Pays\n" + csv([f"{n} {s}", p] for s, n, p in RUNS)},
+    "counts after symbols": {"pays": "Combo,Win\n" + csv([f"{s} x{n}", p] for s, n, p in RUNS)},
+    "patterns": {"pays": PATTERNS},
+    "the usual wild": {"pays": PAY_TABLE + "Wild substitutes for all but a scatter\n"},
+    "lines as pictures": {"lines": PICTURES},
     "no header": {"reels": STOPS},
     "short headings": {"reels": "R1,R2,R3\n" + STOPS},
     "bare numbers as headings": {"reels": "1,2,3\n" + STOPS},
@@ -122,6 +146,31 @@ def without(option):
 
 # The files; what the refusal says; and the options that then give the game.
 UNCLEAR = {
+    "wrap rows": ({"reels": HEADER + WRAPPED}, "ends as it begins", "--wrap-rows 2"),
+    "counts beside": ({"reels": beside(HEADER + STOPS, COUNTS)}, "Column 5", "--reel-columns 1-3"),
+    "counts above": (
+        {"reels": COUNTS + "\n" + HEADER + STOPS},
+        "counts the symbols",
+        "--cells reels=A8:C16",
+    ),
+    "counts below": (
+        {"reels": HEADER + STOPS + "\n" + COUNTS},
+        "counts the symbols",
+        "--cells reels=A1:C9",
+    ),
+    "hits beside pays": (
+        {"pays": beside(PAY_TABLE, PAY_TABLE)},
+        "same count",
+        "--cells pays=A1:C6",
+    ),
+    "reels in rows": ({"reels": turned(HEADER + STOPS)}, "has a row", "--transpose reels"),
+    "bare reels in rows": ({"reels": csv(BASE)}, "to have a row", "--transpose reels"),
+    "symbols across": ({"pays": turned(PAY_TABLE)}, "has a column", "--transpose pays"),
+    "lines across": (
+        {"lines": turned("Line," + HEADER + csv(numbered(LINES)))},
+        "to have a column",
+        "--transpose lines",
+    ),
     "rows from 0 or 1": ({"lines": FROM_ONE}, "top row may be 0 or 1", "--lines-from 1"),
     "unknown headings": ({"reels": "Left,Mid,Right\n" + STOPS}, "headings or symbols", "--skip 1"),
     "letters as headings": ({"reels": "A,B,C\n" + STOPS}, "headings or symbols", "--skip 1"),
@@ -186,7 +235,16 @@ WRONG = {
     "a missing reel": ({"reels": "Reel 1,Reel 2,Reel 4\n" + STOPS}, "one seems to be missing"),
     "too few reels": ({"reels": csv(across(BASE[:2]))}, "has only 2 reels"),
     "strips under strips": ({"reels": (HEADER + STOPS) * 2}, "second set of strips"),
-    "reels in rows": ({"reels": csv([f"Reel {n}", *BASE[n]] for n in range(3))}, "has a row"),
+    "a list of stops": ({"reels": "Reel,Stop,Symbol\n1,0,A\n1,1,K\n"}, "one under another"),
+    "no wrap rows": ({"options": OPTIONS + " --wrap-rows 2"}, "does not end as it begins"),
+    "a range backwards": ({"options": OPTIONS + " --cells pays=C6:A1"}, "--cells must be like"),
+    "no such table": ({"options": OPTIONS + " --transpose free"}, "tables of this slot are"),
+    "a mixed pattern": ({"pays": PATTERNS + "W,A,A,9\n"}, "not a run from the left"),
+    "a pattern on the right": ({"pays": PATTERNS + "-,K,K,9\n"}, "not a run from the left"),
+    "a capped win": ({"pays": PAY_TABLE + "Max win is capped at 250x\n"}, "a cap on wins"),
+    "any reel": ({"pays": PAY_TABLE + "Wins start on any reel\n"}, "begin on any reel"),
+    "a narrow wild": ({"pays": PAY_TABLE + "W substitutes for all but S and A\n"}, "only some"),
+    "a wide wild": ({"pays": PAY_TABLE + "W replaces all including scatters\n"}, "for the scatter"),
     "a symbol twice": ({"pays": PAY_TABLE + "K,,6\n"}, "on an earlier line"),
     "two sets of pays": ({"pays": "Symbol,2,3,2,3\nA,1,5,2,9\n"}, "same count"),
     "a pay in words": ({"pays": PAY_TABLE.replace("50", "Jackpot")}, '"Jackpot", is not a number'),
@@ -217,6 +275,11 @@ def test_what_cannot_be_read_is_refused(imported, files, problem):
 
 
 INCOMPLETE = {
+    "a pay cut off": ({"pays": PAY_TABLE + "Any Bar,,4\n"}, "--cells pays=A1:C6", "Any Bar"),
+    "a column cut off": ({"pays": PAY_TABLE.replace("50", "50,9")}, "--cells pays=A1:C6", "beside"),
+    "a stop cut off": ({"reels": HEADER + STOPS + "K,K,A\n"}, "--cells reels=A1:C9", "K, K, A"),
+    "a note outside": ({"pays": PAY_TABLE + "\nSticky wilds\n"}, "--cells pays=A1:C6", "sticky"),
+    "a pattern": ({"pays": PATTERNS + "W,A,A,9\n"}, "--skip pays:8", "W A A"),
     "a pay": ({"pays": PAY_TABLE + "Any Bar,,4\n"}, "--skip pays:7", "Any Bar"),
     "a note": ({"pays": PAY_TABLE + "Wilds are sticky\n"}, "--skip pays:7", "sticky"),
     "a line": ({"lines": LINE_TABLE + "2,1,0\n"}, "--skip lines:5", "2, 1, 0"),
@@ -252,6 +315,25 @@ def test_no_claim_about_an_incomplete_slot_passes(imported, audit, tmp_path):
         run = imported(f"{OPTIONS} -o {game} --force {options}")
         claim = f"{100 * float(run.json['rtp']['decimal']):.2f}"
         assert audit("rtp", game, "--claimed", claim).code == code
+
+
+def test_tables_may_share_one_sheet(audit, saved):
+    sheet = beside(HEADER + STOPS, HEADER + csv(across(FREE)), PAY_TABLE, LINE_TABLE)
+    command = ["games", "import", saved(sheet, "par.csv"), "--json", *shlex.split(FREE_OPTIONS)]
+    assert "--cells" in audit(*command).err
+    command += [f"--cells={each}" for each in ("reels=A1:C9", "pays=I1:K6", "lines=M1:O4")]
+    run = audit(*command, "--cells", "free=E1:G6")
+    assert is_game(run, WITH_FREE)
+    assert not any("cells" in warning for warning in run.json["warnings"])
+
+
+def test_unread_strips_are_asked_about_if_there_are_free_spins(imported):
+    files = {"reels": beside(HEADER + STOPS, STOPS)}
+    options = f"{FREE_OPTIONS} --cells reels=A1:C9"
+    assert "seems to hold other strips" in imported(options, **files).err
+    assert is_game(
+        imported(f"{options} --free-reels none", **files), GAME | {"free_spins": FEATURE}
+    )
 
 
 def test_a_gap_may_be_a_blank_stop(imported):

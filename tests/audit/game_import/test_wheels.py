@@ -32,6 +32,9 @@ def rtp_of(run):
 
 CLEAR = {
     "weights": TABLE,
+    "odds with a colon": TABLE.replace("\n2,", "\n1:1,"),
+    "running totals too": "Pay,Cum weight,Weight\n0,1500,1500\n"
+    "2,1900,400\n2.5,1999,99\n500,2000,1\n",
     "titles and totals": "Lucky wheel\n\n" + TABLE + "Total,2000\nRTP,77.375%\n",
     "names and other columns": "Prize,Count,Multiplier,Probability\n"
     "Miss,1500,0,0.75\nSmall,400,2x,0.2\nMedium,99,2.5x,0.05\nTop,1,500x,0.00\n",
@@ -58,6 +61,7 @@ def test_each_way_of_saving_gives_the_same_return(imported, content):
 
 # The table; what the refusal says; and the options that then give the game.
 UNCLEAR = {
+    "headings twice": (TABLE.replace("2.5", "Pay,Weight\n2.5"), "a second table", "--keep 4"),
     "a scratch card": (WINNERS, "only the winners", "--price 2 --tickets 2000"),
     "money": (WINNERS + "$0,1500\n", "amounts of money", "--price 2"),
     "a price in a note": (
@@ -118,7 +122,20 @@ def test_what_is_unclear_is_named_with_the_option_that_settles_it(
         assert imported(content, "--decimal-mark ,").json["total_weight"] == "6825"
 
 
+def test_probabilities_that_the_weights_do_not_give_are_warned_of(imported):
+    table = CLEAR["names and other columns"]
+    assert imported(table).json["warnings"] == []
+    (warning,) = imported(table.replace("0.75", "0.70")).json["warnings"]
+    assert 'gives "0.70" as the probability of 1,500 in 2,000' in warning
+
+
+def test_a_respin_is_not_a_loss(imported):
+    (omission,) = imported("Name,Pay,Weight\nMiss,0,5\nTop,2,4\nRespin,0,1\n").json["omissions"]
+    assert "Respin" in omission
+
+
 WRONG = {
+    "running totals": ("Pay,Cumulative weight\n0,80\n2,100\n", "", "only as running totals"),
     "a free ticket": (TABLE + "Free ticket,100\n", "", "free ticket is not modelled"),
     "a free bet": (TABLE + "Free bet,100\n", "", "has no pay"),
     "no weight": (TABLE + "7,\n", "", "has no weight"),
