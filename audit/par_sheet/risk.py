@@ -84,7 +84,7 @@ class Risk:
             title += f" on {self._check.name}"
         return [
             Section(title, [self._distribution_table()]),
-            Section("Spread", [Facts(facts), self._note()]),
+            Section("Spread", [Facts(facts), *self._about_small_pays(), self._note()]),
             self._bands_section(),
         ]
 
@@ -105,6 +105,14 @@ class Risk:
                 for low, high in [self._band(plays, z)]
             ],
         }
+
+    def _about_small_pays(self) -> list[str]:
+        if not any(-1 < net < 0 for net in self._nets):
+            return []
+        return [
+            "These rates compare a round's whole pay with its bet, so a pay of less than the bet "
+            "counts as a loss. A hit frequency counts any pay."
+        ]
 
     def _note(self) -> str:
         note = "The liability is the most that one round can pay at the table's limit."

@@ -139,7 +139,7 @@ def conclusion(check: CrossCheck) -> str:
 def _what_passed(check: CrossCheck) -> str:
     tested = "" if check.is_only_wager else f" on {', '.join(each.name for each in check.wagers)}"
     errors = ", ".join(
-        f"{100 * each.smallest_rtp_error(check.level):.2f} points{check.on(each)}"
+        f"{max(100 * each.smallest_rtp_error(check.level), 0.01):.2f} points{check.on(each)}"
         for each in check.wagers
     )
     unseen = ", ".join(check.unseen)

@@ -85,3 +85,11 @@ def test_a_claim_is_of_the_main_bet_and_says_so(audit):
     assert len(held.json["claim"]["wagers_not_covered"]) == 3
     other = audit("rtp", "blackjack-side-bets", "--claimed", "96.30")
     assert (other.code, "does match the RTP of a 21+3 bet" in other.text) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_sheet_says_why_its_hit_rate_is_below_its_hit_frequency(audit):
+    text = " ".join(audit("rtp", "plinko", "--full").out.split())
+    assert "Hit frequency 100.000000%" in text
+    assert "Hit rate (win or push) 38.769531%" in text
+    assert "a pay of less than the bet counts as a loss" in text
