@@ -1,6 +1,6 @@
 """`audit monitor`: actual against theoretical RTP."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -142,6 +142,7 @@ def monitor(
 
     The gap is split into the cost of players' decisions and luck, and only luck is judged.
     """
+    from audit.files.headings import headings_by_role
     from audit.monitor.operator_export.model import Hints
     from audit.monitor.result import MonitorOptions
     from audit.monitor.view.as_json import monitor_json
@@ -164,7 +165,7 @@ def monitor(
             options.refuse_given(context, _ONLY_FOR_A_GAME, "does not go with --rtp")
         names, analyse = _theory(game_name, coins, several_hands, wager, rtp, sd)
         hints = Hints(
-            columns=_headings_by_role(column or ()),
+            columns=headings_by_role(column or ()),
             ignored=ignore_column or (),
             skip=skip or (),
             nets_corrections=net_corrections,
@@ -270,11 +271,3 @@ def _monitor_file(
         found = read_export(file, hints)
         theory = analysing.result() if analysing else analyse()
     return monitor_export(found, str(file), theory, terms)
-
-
-def _headings_by_role(given: Sequence[str]) -> dict[str, str]:
-    pairs = (each.partition("=") for each in given)
-    headings = {role.strip().lower(): heading for role, _, heading in pairs}
-    if not all(headings.values()) or len(headings) < len(given):
-        raise InputError("--column takes ROLE=HEADING, such as stake=Wagered, once for each role.")
-    return headings

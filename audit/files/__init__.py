@@ -7,6 +7,8 @@
     tables       a small file to rows, whichever of the two it holds
     json_records JSON and JSON Lines to records of named cells
     numbers      `cards` and `weights`, as people write them
+    grid         a large table, text or workbook, as numbered rows
+    amounts      of money, with their `units` and the usual `headings` of their columns
     question     a refusal that names the options which would settle it
 
 Each feature gives the rows its own meaning.

@@ -17,6 +17,7 @@ _MOST_LEVELS = 30
 _MOST_NAMED_MEMBERS = 30  # an object with more is a collection of records, keyed by date or ID
 
 Cells: TypeAlias = dict[str, str]  # by path, such as "draw.balls"; a list's items by "#1", "#2"
+DAMAGE = "\0"  # the only key of a damaged line that is kept; its cell says what is wrong
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 _OBJECTS = re.compile(r'(\[\s*)*\{\s*"')
@@ -44,11 +45,13 @@ def is_json(opening: str) -> bool:
     return bool(_LIST.match(opening)) and (is_one_table or not is_whole_line)
 
 
-def read_json(chunks: Iterator[str], name: str, wanted: Sequence[str]) -> JsonRecords:
+def read_json(
+    chunks: Iterator[str], name: str, wanted: Sequence[str], keeps_damaged_lines: bool = False
+) -> JsonRecords:
     """The records. Of several lists in one object, it is the `wanted` keys' or else the longest."""
     text = _Text(chunks, name)
     if text.is_json_lines():
-        return JsonRecords("line", _by_line(text))
+        return JsonRecords("line", _by_line(text, keeps_damaged_lines))
     if text.take("["):
         return JsonRecords("record", _numbered(text.items(), "", name))
     document = text.value()
@@ -175,14 +178,16 @@ class _Text:
         return count > 0
 
 
-def _by_line(text: _Text) -> Iterator[tuple[int, Cells]]:
+def _by_line(text: _Text, keeps_damaged: bool) -> Iterator[tuple[int, Cells]]:
     for first, block in text_blocks(text.unread(), text.name):
         for number, line in enumerate(block.split("\n"), first):
             try:
                 if line.strip():
                     yield number, _cells(_DECODER.decode(line), "")
             except (ValueError, RecursionError) as error:
-                raise _not_json(text.name, number, error) from None
+                if not keeps_damaged:
+                    raise _not_json(text.name, number, error) from None
+                yield number, {DAMAGE: str(getattr(error, "msg", error))}
 
 
 def _numbered(records: Iterator[Any], path: str, name: str) -> Iterator[tuple[int, Cells]]:

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from engine.errors import InputError
+from engine.schema import quoted
 
 # Each option's values. A flag has none, and None means that the option should be left out.
 Options: TypeAlias = Mapping[str, tuple[str, ...] | None]
 
 _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 30, 32
+_MOST_LISTED = 12
 
 
 class UnclearFileError(InputError):
@@ -41,3 +43,9 @@ def _abridged(cells: Sequence[str]) -> list[str]:
         cells = [*cells[: _COLUMNS_SHOWN // 2], "...", *cells[-_COLUMNS_SHOWN // 4 :]]
     size = _CHARACTERS_SHOWN
     return [cell if len(cell) <= size else f"{cell[: size - 3]}..." for cell in cells]
+
+
+def listed(texts: Sequence[str]) -> str:
+    """The first few texts in quotation marks, for a message."""
+    more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
+    return ", ".join(map(quoted, texts[:_MOST_LISTED])) + more

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from audit.monitor.operator_export import headings
+from audit.files import headings
+from audit.files.headings import name_of
+from audit.files.question import listed
 from audit.monitor.operator_export.coding import Coded, Integers, Mask, first
 from audit.monitor.operator_export.dates import odd_date
 from audit.monitor.operator_export.figures import Figures
-from audit.monitor.operator_export.headings import name_of
-from audit.monitor.operator_export.layout import column_option, listed
+from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from audit.files.question import listed
+from audit.files.units import SHARED_SIGNS, currency_of
 from audit.monitor.operator_export.coding import Coded, Coder, Mask, first
-from audit.monitor.operator_export.layout import listed
 from audit.monitor.operator_export.table import ExportTable
-from audit.monitor.operator_export.units import SHARED_SIGNS, currency_of
 from engine.schema import quoted
 
 _MOST_CURRENCIES = 200

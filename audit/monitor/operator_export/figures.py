@@ -7,13 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
+from audit.files.amounts import MAX_DIGITS, is_amount, without_times_sign
 from audit.files.numbers import DECIMAL_MARKS, DecimalMark
-from audit.monitor.operator_export.amounts import (
-    MAX_DIGITS,
-    AmountColumn,
-    is_amount,
-    without_times_sign,
-)
+from audit.monitor.operator_export.amounts import AmountColumn
 from audit.monitor.operator_export.coding import Integers, Mask, first
 from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.table import ExportTable

@@ -6,11 +6,11 @@ so wide that any RTP would pass. So rows count as rounds only on evidence, or on
 
 import numpy as np
 
-from audit.monitor.operator_export import headings
+from audit.files import headings
+from audit.files.headings import name_of, words_of
 from audit.monitor.operator_export.coding import Integers, Mask
 from audit.monitor.operator_export.dates import has_time
 from audit.monitor.operator_export.figures import Figures
-from audit.monitor.operator_export.headings import name_of, words_of
 from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.table import ExportTable

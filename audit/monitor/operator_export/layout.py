@@ -4,27 +4,27 @@ import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from audit.files.question import Options, UnclearFileError
-from audit.files.rows import Row
-from audit.monitor.operator_export import headings
-from audit.monitor.operator_export.amounts import is_amount, read_amount
-from audit.monitor.operator_export.headings import (
+from audit.files import headings
+from audit.files.amounts import is_amount, read_amount
+from audit.files.headings import (
     DERIVED,
     FLAGS,
     SECOND_BEST,
     USUAL,
     bare,
+    columns_named,
     name_of,
     words_of,
 )
+from audit.files.question import Options, UnclearFileError, listed
+from audit.files.rows import Row
+from audit.files.units import Unit, unit_of
 from audit.monitor.operator_export.model import ROLES, WIN_ROLES, Hints
 from audit.monitor.operator_export.remarks import is_total_label
-from audit.monitor.operator_export.units import Unit, unit_of
 from engine.errors import InputError
 from engine.schema import quoted
 
 NO_COLUMN = "none"
-_MOST_LISTED = 12
 _MOST_HEADING_CHARACTERS = 80
 _MEANINGS = {"stake": "the amount staked", "win": "the amount paid to players"}
 _DERIVING = (
@@ -75,7 +75,7 @@ def column_option(role: str, header: Row, column: int) -> str:
 
 def _reference(header: Row, column: int) -> str:
     heading = header.cell(column)
-    is_clear = bare(heading) != NO_COLUMN and _named(header.cells, heading) == [column]
+    is_clear = bare(heading) != NO_COLUMN and columns_named(header.cells, heading) == [column]
     return heading if heading and is_clear else str(column + 1)
 
 
@@ -191,30 +191,16 @@ def refuse_unread_games(
             )
 
 
-def listed(texts: Sequence[str]) -> str:
-    """The first few texts in quotation marks, for a message."""
-    more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
-    return ", ".join(map(quoted, texts[:_MOST_LISTED])) + more
-
-
 def _count_words(row: Row) -> int:
     return sum(cell[:1].isalpha() for cell in row.cells)
 
 
-def _named(cells: Sequence[str], wanted: str) -> list[int]:
-    """The column with this number, or the columns with this heading."""
-    if wanted.isdecimal():
-        return [at for at in range(len(cells)) if str(at + 1) == wanted]
-    exact = [at for at, cell in enumerate(cells) if cell.casefold() == wanted.casefold()]
-    return exact or [at for at, cell in enumerate(cells) if bare(cell) == bare(wanted) != ""]
-
-
 def _all_named(cells: Sequence[str], names: Iterable[str]) -> set[int]:
-    return {at for wanted in names for at in _named(cells, wanted)}
+    return {at for wanted in names for at in columns_named(cells, wanted)}
 
 
 def _required(header: Row, wanted: str, option: str) -> list[int]:
-    if not (found := _named(header.cells, wanted)):
+    if not (found := columns_named(header.cells, wanted)):
         raise header.refusal(
             f"No column is headed {quoted(wanted)}; with {option}, "
             f"name one of {listed([*filter(None, header.cells)])}."
@@ -224,7 +210,7 @@ def _required(header: Row, wanted: str, option: str) -> list[int]:
 
 def _candidates(cells: Sequence[str], role: str, hints: Hints) -> list[int]:
     if (wanted := hints.columns.get(role)) is not None:
-        return [] if bare(wanted) == NO_COLUMN else _named(cells, wanted)
+        return [] if bare(wanted) == NO_COLUMN else columns_named(cells, wanted)
     taken = _all_named(cells, [*hints.columns.values(), *hints.ignored])
     names = {at: name_of(cell) for at, cell in enumerate(cells) if at not in taken}
     second = [at for at, name in names.items() if name in SECOND_BEST.get(role, ())]

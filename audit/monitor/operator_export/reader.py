@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.files.bulk import MEGABYTE
-from audit.files.question import UnclearFileError, preview
+from audit.files.grid import Line, Origin, open_grid
+from audit.files.headings import is_minor
+from audit.files.question import UnclearFileError, listed, preview
 from audit.files.rows import Row
 from audit.monitor.operator_export import checks
 from audit.monitor.operator_export.coding import Integers, Mask, first
@@ -18,9 +20,7 @@ from audit.monitor.operator_export.currencies import currency_clues, split_by_cu
 from audit.monitor.operator_export.dates import read_days
 from audit.monitor.operator_export.figures import Figures, read_figures, spare_decimals
 from audit.monitor.operator_export.granularity import check_one_round_a_row
-from audit.monitor.operator_export.grid import Line, Origin, open_grid
-from audit.monitor.operator_export.headings import is_minor
-from audit.monitor.operator_export.layout import find_layout, listed, merit
+from audit.monitor.operator_export.layout import find_layout, merit
 from audit.monitor.operator_export.model import Export, Hints, Takings
 from audit.monitor.operator_export.questions import with_further_questions
 from audit.monitor.operator_export.selection import check_filled, select

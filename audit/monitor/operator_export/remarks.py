@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+from audit.files.amounts import is_amount, read_amount
 from audit.files.rows import Row
-from audit.monitor.operator_export.amounts import is_amount, read_amount
 from audit.monitor.operator_export.dates import read_date
 
 _TOTAL = r"(?:sub|grand)?tota(?:l|ls|le|les|lt|al|ux)|gesamt\w*|(?:zwischen)?summe"

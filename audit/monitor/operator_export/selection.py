@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from audit.files.headings import bare
+from audit.files.question import listed
 from audit.monitor.operator_export.coding import Coded, Mask, first
-from audit.monitor.operator_export.headings import bare
-from audit.monitor.operator_export.layout import listed
 from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted
 

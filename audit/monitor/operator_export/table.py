@@ -7,19 +7,15 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
+from audit.files.amounts import is_amount, without_percent_sign, without_times_sign
+from audit.files.grid import Line, Origin
+from audit.files.headings import RATIOS
 from audit.files.question import Options, UnclearFileError
 from audit.files.rows import Row, tidy_cell
 from audit.monitor.operator_export import remarks
-from audit.monitor.operator_export.amounts import (
-    AmountColumn,
-    is_amount,
-    without_percent_sign,
-    without_times_sign,
-)
+from audit.monitor.operator_export.amounts import AmountColumn
 from audit.monitor.operator_export.coding import Coded, Coder, Integers, Mask
 from audit.monitor.operator_export.dates import WrittenDate, read_date
-from audit.monitor.operator_export.grid import Line, Origin
-from audit.monitor.operator_export.headings import RATIOS
 from audit.monitor.operator_export.layout import ExportLayout, refuse_unread_games
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.unread import UnreadColumns

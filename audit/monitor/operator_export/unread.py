@@ -4,11 +4,12 @@ import re
 import shlex
 from collections.abc import Collection, Sequence
 
-from audit.monitor.operator_export.amounts import is_amount
-from audit.monitor.operator_export.headings import bare, is_part_of_play
-from audit.monitor.operator_export.layout import ExportLayout, column_option, listed
+from audit.files.amounts import is_amount
+from audit.files.headings import bare, is_part_of_play
+from audit.files.question import listed
+from audit.files.units import currency_of
+from audit.monitor.operator_export.layout import ExportLayout, column_option
 from audit.monitor.operator_export.model import Hints
-from audit.monitor.operator_export.units import currency_of
 from engine.schema import quoted
 
 _MOST_VALUES = 20  # a column with more holds names or numbers, and a player may be called "Demo"

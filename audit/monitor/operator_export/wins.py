@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.files.headings import RATIOS, words_of
 from audit.files.numbers import DECIMAL_MARKS, DecimalMark
+from audit.files.units import Unit, unit_of
 from audit.monitor.operator_export.amounts import AmountColumn
 from audit.monitor.operator_export.coding import Integers, Mask, first
 from audit.monitor.operator_export.figures import MOST_SUM, Figures, spare_decimals
-from audit.monitor.operator_export.headings import RATIOS, words_of
 from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.table import ExportTable
-from audit.monitor.operator_export.units import Unit, unit_of
 from engine.errors import InputError
 from engine.schema import quoted
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.monitor.operator_export import grid
+from audit.files import grid
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.reader import read_export
 from engine.errors import InputError

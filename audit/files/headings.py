@@ -1,99 +1,102 @@
 """The usual names of columns."""
 
 import re
+from collections.abc import Sequence
 
-from audit.monitor.operator_export.units import is_unit
+from audit.files.units import is_unit
+from engine.errors import InputError
 
 _FILLERS = {"total", "sum", "of", "amount", "amt", "value", "daily", "the", "is", "utc", "units"}
 
 
-def _names(text: str) -> frozenset[str]:
+def names(text: str) -> frozenset[str]:
+    """Names parted by commas, in the form that `name_of` gives."""
     return frozenset(name.replace(" ", "") for name in re.split(r",\s*", text))
 
 
 USUAL = {
-    "stake": _names(
+    "stake": names(
         """stake, stakes, staked, bet, wager, wagered, turnover, handle, coin in, player bet,
         bet size, einsatz, einsätze, umsatz, mise, mises, apuesta, aposta, puntata, inzet, insats"""
     ),
-    "win": _names(
+    "win": names(
         """win, won, winnings, payout, payouts, paid, paid out, coin out, prize, prizes, returned,
         player win, player winnings, paid to players, auszahlung, premio"""
     ),
-    "rounds": _names(
+    "rounds": names(
         """rounds, games, spins, hands, plays, game rounds, rounds played, games played,
         hands played, spins played, round count, rounds count, game count, games count, spin count,
         hand count, number rounds, number games, number spins, number hands, no rounds, no games,
         no spins, no hands, num rounds, num games, num spins, num hands, n rounds, runden, spiele"""
     ),
-    "date": _names(
+    "date": names(
         """date, gaming date, gaming day, game date, business date, business day, report date,
         round date, play date, date time, timestamp, datum, fecha"""
     ),
-    "id": _names("round id, round no, round number, round ref, game round id, spin id, hand id"),
-    "currency": _names("currency, currency code, ccy, cur, curr, währung, devise, moneda, valuta"),
-    "channel": _names("channel, kanal, canal"),
-    "game": _names("game, game name, game title, spiel, jeu, juego"),
-    "mode": _names("mode, play mode, game mode, money mode, play type, money type, account type"),
-    "status": _names("status, round status, bet status, game status, round state"),
+    "id": names("round id, round no, round number, round ref, game round id, spin id, hand id"),
+    "currency": names("currency, currency code, ccy, cur, curr, währung, devise, moneda, valuta"),
+    "channel": names("channel, kanal, canal"),
+    "game": names("game, game name, game title, spiel, jeu, juego"),
+    "mode": names("mode, play mode, game mode, money mode, play type, money type, account type"),
+    "status": names("status, round status, bet status, game status, round state"),
 }
 # Taken only where no column has a usual name. Those for amounts may head counts or ratios.
 SECOND_BEST = {
-    "stake": _names("bets, wagers"),
-    "win": _names("wins, return, returns"),
-    "rounds": _names("bet count, bets count, wager count, number bets, no bets, num bets"),
-    "date": _names(
+    "stake": names("bets, wagers"),
+    "win": names("wins, return, returns"),
+    "rounds": names("bet count, bets count, wager count, number bets, no bets, num bets"),
+    "date": names(
         """day, time, ts, created, created at, played at, settled at, started at, ended at,
         start time, end time, round time, period, week, month, tag, opened, opened at"""
     ),
-    "id": _names("id, round, game round, bet id, transaction id"),
-    "channel": _names("platform, device, device type"),
-    "game": _names("game id, game code"),
-    "status": _names("state"),
+    "id": names("id, round, game round, bet id, transaction id"),
+    "channel": names("platform, device, device type"),
+    "game": names("game id, game code"),
+    "status": names("state"),
 }
 # Columns of yes and no, with the answer that a row must give to count.
 FLAGS = {
-    **dict.fromkeys(_names("real, real money, settled, completed, finished"), True),
-    **dict.fromkeys(_names("demo, fun, test, test account, test player, free play"), False),
-    **dict.fromkeys(_names("void, voided, cancelled, canceled, refunded, rolled back"), False),
+    **dict.fromkeys(names("real, real money, settled, completed, finished"), True),
+    **dict.fromkeys(names("demo, fun, test, test account, test player, free play"), False),
+    **dict.fromkeys(names("void, voided, cancelled, canceled, refunded, rolled back"), False),
 }
 # Columns that follow from the stake and the win. A "result" may be the player's or the house's.
 DERIVED = {
-    "ggr": _names(
+    "ggr": names(
         """ggr, ggy, gross gaming revenue, gross gaming yield, gross revenue, revenue, hold,
         house win, house profit, casino win, gross win, house net, house pl, operator profit,
         bruttospielertrag"""
     ),
-    "profit": _names(
+    "profit": names(
         """player profit, player net, player result, player net win, player pl, player pnl,
         player win loss, player profit loss"""
     ),
-    "result": _names(
+    "result": names(
         """profit, net, net win, net profit, net result, net winnings, result, win loss,
         profit loss, pl, pnl"""
     ),
-    "multiplier": _names("multiplier, multi, mult, payout multiplier, win multiplier, payout x"),
-    "rtp": _names(
+    "multiplier": names("multiplier, multi, mult, payout multiplier, win multiplier, payout x"),
+    "rtp": names(
         """rtp, rtp %, actual rtp, actual rtp %, return to player, return to player %, payout %,
         payout percent, payout percentage, payout ratio, payback, payback %"""
     ),
-    "hold": _names("hold %, actual hold %, hold percent, hold percentage"),
+    "hold": names("hold %, actual hold %, hold percent, hold percentage"),
 }
 RATIOS = ("rtp", "hold")  # the shares of the stake that were paid and kept
-OF_A_PERIOD = _names("turnover, handle, umsatz")
-OF_A_CASINO_FLOOR = _names("coin in, handle")
-COUNTS = _names("bets, wagers, bet count, bets count, number bets, no bets, count, players")
-_NOT_OWN_SUM = _names("average, avg, mean, median, cumulative, running, lifetime, mtd, ytd, ltd")
+OF_A_PERIOD = names("turnover, handle, umsatz")
+OF_A_CASINO_FLOOR = names("coin in, handle")
+COUNTS = names("bets, wagers, bet count, bets count, number bets, no bets, count, players")
+_NOT_OWN_SUM = names("average, avg, mean, median, cumulative, running, lifetime, mtd, ytd, ltd")
 _NOT_PAID = {"net", "ggr", "ngr", "ggy", "profit", "hold", "house", "revenue", "margin", "loss"}
-_EXTRAS = _names("jackpot, jackpots, jp, progressive, handpay, handpays, insurance, sidebet")
+_EXTRAS = names("jackpot, jackpots, jp, progressive, handpay, handpays, insurance, sidebet")
 _SIDE_BET = re.compile(
     r"sidebets|perfect.?pair|lucky.?lad|21.?(?:\+|plus).?3|twenty.?one.?plus.?three", re.IGNORECASE
 )
-_PARTS = _names("bonus, side, free, freespin, freespins, feature, gamble, base, extra, ante, hand")
-_MONEY = _names(
+_PARTS = names("bonus, side, free, freespin, freespins, feature, gamble, base, extra, ante, hand")
+_MONEY = names(
     "win, wins, won, winnings, payout, payouts, paid, pay, pays, prize, bet, bets, stake, wager"
 )
-_NOT_MONEY = _names("id, no, number, count, %, rtp, rate, level, type, pool, contribution")
+_NOT_MONEY = names("id, no, number, count, %, rtp, rate, level, type, pool, contribution")
 
 
 def words_of(heading: str) -> list[str]:
@@ -150,3 +153,20 @@ def is_minor(heading: str) -> bool:
 def says_amount(heading: str) -> bool:
     """Whether it says that it holds money, and so not a count."""
     return any(word in ("amount", "amt", "value") or is_unit(word) for word in words_of(heading))
+
+
+def columns_named(cells: Sequence[str], wanted: str) -> list[int]:
+    """The column with this number, or the columns with this heading."""
+    if wanted.isdecimal():
+        return [at for at in range(len(cells)) if str(at + 1) == wanted]
+    exact = [at for at, cell in enumerate(cells) if cell.casefold() == wanted.casefold()]
+    return exact or [at for at, cell in enumerate(cells) if bare(cell) == bare(wanted) != ""]
+
+
+def headings_by_role(given: Sequence[str]) -> dict[str, str]:
+    """The values of --column, as a heading for each role."""
+    pairs = (each.partition("=") for each in given)
+    headings = {role.strip().lower(): heading for role, _, heading in pairs}
+    if not all(headings.values()) or len(headings) < len(given):
+        raise InputError("--column takes ROLE=HEADING, such as stake=Wagered, once for each role.")
+    return headings

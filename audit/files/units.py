@@ -12,8 +12,8 @@ _SINCE_2020 = {
     for code in get_territory_currencies(territory, date(2020, 1, 1), date.max)
 }
 _ENGLISH_WORDS = {"ALL", "CUP", "TOP"}  # "Top win" is not a win in Tonga's currency
-_CRYPTO = {"BCH", "BTC", "DOGE", "ETH", "LTC", "TRX", "USDC", "USDT", "XRP"}
-_CODES = (_SINCE_2020 - _ENGLISH_WORDS) | _CRYPTO
+CRYPTO = {"BCH", "BTC", "DOGE", "ETH", "LTC", "TRX", "USDC", "USDT", "XRP"}
+_CODES = (_SINCE_2020 - _ENGLISH_WORDS) | CRYPTO
 # The signs that English uses, such as € and CA$, and some that are used only at home.
 _SIGNS = {
     **{get_currency_symbol(code, "en").casefold(): code for code in _CODES},

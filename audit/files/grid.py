@@ -8,12 +8,12 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from audit.files.amounts import NumericCell
 from audit.files.bulk import MEGABYTE, BulkFile, open_bulk, size_of
 from audit.files.delimited import delimited_cells
 from audit.files.rows import Row, tidy_cells
 from audit.files.text import read_blocks
 from audit.files.workbook import has_no_sheets, workbook_values
-from audit.monitor.operator_export.amounts import NumericCell
 from engine.errors import InputError
 from engine.text import Decoder
 
@@ -46,7 +46,7 @@ def open_grid(
     with open_bulk(str(path), lambda _count: None) as file:
         if file.is_workbook:
             name, rows = workbook_values(file.stream, file.name, MAX_WORKBOOK_BYTES, sheet)
-            yield Origin(name, "row"), _sheet_lines(rows)
+            yield Origin(name, "row"), sheet_lines(rows)
         elif sheet is None:
             lines = chain.from_iterable(_blocks_of_lines(file, decoder))
             yield Origin(file.name, "line"), delimited_cells(lines, file.name, merit)
@@ -69,7 +69,7 @@ def _too_large(name: str) -> InputError:
     )
 
 
-def _sheet_lines(rows: Iterator[list[object]]) -> Iterator[Line]:
+def sheet_lines(rows: Iterator[list[object]]) -> Iterator[Line]:
     for number, values in enumerate(rows, 1):
         cells = [_number_text(each) if type(each) is float else str(each) for each in values]
         if any(cells):

@@ -1,0 +1,101 @@
+"""`audit history`: another engine's rounds, played again through ours."""
+
+from typing import Annotated, Literal
+
+from typer import Context, Option, Typer
+
+from audit.cli import options
+from audit.cli.export import check_destination, export
+from audit.cli.output import exit_with, print_json, progress, show
+from audit.cli.value_types import label
+
+_WORTH_SEVERAL_PROCESSES = 2**20  # bytes
+
+app = Typer()
+
+
+@app.command()
+def history(
+    context: Context,
+    game: options.Game,
+    file: Annotated[str, options.argument("FILE")],
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="ROLE=HEADING", help="As in stake=Wagered or dealt=3-7. May be repeated."),
+    ] = None,
+    ignore_column: Annotated[
+        list[str] | None, Option(metavar="HEADING", help="Give this column no role.")
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet, if there are several.")
+    ] = None,
+    encoding: options.Encoding = None,
+    decimal_mark: Annotated[Literal[".", ","] | None, Option(help="If it is in doubt.")] = None,
+    game_name: Annotated[
+        str | None, Option(parser=label, metavar="TEXT", help="What the file calls the game.")
+    ] = None,
+    stake_is: Annotated[
+        Literal["total", "first", "each"] | None,
+        Option(help="All that a round staked, its first bet, or the first bet on each hand."),
+    ] = None,
+    win_is: Annotated[
+        Literal["with-stake", "without-stake", "net", "net-or-zero"] | None,
+        Option(help="What the win column holds.  [default: with-stake]"),
+    ] = None,
+    units: Annotated[
+        Literal["major", "minor"] | None,
+        Option(help="Amounts are in euros, say, or in cents.  [default: as the headings say]"),
+    ] = None,
+    rounding: Annotated[
+        Literal["down", "up", "half-up", "half-even", "none"] | None,
+        Option(help="How a pay is rounded to the cent.  [default: either way]"),
+    ] = None,
+    coins: options.Coins = None,
+    coin_value: Annotated[
+        str | None, Option(metavar="AMOUNT", help="Video poker: the value of a coin, as in 0.25.")
+    ] = None,
+    held_as: Annotated[
+        Literal["cards", "flags", "positions", "positions-from-0"] | None,
+        Option(help="Video poker: how holds are written, if it is in doubt."),
+    ] = None,
+    deal_order: Annotated[
+        str | None,
+        Option(metavar="ORDER", help="Blackjack: who gets the first cards drawn, as in PDPD."),
+    ] = None,
+    split_cards: Annotated[
+        Literal["by-hand", "in-turn", "at-once"] | None,
+        Option(help="Blackjack: the order of the cards after a split."),
+    ] = None,
+    settings: options.Settings = None,
+    workers: options.Workers = None,
+    output: options.Export = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Play another engine's rounds through ours, and name every line that is wrong.
+
+    FILE is CSV, XLSX or JSON Lines, with a row for each round: its cards, stake and win.
+    """
+    from audit.files.bulk import size_of
+    from audit.history.examine import examine_history
+    from audit.history.request import HistoryRequest
+    from audit.history.view import LINES_ON_A_TERMINAL, history_document, history_json
+    from audit.rtp.variant import Variant
+    from audit.workers import local_workers
+
+    check_destination(output, force)
+    given = {key: context.params[key] for key in HistoryRequest.model_fields}
+    given["ignore_column"] = list(ignore_column or ())
+    request = HistoryRequest.read({key: value for key, value in given.items() if value})
+    played = Variant.load(game, settings or ()).game
+    size = size_of(file)
+    is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
+    with local_workers(workers, is_small=is_small) as pool, progress("Playing", size) as advance:
+        result = examine_history(played, file, request, pool, advance)
+    if output:
+        export(output, history_document(result), lambda: history_json(result))
+    if as_json:
+        print_json(history_json(result))
+    else:
+        show(history_document(result, LINES_ON_A_TERMINAL))
+    exit_with(result.verdict)

@@ -1,0 +1,138 @@
+"""A worker's share of a history's rows. It runs in other processes."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from audit.files.grid import Line
+from audit.history.findings import Cause, Finding, Tally
+from audit.history.judge import Judge, Judged
+from audit.history.problems import RowError, UncheckedRowError, WrongRoundError
+from audit.history.row import HistoryRow
+from audit.history.source import Damaged
+from audit.history.statistics import SoundRound, Statistics
+from audit.history.unread import is_remark, may_be_money
+from audit.verdict import Verdict
+from engine.schema import quoted
+
+REPEATED_ID = "a repeated round ID"
+_MOST_ID_CHARACTERS = 100
+
+
+class Batch(NamedTuple):
+    """Rows in the file's order. Neighbouring rows of one round are in the same batch."""
+
+    judge: bytes  # pickled once, and unpickled once in each process
+    unit: str  # what the file's rows are called
+    lines: Sequence[Line]
+    repeats: Mapping[int, int]  # for each line whose ID came before, the line where it first did
+
+
+def examine_batch(batch: Batch) -> tuple[Tally, Statistics]:
+    """Return what the batch's rows come to."""
+    examiner = _Examiner(_unpickled(batch.judge), batch)
+    for line in batch.lines:
+        examiner.take(line)
+    return examiner.tally, Statistics.of(examiner.judge.reader, examiner.sound)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(judge: bytes) -> Judge:
+    unpickled: Judge = pickle.loads(judge)
+    return unpickled
+
+
+class _Examiner:
+    def __init__(self, judge: Judge, batch: Batch) -> None:
+        self.judge, self._batch, self._setup = judge, batch, judge.reader.setup
+        self.tally = Tally()
+        self.sound: list[SoundRound] = []
+        self._unread = self._setup.columns.unread
+        self._parts: list[HistoryRow] = []  # the sound rows so far of the latest round
+
+    def take(self, line: Line) -> None:
+        number, cells = line
+        columns = self._setup.columns
+        if isinstance(cells, Damaged):
+            self._name(number, None, [UncheckedRowError("a damaged row", cells[0])])
+            return
+        row = HistoryRow(number, cells, columns, self._setup.money)
+        problems: list[RowError] = []
+        example = ""
+        try:
+            if "".join(cells[len(columns.headings) :]).strip():
+                raise UncheckedRowError("a damaged row", "This row has more cells than headings.")
+            judged = self.judge.judge(row)
+            self._check_with_other_parts(row)
+            self._count(row, judged)
+            if wrong := judged.payment.wrong:
+                problems.append(WrongRoundError(wrong.cause, wrong.detail))
+                example = wrong.example
+        except RowError as problem:
+            if is_remark(row, self.judge.reader.roles):
+                self.tally.remarks.add(Cause(1, [number]))
+                return
+            problems.append(problem)
+        # A void round may well be followed by the round that replaced it, under the same ID.
+        if number in self._batch.repeats and not any(map(_is_unchecked, problems)):
+            first = f"{self._batch.unit} {self._batch.repeats[number]}"
+            problems.append(WrongRoundError(REPEATED_ID, f"This round's ID is also on {first}."))
+        self._look_for_money(row)
+        if problems:
+            self._name(number, row.text("id")[:_MOST_ID_CHARACTERS] or None, problems, example)
+        else:
+            self.tally.right += 1
+
+    def _check_with_other_parts(self, row: HistoryRow) -> None:
+        round_id = row.text("id") if "part" in row.columns else ""
+        if not (round_id and self._parts and self._parts[0].text("id") == round_id):
+            self._parts = [row]
+        elif row.line not in self._batch.repeats:
+            first, reader = self._parts[0], self.judge.reader
+            for role in reader.shared_roles:
+                if row.text(role) != first.text(role):
+                    raise WrongRoundError(
+                        "rows of one round that disagree",
+                        f"This row has {quoted(row.text(role))} where {self._batch.unit} "
+                        f"{first.line}, of the same round, has {quoted(first.text(role))}.",
+                    )
+            reader.check_together([*self._parts, row])
+            self._parts.append(row)
+
+    def _count(self, row: HistoryRow, judged: Judged) -> None:
+        final, (excess, wrong) = judged.replayed.played.final, judged.payment
+        totals = self.tally.totals(row.currency)
+        self.tally.settled += 1
+        totals.staked += final.staked
+        totals.due += final.paid
+        if wrong:
+            totals.overpaid += max(excess, 0)
+            totals.underpaid += max(-excess, 0)
+        elif excess:
+            self.tally.rounded += 1
+            totals.rounded_up += max(excess, 0)
+            totals.rounded_down += max(-excess, 0)
+        if row.line not in self._batch.repeats:
+            paid, is_further = final.paid + excess, len(self._parts) > 1
+            self.sound.append(SoundRound(row.line, row.currency, judged.replayed, paid, is_further))
+
+    def _look_for_money(self, row: HistoryRow) -> None:
+        found = self.tally.unread_money
+        for at in self._unread:
+            if at not in found and may_be_money(row.columns.headings[at], row.cell(at)):
+                found[at] = row.line
+
+    def _name(
+        self, line: int, round_id: str | None, problems: Sequence[RowError], example: str = ""
+    ) -> None:
+        verdict = Verdict.INSUFFICIENT if _is_unchecked(problems[0]) else Verdict.FAIL
+        detail = " ".join(each.detail for each in problems)
+        self.tally.name(Finding(line, round_id, detail, problems[0].cause, verdict))
+        for each in problems:
+            shown = "" if each.cause == REPEATED_ID else example
+            self.tally.blame(verdict, each.cause, Cause(1, [line], shown))
+
+
+def _is_unchecked(problem: RowError) -> bool:
+    return isinstance(problem, UncheckedRowError)

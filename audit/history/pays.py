@@ -1,0 +1,158 @@
+"""What a row says that the player won, against what our engine paid."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from math import ceil, floor
+from typing import NamedTuple
+
+from audit.files.amounts import without_times_sign
+from audit.history.columns import WIN_ROLES
+from audit.history.contract import Replayed, RoundReader
+from audit.history.money import Ticks, shown, value_of
+from audit.history.problems import UncheckedRowError
+from audit.history.row import HistoryRow
+from engine.games.events import Settled
+from engine.schema import quoted
+
+IN_COINS = ("coins", "credits")
+_ROUNDINGS: dict[str | None, Sequence[Callable[[Fraction], int]]] = {
+    None: (floor, ceil),
+    "down": (floor,),
+    "up": (ceil,),
+    "half-up": (lambda value: floor(value + Fraction(1, 2)),),
+    "half-even": (round,),
+    "none": (),
+}
+_MOST_OUTCOMES_NAMED = 4
+
+
+class WrongPay(NamedTuple):
+    """A pay that the rules do not give."""
+
+    cause: str
+    detail: str
+    example: str  # the cause in this row's amounts, as in "paid 30.00 for 45.00"
+
+
+class Payment(NamedTuple):
+    """How a row's pay compares with the rules'."""
+
+    excess: Ticks = 0  # what was paid beyond the exact pay; negative if less was
+    wrong: WrongPay | None = None  # None if any excess comes of rounding
+
+
+def check_pay(reader: RoundReader, row: HistoryRow, replayed: Replayed) -> Payment:
+    """Return how the row's pay compares. Every column that tells the win must be right."""
+    results = [each for stake in replayed.played.final.settlements for each in stake]
+    payments = [
+        _check_column(reader, row, role, results, replayed.doubt)
+        for role in WIN_ROLES
+        if role in row.columns
+    ]
+    return next((each for each in payments if each.wrong), payments[0])
+
+
+def _check_column(
+    reader: RoundReader, row: HistoryRow, role: str, results: Sequence[Settled], doubt: str
+) -> Payment:
+    request = reader.setup.request
+    meaning = (request.win_is or "with-stake") if role == "win" else "net"
+    if role == "multiplier":
+        return _check_multiplier(row, results, doubt)
+    amounts = _stated(reader, row, role)
+    stated, due = sum(amounts), _figure(meaning, results, [each.paid for each in results])
+    if stated == due:
+        is_itemised = len(amounts) == len(results) > 1 == len(row.columns.by_role[role])
+        if is_itemised and meaning == "with-stake":
+            return _check_each(row, amounts, results)
+        return Payment()
+    unit = row.money.minor_unit(row.currency)
+    rounded = [
+        _figure(meaning, results, pays) for pays in _rounded(results, unit, request.rounding)
+    ]
+    if rounded and min(rounded) <= stated <= max(rounded) and not (stated - min(rounded)) % unit:
+        return Payment(stated - due)
+    if not amounts:
+        heading = quoted(row.columns.heading(role))
+        raise UncheckedRowError(
+            "no win is stated", f"Nothing is under {heading}, where {row.shown(due)} is due."
+        )
+    return _wrong(row, role, results, stated, due, doubt)
+
+
+def _stated(reader: RoundReader, row: HistoryRow, role: str) -> list[Ticks]:
+    amounts = row.amounts(role)
+    if row.money.units[role].currency in IN_COINS and (coin := reader.win_unit(row)):
+        amounts = [Fraction(amount * coin, row.money.ticks) for amount in amounts]
+    return [-amount for amount in amounts] if role == "ggr" else amounts
+
+
+def _figure(meaning: str, results: Sequence[Settled], pays: Sequence[Ticks]) -> Ticks:
+    """Return what a column of this meaning should hold, if each stake was paid so much."""
+    if meaning == "with-stake":
+        return sum(pays)
+    nets = [paid - each.staked for paid, each in zip(pays, results, strict=True)]
+    if meaning == "without-stake":
+        return sum(net for net in nets if net > 0)
+    return sum(nets) if meaning == "net" else max(sum(nets), 0)
+
+
+def _rounded(results: Sequence[Settled], unit: int, rounding: str | None) -> Iterator[list[int]]:
+    """Yield the pays as an engine may round them: each alone, or their sum."""
+    pays = [each.paid for each in results]
+    for to_whole in _ROUNDINGS[rounding]:
+        yield [unit * to_whole(Fraction(paid, unit)) for paid in pays]
+        top = pays.index(max(pays))
+        change = unit * to_whole(Fraction(sum(pays), unit)) - sum(pays)
+        yield [paid + change * (at == top) for at, paid in enumerate(pays)]
+
+
+def _check_each(row: HistoryRow, amounts: Sequence[Ticks], results: Sequence[Settled]) -> Payment:
+    """Check a list of each hand's pay, whose mistakes cancel out if there are any."""
+    pays = [each.paid for each in results]
+    unit = row.money.minor_unit(row.currency)
+    if all(-unit < a - b < unit for a, b in zip(sorted(amounts), sorted(pays), strict=True)):
+        return Payment()
+    stated, due = (", ".join(map(row.shown, each)) for each in (amounts, pays))
+    detail = f"The hands were paid {stated}, and the rules pay {due}."
+    return Payment(0, WrongPay("hands paid wrongly, with the right total", detail, ""))
+
+
+def _check_multiplier(row: HistoryRow, results: Sequence[Settled], doubt: str) -> Payment:
+    """A multiplier may be rounded to its last decimal, if it has two or more."""
+    text = without_times_sign(row.cell(row.columns.by_role["multiplier"][0]))
+    if (multiplier := value_of(text, row.money.mark)) is None:
+        raise row.unreadable("multiplier", "a number")
+    staked, due = sum(each.staked for each in results), sum(each.paid for each in results)
+    decimals = max(2, len(shown(multiplier, 0).partition(".")[2]))
+    if abs(multiplier - Fraction(due, staked)) * 10**decimals < 1:
+        return Payment()
+    if not text.strip():
+        raise UncheckedRowError("no win is stated", "This round wins, but has no multiplier.")
+    return _wrong(row, "multiplier", results, multiplier * staked, due, doubt)
+
+
+def _wrong(
+    row: HistoryRow, role: str, results: Sequence[Settled], stated: Ticks, due: Ticks, doubt: str
+) -> Payment:
+    staked = sum(each.staked for each in results)
+    example = f"paid {row.shown(stated)} for {row.shown(due)}"
+    by_pay = sorted(results, key=lambda each: -each.paid)
+    outcomes = list(dict.fromkeys(each.outcome.replace("_", " ") for each in by_pay))
+    named = ", ".join(outcomes[:_MOST_OUTCOMES_NAMED])
+    heading = row.columns.heading(role)
+    says = "The round was paid" if role == "win" else f"By {quoted(heading)}, the player won"
+    detail = (
+        f"{says} {row.shown(stated)}, but the rules give {row.shown(due)} "
+        f"({named}, on a stake of {row.shown(staked)})."
+    )
+    if doubt:
+        raise UncheckedRowError("the pay turns on what the row does not say", f"{detail} {doubt}")
+    if len(results) > 1:
+        way = "overpaid" if stated > due else "underpaid"
+        cause, example = f"several hands or bets {way}, the best of them: {outcomes[0]}", ""
+    else:
+        times, due_times = (shown(round(Fraction(each, staked), 2), 0) for each in (stated, due))
+        cause = f"{named} paid {times} for {due_times} times the stake"
+        example = f"{named} {example}"
+    return Payment(stated - due, WrongPay(cause, detail, example))

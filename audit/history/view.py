@@ -1,0 +1,153 @@
+"""The audit of a history as a document, and as JSON."""
+
+from collections.abc import Iterator, Sequence
+
+from audit.files.question import listed
+from audit.history.findings import MAX_FINDINGS
+from audit.history.result import HistoryResult, MoneyTotals, counted
+from audit.render.figures import exact
+from audit.render.model import Block, Bullets, Document, Facts, Figure, Section, Table
+from audit.render.verdicts import banner
+from audit.verdict import Verdict
+
+LINES_ON_A_TERMINAL, LINES_IN_A_REPORT = 20, 1_000
+_TITLES = {Verdict.FAIL: "Wrong rounds", Verdict.INSUFFICIENT: "Rows that could not be checked"}
+
+
+def history_document(result: HistoryResult, most_lines: int = LINES_IN_A_REPORT) -> Document:
+    """Return the result as a document that lists up to `most_lines` of each kind of finding."""
+    facts = Facts(
+        [
+            ("File", result.origin.name),
+            ("SHA-256", result.sha256),
+            ("Rules digest", result.game.digest.hex()),
+        ]
+    )
+    opening = Section("", [banner(result.verdict, result.conclusion), facts])
+    title = f"History of {result.game.name}"
+    return Document(title, [opening, *history_sections(result, most_lines)])
+
+
+def history_sections(result: HistoryResult, most_lines: int) -> list[Section]:
+    """Return what follows the verdict: the lines named, the money, and how the file was read."""
+    sections = [
+        Section(title, list(_named_lines(result, verdict, most_lines)))
+        for verdict, title in _TITLES.items()
+        if result.tally.named.get(verdict)
+    ]
+    if result.money:
+        sections.append(Section("Money", list(_money(result))))
+    return [*sections, Section("How the file was read", [Bullets(notes_of(result))])]
+
+
+def _named_lines(result: HistoryResult, verdict: Verdict, most_lines: int) -> Iterator[Block]:
+    unit, count = result.origin.unit, result.tally.named[verdict]
+    yield Table(
+        ["Rounds", "Cause", f"{unit.capitalize()}s"],
+        [
+            (each.rounds, each.words, _first_lines(each.first_lines, each.rounds))
+            for each in result.causes
+            if each.verdict == verdict
+        ],
+    )
+    findings = result.tally.findings[verdict][:most_lines]
+    yield Table(
+        [unit.capitalize(), "Round", "Finding"],
+        [
+            (Figure(str(each.line), each.line), each.round_id or "", each.detail)
+            for each in findings
+        ],
+    )
+    if count > len(findings):
+        listing = "them all" if count <= MAX_FINDINGS else f"the first {MAX_FINDINGS:,}"
+        yield f"These are the first {len(findings):,} of {count:,}; --json lists {listing}."
+
+
+def _first_lines(lines: Sequence[int], count: int) -> str:
+    more = f" and {count - len(lines):,} more" if count > len(lines) else ""
+    return ", ".join(map(str, lines)) + more
+
+
+def _money(result: HistoryResult) -> Iterator[Block]:
+    def figures(each: MoneyTotals) -> list[Figure]:
+        amounts = (each.staked, each.paid, each.due, each.overpaid, each.underpaid)
+        return [Figure(each.shown(amount), amount) for amount in amounts]
+
+    columns = ["Staked", "Paid", "Due by the rules", "Overpaid", "Underpaid"]
+    yield Table(columns, [figures(each) for each in result.money])
+    if result.tally.settled < result.rounds:
+        yield (
+            f"These sums cover the {counted(result.tally.settled, 'round')} that could be played "
+            "to the end. No pay is due by the rules for a round that breaks them."
+        )
+    if result.tally.rounded:
+        sums = "; ".join(
+            f"{each.shown(each.rounded_up)} up and {each.shown(each.rounded_down)} down"
+            for each in result.money
+            if each.rounded_up or each.rounded_down
+        )
+        rounding = result.reader.setup.request.rounding
+        rule = f"--rounding {rounding}" if rounding else "Either direction"
+        yield (
+            f"In {counted(result.tally.rounded, 'round')} the exact pay is not a whole number of "
+            f"minor units, and was rounded: in all, {sums}. {rule} was accepted."
+        )
+
+
+def notes_of(result: HistoryResult) -> list[str]:
+    """Return sentences that say which columns and rows were read, and what each was taken for."""
+    columns, remarks = result.reader.setup.columns, result.tally.remarks
+    read = "; ".join(
+        f"{role} from {listed([columns.headings[at] for at in places])}"
+        for role, places in sorted(columns.by_role.items(), key=lambda item: item[1])
+    )
+    notes = [f"Columns read: {read}.", *result.readings]
+    for places, words in ((columns.unread, "not read"), (columns.ignored, "ignored on request")):
+        if headings := [columns.headings[at] for at in sorted(places) if columns.headings[at]]:
+            notes.append(f"Columns {words}: {listed(headings)}.")
+    if result.unread_money:
+        notes.append(
+            f"If {listed(result.unread_money)} is part of the stake or the win, add it to that "
+            "role, as in --column win=Win,Bonus. If it is not, use --ignore-column."
+        )
+    if remarks.count:
+        notes.append(
+            f"Titles, headings, totals and footers are not rounds, and were not checked: "
+            f"{result.origin.unit}{'s' * (remarks.count > 1)} "
+            f"{_first_lines(remarks.lines, remarks.count)}."
+        )
+    return notes
+
+
+def history_json(result: HistoryResult) -> dict[str, object]:
+    """Return the result as `audit history --json` prints it. Money is exact, in minor units."""
+    return {
+        "verdict": result.verdict,
+        "conclusion": result.conclusion,
+        "game": result.game.id,
+        "rules_digest": result.game.digest.hex(),
+        "file": result.origin.name,
+        "sha256": result.sha256,
+        "rounds": result.rounds,
+        "wrong": result.tally.wrong,
+        "unchecked": result.tally.unchecked,
+        "causes": [
+            {
+                "cause": each.words,
+                "verdict": each.verdict,
+                "rounds": each.rounds,
+                "first_lines": each.first_lines,
+            }
+            for each in result.causes
+        ],
+        "money": [
+            {"currency": each.currency or None, "decimals": each.decimals}
+            | {name: exact(getattr(each, name) * 10**each.decimals) for name in each._fields[2:]}
+            for each in result.money
+        ],
+        "unread_money": result.unread_money,
+        "not_shown": result.gaps,
+        "notes": notes_of(result),
+        "findings_left_out": result.findings_left_out,
+        "findings": [each._asdict() for each in result.findings],
+    }
