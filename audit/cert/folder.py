@@ -19,6 +19,7 @@ from engine.ledger.signing import PublicKey
 GAME, BUILD, RESULTS = "game.toml", "build.sha256", "results.json"
 HTML, PDF, XLSX = "report.html", "report.pdf", "par-sheet.xlsx"
 FILES = (GAME, BUILD, RESULTS, HTML, PDF, XLSX)
+CLAUSES = "clauses.toml"  # the lab's own, if it gave any
 _MAX_FILE_BYTES = 64 * 2**20
 
 
@@ -30,6 +31,10 @@ class Report:
     files: Mapping[str, bytes]
     results: Mapping[str, Any]
     unchecked_signatures: int = 0  # that others have added to the envelope
+
+    @property
+    def labs_clauses(self) -> str | None:
+        return self.files[CLAUSES].decode(errors="replace") if CLAUSES in self.files else None
 
     @property
     def manifest(self) -> dict[str, str]:

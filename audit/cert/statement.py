@@ -72,6 +72,7 @@ class Predicate(Struct, frozen=True):
     clauses: list[dict[str, str]]
     software: Software
     key: str  # the log's record of the report key
+    clause_edition: int = 1  # which edition of the shipped clause table it was judged by
 
 
 class File(Struct, frozen=True):

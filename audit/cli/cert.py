@@ -10,6 +10,8 @@ from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show
 from audit.render.model import printable
 
+Clauses = Annotated[Path | None, options.file("The lab's own clauses, added to the table.")]
+
 app = Typer(
     name="cert",
     no_args_is_help=True,
@@ -26,9 +28,11 @@ def issue(
         Option(
             "--jurisdiction",
             metavar="NAME",
-            help="gli-19, uk, pennsylvania, new-jersey or malta. May be repeated.  [default: all]",
+            help="gli-19, uk, pennsylvania, new-jersey, nevada, illinois or malta. "
+            "May be repeated.  [default: all]",
         ),
     ] = None,
+    clauses: Clauses = None,
     seed: Annotated[
         str | None,
         Option(metavar="HEX", help="The lab's own.  [default: from the build and rules]"),
@@ -47,9 +51,9 @@ def issue(
     from engine.home import Home
 
     home = Home.from_environment()
-    draft = Draft.begin(home, game_name, output, jurisdictions or (), seed, quick)
+    draft = Draft.begin(home, game_name, output, jurisdictions or (), seed, quick, clauses)
     with workers_for(workers, cluster) as pool:
-        evidence = Evidence(draft.game, draft.terms, pool, progress)
+        evidence = Evidence(draft.game, draft.terms, pool, progress, draft.labs_clauses)
         rows = judge(evidence)
     with progress("Writing the report", None):
         draft.sign_and_write(evidence, rows)

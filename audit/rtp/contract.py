@@ -72,6 +72,18 @@ class Play(NamedTuple):
     is_sampled: bool = True
 
 
+class TopAward(NamedTuple):
+    """The highest pay that the paytable lists for one wager, with bounds on its chance in a game.
+
+    The bounds are equal where the chance is known exactly.
+    """
+
+    wager: str  # as the start of a sentence, such as "At 5 coins"
+    name: str
+    least_chance: Fraction
+    most_chance: Fraction
+
+
 @dataclass(frozen=True)
 class Advice:
     """The exact value of each choice with one hand."""
@@ -226,6 +238,10 @@ class GameMath(ABC):
     @abstractmethod
     def outcome_space(self) -> tuple[str, int]:
         """What the generator chooses among in a round, and how many of those there are."""
+
+    @abstractmethod
+    def top_awards(self) -> list[TopAward]:
+        """The top award of every bet that can be made, at every level."""
 
     @abstractmethod
     def appraiser(self) -> Appraiser: ...

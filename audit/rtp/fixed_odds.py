@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from audit.render.model import Section
 from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
-from audit.rtp.contract import GameMath
+from audit.rtp.contract import GameMath, TopAward
 from audit.rtp.pay_table import PayLine, PayTable, listed_returns
 from engine.errors import InputError
 from engine.games.fixed_odds.rules import FixedOddsBet, FixedOddsRules
@@ -54,6 +54,9 @@ class FixedOddsMath(GameMath, Generic[FamilyRules]):
 
     def fixed_returns(self) -> frozenset[Fraction] | None:
         return listed_returns(self.wagers[0])
+
+    def top_awards(self) -> list[TopAward]:
+        return [table.top_award() for table in self.wagers]
 
     def warnings(self) -> list[str]:
         return [

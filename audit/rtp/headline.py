@@ -5,7 +5,7 @@ from fractions import Fraction
 from audit.render.model import Section
 from audit.rtp.appraisal import Appraiser
 from audit.rtp.break_even import BreakEven
-from audit.rtp.contract import GameMath
+from audit.rtp.contract import GameMath, TopAward
 
 
 class OtherHeadline(GameMath):
@@ -34,6 +34,9 @@ class OtherHeadline(GameMath):
 
     def outcome_space(self) -> tuple[str, int]:
         return self._math.outcome_space()
+
+    def top_awards(self) -> list[TopAward]:
+        return self._math.top_awards()
 
     def appraiser(self) -> Appraiser:
         return self._math.appraiser()

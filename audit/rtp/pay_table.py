@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from audit.render.figures import count_json, exact, number, one_in, percent
 from audit.render.model import Cell, Facts, Figure, Section, Table
-from audit.rtp.contract import Distribution, Outcome, Wager
+from audit.rtp.contract import Distribution, Outcome, TopAward, Wager
 from audit.rtp.pay_bands import MOST_LISTED, band_of, in_bands
 from engine.games.events import Settled
 
@@ -70,6 +70,13 @@ class PayTable:
             LineGroup(name, lines, sum(line.combinations for line in lines))
             for name, lines in in_bands(self.lines, lambda line: line.pay).items()
         ]
+
+    def top_award(self) -> TopAward:
+        """Return the highest listed pay, even if it cannot come."""
+        pay = max(line.pay for line in self.lines)
+        ways = sum(line.combinations for line in self.lines if line.pay == pay)
+        chance, name = Fraction(ways, self.total), f"the pay of {pay_figure(pay).text} for 1"
+        return TopAward(f"On the {_in_words(self.name)} wager", name, chance, chance)
 
     def distribution(self) -> Distribution:
         return self._distribution

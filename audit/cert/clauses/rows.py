@@ -1,38 +1,17 @@
-"""The clause table, and the one retest.
+"""The clause table of a report on cutcard's own software, and the one retest.
 
 If any row fails an experiment, that experiment is run once more, larger and on a fresh seed, and
 the retest decides every row that rests on it. A first result beyond all chance stands.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from audit.cert.clauses.answers import (
-    EXACT,
-    OF_THE_ENGINE,
-    OF_THE_RNG,
-    WHOLE_PAYTABLE,
-    Answer,
-    Status,
-)
-from audit.cert.clauses.requirements import OUR_OWN, Clause, requirements
+from audit.cert.clauses.answers import EXACT, OF_THE_ENGINE, WHOLE_PAYTABLE
+from audit.cert.clauses.of_samples import OF_THE_RNG
+from audit.cert.clauses.requirements import OUR_OWN, Clause, ClauseTable, requirements
+from audit.cert.clauses.status import Answer, ClauseRow, Status, within_scope
 from audit.cert.evidence.gather import Evidence
 from audit.verdict import Verdict
-
-
-class ClauseRow(NamedTuple):
-    """One clause of a jurisdiction, with the answer of each run."""
-
-    jurisdiction: str
-    clause: Clause
-    answers: Sequence[Answer]  # the test's, then any retest's
-
-    @property
-    def status(self) -> Status:
-        """The last answer's status, but a first failure stands unless the retest excuses it."""
-        first, last = self.answers[0], self.answers[-1]
-        is_excused = last.status == Status.PASS and not first.is_beyond_chance
-        return first.status if first.status == Status.FAIL and not is_excused else last.status
 
 
 def judge(evidence: Evidence) -> list[ClauseRow]:
@@ -61,12 +40,26 @@ def verdict_of(rows: Sequence[ClauseRow]) -> Verdict:
 
 
 def _rows(evidence: Evidence, checks: Sequence[str]) -> list[ClauseRow]:
+    table = ClauseTable.of(evidence.labs_clauses).only(evidence.terms.jurisdictions)
+    jurisdictions = {OUR_OWN: requirements().jurisdictions[OUR_OWN]} | table.jurisdictions
     return [
-        ClauseRow(name, clause, _answers(evidence, clause))
-        for name in (OUR_OWN, *evidence.terms.jurisdictions)
-        for clause in requirements().jurisdictions[name].clauses
+        ClauseRow(
+            name,
+            jurisdiction.name,
+            clause,
+            [_for_cutcard(each, clause, evidence) for each in _answers(evidence, clause)],
+        )
+        for name, jurisdiction in jurisdictions.items()
+        for clause in jurisdiction.clauses
         if clause.check in checks and (clause.check != WHOLE_PAYTABLE or evidence.game.omissions)
     ]
+
+
+def _for_cutcard(answer: Answer, clause: Clause, evidence: Evidence) -> Answer:
+    answer = within_scope(answer, clause, evidence.game.family.name)
+    if answer.status == Status.NOT_TESTED and clause.of_cutcard:
+        return answer._replace(evidence=f"{answer.evidence} {clause.of_cutcard}")
+    return answer
 
 
 def _answers(evidence: Evidence, clause: Clause) -> list[Answer]:

@@ -41,8 +41,16 @@ class Run(Generic[Result]):
 class Evidence:
     """The figures and experiments behind one report. Each figure is computed once, on demand."""
 
-    def __init__(self, game: Game, terms: Terms, workers: Workers, progress: Progress) -> None:
+    def __init__(
+        self,
+        game: Game,
+        terms: Terms,
+        workers: Workers,
+        progress: Progress,
+        labs_clauses: str | None = None,
+    ) -> None:
         self.game, self.terms, self.variant = game, terms, Variant(game)
+        self.labs_clauses = labs_clauses  # the text of the lab's own file, if it gave one
         self._workers, self._progress = workers, progress
         # Both are refused now, and not after minutes of work.
         game.require_dealable()

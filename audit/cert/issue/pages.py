@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from audit.cert.clauses.answers import BEYOND_CHANCE, Status
+from audit.cert.clauses.of_samples import BEYOND_CHANCE
 from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.rows import ClauseRow
+from audit.cert.clauses.status import ClauseRow, Status
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.results import full_part, rng_report
 from audit.cert.issue.summary import QUICK, first_page
@@ -25,6 +25,7 @@ _TONES: dict[Status, Tone] = {
     Status.FAIL: "bad",
     Status.DEVIATION: "doubt",
     Status.NOT_TESTED: "faint",
+    Status.NOT_APPLICABLE: "faint",
 }
 _DESIGN = [
     ("Algorithm", "HMAC_DRBG with SHA-512 (NIST SP 800-90A), instantiated afresh for each round"),
@@ -94,7 +95,7 @@ def _clauses(rows: Sequence[ClauseRow]) -> Iterator[Section]:
             Facts([(each.label, each.meaning) for each in known.sources.values()]),
         ],
     )
-    for name in dict.fromkeys(row.jurisdiction for row in rows):
+    for name, title in {row.jurisdiction: row.jurisdiction_name for row in rows}.items():
         cells: list[list[Cell]] = [
             [
                 row.clause.clause,
@@ -107,7 +108,7 @@ def _clauses(rows: Sequence[ClauseRow]) -> Iterator[Section]:
             if row.jurisdiction == name
         ]
         yield Section(
-            known.name_of(name),
+            title,
             [Table(["Clause", "Requirement", "Result", "Evidence", "Source"], cells)],
         )
     yield Section("Known deviations", [Bullets(known.deviations)])

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.rows import ClauseRow, exact_rows, verdict_of
+from audit.cert.clauses.rows import exact_rows, verdict_of
+from audit.cert.clauses.status import ClauseRow
 from audit.cert.evidence.gather import Evidence, Run
 from audit.par_sheet.full_part import FullPart, other_readings_json
 from audit.par_sheet.sheet import ParSheet

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from audit.cert import folder
-from audit.cert.clauses.requirements import choose_jurisdictions
-from audit.cert.clauses.rows import ClauseRow, verdict_of
+from audit.cert.clauses.requirements import EDITION, ClauseTable
+from audit.cert.clauses.rows import verdict_of
+from audit.cert.clauses.status import ClauseRow
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.pages import par_document, report_document
 from audit.cert.issue.results import results
@@ -68,6 +69,7 @@ class Draft:
     manifest: bytes
     terms: Terms
     key: ReportKey
+    labs_clauses: str | None
 
     @classmethod
     def begin(
@@ -78,6 +80,7 @@ class Draft:
         jurisdictions: Sequence[str],
         seed: str | None,
         is_quick: bool,
+        clauses_file: Path | None = None,
     ) -> Self:
         """Check the user's choices, and fix the game, the build, the terms and the key."""
         folder.check_free(destination)
@@ -85,11 +88,11 @@ class Draft:
         game = game_from_text(game_file, game_name)
         given_seed = None if seed is None else run_seed_from(seed)
         examined = running.manifest()
-        build, chosen = sha256(examined).hexdigest(), choose_jurisdictions(jurisdictions)
-        terms = Terms.of(game, build, given_seed, is_quick, chosen, wall_clock())
+        build, table = sha256(examined).hexdigest(), ClauseTable.load(jurisdictions, clauses_file)
+        terms = Terms.of(game, build, given_seed, is_quick, table.ids, wall_clock())
         key = ReportKey.of(home)
         folder.check_free(destination)  # again, as the keys may just have been made there
-        return cls(destination, game, game_file, examined, terms, key)
+        return cls(destination, game, game_file, examined, terms, key, table.labs_file)
 
     def sign_and_write(self, evidence: Evidence, rows: Sequence[ClauseRow]) -> None:
         """Write the signed report, unless the build has changed since the work began."""
@@ -113,6 +116,8 @@ def report_files(
         folder.GAME: game_file.encode(),
         folder.BUILD: manifest,
     }
+    if evidence.labs_clauses:
+        files[folder.CLAUSES] = evidence.labs_clauses.encode()
     predicate = predicate_of(evidence, rows, software, key.record)
     return files | {ENVELOPE: sign_statement(key.signer, files, predicate)}
 
@@ -147,4 +152,5 @@ def predicate_of(
         ],
         software=software,
         key=key,
+        clause_edition=EDITION,
     )

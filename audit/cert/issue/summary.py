@@ -7,16 +7,17 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from audit.cert.clauses.answers import WHOLE_PAYTABLE, Status
-from audit.cert.clauses.requirements import OUR_OWN, requirements
-from audit.cert.clauses.rows import ClauseRow, verdict_of
+from audit.cert.clauses.answers import WHOLE_PAYTABLE
+from audit.cert.clauses.rows import verdict_of
+from audit.cert.clauses.status import ClauseRow, Status
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.results import row_json
+from audit.cert.pages.clause_table import counts_table
 from audit.cert.pages.cover import NOT_A_CERTIFICATE
 from audit.cert.terms import Terms
 from audit.par_sheet.sheet import ParSheet
 from audit.render.figures import percent, timestamp
-from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Table
+from audit.render.model import Block, Cell, Document, Facts, Marked, Section
 from audit.render.verdicts import banner
 from audit.verdict import Verdict
 from engine.catalog.game import Game
@@ -45,8 +46,7 @@ def conclusion(rows: Sequence[ClauseRow]) -> str:
     """Say which requirements failed, or else how many have each status."""
     counts = Counter(row.status for row in rows)
     if failed := [row for row in rows if row.status == Status.FAIL]:
-        name_of = requirements().name_of
-        names = "; ".join(f"{name_of(row.jurisdiction)}, {row.clause.clause}" for row in failed)
+        names = "; ".join(f"{row.jurisdiction_name}, {row.clause.clause}" for row in failed)
         return f"{len(failed)} of {len(rows)} requirements failed: {names}."
     if any(row.clause.check == WHOLE_PAYTABLE for row in rows):
         return "Part of the paytable was left out of this game file, so the game cannot be judged."
@@ -94,19 +94,7 @@ def first_page(evidence: Evidence, rows: Sequence[ClauseRow]) -> list[Section]:
         "The report covers these rules and the code that deals them, not a deployment or wallet. "
         "It tests a selection of each jurisdiction's requirements, not all of them."
     )
-    counts = Table(
-        ["Requirements of", *(status.capitalize() for status in Status)],
-        [
-            [
-                requirements().name_of(name),
-                *(
-                    sum((row.jurisdiction, row.status) == (name, each) for row in rows)
-                    for each in Status
-                ),
-            ]
-            for name in (OUR_OWN, *terms.jurisdictions)
-        ],
-    )
+    counts = counts_table(rows)
     return [
         Section("", [*opening, NOT_A_CERTIFICATE]),
         Section("Scope", [Facts(scope), note, counts]),

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from audit.cert.clauses.answers import Answer, Status
-from audit.cert.clauses.requirements import OUR_OWN, Requirements
-from audit.cert.clauses.rows import ClauseRow
+from audit.cert.clauses.requirements import OUR_OWN, requirements
+from audit.cert.clauses.status import Answer, ClauseRow, Status
 from audit.render.model import Cell, Facts, Marked, Section, Table, Tone
 
 _TONES: dict[Status, Tone] = {
@@ -12,10 +11,12 @@ _TONES: dict[Status, Tone] = {
     Status.FAIL: "bad",
     Status.DEVIATION: "doubt",
     Status.NOT_TESTED: "faint",
+    Status.NOT_APPLICABLE: "faint",
 }
 _MEANINGS = (
     "A deviation is a known difference from a requirement's wording, which the lab must weigh. "
-    "Not tested means that this report holds no evidence either way."
+    "Not tested means that this report's evidence does not settle the requirement. Not applicable "
+    "means that the requirement does not cover this kind of game."
 )
 _SOURCES = (
     "Each requirement is put in our own words, so check it against the current text. The last "
@@ -23,11 +24,11 @@ _SOURCES = (
 )
 
 
-def name_of(row: ClauseRow, known: Requirements) -> str:
+def name_of(row: ClauseRow) -> str:
     """Return a requirement's name in a sentence, such as "GLI-19 v3, 3.2.2"."""
     if row.jurisdiction == OUR_OWN:
         return f"{row.clause.clause} (this report's own requirement)"
-    return f"{known.name_of(row.jurisdiction)}, {row.clause.clause}"
+    return f"{row.jurisdiction_name}, {row.clause.clause}"
 
 
 def passed_on_retest(row: ClauseRow) -> bool:
@@ -35,37 +36,41 @@ def passed_on_retest(row: ClauseRow) -> bool:
     return row.status == Status.PASS and row.answers[0].status == Status.FAIL
 
 
-def counts_table(rows: Sequence[ClauseRow], known: Requirements) -> Table:
+def counts_table(rows: Sequence[ClauseRow]) -> Table:
     """Return how many of each jurisdiction's requirements have each status."""
     results = [(row.jurisdiction, row.status) for row in rows]
     counts: list[list[Cell]] = [
-        [known.name_of(name), *(results.count((name, each)) for each in Status)]
-        for name in dict(results)
+        [title, *(results.count((name, each)) for each in Status)]
+        for name, title in _names(rows).items()
     ]
     return Table(["Requirements of", *(status.capitalize() for status in Status)], counts)
 
 
-def clause_sections(
-    rows: Sequence[ClauseRow], known: Requirements, notes: Sequence[str] = ()
-) -> Iterator[Section]:
+def clause_sections(rows: Sequence[ClauseRow], notes: Sequence[str] = ()) -> Iterator[Section]:
     """Yield the counts with any `notes`, and then a table for each jurisdiction."""
-    sources = [known.sources[name] for name in dict.fromkeys(row.clause.source for row in rows)]
+    sources = [
+        requirements().sources[name] for name in dict.fromkeys(row.clause.source for row in rows)
+    ]
     meanings = Facts([(each.label, each.meaning) for each in sources])
-    yield Section("", [counts_table(rows, known), _MEANINGS, *notes, _SOURCES, meanings])
-    for name in dict.fromkeys(row.jurisdiction for row in rows):
+    yield Section("", [counts_table(rows), _MEANINGS, *notes, _SOURCES, meanings])
+    for name, title in _names(rows).items():
         cells: list[list[Cell]] = [
             [
                 row.clause.clause,
                 row.clause.requirement,
                 _result(row),
                 _evidence_for(row),
-                known.sources[row.clause.source].label,
+                requirements().sources[row.clause.source].label,
             ]
             for row in rows
             if row.jurisdiction == name
         ]
         table = Table(["Clause", "Requirement", "Result", "Evidence", "Source"], cells)
-        yield Section(known.name_of(name), [table])
+        yield Section(title, [table])
+
+
+def _names(rows: Sequence[ClauseRow]) -> dict[str, str]:
+    return {row.jurisdiction: row.jurisdiction_name for row in rows}
 
 
 def _result(row: ClauseRow) -> Marked:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from audit.cert.clauses.requirements import Requirements
-from audit.cert.clauses.rows import ClauseRow
+from audit.cert.clauses.status import ClauseRow
 from audit.cert.pages.clause_table import name_of
 from audit.randomness.purposes import PURPOSES
 from audit.randomness.view import Criterion, RngReport
@@ -19,10 +18,10 @@ _P_VALUES = (
 )
 
 
-def criteria_of(rows: Sequence[ClauseRow], known: Requirements, run: int = 0) -> list[Criterion]:
+def criteria_of(rows: Sequence[ClauseRow], run: int = 0) -> list[Criterion]:
     """Return each requirement that judged this run of the RNG tests. Run 1 is the retest."""
     return [
-        Criterion(name_of(row, known), judgement)
+        Criterion(name_of(row), judgement)
         for row in rows
         if run < len(row.answers) and (judgement := row.answers[run].judgement)
     ]

@@ -8,8 +8,10 @@ names software that it did not use thus escapes a failure at best, and never ear
 from collections.abc import Sequence
 
 from audit.cert import folder
-from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.rows import ClauseRow, judge
+from audit.cert.clauses.first_edition import first_edition_rows
+from audit.cert.clauses.requirements import EDITION, ClauseTable
+from audit.cert.clauses.rows import judge
+from audit.cert.clauses.status import ClauseRow
 from audit.cert.evidence.gather import Evidence, Progress
 from audit.cert.issue.results import exact_results, results
 from audit.cert.issue.signed_files import page_files, predicate_of
@@ -38,8 +40,6 @@ def rerun(
 ) -> list[Check]:
     """Make a report's figures and pages again, and return a check for each comparison."""
     predicate, terms = report.predicate, report.predicate.terms
-    if not set(terms.jurisdictions) <= requirements().jurisdictions.keys():
-        raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")
     is_same_build = terms.build == build_digest()
     is_same = is_same_build and predicate.software == Software.running()
     if terms.seed_source == "derived" and terms.seed != derived_seed(
@@ -47,9 +47,14 @@ def rerun(
     ):
         return [Check("terms", Verdict.FAIL, "The seed does not follow from the digests.")]
     try:
+        known = ClauseTable.of(report.labs_clauses, folder.CLAUSES)
         game = game_from_text(report.files[folder.GAME].decode(errors="replace"), folder.GAME)
     except InputError as error:
         return [_differing("terms", str(error), is_same)]
+    if predicate.clause_edition > EDITION or not set(terms.jurisdictions) <= set(known.ids):
+        raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")
+    if is_same and predicate.clause_edition != EDITION:
+        return [Check("terms", Verdict.FAIL, "The clause table is not this release's.")]
     if not _is_of(terms, game):
         return [_differing("terms", f"{folder.GAME} is not the game that was signed for.", is_same)]
 
@@ -59,9 +64,12 @@ def rerun(
         checks = [_differing("terms", "The sample sizes are not this release's.", is_same)]
         if is_same:
             return checks
-    evidence = Evidence(game, terms, workers, progress)
+    evidence = Evidence(game, terms, workers, progress, report.labs_clauses)
     exact_then = {"rtp": predicate.rtp, "exact": report.results["exact"]}
-    exact_now = {"rtp": exact(evidence.math.rtp), "exact": exact_results(evidence)}
+    figures = exact_results(evidence)
+    if predicate.clause_edition == 1:
+        figures["clauses"] = first_edition_rows(evidence)
+    exact_now = {"rtp": exact(evidence.math.rtp), "exact": figures}
     checks.append(_figures("exact figures", exact_then, exact_now, is_same))
     if only_exact:
         return checks
@@ -105,7 +113,8 @@ def _differing_pages(
     pages = page_files(evidence, rows, report.predicate.software)
     agree = {name: page == report.files[name] for name, page in pages.items()}
     agree[folder.XLSX] = workbooks_agree(report.files[folder.XLSX], pages[folder.XLSX])
-    return [name for name in sorted(report.files) if not agree.get(name, name in folder.FILES)]
+    expected = (*folder.FILES, folder.CLAUSES)
+    return [name for name in sorted(report.files) if not agree.get(name, name in expected)]
 
 
 def _differing(name: str, detail: str, is_certain: bool) -> Check:

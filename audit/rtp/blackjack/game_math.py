@@ -13,9 +13,10 @@ from audit.rtp.blackjack.appraiser import BlackjackAppraiser
 from audit.rtp.blackjack.chart import StrategyChart
 from audit.rtp.blackjack.distribution import net_win_chances
 from audit.rtp.blackjack.hands import ACE, TEN
+from audit.rtp.blackjack.shoe import depletion, full_shoe
 from audit.rtp.blackjack.side_bets import pay_table
 from audit.rtp.blackjack.ways_to_play import BASIC, COMPOSITION, WayToPlay
-from audit.rtp.contract import Distribution, GameMath, Outcome
+from audit.rtp.contract import Distribution, GameMath, Outcome, TopAward
 from engine.errors import InputError
 from engine.games.blackjack.rules import INSURANCE_ODDS, SPLIT, BlackjackRules
 from engine.games.contract import MAIN_WAGER
@@ -78,6 +79,21 @@ class Math(GameMath):
 
     def every_rtp(self) -> dict[str, Fraction]:
         return super().every_rtp() | {"of an insurance bet": 1 + self._insurance_net}
+
+    def top_awards(self) -> list[TopAward]:
+        *_, aces = by_rank = full_shoe(self._rules)
+        cards, tens = sum(by_rank), sum(by_rank[-5:-1])
+        gone = depletion(self._rules)
+        players = Fraction(2 * aces * tens, cards * (cards - gone))
+        dealers = Fraction(
+            2 * (aces - gone) * (tens - gone), (cards - 2 * gone) * (cards - 3 * gone)
+        )
+        chance, name = (
+            players * (1 - dealers),
+            f"the {self._rules.blackjack_pays} pay for a blackjack",
+        )
+        side_bets = [table.top_award() for table in self._side_bets.values()]
+        return [TopAward("On the main wager", name, chance, chance), *side_bets]
 
     def outcome_space(self) -> tuple[str, int]:
         decks = self._rules.decks

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from audit.render.model import Section
 from audit.rtp.appraisal import Appraiser
-from audit.rtp.contract import Distribution, GameMath, Outcome, Play, Stage, Wager
+from audit.rtp.contract import Distribution, GameMath, Outcome, Play, Stage, TopAward, Wager
 from audit.rtp.slot import round_wins, sheet, sheet_json
 from audit.rtp.slot.analysis import SlotAnalysis
 from audit.rtp.slot.appraiser import SlotAppraiser
 from audit.rtp.slot.outcomes import SpinOutcomes
+from audit.rtp.slot.top_award import top_awards
 from engine.errors import InputError
 from engine.games.contract import MAIN_WAGER
 from engine.games.events import Settled
@@ -78,6 +79,9 @@ class Math(GameMath):
     def outcome_space(self) -> tuple[str, int]:
         spins = self.analysis.base, self.analysis.free
         return "combinations of stops in one spin", max(spin.reels.cycle for spin in spins)
+
+    def top_awards(self) -> list[TopAward]:
+        return top_awards(self.analysis)
 
     def appraiser(self) -> Appraiser:
         return SlotAppraiser(self.analysis, self._outcomes)

@@ -11,7 +11,7 @@ from audit.files.cards import SeenCard
 from audit.render.figures import exact, percent
 from audit.render.model import Section
 from audit.rtp.break_even import BreakEven
-from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet
+from audit.rtp.contract import Advice, Distribution, GameMath, Outcome, StrategySheet, TopAward
 from audit.rtp.video_poker import sheet
 from audit.rtp.video_poker.advice import advise
 from audit.rtp.video_poker.analysis import Analyser, PokerAnalysis, analyse
@@ -114,6 +114,15 @@ class Math(GameMath):
 
     def every_rtp(self) -> dict[str, Fraction]:
         return {_basis(each): each.rtp for each in self._levels()}
+
+    def top_awards(self) -> list[TopAward]:
+        awards = []
+        for level in self._levels():
+            pay, lines = max(level.pays), zip(level.pays, level.combinations, strict=True)
+            chance = Fraction(sum(count for each, count in lines if each == pay), level.total)
+            wager = f"At {sheet.coins_in_words(level.coins)}"
+            awards.append(TopAward(wager, f"the pay of {pay:,} coins", chance, chance))
+        return awards
 
     def outcome_space(self) -> tuple[str, int]:
         cards, hands = self._tables.deck.size, self._rules.max_hands

@@ -49,6 +49,7 @@ TESTS: tuple[type[BitTest], ...] = (
     Serial,
 )
 
+BITS = "bits"  # what every reading of these tests calls its data
 LEFTOVER = "leftover bits"
 _SUSPECT_LEFTOVER = 0.001
 _POWER = 0.9
@@ -100,7 +101,7 @@ def read(tallies: BitTallies, leftover: BitTallies | None = None) -> list[Readin
     """A reading for each test. Bits left over after the last sequence count only against it."""
     readings = {
         kind.name: Reading(
-            "bits", kind.name, tallies.length, kind.bits_needed, (), essential=kind.essential
+            BITS, kind.name, tallies.length, kind.bits_needed, (), essential=kind.essential
         )
         for kind in TESTS
     }

@@ -2,27 +2,19 @@
 
 import json
 from dataclasses import replace
-from fractions import Fraction
 from types import SimpleNamespace
 
 import pytest
 from msgspec import structs
 
-from audit.cert.clauses.answers import (
-    EXACT,
-    OF_THE_ENGINE,
-    OF_THE_RNG,
-    all_tests,
-    engine,
-    named_tests,
-)
+from audit.cert.clauses.answers import EXACT, OF_THE_ENGINE, engine
+from audit.cert.clauses.of_samples import OF_THE_RNG, all_tests, named_tests, outcome_tests
 from audit.cert.clauses.requirements import requirements
 from audit.cert.clauses.rows import judge
 from audit.cert.evidence import drill, exhaustion
 from audit.cert.evidence.gather import Evidence
 from audit.cert.issue.signed_files import ReportKey, report_files
 from audit.randomness.own_draws import draw_sample
-from audit.rtp.contract import Distribution, Outcome
 from engine.catalog.files import load_game
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Resume
@@ -38,16 +30,12 @@ pytestmark = pytest.mark.slow
 def test_every_clause_names_what_exists(good):
     known = requirements()
     assert {each.check for each in CLAUSES} == {*EXACT, *OF_THE_RNG, *OF_THE_ENGINE}
-    assert {each.source for each in CLAUSES} == known.sources.keys()
+    assert {each.source for each in CLAUSES} == known.sources.keys() - {"lab"}
     assert {name for each in CLAUSES for name in each.tests} == known.tests.keys()
     ours = {reading.test for reading in good.evidence.rng_runs[0].result}
     for draws in ((card_draw(1, jokers=1),), (Draw("reel", 30),) * 3):
         ours |= {test.name for battery in draw_sample(draws).batteries for test in battery.tests}
     assert {name for names in known.tests.values() for name in names} <= ours
-    # Left at its default of 0, a threshold would pass or fail everything.
-    needs = {"rtp_floor": "floor", "top_award": "one_in", "not_tested": "why", "deviation": "why"}
-    needs |= dict.fromkeys(OF_THE_RNG, "confidence")
-    assert all(getattr(each, needs[each.check]) for each in CLAUSES if each.check in needs)
 
 
 def drawing(place):
@@ -109,7 +97,7 @@ def test_a_shuffle_that_misses_orders(found, monkeypatch):
 def test_a_generator_that_drops_part_of_its_seed(found, monkeypatch):
     stream = seeds.round_stream
     monkeypatch.setattr(seeds, "round_stream", lambda seed, *more: stream(seed[:32] * 2, *more))
-    status, evidence, _ = answer(found, "outcomes_available")
+    status, evidence, *_ = answer(found, "outcomes_available")
     assert (status, evidence[:8]) == ("fail", "256 bits")
 
 
@@ -118,7 +106,7 @@ def test_a_biased_shuffle_fails_the_statistical_rows(good, monkeypatch):
     found = forgetting(good.evidence)
     found.rng_runs = []
     found.run_rng()
-    for check in (all_tests, named_tests):
+    for check in (all_tests, outcome_tests):
         result = check(found.rng_runs[0].result, clause(check.__name__))
         assert (result.status, result.is_beyond_chance) == ("fail", True)
 
@@ -140,14 +128,14 @@ def test_a_stuck_generator_still_gets_its_failed_report(good, monkeypatch):
 
 def test_a_named_test_that_did_not_run_is_no_pass(good):
     readings = [
-        replace(each, measurements=()) if each.test == "overlaps" else each
+        replace(each, measurements=()) if each.test.startswith("serial corr") else each
         for each in good.evidence.rng_runs[0].result
     ]
     assert named_tests(readings, clause("named_tests"))[:2] == (
         "not tested",
-        "These did not run: overlaps.",
+        "These tests did not run: serial correlation.",
     )
-    assert "Too little data for: " in all_tests(readings, clause("all_tests")).evidence
+    assert "too small for these tests" in all_tests(readings, clause("all_tests")).evidence
     assert all_tests([], clause("all_tests")).status == "not tested"
 
 
@@ -185,27 +173,6 @@ def test_a_broken_self_test(good, monkeypatch):
     found = forgetting(good.evidence, "self_test_failure", "drill")
     assert answer(found, "self_test").status == "fail"
     assert answer(found, "replayed").status == "not tested"
-
-
-@pytest.mark.parametrize(("rtp", "status"), [("3/4", "pass"), ("0.749999999999", "fail")])
-def test_the_floor_is_exact_and_binds_the_worst_wager(rtp, status):
-    wagers = {"at 1 coin": Fraction(rtp), "at 5 coins": Fraction(11, 10)}
-    found = SimpleNamespace(
-        game=load_game("mega-jack"),
-        math=SimpleNamespace(strategy=None, most_lost_to_cap=0, every_rtp=lambda: wagers),
-    )
-    assert answer(found, "rtp_floor").status == status
-
-
-@pytest.mark.parametrize(("one_in", "status"), [(10**8, "pass"), (10**8 + 1, "deviation")])
-def test_a_rare_top_award(good, one_in, status):
-    found, chance = forgetting(good.evidence), Fraction(1, one_in)
-    found.distribution = Distribution(
-        {Outcome("top", Fraction(799)): chance, Outcome("nothing", Fraction(-1)): 1 - chance}
-    )
-    assert answer(found, "top_award").status == status
-    found.distribution = Distribution({Outcome("any split", None): Fraction(1)})
-    assert answer(found, "top_award").status == "not tested"
 
 
 def forget_the_turn(patch):
@@ -270,5 +237,5 @@ def test_blackjack_with_resplits_is_drilled_and_judged(good, monkeypatch):
     monkeypatch.setattr(drill, "ROUNDS", 4)
     found = Evidence(load_game("blackjack-6-deck"), good.evidence.terms, ONE_PROCESS, no_progress)
     assert (found.hands, found.drill) == (3, (True,) * 4)
-    assert "insurance" in answer(found, "rtp_floor").evidence
+    assert "insurance" in answer(found, "rtp").evidence
     assert answer(found, "outcomes_available").status == "deviation"

@@ -56,10 +56,10 @@ def test_only_what_no_run_can_answer_is_untested(good):
     by_status = {}
     for row in good.printed["clauses"]:
         by_status.setdefault(row["status"], []).append(row["clause"])
-    assert by_status["deviation"] == ["N.J.A.C. 13:69E-1.28G"]
+    assert by_status["deviation"] == ["N.J.A.C. 13:69E-1.28G(b)4", "N.J.A.C. 13:69O-1.5(c), (d)"]
     assert by_status["not tested"] == [
-        *("2.3.2, 2.3.3", "3.2.1", "3.3.2", "RTS 7A", "Live RTP guidance", "Minimum RTP"),
-        *("Minimum RTP", "N.J.A.C. 13:69O-1.5", "Minimum RTP"),
+        *("2.3.2, 2.3.3", "3.2.1", "3.3.1, 3.3.2", "4.4.4(a)", "4.14", "4.16.3", "A.6.1, A.6.2"),
+        *("RTS 7A", "Live RTP guidance", "Minimum RTP"),
     ]
 
 
@@ -212,9 +212,9 @@ def test_a_side_bet_under_a_minimum_fails_the_report(tmp_path):
     (game := tmp_path / "mean.toml").write_text(text.replace("unsuited_20 = 6", "unsuited_20 = 3"))
     issued = issue(game, tmp_path)
     failed = [each for each in issued.printed["clauses"] if each["status"] == "fail"]
-    floors = {each.clause for each in CLAUSES if each.check == "rtp_floor"}
+    floors = {each.clause for each in CLAUSES if each.check == "rtp" and not each.covers}
     assert (issued.code, {each["clause"] for each in failed}) == (1, floors)
     assert all("67.252604% of a Lucky Ladies bet" in each["runs"][0]["evidence"] for each in failed)
     top_awards = answer(issued.evidence, "top_award").evidence
-    assert "On lucky_ladies, a net win of 1,000 bets comes 1 in 65,366" in top_awards
+    assert "On the lucky ladies wager, the pay of 1001 for 1 comes once in 65,366" in top_awards
     assert results_in(issued.folder)["exact"]["by_wager"][3]["name"] == "lucky_ladies"
