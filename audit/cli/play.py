@@ -25,7 +25,8 @@ app = Typer()
 def play(
     game_name: options.Game,
     auto: Annotated[
-        int | None, options.number(1, 10**7, "Play N rounds by the analyser's strategy.")
+        int | None,
+        options.number(1, 10**7, "Play N rounds, making any choices by the best strategy."),
     ] = None,
     hands: options.Hands = 1,
     bet: Annotated[
@@ -33,8 +34,8 @@ def play(
         options.number(
             1,
             10**12,
-            "A seat's bet, or the value of one coin or one credit, in minor units: 250 is 2.50.  "
-            "[default: 100]",
+            "A seat's bet, a stake, or the value of one coin or one credit, in minor units: "
+            "250 is 2.50.  [default: 100]",
             metavar="AMOUNT",
         ),
     ] = None,

@@ -29,7 +29,7 @@ _PAGE_BYTES = 2**20
 _COLUMNS = (
     *("round_id", "game", "player", "channel", "mode", "status", "opened", "ended", "currency"),
     *("staked_minor_units", "paid_minor_units", "bet", "actions", "cards_shown", "results"),
-    *("rules_digest", "server_commitment", "server_seed", "client_seed"),
+    *("rules_digest", "server_commitment", "server_seed", "client_seed", "numbers_drawn"),
 )
 
 
@@ -156,13 +156,15 @@ def _story(steps: list[records.Record]) -> tuple[str, ...]:
         return [getattr(each, field) for each in sources if hasattr(each, field)]
 
     events = [event for step in steps for event in getattr(step, "shown", ())]
+    numbers = values("numbers", events)
     seeds = ("rules_digest", "server_commitment", "server_seed", "client_seed")
     return (
         msgspec.json.encode(getattr(steps[0], "bet", None)).decode(),
         " ".join(values("action", steps)),
         " ".join(values("cards", events)),
-        " ".join(values("outcome", events)),
+        ("; " if numbers else " ").join(values("outcome", events)),  # a slot's hold spaces
         *("".join(values(field, steps)) for field in seeds),
+        "; ".join(numbers),
     )
 
 

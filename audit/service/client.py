@@ -212,7 +212,7 @@ class Client:
         return self._checked(reply, [], "open", terms, seed)
 
     def deal(self, opened: Step, seed: bytes | None = None) -> Step:
-        """Reveals the client seed, and returns the round with its first cards."""
+        """Reveals the client seed, and returns the round with its first cards, or its result."""
         seed = seed or opened.seed
         if seed is None:
             raise ValueError("This round was opened with the player's seed; pass it on.")

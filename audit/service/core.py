@@ -71,6 +71,8 @@ def load_games(names: Sequence[str]) -> dict[str, Game]:
     games = {game.id: game for game in map(load_game, names)}
     if len(games) < len(names):
         raise InputError("Two of the games have the same id; offer each id once.")
+    for game in games.values():
+        game.require_dealable()
     return games
 
 

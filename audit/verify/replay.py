@@ -52,7 +52,7 @@ _CHECKS = {
     "client commitment": "The client seed is the one committed to before the bet was accepted.",
     "server commitment": "The server seed is the one committed to before the client seed was sent.",
     UNREVEALED: "",
-    "cards and money": "The seeds and choices give every logged card and amount.",
+    "cards and money": "The seeds and choices give every logged card, number and amount.",
     "terms": "The bet was within the rules, and the deadlines were kept.",
     "chain": "Each record holds the hash of the one before.",
     "receipts": "The log's receipt key signed each transaction.",
@@ -292,7 +292,7 @@ def _check_integrity(result: Replay, opened: Open, entries: Sequence[Entry]) -> 
     if isinstance(steps[-1], Close | Void):
         result.check("server commitment", integrity.check_server_commitment, opened, steps[-1])
     else:
-        detail = f"The round is {result.status}, so its seed is secret and its cards unchecked."
+        detail = f"The round is {result.status}, so its seed is secret and its draws unchecked."
         result.note(UNREVEALED, Verdict.INSUFFICIENT, detail)
 
 

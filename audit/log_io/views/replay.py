@@ -188,7 +188,7 @@ def _seeds(replay: Replay, opened: Open) -> Facts:
             ("Rules digest", opened.rules_digest),
             ("Engine build", opened.build),
             ("Client commitment", opened.client_commitment),
-            ("Client seed", replay.client_seed or "never sent"),
+            ("Client seed", replay.client_seed or "not sent"),
             ("Client seed made by", f"{maker}, as declared"),
             ("Server commitment", opened.server_commitment),
             ("Server seed", replay.server_seed or "secret until the round ends"),

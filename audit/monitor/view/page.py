@@ -161,10 +161,9 @@ def _cards(group: Group, play: Play) -> Section:
     short = sum(not (each.measurements or each.not_applicable) for each in cards.readings)
     least = min((each.p_value for test in ran for each in test.measurements), default=1)
     sentence = (
-        f"The RNG tests took {play.sampled} from each round. Their verdict: {cards.verdict}. "
-        f"{len(ran)} "
-        f"tests ran, and {short} lacked data. The least p-value was {p_value(least).text}, and "
-        f"had to exceed {cards.level:.3g}."
+        f"From each round's seeds, the RNG tests took {play.sampled}. Their verdict: "
+        f"{cards.verdict}. {len(ran)} tests ran, and {short} lacked data. The least p-value was "
+        f"{p_value(least).text}, and had to exceed {cards.level:.3g}."
     )
     outcomes = frequency_blocks(play.frequencies, group.verdict_on_outcome)
     return Section("Outcomes and draws", [*outcomes, sentence])

@@ -3,7 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
-from pydantic import BaseModel, Field
+from pydantic import (
+    BaseModel,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from audit.service.api.models import Hex32, Label, ListedRound, QueryTerms, RoundId, Strict
 from audit.service.api.steps import Step
@@ -27,6 +33,7 @@ class Opening(Strict):
             {"seats": [100, 0, 200]},
             {"seats": [100, 200], "side_bets": {"perfect_pairs": [0, 100]}},
             {"coin": 25, "coins": 5, "hands": 1},
+            {"credit": 5},
             {"stakes": [{"wager": "split", "on": "17 20", "amount": 100}]},
         ],
     )
@@ -34,6 +41,18 @@ class Opening(Strict):
     channel: Label
     mode: Mode
     client_seed_by: SeedMaker
+
+    @field_validator("bet", mode="wrap")
+    @classmethod
+    def _one_complaint(cls, bet: object, validate: ValidatorFunctionWrapHandler) -> object:
+        """Otherwise a wrong amount gets a complaint for each family's form of bet."""
+        try:
+            return validate(bet)
+        except ValidationError:
+            raise ValueError(
+                "it must be an object in the form that the game takes, with each amount a whole "
+                "number of minor units and no nulls"
+            ) from None
 
 
 class Seed(Strict):
@@ -61,7 +80,7 @@ class OpenRounds(BaseModel):
 
 @router.post("/rounds")
 async def open_round(body: Opening, token: OperatorOrTester, request: Request) -> Step:
-    """Accept a bet, before anyone can know the cards."""
+    """Accept a bet, before anyone can know the outcome."""
     return await _ask(request, token, requests.OpenRound(**dict(body)))
 
 

@@ -72,7 +72,7 @@ class Step(BaseModel):
     status: Status
     next_seq: int = Field(description="What the next action must name")
     hands: list[Hand]
-    boards: list[Board] = Field(description="Empty in a game of cards")
+    boards: list[Board] = Field(description="Empty in blackjack and video poker")
     turn: Choice | None = Field(description="Null before the deal, and once the round is over")
     staked: int = Field(description="In the whole round so far")
     paid: int

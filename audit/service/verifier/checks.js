@@ -89,14 +89,14 @@ const CHECKS = {
     needs: ["choices"],
     ifVoid: NEVER_DEALT,
     run: ({ steps, played }) => checkPays(played, moneyOf(steps)),
-    means: "Each hand has the outcome, the stake and the pay that the rules give.",
+    means: "Each hand, bet or spin has the outcome, the stake and the pay that the rules give.",
   },
   cards: {
-    title: "Cards",
+    title: "Cards and numbers",
     needs: ["terms", "clientSeed", "serverSeed"],
     ifVoid: NEVER_DEALT,
     run: ({ steps, played }) => checkEvents(played, moneyOf(steps)),
-    means: "The seeds and rules give every card and other event, as far as the round was played.",
+    means: "The seeds and rules give every card, number and other event, as far as the round went.",
   },
   chain: {
     title: "Chain",

@@ -55,7 +55,7 @@ async function checkServerCommitment(steps) {
   const seed = steps.at(-1).server_seed;
   if (!seed) {
     const status = statusOf(steps);
-    throw new CannotTell(`The round is ${status}, so its seed is secret and its cards unchecked.`);
+    throw new CannotTell(`The round is ${status}, so its seed is secret and its draws unchecked.`);
   }
   const derived = await serverCommitment(origin, round, rules_digest, seed);
   demandEqual("The server commitment", server_commitment, derived, "the server seed gives");

@@ -34,7 +34,8 @@ def _boards(
     for (stake, ticket), (result,) in zip(bet, settlements, strict=True):
         if caught := sorted(ticket.intersection(balls)):
             tiles = tuple(divmod(rising.index(ball), _BALLS_A_ROW) for ball in caught)
-            words = f"{stake.wager.replace('_', ' ')} catches {', '.join(map(str, caught))}"
+            which = f"ball{'s' * (len(caught) > 1)} {', '.join(map(str, caught))}"
+            words = f"{stake.wager.replace('_', ' ')} catches {which}"
             wins.append(Win(words, tiles, result.paid))
     starts = range(0, len(rising), _BALLS_A_ROW)
     rows = tuple(tuple(map(str, rising[start : start + _BALLS_A_ROW])) for start in starts)

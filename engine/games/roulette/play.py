@@ -45,7 +45,8 @@ def _boards(pocket: int, settlements: tuple[tuple[Settled], ...]) -> tuple[Board
     )
     tiles = ((pocket_name(pocket),),)
     if pocket in ZEROS:
-        return (Board("Pocket, green", tiles, wins, "green"),)
+        logged = "" if pocket_name(pocket) == str(pocket) else f" (logged as {pocket})"
+        return (Board(f"Pocket, green{logged}", tiles, wins, "green"),)
     if pocket in RED:
         return (Board("Pocket, red", tiles, wins, "red"),)
     return (Board("Pocket, black", tiles, wins, "black"),)

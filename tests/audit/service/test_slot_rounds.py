@@ -1,5 +1,7 @@
 """A slot's rounds through the dealer, the API, the commands, the console and the verifier page."""
 
+import csv
+
 import pytest
 from msgspec.structs import replace
 
@@ -77,11 +79,34 @@ def test_a_slot_too_large_for_a_record_is_not_dealt(casino):
         casino.dealer.offer(slot_game(" | ".join(["BELL " * 5_000] * 2), {"BELL": [0, 1]}))
 
 
+def test_the_service_refuses_such_a_slot_before_it_announces_itself(audit, tmp_path):
+    strips = [["BELL"] * 5_000] * 2
+    (tmp_path / "big.toml").write_text(
+        'id = "big"\nname = "Big"\nfamily = "slot"\n[rules]\nrows = 1\npays = "ways"\nbet = 1\n'
+        f"[reels]\nbase = {strips}\n[pays]\nBELL = [0, 1]\n"
+    )
+    run = audit("serve", "--port", "0", "--game", tmp_path / "big.toml")
+    assert (run.code, run.out) == (2, "")
+    assert "too large to be dealt" in run.err
+
+
+def test_a_spreadsheet_row_has_each_spins_stops_and_result(casino, audit, tmp_path):
+    _open, deal, close = casino.records(casino.play())
+    assert audit("log", "export", "-o", tmp_path / "rounds.csv").code == 0
+    [row] = csv.DictReader((tmp_path / "rounds.csv").read_text("utf-8-sig").splitlines())
+    assert row["numbers_drawn"].split("; ") == [each.numbers for each in deal.shown[1:]]
+    assert row["results"].split("; ") == [each.outcome for each in close.shown]
+
+
 def test_the_client_spins_through_the_api(tmp_path_factory):
     with shared_service(tmp_path_factory, games=("lighthouse",)) as served:
         client = Client(served.url, served.tokens["operator"], served.root_key, PATIENCE_SECONDS)
         with pytest.raises(RefusedError, match="Unknown key"):
             client.open("lighthouse", {"coin": 5}, "p")
+        with pytest.raises(
+            RefusedError, match=r"^body.bet: [^;]* whole number of minor units[^;]*$"
+        ):
+            client.open("lighthouse", {"credit": 0.05}, "p")
         opened = client.open("lighthouse", {"credit": 5}, "p")
         step = client.deal(opened)
         assert ([each.take for each in opened.money], step.status) == ([50], "closed")
@@ -101,3 +126,18 @@ def test_the_console_shows_every_spin_within_a_phones_width(casino, page):  # no
         marked = boards.first.locator("mark").all_inner_texts()
         assert sorted(marked) == sorted(STRIPS.replace("|", "").split())
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_console_cuts_no_reel_off_a_window_of_long_symbols(home, page):  # noqa: F811
+    strips = " | ".join(["GOLDEN_DRAGON S"] * 5)
+    feature = {"award": [0, 0, 0, 0, 2], "retrigger": False}
+    game = slot_game(strips, {"GOLDEN_DRAGON": [0] * 4 + [1]}, None, feature, rows=2, ways=True)
+    casino = Casino(home, game)
+    reply = casino.play()
+    with serving(casino) as served:
+        served.sign_in(page, "regulator")
+        page.set_viewport_size({"width": 1100, "height": 700})
+        page.goto(f"{served.url}/rounds/{reply.round_id}")
+        hidden = "(boards) => boards.map((each) => each.scrollWidth - each.clientWidth)"
+        assert page.locator(".board").evaluate_all(hidden) == [0, 0, 0]
+    casino.dealer.database.close()

@@ -147,7 +147,8 @@ def test_one_pocket_settles_every_stake():
         Settled("column 1", "lose", 30, 0),
     ]
     win = Win("split 00 3", (), 180)
-    assert played.last.boards() == (Board("Pocket, green", (("00",),), (win,), "green"),)
+    title = "Pocket, green (logged as 37)"
+    assert played.last.boards() == (Board(title, (("00",),), (win,), "green"),)
     assert [play_stacked(game, bet, [n]).last.boards()[0].colour for n in (18, 19, 10, 11)] == [
         *("red", "red", "black", "black")
     ]
@@ -161,6 +162,8 @@ def test_keno_numbers_its_balls_from_1_and_marks_the_catches():
     assert played.money == {"pick_2 1 30": (10, 50), "pick_2 2 4": (10, 0), "pick_2 2 3": (10, 0)}
     (board,) = played.last.boards()
     assert {board.rows[row][column] for row, column in board.marked} == {"1", "4", "30"}
+    words = [win.words for win in board.wins]
+    assert words == ["pick 2 catches balls 1, 30", "pick 2 catches ball 4"]
 
 
 def test_a_ticket_belongs_to_the_first_prize_whose_running_total_is_above_it():

@@ -258,7 +258,8 @@ def test_every_misdeal_is_caught(judge, casino_for, game, hands, action):
     ]
     assert verdicts(judge([forger.of_steps(steps)], key_of(casino))) == {"pass"}
     reports = judge(bundles, key_of(casino))
-    assert {(report.verdict, *report.problems) for report in reports} == {("fail", "Cards")}
+    found = {(report.verdict, *report.problems) for report in reports}
+    assert found == {("fail", "Cards and numbers")}
 
 
 def test_each_other_check_catches_its_own_forgery(judge, casino):
