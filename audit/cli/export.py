@@ -49,8 +49,12 @@ def export(
     document: "Document",
     json_value: Callable[[], object],
     rows: Iterable["Row"] | None = None,
+    workbook: Callable[[], bytes] | None = None,
 ) -> None:
-    """The name's ending picks the format. A spreadsheet holds `rows`, or else the document."""
+    """The name's ending picks the format.
+
+    A spreadsheet holds `rows`, or else the document, unless the result has a `workbook` of its own.
+    """
     from audit.render.spreadsheet import rows_of_document, write_csv, write_xlsx
 
     rows = rows_of_document(document) if rows is None else rows
@@ -68,6 +72,8 @@ def export(
                 write_csv(rows, file)
             case ".txt":
                 write_csv(rows, file, delimiter="\t")
+            case ".xlsx" if workbook:
+                file.write(workbook())
             case ".xlsx":
                 write_xlsx(rows, file)
             case _:

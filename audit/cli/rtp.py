@@ -64,7 +64,9 @@ def rtp(
     par = ParSheet(variant, math, base, claim, full_part, least_pay)
 
     if output:
-        export(output, par.document(), par.json)
+        from audit.par_sheet.workbook import par_workbook
+
+        export(output, par.document(), par.json, workbook=lambda: par_workbook(par))
     if as_json:
         print_json(par.json())
     else:

@@ -65,13 +65,15 @@ class FullPart:
         math = self._math
         return {math.strategy.name: math.rtp, **math.other_strategies()} if math.strategy else {}
 
-    def _strategies_sections(self) -> list[Section]:
+    def strategy_sections(self) -> list[Section]:
+        """Return the RTP under each usual strategy, and the description of the one played."""
         rows: list[list[Cell]] = [
             [name, percent(rtp), number(100 * (rtp - self._math.rtp), signed=True)]
             for name, rtp in self._by_strategy().items()
         ]
         table = Table(["Strategy", "RTP", "Points"], rows)
-        return [Section("RTP by strategy", [table])] if len(rows) > 1 else []
+        summary = self._math.strategy.summary() if self._math.strategy else []
+        return [Section("RTP by strategy", [table]), *summary] if len(rows) > 1 else summary
 
     def sections(self) -> list[Section]:
         made_by = Facts(
@@ -84,8 +86,7 @@ class FullPart:
         return [
             *self.risk.sections(),
             *self.other_readings_sections(),
-            *self._strategies_sections(),
-            *(self._math.strategy.summary() if self._math.strategy else []),
+            *self.strategy_sections(),
             simulation_section(self.check),
             Section("Method", [self._math.method, made_by]),
         ]

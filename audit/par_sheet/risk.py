@@ -10,8 +10,11 @@ from math import sqrt
 
 from scipy.special import betaincinv
 
+from audit.par_sheet.normal import Z_90, Z_95
 from audit.render.figures import exact, money, number, one_in, percent
 from audit.render.model import Band, Cell, Chart, Facts, Figure, Section, Series, Table
+from audit.render.workbook.formulas import COUNT, Entry, constant, fixed, formula, square_root
+from audit.render.workbook.model import Grid, Sheet
 from audit.rtp.contract import GameMath
 from audit.rtp.pay_bands import MOST_LISTED, in_bands
 from audit.simulate.view import Z_99
@@ -19,8 +22,9 @@ from audit.simulate.wager_check import WagerCheck, moment
 from engine.catalog.game import Game
 from engine.games.fixed_odds.rules import FixedOddsRules
 
-_Z_90, _Z_95 = 1.6448536269515, 1.9599639845401
 _PLAYS = [10**power for power in range(3, 9)]
+_BAND_COLUMNS = ("Plays", "95% low", "95% high", "99% low", "99% high")
+_BANDS = "Bands for the RTP seen"
 _POINTS_A_DECADE = 10
 _RATES: dict[str, Callable[[Fraction], bool]] = {
     "win": lambda net: net > 0,
@@ -63,6 +67,10 @@ class Risk:
         self._deviation = sqrt(self.variance.value)
 
     def sections(self) -> list[Section]:
+        return [*self.spread_sections(), self.bands_section()]
+
+    def spread_sections(self) -> list[Section]:
+        """Return the distribution of the net win, and the figures that describe it."""
         top = self._chance([self._nets[-1]])
         facts: list[tuple[str, Cell]] = [
             *(
@@ -72,7 +80,7 @@ class Risk:
             ("Hit rate (win or push)", self._rate(lambda net: net >= 0).cell(True)),
             ("Variance", self.variance.cell(False)),
             ("Standard deviation", number(self._deviation, 4)),
-            ("Volatility index (90%)", number(_Z_90 * self._deviation, 4)),
+            ("Volatility index (90%)", number(Z_90 * self._deviation, 4)),
         ]
         if isinstance(top.value, Fraction):
             odds = one_in(top.value)
@@ -85,14 +93,13 @@ class Risk:
         return [
             Section(title, [self._distribution_table()]),
             Section("Spread", [Facts(facts), *self._about_small_pays(), self._note()]),
-            self._bands_section(),
         ]
 
     def json(self) -> dict[str, object]:
         return {
             "variance": self.variance.json(),
             "standard_deviation": self._deviation,
-            "volatility_index": _Z_90 * self._deviation,
+            "volatility_index": Z_90 * self._deviation,
             "rates": {name: self._rate(test).json() for name, test in _RATES.items()},
             "net_win_distribution": [
                 {"net": exact(net), "probability": self._chance([net]).json()} for net in self._nets
@@ -101,7 +108,7 @@ class Risk:
             "normal_bands": [
                 {"plays": plays, "confidence": confidence, "low": low, "high": high}
                 for plays in _PLAYS
-                for confidence, z in ((0.95, _Z_95), (0.99, Z_99))
+                for confidence, z in ((0.95, Z_95), (0.99, Z_99))
                 for low, high in [self._band(plays, z)]
             ],
         }
@@ -162,20 +169,32 @@ class Risk:
             total=["Total", percent(sum(chances.values())), "", part_of_mean(self._nets)],
         )
 
-    def _bands_section(self) -> Section:
+    def bands_section(self) -> Section:
         table = Table(
-            ["Plays", "95% low", "95% high", "99% low", "99% high"],
+            _BAND_COLUMNS,
             [
-                [plays, *(percent(end, 2) for z in (_Z_95, Z_99) for end in self._band(plays, z))]
+                [plays, *(percent(end, 2) for z in (Z_95, Z_99) for end in self._band(plays, z))]
                 for plays in _PLAYS
             ],
         )
-        note = (
+        return Section(_BANDS, [table, self._bands_note(), self._bands_chart()])
+
+    def live_bands(self, rtp: Entry, variance: Entry) -> Sheet:
+        """Return the bands as a sheet whose formulas follow these cells."""
+        rows = []
+        for plays in (fixed(each, COUNT) for each in _PLAYS):
+            margins = [constant(z) * square_root(variance / plays) for z in (Z_95, Z_99)]
+            ends = [end for margin in margins for end in (rtp - margin, rtp + margin)]
+            rows.append([plays, *(formula(end, "0.00%") for end in ends)])
+        title = f"{_BANDS}, as a share {self._math.basis}"
+        return Sheet("Bands", title, self._bands_note(), [Grid(_BAND_COLUMNS, rows)])
+
+    def _bands_note(self) -> str:
+        return (
             f"The conventional normal approximation, for equal bets on one {self._math.one_play}. "
             "Where a rare award carries much of the variance, short runs fall above these bands "
             "more often than stated, and below them less often."
         )
-        return Section("Bands for the RTP seen", [table, note, self._bands_chart()])
 
     def _bands_chart(self) -> Chart:
         steps = range(_POINTS_A_DECADE * (len(_PLAYS) - 1) + 1)
@@ -191,7 +210,7 @@ class Risk:
             "RTP",
             plays,
             [Series("Exact RTP", [float(self._check.exact_rtp)] * len(plays), tone="strong")],
-            [band("95% band", _Z_95, is_filled=True), band("99% band", Z_99, is_filled=False)],
+            [band("95% band", Z_95, is_filled=True), band("99% band", Z_99, is_filled=False)],
             x_is_logarithmic=True,
             y_is_share=True,
         )

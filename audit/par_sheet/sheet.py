@@ -41,19 +41,25 @@ class ParSheet:
         sections = [Section("", self.headline())]
         if self.break_even:
             sections.append(break_even_section(game, self.break_even))
-        if game.assumptions:
-            texts = [assumption.text for assumption in game.assumptions]
-            title = "Assumptions of the base game" if self.variant.base else "Assumptions"
-            sections.append(Section(title, [Bullets(texts)]))
+        sections += self.assumptions_sections()
         if len(math.wagers) > 1:
             sections.append(self._wagers_section())
         sections += [*math.sections(), Section("Rules", [Bullets(game.rules.describe())])]
         if self.full:
             sections += self.full.sections()
         if self.claim:
-            verdict = banner(self.claim.verdict(game, math), self.claim.conclusion(game, math))
-            sections.append(Section("The claim", [verdict]))
+            sections.append(Section("The claim", [self.claim_verdict(self.claim)]))
         return Document(self.variant.title, sections)
+
+    def assumptions_sections(self) -> list[Section]:
+        """Return a section of the game's assumptions, if it has any."""
+        texts = [assumption.text for assumption in self.variant.game.assumptions]
+        title = "Assumptions of the base game" if self.variant.base else "Assumptions"
+        return [Section(title, [Bullets(texts)])] if texts else []
+
+    def claim_verdict(self, claim: Claim) -> Marked:
+        game = self.variant.game
+        return banner(claim.verdict(game, self.math), claim.conclusion(game, self.math))
 
     def json(self) -> dict[str, object]:
         game, math = self.variant.game, self.math
@@ -61,7 +67,7 @@ class ParSheet:
             **self.variant.json(),
             "strategy": math.strategy.name if math.strategy else None,
             "assumptions": [assumption.text for assumption in game.assumptions],
-            "warnings": self._warnings(),
+            "warnings": self.warnings(),
             "rtp": exact(math.rtp),
             "rtp_total_staked": exact(math.rtp_total_staked),
             "wagers": list(map(self._wager_json, math.wagers)),
@@ -94,13 +100,13 @@ class ParSheet:
             **wager.json(),
         }
 
-    def _base_rtp(self, wager: Wager) -> Fraction | None:
+    def base_rtp(self, wager: Wager) -> Fraction | None:
         """The wager's RTP before the changes, if there are any and the base game has it."""
         wagers = self.base.wagers if self.base else ()
         return next((each.rtp for each in wagers if each.name == wager.name), None)
 
     def _change_json(self, wager: Wager) -> dict[str, object]:
-        if (before := self._base_rtp(wager)) is None:
+        if (before := self.base_rtp(wager)) is None:
             return {}
         return {"base_rtp": exact(before), "difference": exact(wager.rtp - before)}
 
@@ -111,21 +117,22 @@ class ParSheet:
             ("RTP", Marked(f"{percent(math.rtp).text} {math.basis}", "strong")),
             ("Exactly", exact(math.rtp)["fraction"]),
         ]
-        if (before := self._base_rtp(math.wagers[0])) is not None:
+        if (before := self.base_rtp(math.wagers[0])) is not None:
             points = decimal(100 * (math.rtp - before), 6, signed=True)
             base = percent(before).text
             facts.append(("Difference", f"{points} points from the base game's {base}"))
         facts.append(("Rules digest", self.variant.game.digest.hex()))
-        return [Facts(facts), *self._scope(), *warning_lines(self._warnings())]
+        return [Facts(facts), *self.scope(), *warning_lines(self.warnings())]
 
-    def _scope(self) -> list[str]:
+    def scope(self) -> list[str]:
+        """Say which strategy the figures are exact for, and if the game is incomplete."""
         strategy, is_incomplete = self.math.strategy, bool(self.variant.game.omissions)
         if strategy is None:
             return ["Exact for this incomplete game."] if is_incomplete else []
         scope = "this incomplete game, with " if is_incomplete else ""
         return [f"Exact for {scope}the {strategy.name} strategy: {strategy.in_words}."]
 
-    def _warnings(self) -> list[str]:
+    def warnings(self) -> list[str]:
         variant = self.variant
         warnings = [*variant.warnings, *variant.game.rules.warnings(), *self.math.warnings()]
         rtps = {each.basis: each.rtp for each in self.math.wagers} | self.math.other_rtps()
@@ -147,6 +154,6 @@ class ParSheet:
         if self.base:
             headings.append("Difference, in points")
             for row, each in zip(rows, self.math.wagers, strict=True):
-                before = self._base_rtp(each)
+                before = self.base_rtp(each)
                 row += ["new" if before is None else number(100 * (each.rtp - before), signed=True)]
         return Section("Wagers", [Table(headings, rows)])

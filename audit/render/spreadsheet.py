@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import BinaryIO
+from datetime import datetime
+from typing import Any, BinaryIO
 
 from audit.render.model import (
     Bullets,
@@ -25,9 +26,9 @@ Row = Sequence[Cell]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # Control characters, and those that break a line or turn its direction.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_LARGEST_EXACT_INTEGER = 10**15 - 1  # spreadsheets keep 15 digits
+LARGEST_EXACT_INTEGER = 10**15 - 1  # spreadsheets keep 15 digits
 _XLSX_ROWS = 1_048_576
-_COLOURS = {
+COLOURS = {
     "good": "#1a7f37",
     "bad": "#c62828",
     "doubt": "#9a6700",
@@ -83,16 +84,30 @@ def _csv_value(cell: Cell) -> object:
     return "'" * is_formula + _CONTROLS.sub(lambda found: printable(found[0]), text)
 
 
-def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
-    """Writes the rows as a workbook, starting another sheet whenever one is full."""
+def new_workbook(file: BinaryIO) -> Any:
+    """An XlsxWriter workbook, to be written row by row. Its bytes do not depend on the time."""
     import xlsxwriter
 
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    book = xlsxwriter.Workbook(file, {"constant_memory": True})
+    book.set_properties({"created": datetime(1980, 1, 1)})
+    return book
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: object = None) -> None:
+    """Writes a cell that is text, whatever it looks like."""
+    # XlsxWriter 3.2 copies text of this form into the file as XML, where it could add a formula.
+    is_markup = text.startswith("<r>") and text.endswith("</r>")
+    sheet.write_string(row, column, text + " " * is_markup, style)
+
+
+def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
+    """Writes the rows as a workbook, starting another sheet whenever one is full."""
+    with new_workbook(file) as book:
         formats: dict[tuple[str, str], object] = {}
 
         def style(key: str, value: str) -> object:
             if (key, value) not in formats:
-                bold = key == "font_color" and value != _COLOURS["faint"]
+                bold = key == "font_color" and value != COLOURS["faint"]
                 formats[key, value] = book.add_format({key: value, "bold": bold})
             return formats[key, value]
 
@@ -103,18 +118,18 @@ def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
                 sheet.set_column(1, 30, 20)
             for column, cell in enumerate(row):
                 if isinstance(cell, Figure):
-                    number_format = style("num_format", _number_format(cell))
+                    number_format = style("num_format", number_format_of(cell))
                     sheet.write_number(line, column, float(cell.value), number_format)
-                elif isinstance(cell, int) and abs(cell) <= _LARGEST_EXACT_INTEGER:
+                elif isinstance(cell, int) and abs(cell) <= LARGEST_EXACT_INTEGER:
                     sheet.write_number(line, column, cell, style("num_format", "#,##0"))
                 elif isinstance(cell, Marked):
-                    colour = style("font_color", _COLOURS[cell.tone])
-                    sheet.write_string(line, column, cell.text, colour)
+                    colour = style("font_color", COLOURS[cell.tone])
+                    write_text(sheet, line, column, cell.text, colour)
                 elif cell != "":
-                    sheet.write_string(line, column, str(cell))
+                    write_text(sheet, line, column, str(cell))
 
 
-def _number_format(figure: Figure) -> str:
+def number_format_of(figure: Figure) -> str:
     """A spreadsheet's number format with as many decimals as the figure has in print."""
     decimals = figure.text.partition(".")[2].removesuffix("%")
     if not decimals.isdigit():

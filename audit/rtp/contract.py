@@ -10,6 +10,7 @@ from audit.files.cards import SeenCard
 from audit.render.model import Section, Table
 from audit.rtp.appraisal import Appraiser
 from audit.rtp.break_even import BreakEven
+from audit.rtp.workings import Workings
 from engine.errors import InputError
 from engine.games.contract import Turn
 from engine.games.events import Settled
@@ -249,6 +250,10 @@ class GameMath(ABC):
     @abstractmethod
     def sections(self) -> list[Section]:
         """The family's part of the PAR sheet."""
+
+    @abstractmethod
+    def workings(self) -> Workings:
+        """The family's part of the PAR workbook, with formulas from its pays to its figures."""
 
     @abstractmethod
     def json(self) -> dict[str, object]:

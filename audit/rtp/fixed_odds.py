@@ -11,6 +11,8 @@ from audit.render.model import Section
 from audit.rtp.appraisal import Appraisal, LuckStep, Played, Trial
 from audit.rtp.contract import GameMath, TopAward
 from audit.rtp.pay_table import PayLine, PayTable, listed_returns
+from audit.rtp.pay_table_workings import pay_table_sheet
+from audit.rtp.workings import Workings
 from engine.errors import InputError
 from engine.games.fixed_odds.rules import FixedOddsBet, FixedOddsRules
 
@@ -71,6 +73,13 @@ class FixedOddsMath(GameMath, Generic[FamilyRules]):
 
     def sections(self) -> list[Section]:
         return [table.section(f"The wager {table.name}") for table in self.wagers]
+
+    def workings(self) -> Workings:
+        sheets, cells = [], {}
+        for table in self.wagers:
+            sheet, cells[table.name] = pay_table_sheet(table, table.name, f"The wager {table.name}")
+            sheets.append(sheet)
+        return Workings(sheets, cells)
 
     def json(self) -> dict[str, object]:
         return {}

@@ -6,6 +6,7 @@ from audit.render.model import Section
 from audit.rtp.appraisal import Appraiser
 from audit.rtp.break_even import BreakEven
 from audit.rtp.contract import GameMath, TopAward
+from audit.rtp.workings import Workings
 
 
 class OtherHeadline(GameMath):
@@ -43,6 +44,9 @@ class OtherHeadline(GameMath):
 
     def sections(self) -> list[Section]:
         return self._math.sections()
+
+    def workings(self) -> Workings:
+        return self._math.workings()
 
     def json(self) -> dict[str, object]:
         return self._math.json()

@@ -65,7 +65,7 @@ class PayTable:
     def groups(self) -> list[LineGroup]:
         """The lines one by one, or in bands of pays if there are too many."""
         if not self.is_banded:
-            return [LineGroup(_in_words(it.outcome), [it], it.combinations) for it in self.lines]
+            return [LineGroup(in_words(it.outcome), [it], it.combinations) for it in self.lines]
         return [
             LineGroup(name, lines, sum(line.combinations for line in lines))
             for name, lines in in_bands(self.lines, lambda line: line.pay).items()
@@ -76,7 +76,11 @@ class PayTable:
         pay = max(line.pay for line in self.lines)
         ways = sum(line.combinations for line in self.lines if line.pay == pay)
         chance, name = Fraction(ways, self.total), f"the pay of {pay_figure(pay).text} for 1"
-        return TopAward(f"On the {_in_words(self.name)} wager", name, chance, chance)
+        return TopAward(f"On the {in_words(self.name)} wager", name, chance, chance)
+
+    def mean_pay(self, group: LineGroup) -> Fraction:
+        """Return the mean pay of a group's combinations, of which there must be some."""
+        return self._part_of_mean(group.lines) / self._chance(group)
 
     def distribution(self) -> Distribution:
         return self._distribution
@@ -97,7 +101,7 @@ class PayTable:
     def _class_of(self, outcome: str, pay: Fraction) -> str:
         """The name under which a simulation counts an outcome. A wrong pay joins no band."""
         is_in_band = self.is_banded and self._pays.get(outcome) == pay
-        return band_of(pay) if is_in_band else _in_words(outcome)
+        return band_of(pay) if is_in_band else in_words(outcome)
 
     @cached_property
     def _pays(self) -> dict[str, Fraction]:
@@ -177,5 +181,6 @@ def pay_figure(pay: Fraction) -> Figure:
     return Figure(str(pay), pay) if places is None else number(pay, places)
 
 
-def _in_words(outcome: str) -> str:
+def in_words(outcome: str) -> str:
+    """Return an outcome's name as a PAR sheet prints it."""
     return outcome.replace("_", " ")

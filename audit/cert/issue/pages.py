@@ -13,6 +13,7 @@ from audit.cert.issue.summary import QUICK, first_page
 from audit.cert.statement import ENVELOPE, Software
 from audit.cert.terms import RETEST_FACTOR
 from audit.par_sheet.sheet import ParSheet
+from audit.par_sheet.workbook import par_workbook
 from audit.randomness.own_draws import draw_sample
 from audit.randomness.own_generator import BYTES_A_ROUND
 from audit.render.figures import money
@@ -63,23 +64,12 @@ def report_document(evidence: Evidence, rows: Sequence[ClauseRow], software: Sof
     return Document(f"{kind}: {game.name}", sections, subtitle, terms.report_id, has_contents=True)
 
 
-def par_document(evidence: Evidence) -> Document:
-    """Return the PAR sheet that goes into the report's workbook."""
-    document, full = ParSheet(evidence.variant, evidence.math).document(), full_part(evidence)
+def report_workbook(evidence: Evidence) -> bytes:
+    """Return the report's PAR workbook."""
+    par = ParSheet(evidence.variant, evidence.math, full=full_part(evidence))
     quick = [QUICK] if evidence.terms.is_quick else []
-    sections = [
-        Section("", [f"Part of report {evidence.terms.report_id}.", *quick]),
-        *document.sections,
-        *full.risk.sections(),
-        *full.other_readings_sections(),
-        *evidence.strategy_summary,
-        Section("The engine against theory", []),
-        *_engine(evidence),
-        Section(
-            "Method", [evidence.math.method, Facts([("Math digest", evidence.terms.math_digest)])]
-        ),
-    ]
-    return replace(document, sections=sections)
+    origin = [f"Part of report {evidence.terms.report_id}.", *quick]
+    return par_workbook(par, origin, list(_engine(evidence)))
 
 
 def _clauses(rows: Sequence[ClauseRow]) -> Iterator[Section]:

@@ -1,6 +1,5 @@
 """From evidence to the signed files of a report."""
 
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from audit.cert.clauses.requirements import EDITION, ClauseTable
 from audit.cert.clauses.rows import verdict_of
 from audit.cert.clauses.status import ClauseRow
 from audit.cert.evidence.gather import Evidence
-from audit.cert.issue.pages import par_document, report_document
+from audit.cert.issue.pages import report_document, report_workbook
 from audit.cert.issue.results import results
 from audit.cert.pages.cover import NOT_A_CERTIFICATE
 from audit.cert.statement import ENVELOPE, Predicate, Software, sign_statement
@@ -22,7 +21,6 @@ from audit.log_io.first_use import ensure_log
 from audit.render.figures import exact
 from audit.render.html import document_html
 from audit.render.pdf import document_pdf
-from audit.render.spreadsheet import rows_of_document, write_xlsx
 from audit.simulate.seeds import run_seed_from
 from engine import build as running
 from engine.catalog.files import game_from_text, game_text
@@ -126,12 +124,11 @@ def page_files(
     evidence: Evidence, rows: Sequence[ClauseRow], software: Software
 ) -> dict[str, bytes]:
     """Return the HTML, the PDF and the workbook, by file name."""
-    document, workbook = report_document(evidence, rows, software), io.BytesIO()
-    write_xlsx(rows_of_document(par_document(evidence)), workbook)
+    document = report_document(evidence, rows, software)
     return {
         folder.HTML: document_html(document).encode(),
         folder.PDF: document_pdf(document),
-        folder.XLSX: workbook.getvalue(),
+        folder.XLSX: report_workbook(evidence),
     }
 
 

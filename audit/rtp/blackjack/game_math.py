@@ -16,7 +16,10 @@ from audit.rtp.blackjack.hands import ACE, TEN
 from audit.rtp.blackjack.shoe import depletion, full_shoe
 from audit.rtp.blackjack.side_bets import pay_table
 from audit.rtp.blackjack.ways_to_play import BASIC, COMPOSITION, WayToPlay
+from audit.rtp.blackjack.workings import CAVEAT, MainBet
 from audit.rtp.contract import Distribution, GameMath, Outcome, TopAward
+from audit.rtp.pay_table_workings import pay_table_sheet
+from audit.rtp.workings import Workings
 from engine.errors import InputError
 from engine.games.blackjack.rules import INSURANCE_ODDS, SPLIT, BlackjackRules
 from engine.games.contract import MAIN_WAGER
@@ -120,6 +123,16 @@ class Math(GameMath):
         sections = [sheet.stakes(self._analysis, self._insurance_net), sheet.starts(self._analysis)]
         sections += self._play.chart_sections()
         return sections + [table.section(title) for title, table in self._side_bets.items()]
+
+    def workings(self) -> Workings:
+        main_bet = MainBet(self._analysis, self._rules.blackjack_odds)
+        by_net_win, main_cells = main_bet.by_net_win(self.wagers[0].distribution())
+        sheets = [by_net_win, main_bet.by_start(1 + self._insurance_net)]
+        cells = {MAIN_WAGER: main_cells}
+        for title, table in self._side_bets.items():
+            side_bet, cells[table.name] = pay_table_sheet(table, title, f"The side bet {title}")
+            sheets.append(side_bet)
+        return Workings(sheets, cells, [CAVEAT], self._play.chart_sections())
 
     def json(self) -> dict[str, object]:
         return {

@@ -11,6 +11,8 @@ from audit.rtp.slot.analysis import SlotAnalysis
 from audit.rtp.slot.appraiser import SlotAppraiser
 from audit.rtp.slot.outcomes import SpinOutcomes
 from audit.rtp.slot.top_award import top_awards
+from audit.rtp.slot.workings import workings
+from audit.rtp.workings import Workings
 from engine.errors import InputError
 from engine.games.contract import MAIN_WAGER
 from engine.games.events import Settled
@@ -88,6 +90,9 @@ class Math(GameMath):
 
     def sections(self) -> list[Section]:
         return sheet.sections(self.analysis)
+
+    def workings(self) -> Workings:
+        return workings(self.analysis)
 
     def json(self) -> dict[str, object]:
         return sheet_json.figures(self.analysis)

@@ -12,16 +12,18 @@ from audit.rtp.pay_table import pay_figure
 from audit.rtp.slot.analysis import SlotAnalysis
 from audit.rtp.slot.free_spins import AwardingSpin, FreeSpins
 from audit.rtp.slot.spin import Spin
+from engine.games.slot.rules import SlotRules
 
 _LEFT_OUT = "left out: past the limit of work"
 
 
 def sections(analysis: SlotAnalysis) -> list[Section]:
     base, feature = analysis.base, analysis.free_spins
+    base_reels, *free_reels = reel_sections(analysis)
     sections = [
         _summary(analysis),
         _parts(analysis),
-        _symbols(analysis, base, "Symbols on each reel"),
+        base_reels,
         _combinations(analysis, analysis.paid, Fraction(1), "Winning combinations of a paid spin"),
         *_wins(analysis),
     ]
@@ -30,10 +32,28 @@ def sections(analysis: SlotAnalysis) -> list[Section]:
     if feature and analysis.free is not base:
         title = "Winning combinations of the free spins"
         sections += [
-            _symbols(analysis, analysis.free, "Symbols on each free-spin reel"),
+            *free_reels,
             _combinations(analysis, feature.free, feature.a_round, title),
         ]
     return sections
+
+
+def reel_sections(analysis: SlotAnalysis) -> list[Section]:
+    """Return the symbols on the base reels, and on those of the free spins if they differ."""
+    sections = [_symbols(analysis, analysis.base, "Symbols on each reel")]
+    if analysis.free_spins and analysis.free is not analysis.base:
+        sections.append(_symbols(analysis, analysis.free, "Symbols on each free-spin reel"))
+    return sections
+
+
+def spread_sections(analysis: SlotAnalysis) -> list[Section]:
+    """Return the figures that depend on which wins come together."""
+    return [_summary(analysis), *_wins(analysis)]
+
+
+def with_role(rules: SlotRules, symbol: str) -> str:
+    """Return a symbol's name, which says so if it is the wild or the scatter."""
+    return symbol + {rules.wild: " (wild)", rules.scatter: " (scatter)"}.get(symbol, "")
 
 
 def cap_loss(feature: FreeSpins) -> str:
@@ -84,10 +104,8 @@ def _parts(analysis: SlotAnalysis) -> Section:
 
 def _symbols(analysis: SlotAnalysis, spin: Spin, title: str) -> Section:
     rules, counts = analysis.rules, spin.reels.symbol_counts
-    roles = {rules.wild: " (wild)", rules.scatter: " (scatter)"}
     rows: list[list[Cell]] = [
-        [symbol + roles.get(symbol, ""), *(reel[symbol] for reel in counts)]
-        for symbol in spin.symbols
+        [with_role(rules, symbol), *(reel[symbol] for reel in counts)] for symbol in spin.symbols
     ]
     headings = ["Symbol", *(f"Reel {reel}" for reel in range(1, len(counts) + 1))]
     return Section(title, [Table(headings, rows, ["Stops", *(reel.total() for reel in counts)])])

@@ -20,6 +20,8 @@ from audit.rtp.video_poker.break_even import break_even
 from audit.rtp.video_poker.draws import DrawTables
 from audit.rtp.video_poker.hold_kinds import holds_by_kind
 from audit.rtp.video_poker.strategy import PokerStrategy
+from audit.rtp.video_poker.workings import workings
+from audit.rtp.workings import Workings
 from engine.games.contract import MAIN_WAGER
 from engine.games.events import Settled
 from engine.games.video_poker.categories import NOTHING
@@ -146,6 +148,10 @@ class Math(GameMath):
             sheet.coin_levels(self._levels(), play),
             sheet.several_hands(self._chosen, self._hand_counts()),
         ]
+
+    def workings(self) -> Workings:
+        found = workings(self._names, self._levels(), self._chosen.coins, self._hand_counts())
+        return found._replace(strategy=self._list.view.sections() if self._list else [])
 
     def json(self) -> dict[str, object]:
         chosen = self._chosen

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from audit.render.figures import exact
 from audit.render.model import Section
 from audit.rtp.fixed_odds import FixedOddsMath
+from audit.rtp.pay_table_workings import pay_table_sheet
+from audit.rtp.workings import Workings
 from engine.games.wheel.rules import WheelRules
 
 
@@ -24,6 +26,11 @@ class Math(FixedOddsMath[WheelRules]):
 
     def sections(self) -> list[Section]:
         return [self.wagers[0].section("Prizes")]
+
+    def workings(self) -> Workings:
+        (table,) = self.wagers
+        sheet, cells = pay_table_sheet(table, "Prizes", "Prizes", has_weights=True)
+        return Workings([sheet], {table.name: cells})
 
     def json(self) -> dict[str, object]:
         (table,) = self.wagers

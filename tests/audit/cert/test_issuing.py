@@ -130,7 +130,7 @@ def test_a_70_percent_paytable_fails_the_floors(mean, audit):
 def test_a_hostile_name_stays_text(mean):
     assert "<script" not in (mean.folder / "report.html").read_text()
     assert "#panic()" in PdfReader(mean.folder / "report.pdf").pages[0].extract_text()
-    assert "<f>" not in sheet_of(mean.folder)
+    assert re.search('<c r="A1"[^>]* t="inlineStr"><is><t>[^<]*#panic', sheet_of(mean.folder))
 
 
 def test_the_seed_follows_the_build_and_the_math_alone():

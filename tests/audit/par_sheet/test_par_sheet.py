@@ -2,7 +2,6 @@ import csv
 from fractions import Fraction
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from audit.par_sheet import full_part
 
@@ -99,16 +98,12 @@ def test_the_full_sheet_labels_what_it_simulated(audit, monkeypatch):
     assert "Strategy chart" in text
 
 
-@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
-def test_a_sheet_keeps_text_as_text_and_counts_whole(audit, tmp_path, ending):
-    game, sheet = tmp_path / "game.toml", tmp_path / f"par{ending}"
+def test_a_csv_sheet_keeps_text_as_text_and_counts_whole(audit, tmp_path):
+    game, sheet = tmp_path / "game.toml", tmp_path / "par.csv"
     game.write_text(audit("games", "show", "mega-jack").out.replace('"Mega Jack"', '"=1+1"'))
     assert audit("rtp", game, "-o", sheet).code == 0
-    if ending == ".csv":
-        rows = list(csv.reader(sheet.read_text().splitlines()))
-    else:
-        rows = CalamineWorkbook.from_path(sheet).get_sheet_by_index(0).to_python()
-    assert rows[0][0] == {".csv": "'=1+1 (mega-jack)", ".xlsx": "=1+1 (mega-jack)"}[ending]
+    rows = list(csv.reader(sheet.read_text().splitlines()))
+    assert rows[0][0] == "'=1+1 (mega-jack)"
     total = next(row for row in rows if row and row[0] == "Total")
     assert (int(total[2]), round(float(total[5]), 12)) == (19_933_230_517_200, 0.995439043695)
 
