@@ -1,6 +1,6 @@
 """`audit history`: another engine's rounds, played again through ours."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Context, Option, Typer
 
@@ -8,6 +8,9 @@ from audit.cli import options
 from audit.cli.export import check_destination, export
 from audit.cli.output import exit_with, print_json, progress, show
 from audit.cli.value_types import label
+
+if TYPE_CHECKING:
+    from audit.history.request import HistoryRequest
 
 _WORTH_SEVERAL_PROCESSES = 2**20  # bytes
 
@@ -78,15 +81,12 @@ def history(
     """
     from audit.files.bulk import size_of
     from audit.history.examine import examine_history
-    from audit.history.request import HistoryRequest
     from audit.history.view import LINES_ON_A_TERMINAL, history_document, history_json
     from audit.rtp.variant import Variant
     from audit.workers import local_workers
 
     check_destination(output, force)
-    given = {key: context.params[key] for key in HistoryRequest.model_fields}
-    given["ignore_column"] = list(ignore_column or ())
-    request = HistoryRequest.read({key: value for key, value in given.items() if value})
+    request = history_request(context)
     played = Variant.load(game, settings or ()).game
     size = size_of(file)
     is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
@@ -99,3 +99,12 @@ def history(
     else:
         show(history_document(result, LINES_ON_A_TERMINAL))
     exit_with(result.verdict)
+
+
+def history_request(context: Context) -> "HistoryRequest":
+    """Return what the parsed options of `audit history` ask for. A submission gives them too."""
+    from audit.history.request import HistoryRequest
+
+    given = {key: context.params[key] for key in HistoryRequest.model_fields}
+    given["ignore_column"] = list(given["ignore_column"] or ())
+    return HistoryRequest.read({key: value for key, value in given.items() if value})

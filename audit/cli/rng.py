@@ -3,9 +3,11 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import fields
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 from typer import Context, Option, Typer
@@ -27,12 +29,12 @@ from rng.drbg import MAX_REQUEST_BYTES
 from rng.shoe import DECK_SIZE
 
 if TYPE_CHECKING:
+    from audit.randomness.request import SampleRequest
     from audit.randomness.view import RngReport
     from audit.simulate.seeds import RoundSeeds
 
 DECKS_CHECKED = (1, 5, 8)
 DEFAULT_SHUFFLES = 25_000
-_WORTH_SEVERAL_PROCESSES = 4 * 2**20
 _MOST_IN_A_SHOE = 256
 _KINDS_BY_PARAMETER = {
     **dict.fromkeys(
@@ -205,67 +207,58 @@ def examine_sample(
     from audit.randomness.view import RngReport
     from audit.stats.judgement import Judgement
 
-    options.refuse_other_kinds(context, kind, _KINDS_BY_PARAMETER)
     _clear(junit)
+    request = sample_request(context)
     check_destination(output, force)
     size = size_of(file)
     with progress("Testing", size) as advance, open_bulk(file, advance) as data:
-        if kind == "bits":
-            from audit.randomness.bits.examine import examine_bits
-            from audit.workers import local_workers
-
-            if data.is_workbook:
-                context.fail("Bits are not read from a workbook; try --kind numbers")
-            is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
-            with local_workers(workers, is_small=is_small) as pool:
-                examination = examine_bits(
-                    data.stream,
-                    data.name,
-                    form=form,
-                    word_bits=word_bits,
-                    sequence_bits=sequence_bits,
-                    nist_compatible=nist_compatible,
-                    encoding=encoding,
-                    workers=pool,
-                )
-        else:
-            from audit.files.weights import read_weights
-            from audit.randomness.draws.examine import examine_outcomes
-            from audit.randomness.draws.request import Declared, Selection
-
-            ranges = list(numbers or ())
-            if flatten and (no_replacement or is_sorted or ranges[1:]):
-                context.fail("--flatten is for numbers of one range, each drawn afresh, in order")
-            if group and group_by:
-                context.fail("Give --group or --group-by, not both")
-            declared = Declared(
-                numbers=ranges[0] if len(ranges) == 1 else None,
-                decks=(decks or 1) if kind == "decks" else None,
-                without_replacement=no_replacement,
-                is_sorted=is_sorted,
-                is_final=as_declared,
-                is_fractions=kind == "floats",
-                weights=None if weights is None else read_weights(weights),
-                column_ranges=ranges if ranges[1:] else (),
-                jokers=jokers or 0,
-                missing_ranks=tuple(without or ()),
-            )
-            selection = Selection(
-                columns=tuple(columns or ()),
-                take=tuple(take) if take else None,
-                flatten=flatten,
-                sheet=sheet,
-                skip_blank=skip_blank,
-                skip_lines=tuple(skip_lines or ()),
-                card_pairs=card_pairs,
-                group=group,
-                group_by=group_by,
-            )
-            examination = examine_outcomes(data.stream, data.name, declared, selection, encoding)
+        examination = request.examine(data, size)
     scope = {"file": data.name, "sha256": data.sha256(), "data": examination.description}
     judgement = Judgement(tuple(examination.readings), confidence)
     report = RngReport(f"RNG test of {kind}", scope, examination.unit, judgement, examination.notes)
     _report(report, junit, output, as_json)
+
+
+def sample_request(context: Context) -> "SampleRequest":
+    """Return what the parsed options of `audit rng test` ask for. A submission gives them too."""
+    from audit.files.weights import read_weights
+    from audit.randomness.draws.request import Declared, Selection
+    from audit.randomness.request import BitsRequest, DrawsRequest
+
+    given = SimpleNamespace(**context.params)
+    options.refuse_other_kinds(context, given.kind, _KINDS_BY_PARAMETER)
+    if given.kind == "bits":
+        return BitsRequest(**{each.name: context.params[each.name] for each in fields(BitsRequest)})
+    ranges = list(given.numbers or ())
+    if given.flatten and (given.no_replacement or given.is_sorted or ranges[1:]):
+        context.fail("--flatten is for numbers of one range, each drawn afresh, in order")
+    if given.group and given.group_by:
+        context.fail("Give --group or --group-by, not both")
+    declared = Declared(
+        numbers=ranges[0] if len(ranges) == 1 else None,
+        decks=(given.decks or 1) if given.kind == "decks" else None,
+        without_replacement=given.no_replacement,
+        is_sorted=given.is_sorted,
+        is_final=given.as_declared,
+        is_fractions=given.kind == "floats",
+        weights=None if given.weights is None else read_weights(given.weights),
+        column_ranges=ranges if ranges[1:] else (),
+        jokers=given.jokers or 0,
+        missing_ranks=tuple(given.without or ()),
+    )
+    declared.check()
+    selection = Selection(
+        columns=tuple(given.columns or ()),
+        take=tuple(given.take) if given.take else None,
+        flatten=given.flatten,
+        sheet=given.sheet,
+        skip_blank=given.skip_blank,
+        skip_lines=tuple(given.skip_lines or ()),
+        card_pairs=given.card_pairs,
+        group=given.group,
+        group_by=given.group_by,
+    )
+    return DrawsRequest(declared, selection, given.encoding)
 
 
 def _clear(junit: Path | None) -> None:

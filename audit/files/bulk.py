@@ -74,9 +74,12 @@ def size_of(path: str) -> int | None:
 
 
 @contextmanager
-def open_bulk(path: str, advance: Callable[[int], None]) -> Iterator[BulkFile]:
-    """The file at `path`, or standard input for "-". `advance` is told of the bytes read."""
-    name = "standard input" if path == STANDARD_INPUT else path
+def open_bulk(path: str, advance: Callable[[int], None], name: str = "") -> Iterator[BulkFile]:
+    """The file at `path`, or standard input for "-". `advance` is told of the bytes read.
+
+    Results call the file by its path, unless it is given a `name`.
+    """
+    name = name or ("standard input" if path == STANDARD_INPUT else path)
     with ExitStack() as stack:
         file = _open(path, stack)
         digest = hashlib.sha256()

@@ -24,9 +24,14 @@ class Weights:
     labels: tuple[str, ...] = ()  # empty if the outcomes are just the numbers of a range
 
 
+def is_a_list(option: str) -> bool:
+    """Whether --weights gives the weights themselves, and not the path of a file."""
+    return bool(_LIST.fullmatch(option))
+
+
 def read_weights(option: str) -> Weights:
     """The weights that --weights gives: a list such as "10,5,3,1", or a file's path."""
-    if _LIST.fullmatch(option):
+    if is_a_list(option):
         return Weights(tuple(_weight(part.strip(), "--weights", ".") for part in option.split(",")))
     labels: dict[str, str] = {}
     weights: list[Fraction] = []

@@ -40,13 +40,14 @@ def examine_history(
     request: HistoryRequest,
     workers: Workers,
     advance: Callable[[int], None],
+    name: str = "",
 ) -> HistoryResult:
     """Play every round in the file through our engine. `advance` is told of the bytes read."""
     kind = reader_of(game)
     _refuse_other_options(kind, game, request)
     roles = (*kind.roles, *COMMON_ROLES)
     decoder, tally, statistics = Decoder(request.encoding), Tally(), Statistics()
-    with open_bulk(path, advance) as file, closing(RoundIds()) as ids:
+    with open_bulk(path, advance, name) as file, closing(RoundIds()) as ids:
         origin, lines = read_lines(
             file,
             request.sheet,

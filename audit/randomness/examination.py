@@ -14,3 +14,4 @@ class Examination:
     unit: str  # what the readings' samples count, such as "rows" or "bits"
     readings: Sequence[Reading]
     notes: Sequence[str] = ()  # what was assumed, or left unread
+    row_length: int = 1  # the values in each row

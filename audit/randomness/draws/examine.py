@@ -121,7 +121,7 @@ def _examine(start: _Start, decoder: Decoder) -> Examination:
     if unsorted:
         notes.append(f"{unsorted:,} rows were not sorted, yet their order was not tested.")
     description = f"{rows:,} rows of {source.length:,} from {source.description}"
-    return Examination(description, "rows", readings, notes)
+    return Examination(description, "rows", readings, notes, source.length)
 
 
 def _refuse_impossible(reader: Reader, pool: Pool, chunk: Chunk) -> None:
