@@ -7,7 +7,7 @@ from typer import Context, Option, Typer
 from audit.cli import options
 from audit.cli.export import check_destination, export
 from audit.cli.output import exit_with, print_json, progress, show
-from audit.cli.value_types import label
+from audit.cli.value_types import confidence_level, label
 
 if TYPE_CHECKING:
     from audit.history.request import HistoryRequest
@@ -53,6 +53,10 @@ def history(
         Literal["down", "up", "half-up", "half-even", "none"] | None,
         Option(help="How a pay is rounded to the cent.  [default: either way]"),
     ] = None,
+    confidence: Annotated[
+        float,
+        Option(parser=confidence_level, metavar="PERCENT", help="For all the statistical tests."),
+    ] = 99,
     coins: options.Coins = None,
     coin_value: Annotated[
         str | None, Option(metavar="AMOUNT", help="Video poker: the value of a coin, as in 0.25.")

@@ -171,6 +171,12 @@ def find_columns(
     return Columns(headings, by_role, ignored)
 
 
+def named_columns(headings: Sequence[str], request: HistoryRequest) -> set[int]:
+    """Return the columns to which the user gave a role, or none."""
+    wanted = [each for each in request.column.values() if bare(each) != NO_COLUMN]
+    return {at for each in (*wanted, *request.ignore_column) for at in _wanted(headings, each)}
+
+
 def _usual(free: Mapping[int, str], known: Collection[str], role: Role) -> list[int]:
     whole = [at for at, name in free.items() if name in known]
     return whole or [at for at, name in free.items() if role.is_numbered and _stem(name) in known]

@@ -52,6 +52,8 @@ class RoundReader(ABC):
     roles: ClassVar[Sequence[Role]]  # its own columns, besides `COMMON_ROLES`
     options: ClassVar[Sequence[str]] = ()  # the keys of the request that only it takes
     shared_roles: ClassVar[Sequence[str]] = ()  # in which the rows of one round must agree
+    part_roles: ClassVar[Sequence[str]] = ("part",)  # which tell the rows of one round apart
+    several: ClassVar[str] = "several hands or bets"  # what a row with several results has
 
     def __init__(self, setup: Setup, sample: Sequence[HistoryRow]) -> None:
         """Settle how the whole file is read, from its options, its headings and its first rows.
@@ -79,6 +81,30 @@ class RoundReader(ABC):
 
     def check_together(self, rows: Sequence[HistoryRow]) -> None:  # noqa: B027
         """Raise WrongRoundError if these rows, each sound alone, cannot be parts of one round."""
+
+    @classmethod
+    def columns_by_content(
+        cls, game: Game, headings: Sequence[str], rows: Sequence[Sequence[str]]
+    ) -> Mapping[str, Sequence[int]]:
+        """Return the columns of any roles that only the first rows' cells can settle."""
+        return {}
+
+    def link(self, rows: Sequence[HistoryRow]) -> None:  # noqa: B027
+        """Set each row's `round`, in a family whose rows can only be played together."""
+
+    def may_continue(self, row: HistoryRow) -> bool:
+        """Return whether the row may belong to the round above it, even without that one's ID."""
+        return False
+
+    def together(self, parts: Sequence[Played]) -> Played:
+        """Return what the statistics take of a round, given each of its rows as it was played."""
+        return parts[0]
+
+    def outcomes(self, replayed: Replayed) -> list[str]:
+        """Return a few words for each different result in the row, the best paid first."""
+        results = [each for stake in replayed.played.final.settlements for each in stake]
+        by_pay = sorted(results, key=lambda each: -each.paid)
+        return list(dict.fromkeys(each.outcome.replace("_", " ") for each in by_pay))
 
     def other_readings(self) -> Iterator[Mapping[str, object]]:
         """Yield options under which the file might be meant. The user is asked if they fit."""

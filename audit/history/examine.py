@@ -11,14 +11,25 @@ from audit.files.grid import Line, Origin
 from audit.files.question import UnclearFileError, preview
 from audit.files.rows import tidy_cell, tidy_cells
 from audit.history.batch import Batch, examine_batch
-from audit.history.columns import COMMON_ROLES, Columns, Role, find_columns, has_role, merit
+from audit.history.columns import (
+    COMMON_ROLES,
+    NO_COLUMN,
+    Columns,
+    Role,
+    find_columns,
+    has_role,
+    merit,
+    named_columns,
+)
 from audit.history.contract import RoundReader
 from audit.history.families import READERS, reader_of
 from audit.history.findings import MAX_CURRENCIES, Cause, Tally
+from audit.history.judge import Judge
 from audit.history.readings import settle
 from audit.history.request import HistoryRequest, option_name
 from audit.history.result import HistoryResult
 from audit.history.round_ids import RoundIds
+from audit.history.row import HistoryRow
 from audit.history.source import SAMPLE_ROWS, Damaged, read_lines
 from audit.history.statistics import Statistics
 from audit.history.unread import is_money_heading
@@ -32,6 +43,7 @@ _BATCH_CHARACTERS = 2**20
 _MOST_TITLES = 50
 _MOST_PARTS = 1_000
 _ROWS_SHOWN = 6
+_ROWS_OF_CONTENT = 500
 
 
 def examine_history(
@@ -58,12 +70,12 @@ def examine_history(
         top = list(islice(lines, SAMPLE_ROWS + 1))
         try:
             titles, headings, sample = _split_at_headings(top, roles, request)
-            columns = find_columns(headings, roles, request)
+            columns = _columns(kind, game, request, headings, sample)
             judge, readings = settle(kind, game, request, columns, sample)
         except InputError as error:
             raise _with_preview(error, origin, top, decoder) from None
         rows = chain(_among_titles(titles, columns, tally), sample, lines)
-        batches = _batches(pickle.dumps(judge), origin, columns, rows, ids)
+        batches = _batches(judge, origin, rows, ids)
         for later, more in workers.map(examine_batch, batches):
             tally.add(later)
             statistics.add(more)
@@ -74,7 +86,9 @@ def examine_history(
                 )
         sha256 = file.sha256()
     notes = [*decoder.notes, *readings]
-    return HistoryResult(judge.reader, origin, sha256, tally, statistics, notes)
+    return HistoryResult(
+        judge.reader, origin, sha256, tally, statistics.fairness(judge.reader), notes
+    )
 
 
 def _refuse_other_options(kind: type[RoundReader], game: Game, request: HistoryRequest) -> None:
@@ -98,6 +112,24 @@ def _split_at_headings(
     return top[:at], tidy_cells(top[at][1]), top[at + 1 :]
 
 
+def _columns(
+    kind: type[RoundReader],
+    game: Game,
+    request: HistoryRequest,
+    headings: Sequence[str],
+    sample: Sequence[Line],
+) -> Columns:
+    """Return each role's columns: as the user says, then by their cells, then by their names."""
+    roles, named = (*kind.roles, *COMMON_ROLES), named_columns(headings, request)
+    free = ["" if at in named else each for at, each in enumerate(headings)]
+    rows = [tidy_cells(cells) for _, cells in sample[:_ROWS_OF_CONTENT]]
+    found = {
+        role: ",".join(str(at + 1) for at in places) or NO_COLUMN
+        for role, places in kind.columns_by_content(game, free, rows).items()
+    }
+    return find_columns(headings, roles, request.but(column=found | request.column))
+
+
 def _among_titles(titles: Sequence[Line], columns: Columns, tally: Tally) -> Iterator[Line]:
     """Yield the rows above the headings that are full enough to be rounds, and count the rest."""
     for number, cells in titles:
@@ -118,26 +150,40 @@ def _with_preview(
     )
 
 
-def _batches(
-    judge: bytes, origin: Origin, columns: Columns, lines: Iterator[Line], ids: RoundIds
-) -> Iterator[Batch]:
-    def text(line: Line, role: str) -> str:
-        cells, wanted = line[1], columns.by_role.get(role, ())
-        if isinstance(cells, Damaged):
+def _batches(judge: Judge, origin: Origin, lines: Iterator[Line], ids: RoundIds) -> Iterator[Batch]:
+    reader, pickled = judge.reader, pickle.dumps(judge)
+    columns, money = reader.setup.columns, reader.setup.money
+    of_id, of_part, of_draw = (
+        [at for role in roles for at in columns.by_role.get(role, ())]
+        for roles in (["id"], reader.part_roles, reader.shared_roles)
+    )
+
+    def text(line: Line, wanted: Sequence[int]) -> str:
+        if not wanted or isinstance(cells := line[1], Damaged):
             return ""
-        return "\t".join(tidy_cell(cells[at]) for at in wanted if at < len(cells)).strip()
+        return "\t".join([tidy_cell(cells[at]) for at in wanted if at < len(cells)]).strip()
+
+    def goes_on(line: Line, round_id: str) -> bool:
+        return len(batch) < BATCH_ROWS + _MOST_PARTS and (
+            round_id == latest != "" or reader.may_continue(HistoryRow(*line, columns, money))
+        )
 
     batch: list[Line] = []
     keys: list[tuple[str, int]] = []
-    size, latest = 0, ""
+    strays: dict[int, tuple[int, bool]] = {}
+    size, latest, first = 0, "", None
     for line in lines:
-        round_id = text(line, "id")
-        is_same_round = round_id and round_id == latest and len(batch) < BATCH_ROWS + _MOST_PARTS
-        if (len(batch) >= BATCH_ROWS or size > _BATCH_CHARACTERS) and not is_same_round:
-            yield Batch(judge, origin.unit, batch, ids.repeats_among(keys))
-            batch, keys, size = [], [], 0
+        round_id = text(line, of_id)
+        if (len(batch) >= BATCH_ROWS or size > _BATCH_CHARACTERS) and not goes_on(line, round_id):
+            yield Batch(pickled, origin.unit, batch, ids.repeats_among(keys), strays)
+            batch, keys, strays, size, latest = [], [], {}, 0, ""
+        if round_id:
+            keys.append((f"{round_id}\n{text(line, of_part)}", line[0]))
+        if round_id and of_part:
+            draw = hash(text(line, of_draw))
+            first = first if round_id == latest else ids.first_place(round_id, line[0], draw)
+            if first:
+                strays[line[0]] = first[0], first[1] == draw
         batch.append(line)
         size, latest = size + sum(map(len, line[1])), round_id
-        if round_id:
-            keys.append((f"{round_id}\n{text(line, 'part')}", line[0]))
-    yield Batch(judge, origin.unit, batch, ids.repeats_among(keys))
+    yield Batch(pickled, origin.unit, batch, ids.repeats_among(keys), strays)

@@ -15,6 +15,7 @@ from engine.games.contract import Bet
 from engine.money import decimals_of
 from engine.schema import quoted
 
+ANOTHER_GAME = "another game's round"
 _VOID = "void(ed)?|cancell?ed|refund(ed)?|rollback|rolledback|reversed|unsettled"
 _NOT_SETTLED = "cancel|rejected|failed|aborted|error|open|pending|unfinished|incomplete|inprogress"
 _VOID_IN_ANY_COLUMN, _VOID_STATUS = re.compile(_VOID), re.compile(f"{_VOID}|{_NOT_SETTLED}")
@@ -67,7 +68,7 @@ class Judge:
 
     def _check_is_a_round(self, row: HistoryRow) -> None:
         if (game := row.text("game")) and bare(game) not in self.game_names:
-            raise UncheckedRowError("another game's round", f"This round is of {quoted(game)}.")
+            raise UncheckedRowError(ANOTHER_GAME, f"This round is of {quoted(game)}.")
         for at, sign in self.signs_of_void:
             if (cell := row.cell(at)) and sign.fullmatch(bare(cell)):
                 heading = quoted(row.columns.headings[at])

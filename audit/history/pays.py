@@ -45,7 +45,7 @@ def check_pay(reader: RoundReader, row: HistoryRow, replayed: Replayed) -> Payme
     """Return how the row's pay compares. Every column that tells the win must be right."""
     results = [each for stake in replayed.played.final.settlements for each in stake]
     payments = [
-        _check_column(reader, row, role, results, replayed.doubt)
+        _check_column(reader, row, role, results, replayed)
         for role in WIN_ROLES
         if role in row.columns
     ]
@@ -53,12 +53,12 @@ def check_pay(reader: RoundReader, row: HistoryRow, replayed: Replayed) -> Payme
 
 
 def _check_column(
-    reader: RoundReader, row: HistoryRow, role: str, results: Sequence[Settled], doubt: str
+    reader: RoundReader, row: HistoryRow, role: str, results: Sequence[Settled], replayed: Replayed
 ) -> Payment:
     request = reader.setup.request
     meaning = (request.win_is or "with-stake") if role == "win" else "net"
     if role == "multiplier":
-        return _check_multiplier(row, results, doubt)
+        return _check_multiplier(reader, row, results, replayed)
     amounts = _stated(reader, row, role)
     stated, due = sum(amounts), _figure(meaning, results, [each.paid for each in results])
     if stated == due:
@@ -77,7 +77,7 @@ def _check_column(
         raise UncheckedRowError(
             "no win is stated", f"Nothing is under {heading}, where {row.shown(due)} is due."
         )
-    return _wrong(row, role, results, stated, due, doubt)
+    return _wrong(reader, row, role, replayed, stated, due)
 
 
 def _stated(reader: RoundReader, row: HistoryRow, role: str) -> list[Ticks]:
@@ -118,27 +118,33 @@ def _check_each(row: HistoryRow, amounts: Sequence[Ticks], results: Sequence[Set
     return Payment(0, WrongPay("hands paid wrongly, with the right total", detail, ""))
 
 
-def _check_multiplier(row: HistoryRow, results: Sequence[Settled], doubt: str) -> Payment:
+def _check_multiplier(
+    reader: RoundReader, row: HistoryRow, results: Sequence[Settled], replayed: Replayed
+) -> Payment:
     """A multiplier may be rounded to its last decimal, if it has two or more."""
     text = without_times_sign(row.cell(row.columns.by_role["multiplier"][0]))
     if (multiplier := value_of(text, row.money.mark)) is None:
         raise row.unreadable("multiplier", "a number")
-    staked, due = sum(each.staked for each in results), sum(each.paid for each in results)
+    staked, due = _basis(replayed), sum(each.paid for each in results)
     decimals = max(2, len(shown(multiplier, 0).partition(".")[2]))
     if abs(multiplier - Fraction(due, staked)) * 10**decimals < 1:
         return Payment()
     if not text.strip():
         raise UncheckedRowError("no win is stated", "This round wins, but has no multiplier.")
-    return _wrong(row, "multiplier", results, multiplier * staked, due, doubt)
+    return _wrong(reader, row, "multiplier", replayed, multiplier * staked, due)
+
+
+def _basis(replayed: Replayed) -> int:
+    """The stake of which a pay is a multiple. A free spin has that of its round."""
+    staked: int = replayed.played.final.staked or replayed.played.bet.total
+    return staked
 
 
 def _wrong(
-    row: HistoryRow, role: str, results: Sequence[Settled], stated: Ticks, due: Ticks, doubt: str
+    reader: RoundReader, row: HistoryRow, role: str, replayed: Replayed, stated: Ticks, due: Ticks
 ) -> Payment:
-    staked = sum(each.staked for each in results)
+    staked, outcomes, doubt = _basis(replayed), reader.outcomes(replayed), replayed.doubt
     example = f"paid {row.shown(stated)} for {row.shown(due)}"
-    by_pay = sorted(results, key=lambda each: -each.paid)
-    outcomes = list(dict.fromkeys(each.outcome.replace("_", " ") for each in by_pay))
     named = ", ".join(outcomes[:_MOST_OUTCOMES_NAMED])
     heading = row.columns.heading(role)
     says = "The round was paid" if role == "win" else f"By {quoted(heading)}, the player won"
@@ -148,9 +154,9 @@ def _wrong(
     )
     if doubt:
         raise UncheckedRowError("the pay turns on what the row does not say", f"{detail} {doubt}")
-    if len(results) > 1:
+    if len(outcomes) > 1 or sum(map(len, replayed.played.final.settlements)) > 1:
         way = "overpaid" if stated > due else "underpaid"
-        cause, example = f"several hands or bets {way}, the best of them: {outcomes[0]}", ""
+        cause, example = f"{reader.several} {way}, the best of them: {outcomes[0]}", ""
     else:
         times, due_times = (shown(round(Fraction(each, staked), 2), 0) for each in (stated, due))
         cause = f"{named} paid {times} for {due_times} times the stake"

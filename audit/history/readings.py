@@ -56,7 +56,7 @@ def settle(
             if all(getattr(request, key) is None for key in options):
                 other = _judge(kind, game, request.but(**options), columns, lines)
                 _ask_if_better(wrong, *other, options, len(rows))
-    _check_ids(rows, request)
+    _check_ids(judge.reader, rows, request)
     return judge, [*_money_readings(judge.reader), *judge.reader.readings, *_name_readings(judge)]
 
 
@@ -72,6 +72,7 @@ def _judge(
     if request.win_is is None and _shows_losses(rows):
         request = request.but(win_is="net")
     reader = kind(Setup(game, request, columns, money), rows)
+    reader.link(rows)
     _check_units(reader)
     return Judge.of(reader, _game_names(game, request, rows)), rows
 
@@ -217,11 +218,15 @@ def _ask_if_better(
     )
 
 
-def _check_ids(rows: Sequence[HistoryRow], request: HistoryRequest) -> None:
+def _check_ids(reader: RoundReader, rows: Sequence[HistoryRow], request: HistoryRequest) -> None:
     """Refuse an ID that most rows share with other rounds, such as a count within each session."""
     if "id" in request.column:
         return
-    plays = {(row.text("id"), row.text("part"), row.content) for row in rows if row.text("id")}
+    plays = {
+        (row.text("id"), tuple(map(row.text, reader.part_roles)), row.content)
+        for row in rows
+        if row.text("id") and not row.is_sequel
+    }
     if len(plays) >= 10 and 3 * len({play[:2] for play in plays}) <= 2 * len(plays):
         heading = rows[0].columns.heading("id")
         raise UnclearFileError(

@@ -28,6 +28,7 @@ class HistoryRequest(StrictModel):
     win_is: WinIs | None = None
     units: Units | None = None
     rounding: Rounding | None = None
+    confidence: float = Field(default=0.99, ge=0.9, le=0.9999, title="a fraction, such as 0.99")
     coins: int | None = Field(default=None, ge=1)
     coin_value: str | None = Field(default=None, title='an amount as text, such as "0.25"')
     held_as: HeldAs | None = None

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from audit.files.grid import Origin
 from audit.files.question import listed
 from audit.history.contract import RoundReader
+from audit.history.fairness import view as fairness_view
+from audit.history.fairness.result import Fairness
 from audit.history.findings import Finding, Tally
 from audit.history.money import shown
-from audit.history.statistics import Statistics
-from audit.verdict import Verdict
+from audit.verdict import Verdict, worst_of
 from engine.catalog.game import Game
 
 
@@ -50,7 +51,7 @@ class HistoryResult:
     origin: Origin
     sha256: str  # of the file as it was given
     tally: Tally
-    statistics: Statistics
+    fairness: Fairness
     readings: Sequence[str]  # how the file was read
 
     @property
@@ -64,6 +65,12 @@ class HistoryResult:
 
     @property
     def verdict(self) -> Verdict:
+        """Too few rounds for the statistics do not keep a file from passing."""
+        return worst_of(filter(None, (self.verdict_on_rounds, self.fairness.verdict)))
+
+    @property
+    def verdict_on_rounds(self) -> Verdict:
+        """The verdict on how the rounds were played and paid, without the statistics."""
         if self.tally.wrong:
             return Verdict.FAIL
         is_whole = self.tally.right and not (self.tally.unchecked or self.unread_money)
@@ -144,7 +151,7 @@ class HistoryResult:
             )
         if self.gaps:
             sentences.append(f"The file cannot show {'; or '.join(self.gaps)}.")
-        return " ".join([*sentences, "The fairness of the deals was not tested."])
+        return " ".join([*sentences, fairness_view.conclusion(self.fairness)])
 
     def _money_sentences(self) -> list[str]:
         ways = {

@@ -1,5 +1,6 @@
 """One row of a history, whose cells and amounts are asked for by role."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from audit.files.amounts import read_amount
@@ -16,12 +17,18 @@ _NOTHING = frozenset({"null", "NULL", "None", "N/A", "n/a", "NA", "NaN", "nan", 
 class HistoryRow:
     """A row. A role that no column has is blank. What cannot be read raises UncheckedRowError."""
 
-    __slots__ = ("_cells", "columns", "currency", "line", "money")
+    __slots__ = ("_cells", "columns", "currency", "line", "money", "round")
 
     def __init__(self, line: int, cells: list[str], columns: Columns, money: Money) -> None:
         self.line, self.columns, self.money = line, columns, money
         self._cells = cells + [""] * (len(columns.headings) - len(cells))
         self.currency = _currency(self.text("currency")) or self._sign("stake") or money.currency
+        self.round: Sequence[HistoryRow] = ()  # if rows are played together, all of them
+
+    @property
+    def is_sequel(self) -> bool:
+        """Whether the row goes on with the round above it, as a free spin does."""
+        return bool(self.round) and self.round[0] is not self
 
     def cell(self, column: int) -> str:
         """Return a cell by its place. It is not tidied, so that a workbook's number stays one."""

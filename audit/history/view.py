@@ -1,9 +1,13 @@
 """The audit of a history as a document, and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
 
 from audit.files.question import listed
+from audit.history.fairness import view as fairness_view
 from audit.history.findings import MAX_FINDINGS
+from audit.history.money import shown
 from audit.history.result import HistoryResult, MoneyTotals, counted
 from audit.render.figures import exact
 from audit.render.model import Block, Bullets, Document, Facts, Figure, Section, Table
@@ -37,7 +41,17 @@ def history_sections(result: HistoryResult, most_lines: int) -> list[Section]:
     ]
     if result.money:
         sections.append(Section("Money", list(_money(result))))
+    sections += fairness_view.sections(result.fairness, partial(_amount, result))
     return [*sections, Section("How the file was read", [Bullets(notes_of(result))])]
+
+
+def _amount(result: HistoryResult, ticks: Fraction) -> Figure:
+    """Return an amount that the statistics counted, which may add up several currencies."""
+    first, *others = result.money
+    value = round(ticks / result.reader.setup.money.ticks, first.decimals)
+    return Figure(
+        f"{shown(value, first.decimals)} in all currencies" if others else first.shown(value), value
+    )
 
 
 def _named_lines(result: HistoryResult, verdict: Verdict, most_lines: int) -> Iterator[Block]:
@@ -148,6 +162,7 @@ def history_json(result: HistoryResult) -> dict[str, object]:
         "unread_money": result.unread_money,
         "not_shown": result.gaps,
         "notes": notes_of(result),
+        "statistics": fairness_view.as_json(result.fairness),
         "findings_left_out": result.findings_left_out,
         "findings": [each._asdict() for each in result.findings],
     }

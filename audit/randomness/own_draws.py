@@ -24,7 +24,7 @@ from rng.shoe import DECK_SIZE
 # A fraction of a second's work, so that progress is smooth and Ctrl-C is prompt.
 _VALUES_A_JOB, _MOST_ROWS_A_JOB = 200_000, 10_000
 # For a range too wide to test as it is. Their sizes then differ by less than one part in 65,536.
-_BANDS = 2**16
+BANDS = 2**16
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class DrawSample:
             return f"a whole shoe of {self.length} cards"
         if draw.is_cards:
             return f"the first {self.length} cards of {draw.name}"
-        bands = f", put into {_BANDS:,} equal bands" if draw.values > MAX_SYMBOLS else ""
+        bands = f", put into {BANDS:,} equal bands" if draw.values > MAX_SYMBOLS else ""
         if self.length == 1:
             return f"one of {draw.values:,} numbers{bands}"
         return f"{self.length} of {draw.values:,} numbers"
@@ -62,7 +62,7 @@ class DrawSample:
         draw = self._numbered
         source = draw.source(chance)
         row = [source.draw() for _ in range(self.length)]
-        return [each * _BANDS // draw.values for each in row] if draw.values > MAX_SYMBOLS else row
+        return [each * BANDS // draw.values for each in row] if draw.values > MAX_SYMBOLS else row
 
     def tally(self, rows: Sequence[Sequence[int]]) -> list[Tallies]:
         """Return each battery's tallies of these rows. It may run in any process."""
@@ -96,7 +96,7 @@ class DrawSample:
         return replace(self.draws[0], is_cards=False)
 
     def _battery_of(self, draw: Draw) -> Battery:
-        values = _BANDS if draw.values > MAX_SYMBOLS else draw.values
+        values = BANDS if draw.values > MAX_SYMBOLS else draw.values
         length = 1 if len(self.draws) > 1 else self.length
         shape = Shape(values, draw.copies, length, is_cards=draw.is_cards and values == DECK_SIZE)
         numbers = range(draw.first, draw.first + values)
