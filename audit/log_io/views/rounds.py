@@ -42,6 +42,8 @@ def rounds_document(
         ],
     )
     title = ", ".join([f"{len(found):,} of {matching:,} rounds", *shared])
+    if shared and len(found) < matching:
+        title = f"{len(found):,} of {matching:,} rounds. Those listed have {', '.join(shared)}"
     hint = f"These are as listed, not checked: `audit replay {table.rows[0][0]}` checks a round."
     return Document(title, [Section("", [table, *(checks or [hint])])])
 

@@ -124,6 +124,13 @@ def test_two_first_uses_at_once_share_one_log(audit):
     assert audit("rounds", "--json").json["matching"] == 10
 
 
+def test_a_short_list_does_not_say_that_the_unlisted_rounds_are_alike(audit, casino):
+    casino.play(player="first")
+    casino.play(player="second")
+    assert "2 of 2 rounds, game blackjack-classic, mode real" in audit("rounds").text
+    assert "1 of 2 rounds. Those listed have game" in audit("rounds", "--limit", 1).text
+
+
 def test_a_log_that_differs_exits_1_and_says_where(audit, casino):
     reply = casino.act(casino.awaiting("stand"), "stand")
     forge_step(casino, reply, 3, paid=7)
