@@ -73,6 +73,16 @@ def history(
         Literal["by-hand", "in-turn", "at-once"] | None,
         Option(help="Blackjack: the order of the cards after a split."),
     ] = None,
+    numbered_from: Annotated[
+        int | None,
+        Option(min=0, max=1, metavar="0|1", help="Slots and wheels: the first stop or ticket."),
+    ] = None,
+    stop_row: Annotated[
+        int | None,
+        Option(
+            min=1, metavar="N", help="Slots: the row that shows the stop.  [default: 1, the top]"
+        ),
+    ] = None,
     settings: options.Settings = None,
     workers: options.Workers = None,
     output: options.Export = None,
@@ -111,4 +121,4 @@ def history_request(context: Context) -> "HistoryRequest":
 
     given = {key: context.params[key] for key in HistoryRequest.model_fields}
     given["ignore_column"] = list(given["ignore_column"] or ())
-    return HistoryRequest.read({key: value for key, value in given.items() if value})
+    return HistoryRequest.read({key: it for key, it in given.items() if it or it == 0})

@@ -9,7 +9,7 @@ from audit.files.grid import Line
 from audit.history.contract import Replayed
 from audit.history.findings import Cause, Finding, Tally
 from audit.history.judge import ANOTHER_GAME, Judge, Judged
-from audit.history.problems import RowError, UncheckedRowError, WrongRoundError
+from audit.history.problems import REPEATED_ID, RowError, UncheckedRowError, WrongRoundError
 from audit.history.row import HistoryRow
 from audit.history.source import Damaged
 from audit.history.statistics import RoundParts, Statistics
@@ -17,7 +17,6 @@ from audit.history.unread import is_remark, may_be_money
 from audit.verdict import Verdict
 from engine.schema import quoted
 
-REPEATED_ID = "a repeated round ID"
 DISAGREEMENT = "rows of one round that disagree"
 _MOST_ID_CHARACTERS = 100
 
@@ -83,6 +82,7 @@ class _Examiner:
             if wrong := judged.payment.wrong:
                 problems.append(WrongRoundError(wrong.cause, wrong.detail))
                 example = wrong.example
+            problems += filter(None, [replayed.misstated])
         except RowError as problem:
             if is_remark(row, self.judge.reader.roles):
                 self.tally.remarks.add(Cause(1, [number]))
@@ -160,7 +160,7 @@ class _Examiner:
         detail = " ".join(each.detail for each in problems)
         self.tally.name(Finding(line, round_id, detail, problems[0].cause, verdict))
         for each in problems:
-            shown = "" if each.cause == REPEATED_ID else example
+            shown = example if each is problems[0] else ""
             self.tally.blame(verdict, each.cause, Cause(1, [line], shown))
 
 

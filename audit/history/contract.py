@@ -7,6 +7,7 @@ from math import lcm
 from typing import ClassVar, NamedTuple, Self
 
 from audit.history.columns import Columns, Role
+from audit.history.contents import Contents
 from audit.history.money import Money
 from audit.history.problems import (
     ILLEGAL_ACTION,
@@ -44,6 +45,7 @@ class Replayed(NamedTuple):
     is_in_order: bool = True  # whether the decisions and cards came in the order in `played`
     # Why a pay other than the engine's might still be right. The row is then left unchecked.
     doubt: str = ""
+    misstated: WrongRoundError | None = None  # a stated result that the draw does not give
 
 
 class RoundReader(ABC):
@@ -52,7 +54,7 @@ class RoundReader(ABC):
     roles: ClassVar[Sequence[Role]]  # its own columns, besides `COMMON_ROLES`
     options: ClassVar[Sequence[str]] = ()  # the keys of the request that only it takes
     shared_roles: ClassVar[Sequence[str]] = ()  # in which the rows of one round must agree
-    part_roles: ClassVar[Sequence[str]] = ("part",)  # which tell the rows of one round apart
+    part_roles: Sequence[str] = ("part",)  # which tell the rows of one round apart
     several: ClassVar[str] = "several hands or bets"  # what a row with several results has
 
     def __init__(self, setup: Setup, sample: Sequence[HistoryRow]) -> None:
@@ -83,9 +85,7 @@ class RoundReader(ABC):
         """Raise WrongRoundError if these rows, each sound alone, cannot be parts of one round."""
 
     @classmethod
-    def columns_by_content(
-        cls, game: Game, headings: Sequence[str], rows: Sequence[Sequence[str]]
-    ) -> Mapping[str, Sequence[int]]:
+    def columns_by_content(cls, game: Game, contents: Contents) -> Mapping[str, Sequence[int]]:
         """Return the columns of any roles that only the first rows' cells can settle."""
         return {}
 

@@ -21,6 +21,7 @@ from audit.history.columns import (
     merit,
     named_columns,
 )
+from audit.history.contents import Contents
 from audit.history.contract import RoundReader
 from audit.history.families import READERS, reader_of
 from audit.history.findings import MAX_CURRENCIES, Cause, Tally
@@ -125,7 +126,7 @@ def _columns(
     rows = [tidy_cells(cells) for _, cells in sample[:_ROWS_OF_CONTENT]]
     found = {
         role: ",".join(str(at + 1) for at in places) or NO_COLUMN
-        for role, places in kind.columns_by_content(game, free, rows).items()
+        for role, places in kind.columns_by_content(game, Contents(free, rows)).items()
     }
     return find_columns(headings, roles, request.but(column=found | request.column))
 

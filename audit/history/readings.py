@@ -175,7 +175,8 @@ def _wrong_lines(judge: Judge, rows: Sequence[HistoryRow]) -> set[int]:
 
 def _is_right(judge: Judge, row: HistoryRow) -> bool | None:
     try:
-        return judge.judge(row).payment.wrong is None
+        replayed, payment = judge.judge(row)
+        return not (payment.wrong or replayed.misstated)
     except RowError as problem:
         return False if isinstance(problem, WrongRoundError) else None
 

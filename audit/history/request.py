@@ -33,9 +33,11 @@ class HistoryRequest(StrictModel):
     coin_value: str | None = Field(default=None, title='an amount as text, such as "0.25"')
     held_as: HeldAs | None = None
     deal_order: str | None = Field(
-        default=None, pattern="^[PDpd]{3,4}$", title='the order of the deal, such as "PDPD"'
+        default=None, pattern="^[PDBpdb]{3,4}$", title='the order of the deal, such as "PDPD"'
     )
     split_cards: SplitCards | None = None
+    numbered_from: Literal[0, 1] | None = None
+    stop_row: int | None = Field(default=None, ge=1)
 
     @field_validator("column", mode="before")
     @classmethod

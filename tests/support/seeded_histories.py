@@ -157,3 +157,20 @@ def write(path, rows):
 def examined(game, path, rows, **options):
     request = HistoryRequest.read(options)
     return examine_history(game, str(write(path, rows)), request, Workers(None, 1), lambda _: None)
+
+
+def named(result):
+    """The cause of each line that is named, with a question mark if it is only unchecked."""
+    return {it.line: it.cause + "?" * (it.verdict != "fail") for it in result.findings}
+
+
+def assert_passes(result):
+    assert (result.verdict, result.findings, result.unread_money) == ("pass", [], [])
+
+
+def renamed(rows, **headings):
+    """The rows with other headings for some columns, and without those given as None."""
+    return [
+        {headings.get(key, key): cell for key, cell in row.items() if headings.get(key, key)}
+        for row in rows
+    ]

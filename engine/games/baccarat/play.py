@@ -43,10 +43,10 @@ def deal(rules: BaccaratRules, bet: FixedOddsBet, chance: Chance) -> InstantRoun
     for _ in range(2):
         give(PLAYER, player)
         give(BANKER, banker)
-    if _total(player) < NATURAL and _total(banker) < NATURAL:
-        if _total(player) < STANDS_ON:
+    if total_of(player) < NATURAL and total_of(banker) < NATURAL:
+        if total_of(player) < STANDS_ON:
             give(PLAYER, player)
-        if _banker_draws(_total(banker), player):
+        if _banker_draws(total_of(banker), player):
             give(BANKER, banker)
 
     ending = Ending(_read(player), _read(banker))
@@ -65,7 +65,8 @@ def _points(card: Card) -> int:
     return 1 if rank == ACE else 0 if rank >= TEN else rank + 2
 
 
-def _total(cards: Sequence[Card]) -> int:
+def total_of(cards: Sequence[Card]) -> int:
+    """The last digit of the cards' points."""
     return sum(map(_points, cards)) % 10
 
 
@@ -79,7 +80,7 @@ def _read(cards: Sequence[Card]) -> Hand:
     first, second = cards[:2]
     is_pair = rank_of(first) == rank_of(second)
     pair = PERFECT_PAIR if first == second else PAIR if is_pair else NO_PAIR
-    return Hand(_total(cards), len(cards), pair)
+    return Hand(total_of(cards), len(cards), pair)
 
 
 def _view(player: Sequence[Card], banker: Sequence[Card]) -> tuple[HandView, ...]:

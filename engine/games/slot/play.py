@@ -35,24 +35,25 @@ class Spin(Struct, frozen=True):
 
 def deal(rules: SlotRules, bet: SlotBet, chance: Chance) -> InstantRound:
     """The whole round, since a slot asks for no decisions."""
-    spins = [_spin(rules, 0, chance)]
+    spins = [spin_reels(rules, 0, chance)]
     cap = rules.free_spins.cap if rules.free_spins else 0
     awarded = spins[0].award
     while len(spins) <= min(awarded, cap):
-        spins.append(_spin(rules, len(spins), chance))
+        spins.append(spin_reels(rules, len(spins), chance))
         awarded += spins[-1].award
     return InstantRound(
         events=(
             Staked(PAID_SPIN, bet.total),
             *[Drew.of(f"stops of {spin.place}", spin.stops) for spin in spins],
         ),
-        settlements=(tuple([_settle(spin, bet) for spin in spins]),),
+        settlements=(tuple([settle_spin(spin, bet) for spin in spins]),),
         drawn=tuple([stop for spin in spins for stop in spin.stops]),
         boards=partial(_boards, bet, spins),
     )
 
 
-def _spin(rules: SlotRules, number: int, chance: Chance) -> Spin:
+def spin_reels(rules: SlotRules, number: int, chance: Chance) -> Spin:
+    """The paid spin if `number` is 0, or else a free one."""
     feature, is_free = rules.free_spins, number > 0
     draws = rules.free_draws if is_free else rules.base_draws
     stops = tuple([reel.source(chance).draw() for reel in draws])
@@ -67,7 +68,8 @@ def _spin(rules: SlotRules, number: int, chance: Chance) -> Spin:
     return Spin(number, stops, window, tuple(wins), multiplier, award)
 
 
-def _settle(spin: Spin, bet: SlotBet) -> Settled:
+def settle_spin(spin: Spin, bet: SlotBet) -> Settled:
+    """What one spin staked and paid."""
     paid = sum([spin.paid_for(win, bet) for win in spin.wins])
     outcome = ("win" if paid else "no win") + (f", {_free_spins(spin.award)}" if spin.award else "")
     return Settled(spin.place, outcome, 0 if spin.number else bet.total, paid)
