@@ -23,7 +23,7 @@ from audit.history.columns import (
 )
 from audit.history.contents import Contents
 from audit.history.contract import RoundReader
-from audit.history.families import READERS, reader_of
+from audit.history.families import READERS
 from audit.history.findings import MAX_CURRENCIES, Cause, Tally
 from audit.history.judge import Judge
 from audit.history.readings import settle
@@ -56,7 +56,7 @@ def examine_history(
     name: str = "",
 ) -> HistoryResult:
     """Play every round in the file through our engine. `advance` is told of the bytes read."""
-    kind = reader_of(game)
+    kind = READERS[game.family.name]
     _refuse_other_options(kind, game, request)
     roles = (*kind.roles, *COMMON_ROLES)
     decoder, tally, statistics = Decoder(request.encoding), Tally(), Statistics()

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from audit.files.headings import FLAGS, bare, name_of
+from audit.files.headings import FLAGS, bare, is_part_of_play, name_of
 from audit.history.contract import Replayed, RoundReader
 from audit.history.pays import Payment, check_pay
 from audit.history.problems import ILLEGAL_STAKE, UncheckedRowError, WrongRoundError
 from audit.history.row import HistoryRow
+from audit.history.unread import may_be_money
 from engine.games.contract import Bet
 from engine.money import decimals_of
 from engine.schema import quoted
@@ -37,6 +38,7 @@ class Judge:
     reader: RoundReader
     game_names: frozenset[str]  # what the file may call the game, as `bare` gives it
     signs_of_void: Sequence[tuple[int, re.Pattern[str]]]  # by column
+    other_parts: Sequence[int]  # unread columns such as "Side Bet Win"
 
     @classmethod
     def of(cls, reader: RoundReader, game_names: frozenset[str]) -> "Judge":
@@ -48,7 +50,8 @@ class Judge:
                 signs.append((at, _NO if FLAGS[name] else _YES))
             else:
                 signs.append((at, _VOID_IN_ANY_COLUMN))
-        return cls(reader, game_names, signs)
+        parts = [at for at in columns.unread if is_part_of_play(columns.headings[at])]
+        return cls(reader, game_names, signs, parts)
 
     def judge(self, row: HistoryRow) -> Judged:
         """Return the row's round. Any fault but a wrong pay raises a RowError."""
@@ -64,6 +67,10 @@ class Judge:
             if replayed.doubt:
                 raise UncheckedRowError("the stake is in doubt", f"{detail} {replayed.doubt}")
             raise WrongRoundError("a total stake that does not fit the play", detail)
+        for at in self.other_parts:
+            if may_be_money(heading := row.columns.headings[at], row.cell(at)):
+                doubt = f"The amount under {quoted(heading)} was not read, and may explain it."
+                replayed = replayed._replace(doubt=doubt)
         return Judged(replayed, check_pay(self.reader, row, replayed))
 
     def _check_is_a_round(self, row: HistoryRow) -> None:

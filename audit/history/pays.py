@@ -9,7 +9,7 @@ from audit.files.amounts import without_times_sign
 from audit.history.columns import WIN_ROLES
 from audit.history.contract import Replayed, RoundReader
 from audit.history.money import Ticks, shown, value_of
-from audit.history.problems import UncheckedRowError
+from audit.history.problems import PAY_IN_DOUBT, UncheckedRowError
 from audit.history.row import HistoryRow
 from engine.games.events import Settled
 from engine.schema import quoted
@@ -153,7 +153,7 @@ def _wrong(
         f"({named}, on a stake of {row.shown(staked)})."
     )
     if doubt:
-        raise UncheckedRowError("the pay turns on what the row does not say", f"{detail} {doubt}")
+        raise UncheckedRowError(PAY_IN_DOUBT, f"{detail} {doubt}")
     if len(outcomes) > 1 or sum(map(len, replayed.played.final.settlements)) > 1:
         way = "overpaid" if stated > due else "underpaid"
         cause, example = f"{reader.several} {way}, the best of them: {outcomes[0]}", ""

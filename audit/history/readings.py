@@ -18,7 +18,7 @@ from audit.history.contract import RoundReader, Setup
 from audit.history.judge import Judge
 from audit.history.money import MOST_DECIMALS, Money, amounts_in, decimal_mark, shown, value_of
 from audit.history.pays import IN_COINS
-from audit.history.problems import RowError, WrongRoundError
+from audit.history.problems import PAY_IN_DOUBT, RowError, WrongRoundError
 from audit.history.request import HistoryRequest, WinIs, option_name
 from audit.history.row import HistoryRow
 from audit.history.source import Damaged
@@ -178,7 +178,8 @@ def _is_right(judge: Judge, row: HistoryRow) -> bool | None:
         replayed, payment = judge.judge(row)
         return not (payment.wrong or replayed.misstated)
     except RowError as problem:
-        return False if isinstance(problem, WrongRoundError) else None
+        is_wrong = isinstance(problem, WrongRoundError) or problem.cause == PAY_IN_DOUBT
+        return False if is_wrong else None
 
 
 def _other_readings(

@@ -5,10 +5,8 @@ from math import lcm
 
 from audit.files.headings import names
 from audit.history.cards import check_possible, read_cards, spelt, suited_cards
-from audit.history.coins import Coins
 from audit.history.columns import Role
 from audit.history.contract import GivenChance, Replayed, RoundReader, Setup, play
-from audit.history.holds import FORMS, form_of_holds, positions
 from audit.history.problems import (
     CARDS_LEFT_OVER,
     ILLEGAL_ACTION,
@@ -18,6 +16,8 @@ from audit.history.problems import (
 )
 from audit.history.request import HistoryRequest
 from audit.history.row import HistoryRow
+from audit.history.video_poker.coins import Coins
+from audit.history.video_poker.holds import FORMS, form_of_holds, positions
 from engine.cards import Card
 from engine.catalog.game import Game
 from engine.games.video_poker.rules import HAND_SIZE, HOLD_ACTIONS, PokerRules

@@ -1,0 +1,346 @@
+"""Blackjack rounds, from the player's and the dealer's cards, or from all in the order drawn."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from audit.files.cards import SeenCard
+from audit.files.headings import names
+from audit.history.blackjack import stakes
+from audit.history.blackjack.actions import Groups, are_letters_joined, read_actions
+from audit.history.blackjack.hands import (
+    ENDINGS,
+    TWENTY_ONE,
+    Cards,
+    FileRound,
+    Habits,
+    share_out,
+)
+from audit.history.blackjack.table import check_dealer, play_hands
+from audit.history.cards import (
+    check_possible,
+    read_cards,
+    seen_cards,
+    with_any_suits,
+    with_suits,
+)
+from audit.history.columns import Role
+from audit.history.contract import Replayed, RoundReader, Setup
+from audit.history.problems import (
+    IMPOSSIBLE_CARD,
+    MISSING_CARDS,
+    RowError,
+    UncheckedRowError,
+    WrongRoundError,
+)
+from audit.history.row import HistoryRow
+from engine.cards import Card
+from engine.errors import InputError
+from engine.games.blackjack.hands import POINTS
+from engine.games.blackjack.play import BlackjackRound
+from engine.games.blackjack.rules import PEEKS_UNDER, SPLIT, BlackjackRules
+from engine.schema import quoted
+
+_BETWEEN_HANDS = re.compile(r"[|/;]|\]\s*,?\s*\[")
+_DEAL_ORDERS = ("PDPD", "PPDD", "DPDP", "DDPP", "PDP", "PPD", "DPP")
+_SPLITS = {
+    "by-hand": "the cards are listed one hand after another",
+    "in-turn": "each hand gets its second card when its turn comes",
+    "at-once": "both hands get their second cards at once",
+}
+_LEAST_STACK = 12  # cards; if every row lists as many, they are the top of the shoe
+
+
+class BlackjackReader(RoundReader):
+    """Reads blackjack. The hands of several seats, or of a split, are listed in playing order."""
+
+    roles = (
+        Role(
+            "player",
+            names(
+                """player cards, player card, player hand, player hands, players cards, cards player,
+                player s cards, player s hand, player hands cards, hands cards, seat cards,
+                seats cards, hand cards, p cards, player final cards"""
+            ),
+            names("player, hand, hands, hand card, p"),
+            is_numbered=True,
+        ),
+        Role("split_hand", names("split hand, split cards, split hand cards"), is_numbered=True),
+        Role(
+            "dealer",
+            names(
+                """dealer cards, dealer card, dealer hand, dealers cards, cards dealer, d cards,
+                dealer s cards, dealer s hand, house cards, bank cards, dealer final cards"""
+            ),
+            names("dealer, d"),
+            is_numbered=True,
+        ),
+        Role("up_card", names("up card, dealer up card, dealer up, dealer shows")),
+        Role(
+            "cards",
+            names(
+                """cards, card, cards drawn, drawn, drawn cards, cards dealt, dealt, dealt cards,
+                cards in order, card sequence, card order, draw order, deal order, shoe, deck"""
+            ),
+            names("c, sequence"),
+            is_numbered=True,
+        ),
+        Role(
+            "actions",
+            names(
+                """actions, action, player actions, decisions, decision, moves, move, plays, choices,
+                action sequence, hands actions, hand actions, seat actions, seats actions"""
+            ),
+            names("play"),
+            is_numbered=True,
+        ),
+        Role("seats", names("seats, seat count, num seats, number seats, boxes, spots")),
+        *stakes.ROLES,
+    )
+    options = ("deal_order", "split_cards")
+    shared_roles = ("dealer",)
+
+    def __init__(self, setup: Setup, sample: Sequence[HistoryRow]) -> None:
+        super().__init__(setup, sample)
+        assert isinstance(self.game.rules, BlackjackRules)
+        self._rules, columns = self.game.rules, setup.columns
+        if "actions" not in columns:
+            raise columns.missing("the player's actions", "actions")
+        self._player = self._settle_card_columns(sample)
+        self._is_in_order = "dealer" not in columns
+        sizes = {len(read_cards(row.text(self._player)) or ()) for row in sample} - {0}
+        self._is_stack = (
+            self._is_in_order and len(sample) > 1 == len(sizes) and min(sizes) >= _LEAST_STACK
+        )
+        self._are_joined = are_letters_joined(row.text("actions") for row in sample)
+        self._habits = self._settle_habits(sample)
+        rounds = []
+        for row in sample:
+            with suppress(RowError):
+                rounds.append((row, self._told(row, self._habits)[0].seats))
+        self._stakes = stakes.Stakes(setup, self._rules, rounds)
+        self.readings += [self._stakes.reading, *self._habits_in_words()]
+
+    def _settle_card_columns(self, sample: Sequence[HistoryRow]) -> str:
+        """Return the role of the column that has the player's cards."""
+        columns = self.setup.columns
+
+        def holds_cards(role: str, least: int = 2) -> bool:
+            counts = (len(read_cards(row.text(role)) or ()) for row in sample)
+            return any(count >= least for count in counts)
+
+        if "dealer" in columns:
+            player = "player" if holds_cards("player") or "cards" not in columns else "cards"
+            if player not in columns:
+                raise columns.missing("the player's cards", "player")
+            if len(sample) > 10 and not holds_cards("dealer"):
+                raise InputError(
+                    f"{quoted(columns.heading('dealer'))} does not list the dealer's cards. Name "
+                    "all the columns that do, as in --column dealer=Up,Hole,Draws, or use --column "
+                    "dealer=none if another has every card in the order drawn."
+                )
+            if player == "player" and "cards" in columns:
+                self.readings.append(f"{quoted(columns.heading('cards'))} was not needed or used.")
+            return player
+        if "cards" not in columns or holds_cards("player"):
+            raise columns.missing("the dealer's cards, or for all the cards", "dealer", "cards")
+        return "cards"
+
+    def _settle_habits(self, sample: Sequence[HistoryRow]) -> Habits:
+        """Settle the order of the cards, and where stands are recorded. No pay has a say."""
+        request, rules = self.setup.request, self._rules
+        order = (request.deal_order or ("PDP" if rules.peek == "none" else "PDPD")).upper()
+        if order not in _DEAL_ORDERS:
+            raise InputError(f"--deal-order must be one of {', '.join(_DEAL_ORDERS)}.")
+        if self._is_in_order and request.split_cards == "by-hand":
+            raise InputError("--split-cards by-hand needs a column of the player's cards.")
+        as_dealt = self._is_in_order or self._starts_with_pairs(sample)
+        habits = Habits(
+            request.split_cards or ("in-turn" if as_dealt else "by-hand"),
+            order,
+            frozenset(() if rules.stand_on_21 else (TWENTY_ONE,)),
+        )
+        oddities = self._oddities(sample, habits)
+        for ending in ENDINGS * 2:
+            if oddities:
+                other = replace(habits, stands_after=habits.stands_after ^ {ending})
+                if (fewer := self._oddities(sample, other)) < oddities:
+                    habits, oddities = other, fewer
+        return habits
+
+    def _starts_with_pairs(self, sample: Sequence[HistoryRow]) -> bool:
+        """Return whether a split's cards, where no mark parts its hands, begin with the pair."""
+        votes = 0
+        for row in sample:
+            with suppress(RowError):
+                cards, actions = self._cards(row)[0].in_a_row, sum(self._actions(row), ())
+                if actions.count(SPLIT) == 1 and cards[1:] and self._seats(row) == 1:
+                    votes += 1 if POINTS[cards[0]] == POINTS[cards[1]] else -1
+        return votes > 0
+
+    def _oddities(self, sample: Sequence[HistoryRow], habits: Habits) -> int:
+        total = 0
+        for row in sample:
+            try:
+                total += self._told(row, habits)[0].oddities
+            except WrongRoundError:
+                total += 1
+            except UncheckedRowError:
+                continue
+        return total
+
+    def _habits_in_words(self) -> Iterator[str]:
+        heading, habits = quoted(self.setup.columns.heading(self._player)), self._habits
+        if self._is_in_order:
+            order = ", ".join("player" if each == "P" else "dealer" for each in habits.deal_order)
+            unused = " Cards after the round's last are the unused shoe." * self._is_stack
+            yield f"{heading} is every card in the order drawn, starting {order}.{unused}"
+        else:
+            yield "The dealer's first card is the up card."
+        yield f"After a split, {_SPLITS[habits.split_cards]}."
+        yield "A hand with no further action stood, and insurance was declined unless stated."
+
+    def other_readings(self) -> Iterator[Mapping[str, object]]:
+        yield from self._stakes.other_readings()
+        if self._is_in_order:
+            yield from ({"deal_order": order} for order in _DEAL_ORDERS)
+        others = _SPLITS.keys() - {self._habits.split_cards, "by-hand" * self._is_in_order}
+        yield from ({"split_cards": each} for each in sorted(others))
+
+    def replay(self, row: HistoryRow) -> Replayed:
+        told, has_suits = self._told(row, self._habits)
+        bet = self._stakes.bet(row, told.seats)
+        if bet.side_bets and not has_suits:
+            raise UncheckedRowError("no suits are stated", "A side bet needs the cards' suits.")
+        played, final = play_hands(self._rules, bet, told, has_suits)
+        if not (self._is_stack and len(told.dealer) >= len(final.dealer)):
+            check_dealer(final, told.dealer, has_suits)
+        is_hole_made_up = len(told.dealer) < len(final.dealer)
+        hole = 2 * len(told.seats) + 1 if self._rules.peek != "none" else len(final.drawn) - 1
+        splits = max(len(seat.hands) for seat in told.seats) - 1
+        is_in_order = (
+            not splits
+            or self._habits.split_cards == "in-turn"
+            or (splits == 1 and self._habits.split_cards == "by-hand")
+        )
+        return Replayed(
+            played,
+            frozenset([hole] * is_hole_made_up),
+            has_suits,
+            is_in_order,
+            self._doubt(row, told, final),
+        )
+
+    def _doubt(self, row: HistoryRow, told: FileRound, final: BlackjackRound) -> str:
+        """Return why the right pay may differ from the engine's, if it may."""
+        up = POINTS[told.dealer[0]]
+        if len(told.dealer) == 1 and up in (1, 10):
+            # A dealer who checked would have shown a blackjack. One who did not must turn the card.
+            if up not in PEEKS_UNDER[self._rules.peek] and (
+                final.insurance
+                or (
+                    self._rules.blackjack_takes == "original-bet"
+                    and final.staked
+                    > sum(hand.bet for hand in final.hands if hand.place == hand.seat)
+                )
+            ):
+                raise UncheckedRowError(
+                    "the hole card is not shown", "The pay turns on the dealer's second card."
+                )
+            if final.insurance or any(hand.is_blackjack for hand in final.hands):
+                return "The dealer's second card is not shown."
+        if any(each.amount % row.money.minor_unit(row.currency) for each in final.insurance):
+            return "Half of this bet is no whole amount, so the insurance staked is not known."
+        if final.side_stakes and any(len(seat.hands) > 2 for seat in told.seats):
+            if self._habits.split_cards == "by-hand":
+                return "After a resplit, the row does not show which two cards came first."
+        if self._stakes.is_shared(row, told.seats):
+            seats = final.settlements[: len(told.seats)]
+            if (
+                len({(sum(x.staked for x in each), sum(x.paid for x in each)) for each in seats})
+                > 1
+            ):
+                return "The seats were taken to have equal bets; if they do, give --stake-is."
+        if told.is_ambiguous:
+            return "The row does not show which seat was split."
+        if "hand" in row.columns.words("part"):
+            return "This row may be one hand of a split."
+        return ""
+
+    def check_together(self, rows: Sequence[HistoryRow]) -> None:
+        seen = [card for row in rows for card in seen_cards(row, self._player)]
+        self._checked([*seen, *seen_cards(rows[0], "dealer")])
+
+    def _told(self, row: HistoryRow, habits: Habits) -> tuple[FileRound, bool]:
+        """Return the row's seats and hands, and whether its cards have suits."""
+        cards, has_suits = self._cards(row)
+        try:
+            told = share_out(self._rules, habits, cards, self._actions(row), self._seats(row))
+        except WrongRoundError as error:
+            if "part" in row.columns and error.cause == MISSING_CARDS:
+                raise UncheckedRowError(
+                    "a split over several rows", f"{error.detail} A split must be in one row."
+                ) from None
+            raise
+        if "insurance" in row.columns:
+            stated = stakes.insurance(row, len(told.seats))
+            for seat, amount in zip(told.seats, stated, strict=True):
+                seat.is_insured |= bool(amount)
+        return told, has_suits
+
+    def _seats(self, row: HistoryRow) -> int:
+        stated = row.count("seats") if "part" not in row.columns else 1
+        return stakes.seats_staked(row) if stated is None else stated
+
+    def _actions(self, row: HistoryRow) -> Groups:
+        text = "|".join(row.cells("actions")).rstrip("|")
+        if (groups := read_actions(text, self._are_joined)) is None:
+            raise row.unreadable("actions", "a list of actions, such as hit stand or H,S")
+        return groups
+
+    def _cards(self, row: HistoryRow) -> tuple[Cards, bool]:
+        hands = [*_hands_in(row, self._player), *_hands_in(row, "split_hand")]
+        player = [card for hand in hands for card in hand]
+        if self._is_in_order or len(hands) == 1:
+            hands = []
+        dealer = seen_cards(row, "dealer")
+        if not player or not (dealer or self._is_in_order):
+            whose = "dealer" if player else "player"
+            raise UncheckedRowError(
+                "no cards are stated", f"This row has no cards for the {whose}."
+            )
+        if up := seen_cards(row, "up_card") if dealer else None:
+            if up[0] not in dealer[:2]:
+                raise WrongRoundError(
+                    IMPOSSIBLE_CARD, "The up card is not one of the dealer's first two cards."
+                )
+            dealer.insert(0, dealer.pop(dealer.index(up[0])))
+        cards, has_suits = self._checked(player + dealer)
+        ends = pairwise(accumulate(map(len, hands), initial=0))
+        return Cards(
+            [cards[start:end] for start, end in ends],
+            () if hands else cards[: len(player)],
+            None if self._is_in_order else cards[len(player) :],
+        ), has_suits
+
+    def _checked(self, seen: Sequence[SeenCard]) -> tuple[list[Card], bool]:
+        """Return the cards, if the shoe holds them, and whether they came with their suits."""
+        suited = with_suits(seen)
+        cards = with_any_suits(seen, self._rules.shoe) if suited is None else suited
+        check_possible(cards, self._rules.shoe)
+        return cards, suited is not None
+
+
+def _hands_in(row: HistoryRow, role: str) -> list[list[SeenCard]]:
+    """Return the role's cards, in as many hands as marks or columns part them into."""
+    hands = []
+    for text in (text for cell in row.cells(role) for text in _BETWEEN_HANDS.split(cell)):
+        if (cards := read_cards(text)) is None:
+            raise row.unreadable(role, "a list of cards, such as As Td 10h")
+        if cards:
+            hands.append(cards)
+    if len(hands) > 1 and all(len(hand) == 1 for hand in hands):  # the marks part cards, then
+        return [[card for (card,) in hands]]
+    return hands
