@@ -62,7 +62,9 @@ def issue(
     else:
         show(summary_document(evidence, rows))
         print(
-            f"Wrote {printable(str(output))}. Its checker needs `audit keys root`.", file=sys.stderr
+            f"Wrote {printable(str(output))}/. To verify it, the recipient needs your root public "
+            "key, which `audit keys root` prints.",
+            file=sys.stderr,
         )
     exit_with(verdict_of(rows))
 

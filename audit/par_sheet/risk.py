@@ -10,8 +10,9 @@ from math import sqrt
 
 from scipy.special import betaincinv
 
+from audit.par_sheet.limits import amount_at, states_max_bet
 from audit.par_sheet.normal import Z_90, Z_95
-from audit.render.figures import exact, money, number, one_in, percent
+from audit.render.figures import exact, number, one_in, percent
 from audit.render.model import Band, Cell, Chart, Facts, Figure, Section, Series, Table
 from audit.render.workbook.formulas import COUNT, Entry, constant, fixed, formula, square_root
 from audit.render.workbook.model import Grid, Sheet
@@ -86,7 +87,8 @@ class Risk:
             odds = one_in(top.value)
             assert not isinstance(odds, str)
             facts.append(("Top award", f"net {_amount(self._nets[-1])} bets, 1 in {odds.text}"))
-        facts.append(("Largest liability", money(self._liability(), self._game.table.currency)))
+        if self._has_stated_limits:
+            facts.append(("Largest liability", amount_at(self._game.table, self._liability())))
         title = f"Net win of one {self._math.one_play}, in initial bets"
         if len(self._math.wagers) > 1:
             title += f" on {self._check.name}"
@@ -105,6 +107,7 @@ class Risk:
                 {"net": exact(net), "probability": self._chance([net]).json()} for net in self._nets
             ],
             "largest_liability": self._liability(),
+            "liability_is_at_default_limit": not self._has_stated_limits,
             "normal_bands": [
                 {"plays": plays, "confidence": confidence, "low": low, "high": high}
                 for plays in _PLAYS
@@ -133,6 +136,8 @@ class Risk:
                 f"The liability is the most that one stake on {self._check.name} can be paid at "
                 "the table's limit. A round may carry other stakes too."
             )
+        if not self._has_stated_limits:
+            note = "No largest liability is given, since the game file states no maximum bet."
         if self.variance.interval:
             simulated = "the spread is simulated, and so are the bands that follow"
             return f"{note} {self._why_inexact} {simulated}."
@@ -251,6 +256,12 @@ class Risk:
         return isinstance(rules, FixedOddsRules) and (
             len(rules.wagers) > 1 or bool(rules.usual_choice(name))
         )
+
+    @property
+    def _has_stated_limits(self) -> bool:
+        """Whether the liability follows from the game file, and not from the dealer's defaults."""
+        wagers = [self._check.name] if self._is_one_of_many_stakes else self._game.rules.wagers
+        return all(states_max_bet(self._game.table, wager) for wager in wagers)
 
     def _liability(self) -> int:
         game = self._game

@@ -45,7 +45,7 @@ class DrawSample:
         """What one round's row holds. It completes "RNG tests on ..."."""
         draw = self.draws[0]
         if len(self.draws) > 1:
-            return f"one stop for each of the {len(self.draws)} reel strips, as columns"
+            return f"one stop for each of the {len(self.draws)} reel strips"
         if draw.is_cards and self.length == draw.widest_range and draw.copies:
             return f"a whole shoe of {self.length} cards"
         if draw.is_cards:
@@ -88,7 +88,8 @@ class DrawSample:
     @cached_property
     def _columns(self) -> Columns | None:
         ranges = [range(draw.values) for draw in self._uncertain.values()]
-        return Columns(ranges) if len(ranges) > 1 else None
+        names = [draw.name for draw in self._uncertain.values()]
+        return Columns(ranges, names, "reels") if len(ranges) > 1 else None
 
     @cached_property
     def _numbered(self) -> Draw:

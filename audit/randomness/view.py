@@ -85,14 +85,17 @@ class RngReport:
         return [each for each in self.criteria if each.judgement.verdict == Verdict.FAIL]
 
     def document(self) -> Document:
-        conclusion = Section("", [banner(self.verdict, self._conclusion())])
+        conclusion = Section("", [self.banner()])
         return Document(
             self.title, [Section("", self._scope()), *self.workings(), *self._lessons(), conclusion]
         )
 
+    def banner(self) -> Marked:
+        return banner(self.verdict, self._conclusion())
+
     def results(self) -> list[Block]:
         """Return the verdict and the reasons for it, without the tables of p-values."""
-        blocks = [banner(self.verdict, self._conclusion()), *self._scope()]
+        blocks: list[Block] = [self.banner(), *self._scope()]
         if self.criteria:
             blocks.append(self._criteria_table())
         for each in self._lessons():

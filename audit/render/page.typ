@@ -170,9 +170,9 @@
     )
   }
   for (index, each) in item.blocks.enumerate() {
-    // A table stays on the page of its caption and of its key.
+    // A table, or a list of facts, stays on the page of its caption. A table stays with its key.
     let next = item.blocks.at(index + 1, default: (kind: none))
-    let is-caption = index == 0 and each.kind == "paragraph" and next.kind == "table"
+    let is-caption = index == 0 and each.kind == "paragraph" and next.kind in ("table", "facts")
     let has-key = each.kind == "table" and next.kind == "paragraph" and next.text.tone == "faint"
     if is-caption or has-key { block(sticky: true, width: 100%, shown(each)) } else { shown(each) }
   }

@@ -191,7 +191,7 @@ class GameMath(ABC):
 
     def player(self) -> Player:
         """Return a player who follows the strategy, if there is one."""
-        return self.strategy.player() if self.strategy else _Onlooker()
+        return self.strategy.player() if self.strategy else Onlooker()
 
     def warnings(self) -> list[str]:
         """What only the analysis shows to be odd about the game."""
@@ -260,6 +260,8 @@ class GameMath(ABC):
         """The family's part of the PAR sheet, as keys of the JSON document."""
 
 
-class _Onlooker:
+class Onlooker:
+    """The `Player` of a game with no decisions."""
+
     def choose(self, turn: Turn) -> str:
         raise InputError(f"The engine asks {turn.place} to choose, but the game has no decisions.")

@@ -49,7 +49,7 @@ def _outcomes(wager: WagerCheck) -> list[Block]:
     ]
     blocks: list[Block] = [Table(["Outcome", "Expected", "Seen", "p (binomial)"], rows)]
     if more := len(impossible[_MOST_IMPOSSIBLE_SHOWN:]):
-        blocks.append(f"Further impossible outcomes, which --json lists: {more:,}.")
+        blocks.append(f"The results in JSON list {more:,} more impossible outcomes.")
     return blocks
 
 

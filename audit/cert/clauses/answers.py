@@ -30,8 +30,21 @@ def engine(check: CrossCheck, _clause: Clause) -> Answer:
         evidence += f" These outcomes were too rare to be tested: {', '.join(unseen)}."
     is_certain = bool(check.tally.unbalanced) or is_beyond_chance(check.p_values)
     status = Status.FAIL if is_certain else STATUS_OF[check.verdict]
-    sample = f"The engine played {check.tally.rounds:,} rounds, at the top bet level only."
+    sample = f"The engine played {check.tally.rounds:,} simulated rounds, all at one bet."
     return Answer(status, f"{sample} {evidence}", is_certain)
+
+
+def proofs(evidence: Evidence, _clause: Clause) -> Answer:
+    """Answer whether the engine agrees with the analyser in every proof by exhaustion."""
+    if faults := [each.fault for each in evidence.proofs if each.fault]:
+        return Answer(Status.FAIL, faults[0])
+    done = [
+        f"{each.name.lower()} ({each.rounds:,} rounds)" for each in evidence.proofs if each.rounds
+    ]
+    sentences = [f"These proofs found no fault: {'; '.join(done)}."] if done else []
+    if left_out := [each.name.lower() for each in evidence.proofs if not each.rounds]:
+        sentences.append(f"This report leaves out: {'; '.join(left_out)}.")
+    return Answer(Status.NOT_TESTED if left_out else Status.PASS, " ".join(sentences))
 
 
 def self_test(evidence: Evidence, _clause: Clause) -> Answer:
@@ -121,8 +134,12 @@ def _drilled(finding: str, what_held: str) -> Callable[[Evidence, Clause], Answe
 # Asked only of a game that is known to be incomplete. Of any other, we cannot know.
 WHOLE_PAYTABLE = "whole_paytable"
 
+# It needs no sample, but it is too slow to be among the exact figures.
+PROOFS = "proofs"
+
 OF_THE_ENGINE = {"engine": engine}
 EXACT: dict[str, Callable[[Evidence, Clause], Answer]] = {
+    PROOFS: proofs,
     "self_test": self_test,
     "unbiased": unbiased,
     "outcomes_available": outcomes_available,

@@ -6,7 +6,7 @@ the retest decides every row that rests on it. A first result beyond all chance 
 
 from collections.abc import Sequence
 
-from audit.cert.clauses.answers import EXACT, OF_THE_ENGINE, WHOLE_PAYTABLE
+from audit.cert.clauses.answers import EXACT, OF_THE_ENGINE, PROOFS, WHOLE_PAYTABLE
 from audit.cert.clauses.of_samples import OF_THE_RNG
 from audit.cert.clauses.requirements import OUR_OWN, Clause, ClauseTable, requirements
 from audit.cert.clauses.status import Answer, ClauseRow, Status, within_scope
@@ -24,18 +24,21 @@ def judge(evidence: Evidence) -> list[ClauseRow]:
 
 
 def exact_rows(evidence: Evidence) -> list[ClauseRow]:
-    """Return the rows that need no statistical sample."""
-    return _rows(evidence, [*EXACT])
+    """Return the rows that need no statistical sample and no proof by exhaustion."""
+    return _rows(evidence, [check for check in EXACT if check != PROOFS])
 
 
 def verdict_of(rows: Sequence[ClauseRow]) -> Verdict:
     """Return a report's verdict: FAIL if any row fails, and PASS if all our own rows pass.
 
-    Deviations and untested clauses of a jurisdiction are for the lab to weigh.
+    Deviations and untested clauses of a jurisdiction are for the lab to weigh, and so is a
+    proof that was left out.
     """
     if any(row.status == Status.FAIL for row in rows):
         return Verdict.FAIL
-    our_own = {row.status for row in rows if row.jurisdiction == OUR_OWN}
+    our_own = {
+        row.status for row in rows if row.jurisdiction == OUR_OWN and row.clause.check != PROOFS
+    }
     return Verdict.PASS if our_own == {Status.PASS} else Verdict.INSUFFICIENT
 
 

@@ -8,6 +8,8 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from audit.cert.evidence.drill import Drill, run_drill, table_bet
 from audit.cert.evidence.exhaustion import biased_ranges, idle_seed_bits, small_deck_is_uniform
+from audit.cert.evidence.proofs.families import prove
+from audit.cert.evidence.proofs.proof import Proof, Subject
 from audit.cert.terms import RETEST_FACTOR, Terms
 from audit.randomness.own_draws import measure_draws
 from audit.randomness.own_generator import measure_bits
@@ -71,6 +73,11 @@ class Evidence:
     @cached_property
     def strategy_summary(self) -> list[Section]:
         return self.math.strategy.summary() if self.math.strategy else []
+
+    @cached_property
+    def proofs(self) -> list[Proof]:
+        with _examining("The engine"), self._progress("Dealing the engine every case", None):
+            return prove(Subject(self.game, self.math, self._workers, self.terms.is_quick))
 
     @cached_property
     def biased_ranges(self) -> list[int]:

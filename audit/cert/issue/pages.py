@@ -1,67 +1,71 @@
 """The report as one document, from which the PDF and the HTML are both made."""
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from audit.cert.clauses.of_samples import BEYOND_CHANCE
 from audit.cert.clauses.requirements import requirements
-from audit.cert.clauses.status import ClauseRow, Status
-from audit.cert.evidence.gather import Evidence
-from audit.cert.issue.results import full_part, rng_report
-from audit.cert.issue.summary import QUICK, first_page
+from audit.cert.clauses.status import ClauseRow
+from audit.cert.evidence.drill import table_bet
+from audit.cert.evidence.gather import Evidence, Result, Run
+from audit.cert.evidence.proofs.proof import Proof
+from audit.cert.issue.results import full_part, rng_reports, sampled
+from audit.cert.issue.summary import QUICK, cover
+from audit.cert.pages.clause_table import clause_sections
+from audit.cert.pages.rng import APPENDIX, rng_appendix, rng_results
+from audit.cert.pages.rules import rules_sections
 from audit.cert.statement import ENVELOPE, Software
 from audit.cert.terms import RETEST_FACTOR
 from audit.par_sheet.sheet import ParSheet
 from audit.par_sheet.workbook import par_workbook
 from audit.randomness.own_draws import draw_sample
-from audit.randomness.own_generator import BYTES_A_ROUND
-from audit.render.figures import money
-from audit.render.model import Bullets, Cell, Document, Facts, Marked, Section, Table, Tone
-from audit.simulate.view import simulation_section
-from engine.catalog.game import TableTerms, WagerLimits
+from audit.randomness.own_generator import BYTES_A_ROUND, SEQUENCE_BITS
+from audit.randomness.view import RngReport
+from audit.render.model import Bullets, Document, Facts, Marked, Section
+from audit.render.verdicts import banner
+from audit.simulate.view import conclusion, simulation_section
+from audit.verdict import Verdict
 
-_TONES: dict[Status, Tone] = {
-    Status.PASS: "good",
-    Status.FAIL: "bad",
-    Status.DEVIATION: "doubt",
-    Status.NOT_TESTED: "faint",
-    Status.NOT_APPLICABLE: "faint",
+_ALGORITHM = "HMAC_DRBG with SHA-512 (NIST SP 800-90A). Each round has a new instance of it."
+_SEEDING = (
+    "The server's seed is 64 bytes from the operating system, and serves as entropy and nonce. The "
+    "round's ID and the client's 32-byte seed are the personalization string. Server and client "
+    "each commit to their seed before they see the other's."
+)
+_SCALING = (
+    "A number is made from 16-bit words, joined if the range is wide. A word is thrown away if it "
+    "lies above the last whole multiple of the range, so that no number is favoured."
+)
+_SHUFFLING = "Fisher-Yates, with one step for each card or ball drawn, from a fixed starting order."
+_HEALTH = (
+    "When the dealer starts, it checks the generator's output for fixed test inputs. It stops if "
+    "the operating system gives it a stuck or repeated seed."
+)
+_PROOF_RESULTS = {
+    Verdict.PASS: Marked("No fault found", "good"),
+    Verdict.FAIL: Marked("Failed", "bad"),
+    Verdict.INSUFFICIENT: Marked("Left out", "doubt"),
 }
-_DESIGN = [
-    ("Algorithm", "HMAC_DRBG with SHA-512 (NIST SP 800-90A), instantiated afresh for each round"),
-    (
-        "Seeding",
-        "64 bytes from the operating system as entropy and nonce; the round's ID and the client's "
-        "32-byte seed as personalization. Each side commits to its seed before it sees the other's",
-    ),
-    ("Scaling", "16-bit words, joined for a wider range, rejecting those above its last multiple"),
-    (
-        "Shuffling",
-        "Fisher-Yates, one step for each card or ball drawn, from a fixed starting order",
-    ),
-    ("Health", "A known-answer test at start; a stuck or repeated seed stops the dealer"),
-]
 
 
 def report_document(evidence: Evidence, rows: Sequence[ClauseRow], software: Software) -> Document:
-    """Return the whole report, from its first page to how to check it."""
-    game, terms = evidence.game, evidence.terms
-    parts = {
-        "Requirements": _clauses(rows),
-        "Rules and assumptions": _rules(evidence),
-        "PAR sheet": _par_sheet(evidence),
-        **({"Strategy": _strategy(evidence)} if evidence.math.strategy else {}),
-        "The engine against theory": _engine(evidence),
-        "The random number generator": _generator(evidence),
-        "How to check this report": _checking(evidence, software),
-    }
-    sections = first_page(evidence, rows)
-    for number, (title, (opening, *rest)) in enumerate((k, [*v]) for k, v in parts.items()):
-        sections += [replace(opening, title=title, is_part=True, starts_page=number == 0), *rest]
-    kind = "Quick evidence report" if terms.is_quick else "Evidence report"
-    subtitle = "Game mathematics and random number generator"
-    return Document(f"{kind}: {game.name}", sections, subtitle, terms.report_id, has_contents=True)
+    """Return the whole report: the results first, and the tables of p-values last."""
+    rng_runs = _rng_runs(evidence, rows)
+    return cover(evidence, rows).document(
+        {
+            "Requirements": _clauses(rows),
+            "Rules and paytable": _rules(evidence),
+            "Cutcard's engine against the exact math": _engine_results(evidence),
+            "Cutcard's random number generator": _generator(evidence, rng_runs),
+            "PAR sheet": _par_sheet(evidence),
+            "Strategy": _strategy(evidence),
+            "How to check this report": _checking(evidence, software),
+            "Appendix: the simulation's counts": _simulation_counts(evidence),
+            APPENDIX: rng_appendix(rng_runs),
+        }
+    )
 
 
 def report_workbook(evidence: Evidence) -> bytes:
@@ -73,64 +77,21 @@ def report_workbook(evidence: Evidence) -> bytes:
 
 
 def _clauses(rows: Sequence[ClauseRow]) -> Iterator[Section]:
-    known = requirements()
-    yield Section(
-        "",
-        [
-            "Each requirement is put in our own words; check it against the current text. A "
-            f"statistical row that fails gets one retest, on a fresh sample {RETEST_FACTOR} times "
-            "as large, which then decides every row of that experiment. No retest excuses an "
-            f"impossible outcome or a p-value under {BEYOND_CHANCE:g}.",
-            "The last column says how well we know each requirement.",
-            Facts([(each.label, each.meaning) for each in known.sources.values()]),
-        ],
+    retest = (
+        "A sound generator or engine sometimes fails a statistical test by chance. So if any "
+        "requirement fails on a sample, the tests are run once more, on a fresh sample "
+        f"{RETEST_FACTOR} times as large. This retest decides every requirement that rests on "
+        "those tests. It never excuses an impossible outcome, or a p-value under "
+        f"{BEYOND_CHANCE:g}."
     )
-    for name, title in {row.jurisdiction: row.jurisdiction_name for row in rows}.items():
-        cells: list[list[Cell]] = [
-            [
-                row.clause.clause,
-                row.clause.requirement,
-                Marked(row.status, _TONES[row.status]),
-                _evidence_for(row),
-                known.sources[row.clause.source].label,
-            ]
-            for row in rows
-            if row.jurisdiction == name
-        ]
-        yield Section(
-            title,
-            [Table(["Clause", "Requirement", "Result", "Evidence", "Source"], cells)],
-        )
-    yield Section("Known deviations", [Bullets(known.deviations)])
-    yield Section("What no report of this kind can show", [Bullets(known.limits)])
-
-
-def _evidence_for(row: ClauseRow) -> str:
-    if len(row.answers) == 1:
-        return row.answers[0].evidence
-    runs = zip(("First test", "Retest"), row.answers, strict=True)
-    both = " ".join(f"{name}: {answer.status}. {answer.evidence}" for name, answer in runs)
-    if row.status != row.answers[-1].status:
-        return f"{both} The retest does not excuse the first result."
-    return both
+    yield from clause_sections(rows, [retest])
+    yield Section("Known deviations", [Bullets(requirements().deviations)])
+    yield Section("What no report of this kind can show", [Bullets(requirements().limits)])
 
 
 def _rules(evidence: Evidence) -> Iterator[Section]:
-    game = evidence.game
-    usual = _limits(game.table, game.table.currency)
-    limits = [f"The table's limits are {usual} for each {game.family.staked_on}."]
-    limits += [
-        f"On {wager}, they are {_limits(own, game.table.currency)}."
-        for wager, own in game.table.limits.items()
-    ]
-    yield Section("", [Bullets([*game.rules.describe(), *limits])])
-    if game.assumptions:
-        yield Section("Assumptions", [Bullets([each.text for each in game.assumptions])])
+    yield from rules_sections(evidence.game)
     yield from full_part(evidence).other_readings_sections()
-
-
-def _limits(limits: TableTerms | WagerLimits, currency: str) -> str:
-    return f"{money(limits.min_bet, currency).text} to {money(limits.max_bet, currency).text}"
 
 
 def _par_sheet(evidence: Evidence) -> Iterator[Section]:
@@ -140,70 +101,138 @@ def _par_sheet(evidence: Evidence) -> Iterator[Section]:
 
 
 def _strategy(evidence: Evidence) -> Iterator[Section]:
-    words = evidence.math.required_strategy().in_words
-    yield Section("", [f"The figures are for {words}. `audit advise` values any one hand."])
-    yield from evidence.strategy_summary
+    if strategy := evidence.math.strategy:
+        yield Section("", [f"The figures are for this strategy: {strategy.in_words}."])
+        yield from evidence.strategy_summary
 
 
-def _engine(evidence: Evidence) -> Iterator[Section]:
-    played = "that strategy" if evidence.math.strategy else "the game"
+def _engine_results(evidence: Evidence) -> Iterator[Section]:
     yield Section(
         "",
         [
-            f"The code that deals plays {played} on the production generator, at the top bet "
-            "level. The analyser shares only the rules with it, so agreement checks both."
+            "The engine is the code that deals and pays rounds. The analyser computes the exact "
+            "math, and shares only the game's rules with the engine, so their agreement checks "
+            "both. A proof by exhaustion deals the engine every one of a set of cases, and leaves "
+            "no room for error within that set. The simulation plays random rounds. It reaches "
+            "cases that no proof does, but it can miss a small or rare fault."
         ],
     )
-    for title, run in zip(_titles(evidence.engine_runs), evidence.engine_runs, strict=True):
+    for proof in evidence.proofs:
+        yield _proof(proof)
+    for title, run in _titled(evidence.engine_runs, "Simulation"):
+        check = run.result
+        figures = [each for each in simulation_section(check).blocks if isinstance(each, Facts)]
+        verdict = banner(check.verdict, conclusion(check))
+        yield Section(title, [verdict, _how_simulated(evidence), *figures])
+
+
+def _proof(proof: Proof) -> Section:
+    result = _PROOF_RESULTS[proof.verdict]
+    detail = proof.fault or proof.why_left_out or f"The engine played {proof.rounds:,} rounds."
+    covers = "Would cover" if proof.why_left_out else "Covers"
+    facts = Facts([(covers, proof.covers), ("Does not cover", proof.does_not_cover)])
+    verdict = Marked(f"{result.text}. {detail}", result.tone)
+    return Section(f"Proof by exhaustion: {proof.name.lower()}", [verdict, facts])
+
+
+def _how_simulated(evidence: Evidence) -> str:
+    game, strategy = evidence.game, evidence.math.strategy
+    coins = max(each.coins for each in game.rules.read_bet(table_bet(game, evidence.hands)).stakes)
+    stake = f"{coins} {game.family.staked_on}s" if coins > 1 else "the same"
+    played = f" The player followed the {strategy.name} strategy." if strategy else ""
+    return (
+        "That is the result of the simulation alone, without the proofs. The engine drew from "
+        f"cutcard's generator, and in every round the stake was {stake}.{played}"
+    )
+
+
+def _simulation_counts(evidence: Evidence) -> Iterator[Section]:
+    yield Section(
+        "",
+        [
+            "Each table sets how often an outcome came in the simulation beside how often the "
+            "exact math expects it. A small p-value means that chance seldom gives so large a gap."
+        ],
+    )
+    yield from _engine(evidence)
+
+
+def _engine(evidence: Evidence) -> Iterator[Section]:
+    for title, run in _titled(evidence.engine_runs, "Simulation"):
         yield replace(simulation_section(run.result), title=title)
 
 
-def _generator(evidence: Evidence) -> Iterator[Section]:
+def _generator(evidence: Evidence, runs: Mapping[str, RngReport]) -> Iterator[Section]:
+    draws = evidence.game.rules.draws
     how = (
-        "Each round of the sample has a generator of its own, from which the production code draws "
-        f"{draw_sample(evidence.game.rules.draws).description}. "
-        f"The raw bits are the first {BYTES_A_ROUND:,} bytes of "
-        "many such generators, joined into sequences of a million for NIST SP 800-22."
+        "Two kinds of sample were tested. For the first, the code that deals drew "
+        f"{draw_sample(draws).description} in each of many rounds, and each round had a generator "
+        f"of its own. The second is raw bits: the first {BYTES_A_ROUND:,} bytes of many such "
+        "generators, joined into sequences of a million bits for the tests of NIST SP 800-22. "
+        "Each requirement judges its own choice of these tests, at its own confidence. A sample "
+        "fails if any requirement fails it. The appendix gives every test's figures."
     )
-    design = "This is the design as stated. Confirming it is for the lab's review of the source."
-    yield Section("", [design, Facts(_DESIGN), how])
-    for title, run in zip(_titles(evidence.rng_runs), evidence.rng_runs, strict=True):
-        first, *rest = rng_report(run).document().sections
-        yield replace(first, title=title or "The sample")
-        for each in rest:
-            heading = each.title[:1].upper() + each.title[1:]
-            yield replace(each, title=f"{title}: {each.title}" if title and heading else heading)
+    yield Section("", [how])
+    yield from rng_results(runs)
+    design = [("Algorithm", _ALGORITHM), ("Seeding", _SEEDING), ("Scaling", _SCALING)]
+    design += [("Shuffling", _SHUFFLING)] if draws[0].copies else []
+    stated = (
+        "This is the design as cutcard states it. The lab's review of the source must confirm it."
+    )
+    yield Section("The generator's design", [stated, Facts([*design, ("Health checks", _HEALTH)])])
 
 
-def _titles(runs: Sequence[object]) -> tuple[str, ...]:
-    return ("First test", "Retest") if len(runs) > 1 else ("",)
+def _rng_runs(evidence: Evidence, rows: Sequence[ClauseRow]) -> dict[str, RngReport]:
+    """Each run under its title, with its sizes in this game's words."""
+    runs, reports = _titled(evidence.rng_runs, "The sample"), rng_reports(evidence, rows)
+    return {
+        title: dataclasses.replace(
+            report,
+            scope={
+                sampled(evidence.game): run.sizes["shuffles"],
+                "raw bits": run.sizes["bit_sequences"] * SEQUENCE_BITS,
+                "seed": run.seed.hex(),
+            },
+        )
+        for (title, run), report in zip(runs, reports, strict=True)
+    }
+
+
+def _titled(runs: Sequence[Run[Result]], alone: str) -> list[tuple[str, Run[Result]]]:
+    titles = ["First test", "Retest"] if runs[1:] else [alone]
+    return list(zip(titles, runs, strict=True))
 
 
 def _checking(evidence: Evidence, software: Software) -> Iterator[Section]:
     terms = evidence.terms
     commands = [
-        ("The files are as signed", "audit cert verify FOLDER --key root.pub"),
-        ("The figures can be repeated", "audit cert verify FOLDER --key root.pub --rerun"),
-        ("An installation is this build", "audit build verify FOLDER --key root.pub"),
-        ("A log was dealt by it", "audit log verify --report FOLDER"),
+        ("Are the files as they were signed?", "audit cert verify FOLDER --key root.pub"),
+        ("Can the figures be repeated?", "audit cert verify FOLDER --key root.pub --rerun"),
+        ("Is an installation this build?", "audit build verify FOLDER --key root.pub"),
+        ("Did this build deal a log's rounds?", "audit log verify --report FOLDER"),
     ]
     yield Section(
         "",
         [
-            f"{ENVELOPE} is a signed in-toto statement of every other file. Get the issuer's root "
-            "public key by a way that you trust, never from the folder.",
+            f"The file {ENVELOPE} is a signed in-toto statement that lists every other file of "
+            "this report. To check it, you need the issuer's root public key, called root.pub "
+            "below. Get that key by a way that you trust, and never from the report's folder.",
             Facts([(purpose, f"`{command}`") for purpose, command in commands]),
+            "To examine a supplier's own generator and engine, make an assessment report with "
+            "`audit cert assess`.",
         ],
     )
     seed = (
-        "The issuer gave the seed. It means little unless the lab chose it, or saw it chosen."
+        "The issuer gave the seed of the tests, and could have tried other seeds first. To rule "
+        "that out, the lab should choose the seed, or see it chosen."
         if terms.seed_source == "given"
-        else "The seed follows from the build and the math digest, so issuing again gives the same "
-        "samples. Any edit of the build gives others; a lab rules that out with a seed of its own."
+        else "The seed of the tests follows from the build and the math digest, so issuing the "
+        "report again gives the same samples. An issuer could get other samples by editing the "
+        "build. To rule that out, the lab should give a seed of its own."
     )
     made_with = [
         ("Seed", terms.seed),
-        ("Audit code", software.audit_digest),
+        ("Digest of the audit code", software.audit_digest),
         *software.versions.items(),
     ]
     yield Section("How it was made", [seed, Facts(made_with)])

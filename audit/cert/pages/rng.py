@@ -16,6 +16,10 @@ _P_VALUES = (
     "one seen. Among many p-values some are small by chance. So a requirement's chance of a false "
     "alarm is shared equally among the p-values that it judges (Bonferroni's correction)."
 )
+_TABLES = (
+    "The tables mark a p-value as failing if it fails any requirement that judges it. A row of a "
+    "sample is one shuffle or draw, and a column is one place or reel in each row."
+)
 
 
 def criteria_of(rows: Sequence[ClauseRow], run: int = 0) -> list[Criterion]:
@@ -40,9 +44,10 @@ def rng_appendix(runs: Mapping[str, RngReport]) -> Iterator[Section]:
     readings = [reading for report in runs.values() for reading in report.judgement.readings]
     tests = dict.fromkeys(reading.test for reading in readings if reading.measurements)
     purposes = Table(["Test", "What it looks for"], [[test, PURPOSES[test]] for test in tests])
-    yield Section("", [_P_VALUES])
+    yield Section("", [_P_VALUES, _TABLES])
     yield Section("What each test looks for", [purposes])
     for title, report in runs.items():
+        yield Section(f"{title}: result" if len(runs) > 1 else "Result", [report.banner()])
         for each in report.workings():
             heading = each.title or "p-values"
             yield replace(each, title=f"{title}: {heading}" if len(runs) > 1 else _upper(heading))

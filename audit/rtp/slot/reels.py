@@ -38,15 +38,20 @@ class Reels:
         return prod(map(len, self.strips[reel:]))
 
     @cached_property
-    def windows(self) -> list[Counter[Window]]:
-        """For each reel, the number of stops that show each window."""
+    def window_at_each_stop(self) -> list[list[Window]]:
+        """For each reel, what each of its stops shows."""
         return [
-            Counter(
+            [
                 tuple(strip[(stop + row) % len(strip)] for row in range(self._rows))
                 for stop in range(len(strip))
-            )
+            ]
             for strip in self.strips
         ]
+
+    @cached_property
+    def windows(self) -> list[Counter[Window]]:
+        """For each reel, the number of stops that show each window."""
+        return list(map(Counter, self.window_at_each_stop))
 
     def scatter_counts(self, scatter: str | None) -> dict[int, int]:
         """Return how many spins show each number of scatters, counting at most one for each reel.

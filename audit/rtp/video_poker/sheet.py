@@ -83,7 +83,8 @@ def holds_by_size(analysis: PokerAnalysis) -> Section:
     )
     classes = sum(len(best.holds) for best in analysis.best)
     note = (
-        f"`audit strategy GAME -o FILE.csv` writes the best hold of all {classes:,} deal classes."
+        f"The deals fall into {classes:,} classes that play alike. Cutcard can export the best "
+        "hold of each class."
     )
     return Section("The best holds", [table, note])
 

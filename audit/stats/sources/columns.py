@@ -42,6 +42,8 @@ class Columns(Source):
     """Independent numbers, each uniform on the range of its column."""
 
     ranges: Sequence[range]
+    names: Sequence[str] = ()  # of the columns, such as "reel 1", if they have any
+    kind: str = "columns"  # what they all are
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.ranges) <= MAX_COLUMNS:
@@ -78,13 +80,14 @@ class Columns(Source):
         return None
 
     def batteries(self) -> Sequence[Battery]:
+        names = tuple(self.names) or tuple(f"column {at + 1}" for at in range(self.length))
         alone = [
-            Battery.for_shape(f"column {column}", Shape(len(values), None, 1), values)
-            for column, values in enumerate(self.ranges, 1)
+            Battery.for_shape(name, Shape(len(values), None, 1), values)
+            for name, values in zip(names, self.ranges, strict=True)
         ]
         shape = Shape(max(map(len, self.ranges)), None, self.length)
-        together = tuple(test(shape, (), tuple(self.ranges)) for test in TESTS_TOGETHER)
-        return (*alone, Battery("columns together", shape, together))
+        together = tuple(test(shape, (), tuple(self.ranges), names) for test in TESTS_TOGETHER)
+        return (*alone, Battery(f"{self.kind} together", shape, together))
 
     def symbols(self, rows: Values, auxiliary: Auxiliary) -> Sequence[Chunk]:
         symbols: Rows = rows.astype(np.int64) - np.array([each.start for each in self.ranges])
@@ -94,6 +97,7 @@ class Columns(Source):
 @dataclass(frozen=True)
 class _ColumnTest(OutcomeTest[Tally]):
     ranges: tuple[range, ...]
+    column_names: tuple[str, ...]
 
 
 class _JointTest(_ColumnTest[Several], ClassTest):
@@ -116,7 +120,7 @@ class _JointTest(_ColumnTest[Several], ClassTest):
     def _tables(self) -> list[tuple[str, tuple[_Cell, ...], Combinations]]:
         def factor(cell: _Cell, grouping: Callable[[int], Groups], is_first: bool) -> Factor:
             column, later = cell
-            wording = f"{{}} in column {column + 1}{' of the next row' * later}"
+            wording = f"{{}} in {self.column_names[column]}{' of the next row' * later}"
             values = self.ranges[column]
             return Factor(grouping(len(values)), values, wording if is_first else f"with {wording}")
 

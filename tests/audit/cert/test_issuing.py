@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 from pypdf import PdfReader
 from securesystemslib.dsse import Envelope
 from securesystemslib.signer import SSlibKey
@@ -20,6 +21,7 @@ from audit.cert.terms import Terms
 from engine.build import build_digest, manifest
 from engine.catalog.files import game_from_text, game_text, load_game
 from engine.errors import InputError
+from engine.games.video_poker.play import PokerRound
 from tests.audit.cert.reports import CLAUSES, SEED, answer, issue, results_in, statement_in
 from tests.support.games import game_with
 
@@ -58,6 +60,7 @@ def test_only_what_no_run_can_answer_is_untested(good):
         by_status.setdefault(row["status"], []).append(row["clause"])
     assert by_status["deviation"] == ["N.J.A.C. 13:69E-1.28G(b)4", "N.J.A.C. 13:69O-1.5(c), (d)"]
     assert by_status["not tested"] == [
+        "Proofs",  # since a quick report leaves one out
         *("2.3.2, 2.3.3", "3.2.1", "3.3.1, 3.3.2", "4.4.4(a)", "4.14", "4.16.3", "A.6.1, A.6.2"),
         *("RTS 7A", "Live RTP guidance", "Minimum RTP"),
     ]
@@ -65,19 +68,44 @@ def test_only_what_no_run_can_answer_is_untested(good):
 
 def test_the_first_page_gives_the_verdict_and_its_limits(good, pages):
     for words in (
-        "PASS: No requirement failed",
+        "No requirement failed, but 11 of the 34 were not tested",
+        "are cutcard's own, not a supplier's",
         "99.543904%",
         "Full-pay 9/6 Jacks or Better is assumed",
         "not a certificate",
         "given by the issuer",
     ):
         assert words in pages[0]
+    assert "PASS" not in pages[0]
     for number, page in enumerate(pages, 1):
         assert good.printed["report_id"] in page
         assert f"page {number} of {len(pages)}" in page
         assert "Quick evidence report" in page
         assert "`" not in page
         assert "First test" not in page
+
+
+def test_the_pages_hold_no_command_and_no_limit_that_nobody_gave(good, mean):
+    html = (good.folder / "report.html").read_text()
+    before, rest = html.rsplit("How to check this report", 1)
+    outside = before + rest.partition("How it was made")[2]
+    assert not re.search(r"<code>audit|`| --[a-z]+ |[Tt]he sheet", outside.partition("</style>")[2])
+    assert not re.search("EUR|Largest liability", html + sheet_of(good.folder))
+    assert "7 to 7 minor units for each coin" in (mean.folder / "report.html").read_text()
+
+
+def test_a_wrong_pay_that_the_simulation_misses_fails_the_report(tmp_path, monkeypatch):
+    honest = PokerRound._settle
+
+    def settle(self, place, hand):
+        result = honest(self, place, hand)
+        return structs.replace(result, paid=0) if result.outcome == "royal_flush" else result
+
+    monkeypatch.setattr(PokerRound, "_settle", settle)
+    issued = issue("mega-jack", tmp_path)
+    statuses = {row["clause"]: row["status"] for row in issued.printed["clauses"]}
+    assert (issued.code, statuses["Engine"], statuses["Proofs"]) == (1, "pass", "fail")
+    assert "The analyser pays 250 as royal_flush" in issued.printed["conclusion"]
 
 
 def test_the_html_stands_alone_with_its_pictures(good):

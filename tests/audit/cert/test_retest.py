@@ -10,6 +10,7 @@ from audit.cert.issue.pages import report_document
 from audit.cert.issue.results import results
 from audit.cert.statement import Software
 from audit.render.html import document_html
+from audit.render.model import Marked, Table
 from tests.audit.cert.reports import SMALL, forgetting
 
 pytestmark = pytest.mark.slow
@@ -64,8 +65,33 @@ def test_the_retest_is_larger_and_fresh_and_both_results_are_shown(judged):
     assert [run["verdict"] for run in figures["rng"]] == ["fail", "pass"]
     assert [run["status"] for run in figures["clauses"][1]["runs"]] == ["fail", "pass"]
     html = document_html(report_document(found, rows, Software.running()))
-    for words in ("after a failed first test", "First test: fail", "Retest: pass", "Bias found"):
+    for words in ("The generator was retested", "pass on retest", "FAIL: This sample failed"):
         assert words in html
+
+
+def test_a_run_that_only_one_requirement_fails_is_a_failure_everywhere(judged):
+    found, rows, _asked = judged(3e-4, 0.5)
+    figures, pennsylvania = results(found, rows), "Pennsylvania, 58 Pa. Code 810a.5(c)"
+    first, retest = figures["rng"]
+    assert [each["name"] for each in first["criteria"] if each["verdict"] != "pass"] == [
+        pennsylvania
+    ]
+    assert (first["verdict"], retest["verdict"], figures["verdict"]) == ("fail", "pass", "pass")
+    assert [each["test"] for each in first["tests"] if each["findings"]] == ["card by position"]
+    called_by = f"{pennsylvania}, at 95% confidence"
+    assert figures["retests"] == [{"of": "the generator", "called_for_by": [called_by]}]
+    assert [run["run"] for run in figures["clauses"][1]["runs"]] == ["failed first test", "retest"]
+
+    sections = report_document(found, rows, Software.running()).sections
+    assert called_by in dict(sections[1].blocks[0].pairs)["Retests"]
+    of_first = [
+        block for it in sections if it.title.startswith("First test") for block in it.blocks
+    ]
+    banners = [each.text for each in of_first if isinstance(each, Marked)]
+    assert banners == [f"FAIL: This sample failed {called_by}."] * 2
+    tables = [each for each in of_first if isinstance(each, Table) and "Verdict" in each.columns]
+    failing = [row[0] for each in tables for row in each.rows if row[-1].text == "fail"]
+    assert failing == ["card by position"]
 
 
 def test_the_engine_is_retested_too(good):

@@ -11,5 +11,8 @@ def test_a_report_on_the_shipped_slot_passes_and_speaks_of_slots(tmp_path, audit
     page = (issued.folder / "report.html").read_text()
     assert issued.code == 0
     assert "the pay of" in page
-    assert not [words for words in ("resplits", "strategy") if words in page]
+    assert "Reel 1" in page
+    assert not [
+        it for it in ("resplits", "strategy", "Shuffles", "olumn 1", "bet level") if it in page
+    ]
     assert audit("cert", "verify", issued.folder, "--key", issued.key, "--rerun-exact").code == 0

@@ -1,24 +1,20 @@
 """The analysed game is the dealt game: both give the same fractions."""
 
 import random
-from collections import Counter
 from itertools import combinations, product
 from math import comb
 
-import numpy as np
 import pytest
 
+from audit.cert.evidence.proofs.blackjack import check_shoe, reckless_strategy
+from audit.cert.evidence.proofs.video_poker import analysers_lines, hands_opening_with
 from audit.rtp.blackjack.analysis import analyse
 from audit.rtp.blackjack.chart import LINES, MOVES, PAIR_MOVES, UP_CARDS, StrategyChart
-from audit.rtp.blackjack.distribution import net_win_chances
-from audit.rtp.video_poker.classify import pay_lines
-from audit.rtp.video_poker.deck import NO_SUIT, Deck
-from engine.cards import JOKER
 from engine.catalog.files import load_game, shipped_ids
 from engine.games.blackjack import settlement
 from engine.games.blackjack.rules import RulesOfPlay
 from engine.games.video_poker.evaluator import pay_line
-from tests.audit.rtp.exhaustion import every_round, shoe_of
+from tests.audit.rtp.exhaustion import shoe_of
 from tests.support.games import game_with, poker_game
 from tests.support.random_rules import BLACKJACK_CHOICES
 
@@ -30,18 +26,7 @@ TENS_SHOE = shoe_of(_9=2, T=5, K=6)
 BASE = {"peek": "ace-and-ten", "charlie": 0}
 
 
-def bold_move(line, up):
-    """A poor strategy that reaches what the best one avoids: split tens, doubles that bust."""
-    if line.kind == "pair":
-        return "P"
-    if line.kind == "soft":
-        return {19: "Ds", 20: "S"}.get(line.number, "H")
-    return {11: "D", 13: "D", 16: "R"}.get(line.number, "H" if line.number < 17 else "S")
-
-
-BOLD = StrategyChart(
-    {(line, up): bold_move(line, up) for line in LINES for up in UP_CARDS}
-).strategy()
+BOLD = reckless_strategy()
 
 # Each case changes one rule from its base, on a shoe where that rule matters.
 CASES = [
@@ -76,17 +61,9 @@ CASES = [
 
 
 def assert_engine_agrees(game, shoe, strategy, seats=1):
-    analysis = analyse(game.rules, strategy, shoe)
-    for chances in every_round(game, seats, analysis.strategy.choose, shoe):
-        assert sum(chances.values()) == 1
-        assert sum(net * chance for (net, _), chance in chances.items()) == analysis.net
-        assert sum(staked * chance for (_, staked), chance in chances.items()) == analysis.staked
-        if game.rules.max_split_hands <= 2:
-            by_net = Counter()
-            for (net, _), chance in chances.items():
-                by_net[net] += chance
-            assert by_net == net_win_chances(analysis, with_splits=True)
-    return analysis.net
+    finding = check_shoe(game, shoe, strategy, seats)
+    assert (finding.rounds > 0, finding.fault) == (True, "")
+    return analyse(game.rules, strategy, shoe).net
 
 
 @pytest.mark.parametrize(("base", "change", "shoe"), CASES, ids=lambda case: str(case)[:60])
@@ -153,25 +130,10 @@ POKER_GAMES = [
 @pytest.mark.parametrize("game", POKER_GAMES, ids=lambda game: game.id)
 def test_the_two_poker_evaluators_agree_on_every_hand(game):
     """An odd table is tried only on hands whose second card is the last deuce."""
-    deck = Deck.of(game.rules)
-    size = deck.size
-    dealt_as = np.minimum(np.arange(size), JOKER)  # both jokers are one card
-    ranks, suits = np.array([deck.rank_and_suit(card) for card in dealt_as], dtype=np.int8).T
-    triples = np.array([*combinations(range(size), 3)])
-    # The analyser sees only ranks, so it is asked once about each sequence of them.
-    sequences = np.indices([ranks.max() + 1] * 5, dtype=np.int8)
-    lines = pay_lines(game.rules.categories, sequences.reshape(5, -1).T)
-    if_mixed, if_suited = (each.reshape(sequences.shape[1:]) for each in lines)
-    hands = 0
-    for first, second in product(range(size), repeat=2):
-        if first < second < size - 3 and (game.id in shipped_ids() or second == 3):
-            rest = triples[triples[:, 0] > second].T
-            cards = np.array(np.broadcast_arrays(first, second, *rest))  # a column for each hand
-            suit = suits[cards]
-            suited = ((suit == suit.max(axis=0)) | (suit == NO_SUIT)).all(axis=0)
-            at = tuple(ranks[cards])
-            expected = np.where(suited, if_suited[at], if_mixed[at]).tolist()
-            dealt = zip(*dealt_as[cards].tolist(), strict=True)
-            assert [pay_line(game.rules, hand) for hand in dealt] == expected
-            hands += len(expected)
-    assert hands == (comb(size, 5) if game.id in shipped_ids() else 3 * comb(size - 4, 3))
+    rules, size, count = game.rules, len(game.rules.deck.items), 0
+    for first, second in combinations(range(size - 3), 2):
+        if game.id in shipped_ids() or second == 3:
+            hands = hands_opening_with(rules, first, second)
+            assert [pay_line(rules, hand) for hand in hands] == analysers_lines(rules, hands)
+            count += len(hands)
+    assert count == (comb(size, 5) if game.id in shipped_ids() else 3 * comb(size - 4, 3))

@@ -3,14 +3,16 @@
 import json
 import random
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from fractions import Fraction
 from itertools import permutations
+from math import perm
 
 import pytest
 from msgspec.structs import replace
 
 from audit import api
+from audit.cert.evidence.proofs.dealing import every_play
 from audit.par_sheet import full_part
 from audit.rtp.appraisal import Played
 from audit.rtp.baccarat.coups import count_endings
@@ -135,35 +137,11 @@ def test_every_ticket_of_a_wheel():
         assert_the_engine_gives_the_figures(game, game.level_bet(30), stacks)
 
 
-class _NeedsCardError(Exception):
-    pass
-
-
-class _Prefix(StackedCards):
-    def draw(self):
-        if not self.left:
-            raise _NeedsCardError
-        return super().draw()
-
-    def below(self, _n):
-        return self.draw()
-
-
 def every_coup(game, shoe, is_replaced):
     """The cards of each coup that the engine can deal, with the orders of six cards that it has."""
-    bet, taken = game.read_bet(game.level_bet(1)), not is_replaced
-    coups, pending = defaultdict(int), [((), 1)]
-    for dealt, ways in pending:
-        try:
-            game.deal(bet, _Prefix(dealt))
-        except _NeedsCardError:
-            left = {card: shoe.count(card) - taken * dealt.count(card) for card in shoe}
-            pending += [((*dealt, card), ways * count) for card, count in left.items() if count]
-        else:
-            for used in range(len(dealt), 6):
-                ways *= len(shoe) - taken * used
-            coups[dealt] += ways
-    return coups
+    orders = len(shoe) ** 6 if is_replaced else perm(len(shoe), 6)
+    plays = every_play(game, game.read_bet(game.level_bet(1)), None, Counter(shoe))
+    return {played.final.drawn: int(chance * orders) for played, chance in plays}
 
 
 @pytest.mark.slow

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
 
 import pytest
 
+from audit.cert.evidence.proofs.blackjack import check_side_bets
 from audit.rtp.blackjack.analysis import analyse
-from audit.rtp.blackjack.side_bets import line_chances, line_of_each_deal, pay_table, ways_in_shoe
-from engine.cards import CARD_NAMES, JOKER
-from engine.games.blackjack import play, side_bets
+from audit.rtp.blackjack.side_bets import line_chances, pay_table, ways_in_shoe
+from engine.cards import CARD_NAMES
+from engine.games.blackjack import play
 from engine.games.blackjack.side_bet_rules import NO_LINE
 from tests.audit.rtp.exhaustion import by_rank, copies_of, every_play
 from tests.support.games import game_with, with_side_bets
@@ -96,16 +96,11 @@ def test_the_proof_catches_a_dealer_who_takes_no_second_card_for_lucky_ladies(mo
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("side_bet", RULES.side_bets, ids=lambda each: each.name)
-def test_the_engine_and_the_analyser_read_every_deal_alike(side_bet):
-    lines, places = [*dict(side_bet.pays), NO_LINE], line_of_each_deal(side_bet)
-    ace, king = CARD_NAMES.index("As"), CARD_NAMES.index("Ks")
-    ups = range(JOKER) if side_bet.name == "twenty_one_plus_three" else [ace]
-    for up, first, second in product(ups, range(JOKER), range(JOKER)):
-        stake = side_bets.SideStake("", side_bet, 1, (first, second))
-        assert stake.settle((up, up)).outcome == lines[places[up, first, second, 0]]
-        if up == ace:
-            assert stake.settle((up, king)).outcome == lines[places[up, first, second, 1]]
+def test_the_engine_and_the_analyser_read_every_deal_alike():
+    """Every rank is an up card. Suits are all alike to it, so each takes a turn."""
+    for up in (4 * rank + rank % 4 for rank in range(13)):
+        finding = check_side_bets(game_with("blackjack-side-bets"), up)
+        assert finding == (52**2 * (2 if up >= CARD_NAMES.index("Tc") else 1), "")
 
 
 def test_an_infinite_deck_has_the_chances_of_independent_cards():
