@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from audit.cert.statement import Predicate
+from audit.cert.statement import Assessed, Predicate
 from audit.verdict import Verdict
 
 
@@ -22,10 +22,10 @@ class _Results(Struct):
     report_id: str
     verdict: Verdict
     clauses: list[_Row]
-    exact: _Exact
+    exact: _Exact | None  # None in an assessment that has no game
 
 
-def contradiction(stated: Predicate, results: object) -> str | None:
+def contradiction(stated: Predicate | Assessed, results: object) -> str | None:
     """Return how the statement and results.json disagree, or None if they do not."""
     try:
         given, rows = (
@@ -35,10 +35,12 @@ def contradiction(stated: Predicate, results: object) -> str | None:
     except msgspec.ValidationError as error:
         return f"its results are not a report's ({error})"
     has_failure = any(row.status == "fail" for row in rows)
+    exact = given.exact or _Exact({}, [])
     holds = {
         "its ID": given.report_id == stated.report_id == stated.terms.report_id,
-        "the RTP": given.exact.rtp == stated.rtp,
-        "the clauses": given.clauses == rows and set(given.exact.clauses) <= set(rows),
+        "the game": bool(given.exact) == bool(stated.terms.game),
+        "the RTP": isinstance(stated, Assessed) or exact.rtp == stated.rtp,
+        "the clauses": given.clauses == rows and set(exact.clauses) <= set(rows),
         "the verdict": given.verdict == stated.verdict
         and has_failure == (stated.verdict == Verdict.FAIL),
     }

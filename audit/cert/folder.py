@@ -2,15 +2,15 @@
 
 import json
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from audit.cert.consistency import contradiction
 from audit.cert.manifest import differences, in_words, read_manifest
-from audit.cert.statement import ENVELOPE, Predicate, open_statement
+from audit.cert.statement import ENVELOPE, Assessed, Predicate, open_statement
 from audit.verify.mismatch import MismatchError
 from engine.errors import InputError
 from engine.files import draft_of, read_small_file, sync_folder
@@ -20,21 +20,33 @@ GAME, BUILD, RESULTS = "game.toml", "build.sha256", "results.json"
 HTML, PDF, XLSX = "report.html", "report.pdf", "par-sheet.xlsx"
 FILES = (GAME, BUILD, RESULTS, HTML, PDF, XLSX)
 CLAUSES = "clauses.toml"  # the lab's own, if it gave any
+LOGO = "logo.png"  # the lab's, if an assessment has one
 _MAX_FILE_BYTES = 64 * 2**20
 
 
-@dataclass(frozen=True)
-class Report:
-    """A report whose signature and files have been checked."""
-
-    predicate: Predicate
+@dataclass(frozen=True, kw_only=True)
+class _Checked:
     files: Mapping[str, bytes]
     results: Mapping[str, Any]
-    unchecked_signatures: int = 0  # that others have added to the envelope
+    unchecked_signatures: int  # that others have added to the envelope
 
     @property
     def labs_clauses(self) -> str | None:
         return self.files[CLAUSES].decode(errors="replace") if CLAUSES in self.files else None
+
+
+@dataclass(frozen=True)
+class Assessment(_Checked):
+    """An assessment of a supplier's files, whose signature and own files have been checked."""
+
+    predicate: Assessed
+
+
+@dataclass(frozen=True)
+class Report(_Checked):
+    """A report on cutcard's own software, whose signature and files have been checked."""
+
+    predicate: Predicate
 
     @property
     def manifest(self) -> dict[str, str]:
@@ -79,13 +91,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     sync_folder(folder.parent)
 
 
-def open_report(folder: Path, root_key: PublicKey) -> Report:
+def open_report(folder: Path, root_key: PublicKey) -> Report | Assessment:
     """Return the report in a folder, or raise MismatchError if it is not genuine.
 
     Each file is read once, so what is used is what was checked.
     """
     if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder; give the one that `audit cert issue` made.")
+        raise InputError(f"{folder} is not a folder; give the folder of a report.")
     names = [each.name for each in folder.iterdir()]
     if ENVELOPE not in names:
         raise MismatchError(f"{folder} holds no {ENVELOPE}, so nothing in it is signed.")
@@ -99,22 +111,34 @@ def open_report(folder: Path, root_key: PublicKey) -> Report:
     }
     if any((found := differences(signed, digests)).values()):
         raise ChangedFilesError(found)
-    report = _coherent(statement.predicate, {name: each or b"" for name, each in files.items()})
-    return replace(report, unchecked_signatures=unchecked)
+    whole, stated = {name: each or b"" for name, each in files.items()}, statement.predicate
+    results = _coherent_results(stated, whole)
+    if isinstance(stated, Assessed):
+        return Assessment(stated, files=whole, results=results, unchecked_signatures=unchecked)
+    return Report(stated, files=whole, results=results, unchecked_signatures=unchecked)
 
 
-def _coherent(predicate: Predicate, files: Mapping[str, bytes]) -> Report:
-    if absent := [name for name in FILES if name not in files]:
+def _coherent_results(predicate: Predicate | Assessed, files: Mapping[str, bytes]) -> Any:
+    """Return the contents of results.json, unless the report's parts disagree."""
+    needed: Sequence[str] = FILES
+    if isinstance(predicate, Predicate):
+        named = {BUILD: (predicate.terms.build, "the manifest of the build")}
+    else:
+        game = predicate.terms.game
+        needed = (RESULTS, HTML, PDF, *((GAME, XLSX) if game else ()))
+        named = {GAME: (game.sha256, "the game file")} if game else {}
+    if absent := [name for name in needed if name not in files]:
         raise FalseReportError(f"The statement leaves out {', '.join(absent)}.")
-    if sha256(files[BUILD]).hexdigest() != predicate.terms.build:
-        raise FalseReportError(f"{BUILD} is not the manifest of the build that the report names.")
+    for name, (digest, what) in named.items():
+        if sha256(files[name]).hexdigest() != digest:
+            raise FalseReportError(f"{name} is not {what} that the report names.")
     try:
         results = json.loads(files[RESULTS])
     except (ValueError, RecursionError):
         raise FalseReportError(f"{RESULTS} is not JSON.") from None
     if problem := contradiction(predicate, results):
         raise FalseReportError(f"The report is as it was signed, but {problem}.")
-    return Report(predicate, files, results)
+    return results
 
 
 def refuse_key_inside(folder: Path, key_file: Path) -> None:

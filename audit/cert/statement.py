@@ -7,12 +7,12 @@ key, which the root key signed, so a root key from outside is all that a checker
 import platform
 from hashlib import sha256
 from importlib.metadata import version
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
 
-from audit.cert.terms import Terms
+from audit.cert.terms import AssessmentTerms, Terms
 from audit.verdict import Verdict
 from audit.verify.mismatch import MismatchError
 from engine.build import digest_of, fingerprints
@@ -35,6 +35,7 @@ ENVELOPE = "statement.dsse.json"
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:cutcard:evidence-report:v1"
+ASSESSMENT_TYPE = "urn:cutcard:assessment:v1"
 _LIBRARIES = (
     "cutcard",
     "cryptography",
@@ -75,6 +76,23 @@ class Predicate(Struct, frozen=True):
     clause_edition: int = 1  # which edition of the shipped clause table it was judged by
 
 
+class Assessed(Struct, frozen=True):
+    """What the signed statement says of an assessment of a supplier's files."""
+
+    report_id: str
+    verdict: Verdict
+    notice: str
+    terms: AssessmentTerms
+    clauses: list[dict[str, str]]
+    software: Software
+    key: str
+    clause_edition: int
+    files_at: str  # the way from the report's folder to the submitted files, if they were near
+
+
+_Predicate = TypeVar("_Predicate", Predicate, Assessed)
+
+
 class File(Struct, frozen=True):
     """A signed file's name and digest, which in-toto calls a subject."""
 
@@ -82,13 +100,19 @@ class File(Struct, frozen=True):
     digest: dict[Literal["sha256"], Hex32]
 
 
-class Statement(Struct, frozen=True, kw_only=True):
+class Statement(Struct, Generic[_Predicate], frozen=True, kw_only=True):
     """The in-toto statement that is signed: the report's files, and its predicate."""
 
     type: str = field(name="_type")
     subject: list[File]
     predicate_type: str = field(name="predicateType")
-    predicate: Predicate
+    predicate: _Predicate
+
+
+_KINDS: dict[str, Any] = {
+    PREDICATE_TYPE: Statement[Predicate],
+    ASSESSMENT_TYPE: Statement[Assessed],
+}
 
 
 class _Signed(Struct):
@@ -102,18 +126,21 @@ class _Heading(Struct, rename="camel"):
     predicate: _Signed
 
 
-def sign_statement(signer: Signer, files: dict[str, bytes], predicate: Predicate) -> bytes:
+def sign_statement(signer: Signer, files: dict[str, bytes], predicate: _Predicate) -> bytes:
     """Return the DSSE envelope of a statement on these files."""
     subject = [File(name, {"sha256": sha256(files[name]).hexdigest()}) for name in sorted(files)]
+    kind = ASSESSMENT_TYPE if isinstance(predicate, Assessed) else PREDICATE_TYPE
     statement = Statement(
-        type=STATEMENT_TYPE, subject=subject, predicate_type=PREDICATE_TYPE, predicate=predicate
+        type=STATEMENT_TYPE, subject=subject, predicate_type=kind, predicate=predicate
     )
     payload = msgspec.json.encode(statement)
     signature = signer.sign(dsse_message(PAYLOAD_TYPE, payload))
     return write_envelope(PAYLOAD_TYPE, Entry(payload, signer.key_id, signature)).encode()
 
 
-def open_statement(content: bytes, root_key: PublicKey) -> tuple[Statement, int]:
+def open_statement(
+    content: bytes, root_key: PublicKey
+) -> tuple[Statement[Predicate] | Statement[Assessed], int]:
     """Return the statement in an envelope, and the number of others' signatures, left unchecked.
 
     Raise MismatchError unless a report key of this root key's signed it, and
@@ -132,7 +159,7 @@ def open_statement(content: bytes, root_key: PublicKey) -> tuple[Statement, int]
         key = records.decode(heading.predicate.key.encode())
     except (ValueError, UnsupportedError) as error:
         # A report of this version has a key of this version, so only a later one is excused.
-        if isinstance(error, UnsupportedError) and heading.predicate_type != PREDICATE_TYPE:
+        if isinstance(error, UnsupportedError) and heading.predicate_type not in _KINDS:
             raise
         raise _damaged(error) from None
     public_key = _report_key(key, root_key)
@@ -147,10 +174,10 @@ def open_statement(content: bytes, root_key: PublicKey) -> tuple[Statement, int]
         raise MismatchError(
             f"{ENVELOPE} has been changed: its signature does not verify."
         ) from None
-    if heading.predicate_type != PREDICATE_TYPE:
+    if heading.predicate_type not in _KINDS:
         raise UnsupportedError("A newer release made this report; upgrade cutcard to check it.")
     try:
-        statement = read_document(signed.body.decode(), Statement)
+        statement: Any = read_document(signed.body.decode(), _KINDS[heading.predicate_type])
     except MalformedError as error:
         raise MismatchError(f"What was signed is not a report: {error}.") from None
     names = [each.name for each in statement.subject]

@@ -1,7 +1,7 @@
 """Everything that decides a report's figures, fixed before any of them is computed."""
 
 from hashlib import sha256
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
@@ -73,8 +73,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
 
     @property
     def report_id(self) -> str:
-        digits = sha256(msgspec.json.encode(self, order="sorted")).hexdigest().upper()
-        return f"CC-{digits[:4]}-{digits[4:8]}-{digits[8:12]}"
+        return _id_of(self, "CC")
 
     def seed_of(self, run: str) -> bytes:
         """Return the seed of the named run, derived from the report's seed."""
@@ -87,3 +86,67 @@ def derived_seed(build: str, math_digest: str) -> str:
     It leaves out the rest of the rules, so that a new name or bet limit does not buy a new sample.
     """
     return sha256(frame("report", bytes.fromhex(build), bytes.fromhex(math_digest))).hexdigest()
+
+
+# The keys of one of a submission's tables, with values as the command line would hold them.
+Options: TypeAlias = dict[str, bool | str | list[str]]
+
+
+class Details(Struct, frozen=True):
+    """Who made an assessment, for whom, and of what. The last two may be empty."""
+
+    lab: str
+    client: str
+    product: str
+    version: str
+    reference: str
+    signatory: str
+
+
+class GameTerms(Struct, frozen=True):
+    """A submitted game file, and what is claimed of it. An empty value stands for none."""
+
+    name: str
+    sha256: Hex32
+    rules_digest: Hex32
+    math_digest: Hex32
+    claimed: str
+    wager: str
+    coins: int
+    strategy: str
+
+
+class TableTerms(Struct, frozen=True):
+    """One sample or history: its file's name, and how to read it."""
+
+    file: str
+    options: Options
+
+
+class SubmittedFile(Struct, frozen=True):
+    sha256: Hex32
+    size: int
+
+
+class AssessmentTerms(Struct, frozen=True, omit_defaults=True):
+    """What was submitted for an assessment, and how it is judged. Its ID is a digest of these."""
+
+    details: Details
+    game: GameTerms | None
+    samples: tuple[TableTerms, ...]
+    histories: tuple[TableTerms, ...]
+    listed: tuple[str, ...]  # the files that are only identified
+    files: dict[str, SubmittedFile]  # all but the game's, by name
+    confidence: Annotated[float, Meta(ge=0.9, le=0.9999)]
+    jurisdictions: tuple[str, ...]
+    build: Hex32  # of the engine through which the histories were played again
+    issued_at: Time
+
+    @property
+    def report_id(self) -> str:
+        return _id_of(self, "CA")
+
+
+def _id_of(terms: Struct, prefix: str) -> str:
+    digits = sha256(msgspec.json.encode(terms, order="sorted")).hexdigest().upper()
+    return f"{prefix}-{digits[:4]}-{digits[4:8]}-{digits[8:12]}"

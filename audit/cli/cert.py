@@ -1,14 +1,13 @@
 """`audit cert`: signed evidence reports for a test lab."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option, Typer
 
 from audit.cli import options
-from audit.cli.output import exit_with, print_json, progress, show
-from audit.render.model import printable
+from audit.cli.output import exit_with, print_json, progress, show, warn
+from engine.errors import InputError
 
 Clauses = Annotated[Path | None, options.file("The lab's own clauses, added to the table.")]
 
@@ -61,12 +60,55 @@ def issue(
         print_json(summary_json(draft.terms, rows, output))
     else:
         show(summary_document(evidence, rows))
-        print(
-            f"Wrote {printable(str(output))}/. To verify it, the recipient needs your root public "
-            "key, which `audit keys root` prints.",
-            file=sys.stderr,
-        )
+        _say_where(output)
     exit_with(verdict_of(rows))
+
+
+@app.command()
+def assess(
+    submission_file: Annotated[Path, options.argument("SUBMISSION.toml")],
+    output: Annotated[Path, Option("-o", "--output", metavar="FOLDER")],
+    clauses: Clauses = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Examine a supplier's game, RNG samples and histories, and write one signed report."""
+    from audit.cert import folder
+    from audit.cert.assess.findings import Findings
+    from audit.cert.assess.pages import summary_document
+    from audit.cert.assess.rows import judge, verdict_of
+    from audit.cert.assess.signed_files import report_files, summary_json, way_to
+    from audit.cert.assess.submission import Submission
+    from audit.cert.issue.signed_files import ReportKey
+    from audit.cli.submission import CommandParsers
+    from audit.workers import local_workers
+    from engine.build import build_digest
+    from engine.clock import wall_clock
+    from engine.home import Home
+
+    folder.check_free(output)
+    commands = CommandParsers()
+    submission = Submission.read(submission_file, clauses, commands, build_digest(), wall_clock())
+    key = ReportKey.of(Home.from_environment())
+    folder.check_free(output)  # again, as the keys may just have been made there
+    with local_workers(workers) as pool:
+        found = Findings.of_the_game(submission, progress).with_the_files(commands, pool, progress)
+    rows = judge(found)
+    with progress("Writing the report", None):
+        folder.write_folder(output, report_files(found, rows, key, way_to(submission_file, output)))
+    if as_json:
+        print_json(summary_json(found, rows, output))
+    else:
+        show(summary_document(found, rows))
+        _say_where(output)
+    exit_with(verdict_of(found, rows))
+
+
+def _say_where(output: Path) -> None:
+    warn(
+        f"Wrote {output}/. To verify it, the recipient needs your root public key, which "
+        "`audit keys root` prints."
+    )
 
 
 @app.command()
@@ -79,6 +121,13 @@ def verify(
     rerun_exact: Annotated[
         bool, Option("--rerun-exact", help="Compute only the exact figures again.")
     ] = False,
+    files: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER",
+            help="For --rerun of an assessment: the submitted files.  [default: beside the report]",
+        ),
+    ] = None,
     require_pass: Annotated[
         bool, Option("--require-pass", help="Pass only if the report's own verdict is pass.")
     ] = False,
@@ -87,16 +136,26 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Check that a report is as it was signed. No network or database is needed."""
+    from audit.cert.folder import Assessment
     from audit.cert.verify.result import check_report
     from engine.home import Home
 
     checked = check_report(folder, Home.from_environment(), key_file)
+    if files and not (rerun and isinstance(checked.report, Assessment | None)):
+        raise InputError("--files is only for --rerun of an assessment; leave it out.")
     if checked.report and (rerun or rerun_exact):
+        from audit.cert.verify.reassess import locate, reassess
         from audit.cert.verify.rerun import rerun as compute_again
+        from audit.cli.submission import CommandParsers
         from audit.simulate.cluster import workers_for
 
         with workers_for(workers, cluster) as pool:
-            checked.checks += compute_again(checked.report, not rerun, pool, progress)
+            if isinstance(report := checked.report, Assessment):
+                if located := locate(report, folder, files) if rerun else None:
+                    checked.files = {"changed": located.changed, "missing": located.missing}
+                checked.checks += reassess(report, located, CommandParsers(), pool, progress)
+            else:
+                checked.checks += compute_again(report, not rerun, pool, progress)
     if require_pass:
         checked.require_pass()
     if as_json:

@@ -122,6 +122,11 @@ class HistoryResult:
     @property
     def conclusion(self) -> str:
         """What was checked, what was found, and what was not checked."""
+        return f"{self.conclusion_on_rounds} {fairness_view.conclusion(self.fairness)}"
+
+    @property
+    def conclusion_on_rounds(self) -> str:
+        """The conclusion on how the rounds were played and paid, without the statistics."""
         tally, sentences = self.tally, []
         played = tally.right + tally.wrong
         if tally.wrong:
@@ -151,7 +156,7 @@ class HistoryResult:
             )
         if self.gaps:
             sentences.append(f"The file cannot show {'; or '.join(self.gaps)}.")
-        return " ".join([*sentences, fairness_view.conclusion(self.fairness)])
+        return " ".join(sentences)
 
     def _money_sentences(self) -> list[str]:
         ways = {

@@ -32,10 +32,12 @@ def history_document(result: HistoryResult, most_lines: int = LINES_IN_A_REPORT)
     return Document(title, [opening, *history_sections(result, most_lines)])
 
 
-def history_sections(result: HistoryResult, most_lines: int) -> list[Section]:
+def history_sections(
+    result: HistoryResult, most_lines: int, full_list: str = "--json"
+) -> list[Section]:
     """Return what follows the verdict: the lines named, the money, and how the file was read."""
     sections = [
-        Section(title, list(_named_lines(result, verdict, most_lines)))
+        Section(title, list(_named_lines(result, verdict, most_lines, full_list)))
         for verdict, title in _TITLES.items()
         if result.tally.named.get(verdict)
     ]
@@ -54,7 +56,9 @@ def _amount(result: HistoryResult, ticks: Fraction) -> Figure:
     )
 
 
-def _named_lines(result: HistoryResult, verdict: Verdict, most_lines: int) -> Iterator[Block]:
+def _named_lines(
+    result: HistoryResult, verdict: Verdict, most_lines: int, full_list: str
+) -> Iterator[Block]:
     unit, count = result.origin.unit, result.tally.named[verdict]
     yield Table(
         ["Rounds", "Cause", f"{unit.capitalize()}s"],
@@ -74,7 +78,7 @@ def _named_lines(result: HistoryResult, verdict: Verdict, most_lines: int) -> It
     )
     if count > len(findings):
         listing = "them all" if count <= MAX_FINDINGS else f"the first {MAX_FINDINGS:,}"
-        yield f"These are the first {len(findings):,} of {count:,}; --json lists {listing}."
+        yield f"These are the first {len(findings):,} of {count:,}; {full_list} lists {listing}."
 
 
 def _first_lines(lines: Sequence[int], count: int) -> str:

@@ -102,6 +102,11 @@ class RngReport:
             blocks += [f"{each.title}:", *each.blocks]
         return blocks
 
+    def summary(self) -> str:
+        """Return the conclusion, and after a failure its plainest finding."""
+        findings = self._findings()[:1] if self.verdict == Verdict.FAIL else []
+        return " ".join([self._conclusion(), *findings])
+
     def workings(self) -> list[Section]:
         """Return the tables of p-values with their key, and the tests that were not run."""
         judgement, sections = self.judgement, []

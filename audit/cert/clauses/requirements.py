@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import resources
@@ -187,11 +187,11 @@ class _LabFile(StrictModel):
     jurisdictions: dict[str, _LabJurisdiction]
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str, decimals_as: Callable[[str], object] = float) -> dict[str, Any]:
     """Return the tables of a small file that a user wrote."""
     check_key_lengths(text)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=decimals_as)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not a TOML file: {error}.") from None
 

@@ -50,6 +50,12 @@ class ClauseRow(NamedTuple):
         is_excused = last.status == Status.PASS and not first.is_beyond_chance
         return first.status if first.status == Status.FAIL and not is_excused else last.status
 
+    @property
+    def stated(self) -> dict[str, str]:
+        """The row as a report's signed statement gives it."""
+        clause = self.clause.clause
+        return {"jurisdiction": self.jurisdiction, "clause": clause, "status": self.status}
+
 
 def passes_if(holds: bool, evidence: str) -> Answer:
     return Answer(Status.PASS if holds else Status.FAIL, evidence)

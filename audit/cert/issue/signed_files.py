@@ -143,10 +143,7 @@ def predicate_of(
         terms=evidence.terms,
         rtp=exact(evidence.math.rtp),
         runs=[{"name": run.name, "seed": run.seed.hex(), **run.sizes} for run in evidence.runs],
-        clauses=[
-            {"jurisdiction": row.jurisdiction, "clause": row.clause.clause, "status": row.status}
-            for row in rows
-        ],
+        clauses=[row.stated for row in rows],
         software=software,
         key=key,
         clause_edition=EDITION,

@@ -20,6 +20,7 @@ _FIGURES_IN_TEXT = {
     "seed",
     "rules_digest",
     "math_digest",
+    "sha256",
 }
 _LISTS_OF_WORDS = {"assumptions", "warnings", "notes", "sensitivity", "findings"}
 _NAMING_KEYS = ("name", "jurisdiction", "clause")

@@ -1,23 +1,15 @@
-"""A report's figures and pages, made again from its own game file and terms.
-
-Under the software that a report names, any difference is a lie. Under other software it may be a
-change between releases, so it cannot be judged, unless it is in an exact fraction. An issuer who
-names software that it did not use thus escapes a failure at best, and never earns a pass.
-"""
-
-from collections.abc import Sequence
+"""A report on cutcard's own software, made again from its game file and its terms."""
 
 from audit.cert import folder
 from audit.cert.clauses.first_edition import first_edition_rows
 from audit.cert.clauses.requirements import EDITION, ClauseTable
 from audit.cert.clauses.rows import judge
-from audit.cert.clauses.status import ClauseRow
 from audit.cert.evidence.gather import Evidence, Progress
 from audit.cert.issue.results import exact_results, results
 from audit.cert.issue.signed_files import page_files, predicate_of
 from audit.cert.statement import Software
 from audit.cert.terms import Terms, derived_seed, usual_samples
-from audit.cert.verify.differences import figure_differences, wording_differences, workbooks_agree
+from audit.cert.verify.judging import differing, figures_check, pages_check
 from audit.render.figures import exact
 from audit.verdict import Check, Verdict
 from audit.workers import Workers
@@ -26,7 +18,6 @@ from engine.catalog.files import game_from_text
 from engine.catalog.game import Game
 from engine.errors import InputError, UnsupportedError
 
-_DIFFERENCES_SHOWN = 5
 _OTHER_BUILD = Check(
     "build",
     Verdict.INSUFFICIENT,
@@ -50,18 +41,18 @@ def rerun(
         known = ClauseTable.of(report.labs_clauses, folder.CLAUSES)
         game = game_from_text(report.files[folder.GAME].decode(errors="replace"), folder.GAME)
     except InputError as error:
-        return [_differing("terms", str(error), is_same)]
+        return [differing("terms", str(error), is_same)]
     if predicate.clause_edition > EDITION or not set(terms.jurisdictions) <= set(known.ids):
         raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")
     if is_same and predicate.clause_edition != EDITION:
         return [Check("terms", Verdict.FAIL, "The clause table is not this release's.")]
     if not _is_of(terms, game):
-        return [_differing("terms", f"{folder.GAME} is not the game that was signed for.", is_same)]
+        return [differing("terms", f"{folder.GAME} is not the game that was signed for.", is_same)]
 
     checks = [Check("terms", Verdict.PASS, "The digests and the seed are as they must be.")]
     if not only_exact and terms.samples != usual_samples(terms.is_quick):
         # Whoever may choose a size can try one after another.
-        checks = [_differing("terms", "The sample sizes are not this release's.", is_same)]
+        checks = [differing("terms", "The sample sizes are not this release's.", is_same)]
         if is_same:
             return checks
     evidence = Evidence(game, terms, workers, progress, report.labs_clauses)
@@ -70,7 +61,7 @@ def rerun(
     if predicate.clause_edition == 1:
         figures["clauses"] = first_edition_rows(evidence)
     exact_now = {"rtp": exact(evidence.math.rtp), "exact": figures}
-    checks.append(_figures("exact figures", exact_then, exact_now, is_same))
+    checks.append(figures_check("exact figures", exact_then, exact_now, is_same))
     if only_exact:
         return checks
     rows = judge(evidence)
@@ -79,46 +70,12 @@ def rerun(
         "statement": predicate_of(evidence, rows, predicate.software, predicate.key),
         "results": results(evidence, rows),
     }
-    checks.append(_figures("all figures", then, now, is_same))
-    differing = _differing_pages(report, evidence, rows)
-    if any(is_same or not each.is_new for each in wording_differences(then, now)):
-        differing.append(f"the wording of {folder.RESULTS} or the statement")
-    if differing:
-        detail = f"These would not come out so: {', '.join(differing)}."
-        checks.append(_differing("pages", detail, is_same))
-    else:
-        checks.append(Check("pages", Verdict.PASS, "The PDF, HTML and workbook come out the same."))
+    checks.append(figures_check("all figures", then, now, is_same))
+    pages, others = page_files(evidence, rows, predicate.software), (*folder.FILES, folder.CLAUSES)
+    checks.append(pages_check(report.files, pages, others, then, now, is_same))
     return checks if is_same_build else [*checks, _OTHER_BUILD]
 
 
 def _is_of(terms: Terms, game: Game) -> bool:
     named = terms.game, terms.rules_digest, terms.math_digest
     return named == (game.id, game.digest.hex(), game.math_digest.hex())
-
-
-def _figures(name: str, stated: object, computed: object, is_same: bool) -> Check:
-    found = [each for each in figure_differences(stated, computed) if is_same or not each.is_new]
-    if not found:
-        return Check(name, Verdict.PASS, "All that the report gives come out the same.")
-    found.sort(key=lambda each: not each.is_exact)
-    examples = "; ".join(map(str, found[:_DIFFERENCES_SHOWN]))
-    return _differing(
-        name, f"Figures differ ({len(found):,}): {examples}.", is_same or found[0].is_exact
-    )
-
-
-def _differing_pages(
-    report: folder.Report, evidence: Evidence, rows: Sequence[ClauseRow]
-) -> list[str]:
-    pages = page_files(evidence, rows, report.predicate.software)
-    agree = {name: page == report.files[name] for name, page in pages.items()}
-    agree[folder.XLSX] = workbooks_agree(report.files[folder.XLSX], pages[folder.XLSX])
-    expected = (*folder.FILES, folder.CLAUSES)
-    return [name for name in sorted(report.files) if not agree.get(name, name in expected)]
-
-
-def _differing(name: str, detail: str, is_certain: bool) -> Check:
-    if is_certain:
-        return Check(name, Verdict.FAIL, detail)
-    doubt = "The report names other software, which may explain that; rerun with that release."
-    return Check(name, Verdict.INSUFFICIENT, f"{detail} {doubt}")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from audit.cert.folder import ChangedFilesError, FalseReportError, Report
+from audit.cert.folder import Assessment, ChangedFilesError, FalseReportError, Report
+from audit.cert.terms import AssessmentTerms
 from audit.cert.verify.trusted import trusted_report
 from audit.render.figures import timestamp
 from audit.render.model import Block, Bullets, Document, Facts, Section
@@ -29,7 +30,7 @@ class Checked:
 
     folder: Path
     checks: list[Check]
-    report: Report | None = None
+    report: Report | Assessment | None = None
     files: dict[str, list[str]] = field(default_factory=dict)  # that differ, by how
 
     @property
@@ -41,12 +42,13 @@ class Checked:
     def conclusion(self) -> str:
         if self.report is None or self.verdict != Verdict.PASS:
             return next(check.detail for check in self.checks if check.verdict == self.verdict)
-        stated = self.report.predicate
-        kind = "quick report" if stated.terms.is_quick else "report"
+        kind = "assessment"
+        if isinstance(self.report, Report):
+            kind = "quick report" if self.report.predicate.terms.is_quick else "report"
         others = " Others' signatures on it were not checked." * bool(
             self.report.unchecked_signatures
         )
-        return f"The {kind} is genuine. Its own verdict on the game is: {stated.verdict}.{others}"
+        return f"The {kind} is genuine. Its {_own_verdict(self.report)}{others}"
 
     @property
     def notes(self) -> list[str]:
@@ -66,6 +68,8 @@ class Checked:
         if "all figures" not in done:
             which = "statistical figures" if "exact figures" in done else "figures"
             notes.append(f"The {which} and the pages were not made again; --rerun does that.")
+        if isinstance(self.report, Assessment):
+            return notes
         if self.report.predicate.terms.seed_source == "given":
             notes.append("The issuer gave the seed, and may have tried others.")
         if self.report.predicate.terms.build != build_digest():
@@ -78,22 +82,11 @@ class Checked:
         """Add the report's own verdict on the game as one more check."""
         if self.report:
             stated = self.report.predicate.verdict
-            detail = f"The report's own verdict on the game is: {stated}."
+            detail = f"The report's {_own_verdict(self.report)}"
             self.checks.append(Check("own verdict", stated, detail))
 
     def document(self) -> Document:
-        blocks: list[Block] = []
-        if self.report:
-            stated, terms = self.report.predicate, self.report.predicate.terms
-            facts = [
-                ("Report", stated.report_id),
-                ("Game", terms.game),
-                ("Jurisdictions", ", ".join(terms.jurisdictions)),
-                ("Issued", timestamp(terms.issued_at)),
-            ]
-            blocks.append(
-                Facts([*facts, ("Rules digest", terms.rules_digest), ("Build", terms.build)])
-            )
+        blocks: list[Block] = [_facts(self.report)] if self.report else []
         sections: list[list[Block]] = [
             blocks,
             [checks_table(self.checks), Bullets(self.notes)],
@@ -110,6 +103,27 @@ class Checked:
             "notes": self.notes,
             "report": msgspec.to_builtins(self.report.predicate) if self.report else None,
         }
+
+
+def _own_verdict(report: Report | Assessment) -> str:
+    subject = "submission" if isinstance(report, Assessment) else "game"
+    return f"own verdict on the {subject} is: {report.predicate.verdict}."
+
+
+def _facts(report: Report | Assessment) -> Facts:
+    terms = report.predicate.terms
+    when = [
+        ("Jurisdictions", ", ".join(terms.jurisdictions)),
+        ("Issued", timestamp(terms.issued_at)),
+    ]
+    if isinstance(terms, AssessmentTerms):
+        details = terms.details
+        product = ("Product", f"{details.product}, version {details.version}")
+        facts = [("Lab", details.lab), ("Client", details.client), product, *when]
+    else:
+        digests = [("Rules digest", terms.rules_digest), ("Build", terms.build)]
+        facts = [("Game", terms.game), *when, *digests]
+    return Facts([("Report", report.predicate.report_id), *facts])
 
 
 def check_report(folder: Path, home: Home, key_file: Path | None) -> Checked:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from audit.cert.folder import Report, open_report, refuse_key_inside
+from audit.cert.folder import Assessment, Report, open_report, refuse_key_inside
 from audit.cert.manifest import read_manifest
 from audit.log_io.files import required_root
 from audit.verdict import Verdict
@@ -17,7 +17,7 @@ from engine.home import Home
 _MAX_MANIFEST_BYTES = 2**20
 
 
-def trusted_report(folder: Path, home: Home, key_file: Path | None) -> Report:
+def trusted_report(folder: Path, home: Home, key_file: Path | None) -> Report | Assessment:
     """Return a report that is genuine under the given root key, or else the home's.
 
     Raise MismatchError if it is not.
@@ -26,13 +26,23 @@ def trusted_report(folder: Path, home: Home, key_file: Path | None) -> Report:
     return open_report(folder, required_root(home, key_file))
 
 
+def _report_on_a_build(folder: Path, home: Home, key_file: Path | None) -> Report:
+    report = trusted_report(folder, home, key_file)
+    if isinstance(report, Assessment):
+        raise InputError(
+            f"{folder} is an assessment of a supplier's files, so it says nothing about a build of "
+            "cutcard. Give a report that `audit cert issue` made."
+        )
+    return report
+
+
 def examined_build(source: Path, home: Home, key_file: Path | None) -> dict[str, str]:
     """Return each file's digest by its path, from a manifest or from a report's folder.
 
     Raise MismatchError if the report is not genuine.
     """
     if source.is_dir():
-        return trusted_report(source, home, key_file).manifest
+        return _report_on_a_build(source, home, key_file).manifest
     if key_file:
         raise InputError("A manifest is not signed; leave out --key, or give a report's folder.")
     return read_manifest(read_small_text(source, _MAX_MANIFEST_BYTES, "a manifest"), str(source))
@@ -54,7 +64,7 @@ def passed_versions(
     reported = set()
     for folder in folders:
         with refusing_if_false(folder):
-            stated = trusted_report(folder, home, key_file).predicate
+            stated = _report_on_a_build(folder, home, key_file).predicate
         if stated.verdict != Verdict.PASS:
             raise InputError(f"The report {folder} did not pass its game; leave it out.")
         if stated.terms.is_quick:

@@ -1,0 +1,140 @@
+"""An assessment as one document: the results first, and the tables of p-values last."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from audit.cert.assess.cover import cover
+from audit.cert.assess.findings import Findings, GameFindings
+from audit.cert.assess.rows import rng_report
+from audit.cert.clauses.status import ClauseRow, Status
+from audit.cert.folder import GAME, RESULTS, XLSX
+from audit.cert.pages.clause_table import clause_sections, name_of
+from audit.cert.pages.rng import APPENDIX, rng_appendix, rng_results
+from audit.cert.pages.rules import rules_sections
+from audit.cert.statement import ENVELOPE, Software
+from audit.cert.terms import Options
+from audit.history.view import history_sections
+from audit.render.model import Block, Bullets, Document, Facts, Section
+from audit.render.verdicts import banner
+
+_LINES_LISTED = 50
+_LIMITS = (
+    "The supplier chose the files. A supplier who makes several samples and submits the best one "
+    "can hide a fault, so the lab should collect the samples itself, or see them collected.",
+    "Statistical tests can reveal a bias, but they cannot show that a generator is unpredictable.",
+    "The exact figures are those of the game file. Only a history shows that the product follows "
+    "that file, and it shows this only for the rounds that it holds.",
+)
+
+
+def report_document(found: Findings, rows: Sequence[ClauseRow], software: Software) -> Document:
+    """Return the whole report. A part is left out if nothing was submitted for it."""
+    reports = {each.given.name: rng_report(each) for each in found.samples}
+    return cover(found, rows).document(
+        {
+            "Requirements": _requirements(found, rows),
+            "RNG samples": rng_results(reports),
+            "Histories": _histories(found),
+            "PAR sheet": _par_sheet(found.game) if found.game else (),
+            "Rules and paytable": rules_sections(found.game.game) if found.game else (),
+            "How to check this report": _checking(found, software),
+            APPENDIX: rng_appendix(reports),
+        }
+    )
+
+
+def summary_document(found: Findings, rows: Sequence[ClauseRow]) -> Document:
+    """Return the first page, and then the evidence of each failure, for the terminal."""
+    first = cover(found, rows)
+    failures = [
+        f"{name_of(row)}: {row.answers[0].evidence}" for row in rows if row.status == Status.FAIL
+    ]
+    what_failed = [Section("What failed", [Bullets(failures)])] if failures else []
+    return Document(f"Report {first.report_id}", [*first.sections(), *what_failed])
+
+
+def _requirements(found: Findings, rows: Sequence[ClauseRow]) -> Iterator[Section]:
+    notes = ["A requirement passes only on the evidence that was submitted."]
+    if count := found.files_judged:
+        confidence = found.submission.terms.confidence
+        together = (
+            f"All the statistical tests are judged together at {_percent(confidence)} confidence, "
+            f"so a fair product fails them with a chance of at most {_percent(1 - confidence)}."
+        )
+        if count > 1:
+            together += (
+                f" That chance is shared equally among the {count} files that were tested, so "
+                f"each file is judged at {_percent(1 - found.level)}."
+            )
+        notes.append(together)
+    yield from clause_sections(rows, notes)
+    yield Section("What no assessment of files can show", [Bullets(_LIMITS)])
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
+
+
+def _histories(found: Findings) -> Iterator[Section]:
+    if not found.histories:
+        return
+    method = (
+        "Each round was played again by the rules in the game file, on the cards or numbers that "
+        "the history gives. Its actions and its pay were then compared with those in the history."
+    )
+    yield Section("", [method])
+    for history in found.histories:
+        name, result = history.given.name, history.result
+        yield Section(name, [banner(result.verdict, result.conclusion)])
+        for each in history_sections(result, _LINES_LISTED, RESULTS):
+            yield replace(each, title=f"{name}: {each.title[:1].lower()}{each.title[1:]}")
+
+
+def _par_sheet(found: GameFindings) -> Iterator[Section]:
+    par, blocks = found.par, list[Block]()
+    if (sheet := found.claimed) and (claim := sheet.claim):
+        verdict = claim.verdict(found.game, sheet.math)
+        blocks.append(banner(verdict, claim.conclusion(found.game, sheet.math)))
+    workbook = f"The workbook {XLSX} holds these figures with their formulas."
+    yield Section("", [*blocks, *par.headline(), par.math.method, workbook])
+    yield from par.math.sections()
+
+
+def _checking(found: Findings, software: Software) -> Iterator[Section]:
+    terms, verify = found.submission.terms, "audit cert verify FOLDER --key root.pub"
+    commands = [
+        ("Are the files as they were signed?", f"`{verify}`"),
+        ("Can the figures be repeated?", f"`{verify} --rerun --files SUBMITTED`"),
+    ]
+    kept = f" It holds the game file, as {GAME}." if found.game else ""
+    yield Section(
+        "",
+        [
+            f"The file {ENVELOPE} is a signed in-toto statement that lists every other file of "
+            "this report. To check it, you need the lab's root public key, called root.pub below. "
+            "Get that key by a way that you trust, and never from the report's folder. The "
+            "signature shows which key signed the report. It does not show who the signatory is.",
+            Facts(commands),
+            f"The report's folder does not hold the samples or the histories.{kept} To repeat the "
+            "figures, put the submitted files in a folder, called SUBMITTED above.",
+        ],
+    )
+    tables = [(each.file, _in_words(each.options)) for each in (*terms.samples, *terms.histories)]
+    if tables:
+        yield Section("How the submission describes each file", [Facts(tables)])
+    made_with = [
+        ("Digest of the audit code", software.audit_digest),
+        ("Build of the reference engine", terms.build),
+        *software.versions.items(),
+    ]
+    yield Section("The software that made this report", [Facts(made_with)])
+
+
+def _in_words(options: Options) -> str:
+    def shown(value: bool | str | list[str]) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return value if isinstance(value, str) else ", ".join(value)
+
+    return "; ".join(f"{key}: {shown(value)}" for key, value in options.items()) or "No options."
