@@ -9,6 +9,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -72,6 +73,7 @@ def write_inputs(folder: Path) -> None:
     }
     for name, row in rows_of.items():
         (folder / name).write_text("".join(f"{row()}\n" for _ in range(5000)))
+    shutil.copytree(ROOT / "certs/submission", folder / "submission")
     (folder / "pays.csv").write_text(PAYS)
     (folder / "export.csv").write_text("Ставка,Выигрыш\n" + "5,0\n5,10\n" * 600, "cp1251")
     (folder / "rounds.csv").write_text("stake,win\n" + "5,0\n5,10\n" * 600)

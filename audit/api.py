@@ -18,6 +18,9 @@ from typing import Any, SupportsIndex, TypeAlias
 from audit.cert.verify.result import check_report
 from audit.files.bulk import HEAD_BYTES, open_bulk
 from audit.files.cards import read_hand
+from audit.history.examine import examine_history
+from audit.history.request import HistoryRequest
+from audit.history.view import history_json
 from audit.log_io import files, verifying
 from audit.log_io.views.log import log_json
 from audit.log_io.views.replay import BUNDLE_LIMITS, replay_json
@@ -56,6 +59,7 @@ __all__ = [
     "Wager",
     "advise",
     "break_even",
+    "check_history",
     "judge_bits",
     "judge_columns",
     "judge_decks",
@@ -237,6 +241,16 @@ def simulate(
         advance=_unwatched,
     )
     return Result(check.verdict, _plain(variant_simulation_json(variant, math, check)))
+
+
+def check_history(game: _Game, file: _Path, *, changes: _Changes = None, **options: Any) -> Result:
+    """Play another engine's rounds through ours, as `audit history` does.
+
+    `options` are the command's, such as win_is="net" or column={"stake": "Wagered"}.
+    """
+    request, played = HistoryRequest.read(options), _variant(game, changes, None).game
+    result = examine_history(played, os.fspath(file), request, _THIS_PROCESS, _unwatched)
+    return Result(result.verdict, _plain(history_json(result)))
 
 
 def judge_decks(

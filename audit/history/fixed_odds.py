@@ -14,7 +14,7 @@ from audit.files.units import is_unit
 from audit.history.columns import Role
 from audit.history.contents import Contents
 from audit.history.contract import GivenChance, Replayed, RoundReader, Setup, play
-from audit.history.money import amounts_in
+from audit.history.money import Ticks, amounts_in
 from audit.history.problems import ILLEGAL_STAKE, RowError, UncheckedRowError, WrongRoundError
 from audit.history.row import HistoryRow
 from audit.rtp.appraisal import Played
@@ -248,7 +248,7 @@ class NamedBetsReader(FixedOddsReader):
         pairs = zip(stakes_of(played), played.final.settlements, strict=True)
         results = {placed: result for (placed, _amount), (result,) in pairs}
         amounts = iter([*row.amounts("win"), *row.amounts("wager_win")])
-        stated = {
+        stated: dict[int, Ticks] = {
             at: sum(next(amounts) for _ in amounts_in(row.cell(at)))
             for role in ("win", "wager_win")
             for at in row.columns.by_role.get(role, ())
@@ -256,7 +256,8 @@ class NamedBetsReader(FixedOddsReader):
         for at, placed in self._wins.items():
             paid, staked = (it.paid, it.staked) if (it := results.get(placed)) else (0, 0)
             due = {"with-stake": paid, "net": paid - staked}.get(meaning, max(paid - staked, 0))
-            if abs(stated[at] - due) >= row.money.minor_unit(row.currency):
+            unit = row.money.minor_unit(row.currency)
+            if not -unit < stated[at] - due < unit:
                 heading = quoted(row.columns.headings[at])
                 return WrongRoundError(
                     f"the win under {heading} is wrong",

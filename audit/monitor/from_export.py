@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.files.question import listed
 from audit.luck.tally import Tally
 from audit.monitor.operator_export.model import Export, Takings
 from audit.monitor.parts import DAY_MS, rows_by_part, stake_classes
@@ -54,7 +55,16 @@ def monitor_export(
                 examples=[_finding(takings, row) for row in unsound[:_EXAMPLES]],
             )
         )
-    return Monitoring(source, None, terms, groups, notes=export.notes)
+    return Monitoring(source, None, terms, groups, notes=export.notes, caveat=_caveat(export))
+
+
+def _caveat(export: Export) -> str:
+    if not export.draw_headings:
+        return ""
+    return (
+        f"The cards or numbers under {listed(export.draw_headings)} were not examined, so no "
+        "round's pay was checked against them. `audit history GAME FILE` does that."
+    )
 
 
 def _rows_in_period(takings: Takings, terms: MonitorOptions) -> NDArray[np.intp]:

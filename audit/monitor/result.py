@@ -170,6 +170,7 @@ class Monitoring:
     left_out: Mapping[str, int] = field(default_factory=dict)  # rounds, by why
     notes: Sequence[str] = ()
     accounting: Accounting | None = None  # for our own log
+    caveat: str = ""  # what the source holds that was not examined, whatever the verdict
 
     @property
     def log_findings(self) -> Sequence[Finding]:

@@ -48,7 +48,7 @@ def are_letters_joined(texts: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=2**14)
 def read_actions(text: str, are_joined: bool) -> Groups | None:
-    """Return the actions, in the groups that marks such as "|" make; or None for an unknown word."""
+    """Return the actions, grouped by marks such as "|", or None if a word is unknown."""
     groups = []
     for words in _groups(text):
         actions: list[str] = []

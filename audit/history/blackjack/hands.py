@@ -173,7 +173,7 @@ class _Sharing:
     def _opening_answers(self) -> tuple[list[bool], list[str]]:
         """Take out the answers on insurance, and those on early surrender, which precede play."""
         groups, seats = self._groups, self._seats
-        insured, surrenders = [False] * seats, []
+        insured, surrenders = [False] * seats, list[str]()
         is_by_seat = len(groups) == seats > 1 and not all(len(group) == 1 for group in groups)
         if is_by_seat and all(INSURE not in group[1:] for group in groups):
             insured = [group[:1] == (INSURE,) for group in groups]
@@ -193,7 +193,7 @@ class _Sharing:
         return insured, surrenders
 
     def _seat(self, first: FileHand, is_last_seat: bool) -> list[FileHand]:
-        hands, actions = [], self._actions
+        hands, actions = list[FileHand](), self._actions
         waiting = [first]  # the next to be played is the last
         while waiting:
             hand = waiting.pop()

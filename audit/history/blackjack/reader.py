@@ -60,9 +60,9 @@ class BlackjackReader(RoundReader):
         Role(
             "player",
             names(
-                """player cards, player card, player hand, player hands, players cards, cards player,
-                player s cards, player s hand, player hands cards, hands cards, seat cards,
-                seats cards, hand cards, p cards, player final cards"""
+                """player cards, player card, player hand, player hands, players cards,
+                cards player, player s cards, player s hand, player hands cards, hands cards,
+                seat cards, seats cards, hand cards, p cards, player final cards"""
             ),
             names("player, hand, hands, hand card, p"),
             is_numbered=True,
@@ -90,8 +90,9 @@ class BlackjackReader(RoundReader):
         Role(
             "actions",
             names(
-                """actions, action, player actions, decisions, decision, moves, move, plays, choices,
-                action sequence, hands actions, hand actions, seat actions, seats actions"""
+                """actions, action, player actions, decisions, decision, moves, move, plays,
+                choices, action sequence, hands actions, hand actions, seat actions,
+                seats actions"""
             ),
             names("play"),
             is_numbered=True,
@@ -253,9 +254,9 @@ class BlackjackReader(RoundReader):
                 return "The dealer's second card is not shown."
         if any(each.amount % row.money.minor_unit(row.currency) for each in final.insurance):
             return "Half of this bet is no whole amount, so the insurance staked is not known."
-        if final.side_stakes and any(len(seat.hands) > 2 for seat in told.seats):
-            if self._habits.split_cards == "by-hand":
-                return "After a resplit, the row does not show which two cards came first."
+        is_resplit = any(len(seat.hands) > 2 for seat in told.seats)
+        if final.side_stakes and is_resplit and self._habits.split_cards == "by-hand":
+            return "After a resplit, the row does not show which two cards came first."
         if self._stakes.is_shared(row, told.seats):
             seats = final.settlements[: len(told.seats)]
             if (

@@ -58,3 +58,4 @@ class Export:
 
     by_currency: Sequence[Takings]
     notes: Sequence[str]  # which columns were read, and what was left out
+    draw_headings: Sequence[str] = ()  # of the unread columns that hold cards or numbers drawn

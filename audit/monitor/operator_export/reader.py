@@ -26,6 +26,7 @@ from audit.monitor.operator_export.questions import with_further_questions
 from audit.monitor.operator_export.selection import check_filled, select
 from audit.monitor.operator_export.table import ExportTable, read_table
 from audit.monitor.operator_export.totals import find_totals
+from audit.monitor.operator_export.unread import draw_headings
 from audit.monitor.operator_export.wins import are_debits, check_against_other_columns, with_wins
 from engine.errors import InputError
 from engine.money import decimals_of
@@ -81,7 +82,8 @@ def _read(path: Path, hints: Hints) -> Export:
     on_request = [
         f"Left out {row.place}, because of --skip: {quoted(row.text)}." for row in skipped
     ]
-    return Export(export.by_currency, [*decoder.notes, *export.notes, *on_request])
+    notes = [*decoder.notes, *export.notes, *on_request]
+    return Export(export.by_currency, notes, draw_headings(layout))
 
 
 def _without_skipped(

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Collection, Sequence
 
 from audit.files.amounts import is_amount
+from audit.files.cards import CARD_SPELLINGS
 from audit.files.headings import bare, is_part_of_play
 from audit.files.question import listed
 from audit.files.units import currency_of
@@ -23,6 +24,25 @@ _RISKS = {
     "status": "some rows may not be settled play",
     "currency": "the amounts may be in several currencies",
 }
+_OF_DRAWS = re.compile("card|stops?$|stop[0-9]|dealt|balls|pocket|winningnumber|numbersdrawn")
+_OF_PAYMENT = re.compile("credit|debit|loyalty|number$|type|id$")
+
+
+def draw_headings(layout: ExportLayout) -> list[str]:
+    """Return the headings of the unread columns that seem to hold a round's cards or numbers."""
+
+    def holds_draws(at: int) -> bool:
+        name = bare(layout.header.cell(at))
+        if _OF_DRAWS.search(name) and not ("card" in name and _OF_PAYMENT.search(name)):
+            return True
+        cells = [re.findall(r"[^\s,;|/\[\]'\"]+", row.cell(at).lower()) for row in layout.sample]
+        return 2 * sum(map(_are_cards, cells)) > len(cells)
+
+    return [layout.header.cell(at) or f"column {at + 1}" for at in layout.unread if holds_draws(at)]
+
+
+def _are_cards(words: Sequence[str]) -> bool:
+    return len(words) > 1 and all(word in CARD_SPELLINGS for word in words)
 
 
 def _is_money(cell: str) -> bool:

@@ -38,6 +38,10 @@ def amount(group: Group, minor_units: Fraction | int) -> Figure:
 
 def conclusion(result: Monitoring) -> str:
     """Say what was found, and on a pass, what shortfall could have gone unseen."""
+    return f"{_what_was_found(result)} {result.caveat}".rstrip()
+
+
+def _what_was_found(result: Monitoring) -> str:
     kind = "demo round" if result.mode == "demo" else "round"
     problems = [each for each in result.log_findings if each.verdict == result.verdict]
     if not (result.groups or problems):

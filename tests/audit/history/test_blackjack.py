@@ -1,6 +1,5 @@
 """Blackjack histories: every honest way of writing one passes, and each fault is named."""
 
-import os
 from functools import cache
 
 import pytest
@@ -18,7 +17,7 @@ from tests.support.histories import (
     write_json_lines,
 )
 
-ROUNDS = int(os.environ.get("ROUNDS", 150))
+ROUNDS = 150
 LETTERS = dict(
     zip(
         ["hit", "stand", "double", "split", "surrender", "insure", "decline"],

@@ -191,3 +191,20 @@ def test_totals_need_a_wager_only_if_the_game_has_a_choice_of_them(monitor):
     assert monitor(*days([17_130]), "baccarat", "--wager", "tie").code == 0
     assert monitor(*days([17_130]), "baccarat", "--wager", "banker").code == 1
     assert monitor(*days([19_700]), "plinko").code == 0
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "points"),
+    [
+        ("final", "As Kd 10h 2c 2d", True),
+        ("Card 1", "As", True),
+        ("reel stops", "3 14 15", True),
+        ("card type", "visa", False),
+        ("country", "AS", False),
+    ],
+)
+def test_a_file_with_cards_is_pointed_to_the_history_command(monitor, heading, cell, points):
+    run = monitor(f"stake,win,{heading}", [(*row, cell) for row in poker_rounds(PAYS)], "mega-jack")
+    assert run.json["verdict"] == "pass"
+    assert (f'under "{heading}" were not examined' in run.json["conclusion"]) == points
+    assert ("audit history" in run.json["conclusion"]) == points
