@@ -8,15 +8,12 @@ processes together, with the pages that they share counted once (PSS). That need
 
 import argparse
 import multiprocessing
-import os
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from measure import AUDIT, run
+from measure import AUDIT, report
 
 from audit.luck.tally import Counted
 from audit.monitor.players import Players
@@ -28,39 +25,6 @@ from engine.store.reading import RoundFilter
 
 VERDICTS = (0, 1, 3)
 BATCH = 2_000
-SECONDS_BETWEEN_SAMPLES = 0.1
-
-
-def descendants(pid):
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in listing.read_text().split():
-            yield child
-            yield from descendants(child)
-
-
-def megabytes_below(pid):
-    kilobytes = 0
-    with suppress(FileNotFoundError, ProcessLookupError):  # one has just ended
-        for each in descendants(pid):
-            lines = Path(f"/proc/{each}/smaps_rollup").read_text().splitlines()
-            kilobytes += sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
-    return kilobytes / 1024
-
-
-def report(what, count, *command, **options):
-    together = 0
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(run, *command, **options)
-        while wait([running], SECONDS_BETWEEN_SAMPLES).not_done:
-            together = max(together, megabytes_below(os.getpid()))
-    usage = running.result()
-    if not together:
-        sys.exit("This system does not show its processes' memory in /proc.")
-    print(
-        f"{count:>9,} {what}: {usage.wall_seconds:.1f} s, {usage.cpu_seconds:.1f} CPU s, "
-        f"{together:.0f} MB together, {usage.peak_megabytes:.0f} MB resident in the largest",
-        flush=True,
-    )
 
 
 def log(options, folder):

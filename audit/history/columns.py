@@ -118,7 +118,7 @@ def merit(cells: Sequence[str], roles: Sequence[Role], request: HistoryRequest) 
 
 def has_role(heading: str, roles: Sequence[Role]) -> bool:
     """Return whether the heading is a known name for any of the roles."""
-    name = name_of(heading)
+    name = _name(heading, roles)
     stem = _stem(name)
     return any(
         name in known or (role.is_numbered and stem in known)
@@ -146,7 +146,9 @@ def find_columns(
     if twice := [at for at in taken if taken.count(at) > 1 or at in ignored]:
         raise InputError(f"{quoted(headings[twice[0]])} is named twice; check --column.")
 
-    free = {at: name_of(each) for at, each in enumerate(headings) if at not in {*taken, *ignored}}
+    free = {
+        at: _name(each, roles) for at, each in enumerate(headings) if at not in {*taken, *ignored}
+    }
     for role in roles:
         if role.name in request.column:
             continue
@@ -175,6 +177,12 @@ def named_columns(headings: Sequence[str], request: HistoryRequest) -> set[int]:
     """Return the columns to which the user gave a role, or none."""
     wanted = [each for each in request.column.values() if bare(each) != NO_COLUMN]
     return {at for each in (*wanted, *request.ignore_column) for at in _wanted(headings, each)}
+
+
+def _name(heading: str, roles: Sequence[Role]) -> str:
+    """Return a heading's name without its unit, unless the unit is the name, as in "Coins"."""
+    whole = bare(heading)
+    return whole if any(whole in role.usual for role in roles) else name_of(heading)
 
 
 def _usual(free: Mapping[int, str], known: Collection[str], role: Role) -> list[int]:

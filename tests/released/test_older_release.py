@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from engine.catalog.files import load_game
 from engine.ledger import documents, records
 from tests.audit.cert.reports import issue
+from tests.audit.cert.submissions import GAME, submit
 from tests.support.desk import open_desk
 from tests.support.games import game_with
 from tests.support.next_version import add_next_version, play_both_versions
@@ -145,6 +146,11 @@ def test_it_takes_todays_reports_as_genuine(released, tmp_path):
     check = ("cert", "verify", issued.folder, "--key", issued.key)
     assert released(*check) == PASS
     assert released(*check, "--rerun-exact") in (PASS, UPGRADE)
+
+
+def test_it_asks_for_an_upgrade_for_an_assessment(released, audit, tmp_path):
+    assert audit("cert", "assess", submit(tmp_path, game=GAME), "-o", tmp_path / "report").code == 0
+    assert released("cert", "verify", tmp_path / "report") == UPGRADE
 
 
 def test_a_new_event_under_the_old_version_is_caught(released, casino, desk, monkeypatch):

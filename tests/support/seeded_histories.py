@@ -136,10 +136,14 @@ _ROWS = {
 }
 
 
-def history(game, count, random, dislikes=None):
+def rows_of(game, count, random, dislikes=None):
     """Rows in a plain layout, each paid by the rules. The first has the ID R2, like its line."""
     row = _ROWS[game.family.name]
-    return [{"round_id": f"R{at + 2}", **row(game, random, dislikes)} for at in range(count)]
+    return ({"round_id": f"R{at + 2}", **row(game, random, dislikes)} for at in range(count))
+
+
+def history(*arguments, **options):
+    return list(rows_of(*arguments, **options))
 
 
 def write(path, rows):

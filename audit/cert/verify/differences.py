@@ -83,7 +83,12 @@ def workbooks_agree(stated: bytes, computed: bytes) -> bool:
 def _parts_agree(*parts: bytes) -> bool:
     then, now = (_CELL_NUMBER.split(_WORKBOOK_DATES.sub(b"", each)) for each in parts)
     numbers = zip(then[1::2], now[1::2], strict=True)
-    return then[::2] == now[::2] and all(_agree(float(a), float(b)) for a, b in numbers)
+    return then[::2] == now[::2] and all(_cells_agree(a, b) for a, b in numbers)
+
+
+def _cells_agree(stated: bytes, computed: bytes) -> bool:
+    are_counts = stated.isdigit() and computed.isdigit()
+    return stated == computed if are_counts else _agree(float(stated), float(computed))
 
 
 def _differences(stated: object, computed: object, of_wording: bool) -> list[Difference]:

@@ -106,6 +106,8 @@ class Coins:
         """Return the row's bet on so many hands."""
         coins, value = row.count("coins"), self.value(row)
         coins = self._coins if coins is None else coins
+        if coins and coins > self._rules.max_coins and coins % hands == 0:
+            coins //= hands  # the column counts the coins of all the hands
         if "stake" not in row.columns:
             if coins is None or value is None:
                 raise UncheckedRowError("no stake is stated", "This row has no number of coins.")

@@ -5,11 +5,13 @@ import zipfile
 
 import msgspec
 import pytest
+import xlsxwriter
 
 from audit.cert import statement, terms
 from audit.cert.clauses.rows import judge
 from audit.cert.issue.results import exact_results, results
 from audit.cert.verify import rerun
+from audit.cert.verify.differences import workbooks_agree
 from tests.audit.cert.reports import SMALL, forgetting, forging, results_in
 
 pytestmark = pytest.mark.slow
@@ -173,3 +175,15 @@ def test_a_report_id_never_moves():
     samples = terms.Samples(5000, 1, 1000)
     fixed = terms.Terms("g", "0" * 64, "1" * 64, "2" * 64, "ab", "given", True, samples, ("uk",), 5)
     assert fixed.report_id == "CC-13F3-F92A-7DFE"
+
+
+@pytest.mark.parametrize(
+    ("stated", "computed", "agree"), [(2_598_961, 2_598_960, False), (0.99999999, 1, True)]
+)
+def test_a_workbooks_counts_must_be_equal_but_its_floats_only_close(stated, computed, agree):
+    def workbook(number):
+        with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+            book.add_worksheet().write(0, 0, number)
+        return content.getvalue()
+
+    assert workbooks_agree(workbook(stated), workbook(computed)) == agree
