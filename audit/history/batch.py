@@ -124,14 +124,14 @@ class _Examiner:
             self._parts.append(row)
 
     def _count(self, row: HistoryRow, judged: Judged) -> None:
-        final, (excess, wrong) = judged.replayed.played.final, judged.payment
+        final, (excess, wrong, misplaced) = judged.replayed.played.final, judged.payment
         totals = self.tally.totals(row.currency)
         self.tally.settled += 1
         totals.staked += final.staked
         totals.due += final.paid
         if wrong:
-            totals.overpaid += max(excess, 0)
-            totals.underpaid += max(-excess, 0)
+            totals.overpaid += max(excess, 0) + misplaced
+            totals.underpaid += max(-excess, 0) + misplaced
         elif excess:
             self.tally.rounded += 1
             totals.rounded_up += max(excess, 0)

@@ -6,10 +6,16 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from audit.files.cards import CARD_SPELLINGS, RANK_NAMES, SUIT_NAMES, SeenCard
-from audit.history.problems import IMPOSSIBLE_CARD, WrongRoundError
+from audit.history.problems import (
+    CONTRADICTION,
+    IMPOSSIBLE_CARD,
+    UncheckedRowError,
+    WrongRoundError,
+)
 from audit.history.row import HistoryRow
 from engine.cards import CARD_NAMES, JOKER, RANK_LETTERS, SUIT_LETTERS, Card, rank_of
 from engine.games.chance import Draw
+from engine.schema import quoted
 
 _JOKER = CARD_SPELLINGS["joker"]
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -103,6 +109,21 @@ def check_possible(cards: Sequence[Card], shoe: Draw) -> None:
                 f"{CARD_NAMES[card]} comes {times}, but the game, with {shoe.name}, has "
                 f"{held or 'none'}.",
             )
+
+
+def check_listed(row: HistoryRow, role: str, *hands: Sequence[Card]) -> None:
+    """Check a column of cards that the round did not need. It must hold one of these hands."""
+    listed = Counter(seen_cards(row, role))
+
+    def is_listed(hand: Sequence[Card]) -> bool:
+        by_rank = Counter(SeenCard(rank_of(card), None) for card in hand)
+        return by_rank <= listed or Counter(read_cards(spelt(hand)) or ()) <= listed
+
+    if listed and not any(map(is_listed, hands)):
+        raise UncheckedRowError(
+            CONTRADICTION,
+            f"The cards under {quoted(row.columns.heading(role))} are not those of the round.",
+        )
 
 
 def spelt(cards: Iterable[Card], has_suits: bool = True) -> str:

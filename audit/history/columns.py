@@ -21,6 +21,8 @@ from engine.schema import quoted
 
 NO_COLUMN = "none"
 _MOST_HEADING_CHARACTERS = 80
+# The key of a JSON object that only groups others, as in "result.win".
+_OUTER_KEY = re.compile(r"^(?:result|outcome|round|bet|data|payload|settlement)\.", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Role:
 
 
 WIN_ROLES = ("win", "profit", "ggr", "multiplier")
+HAND_WINS = "hand_wins"  # each hand's pay, beside a column of their sum
 COMMON_ROLES = (
     Role(
         "id",
@@ -59,6 +62,11 @@ COMMON_ROLES = (
         USUAL["win"] | names("pay, gross payout, coins won, credits won, coins paid"),
         SECOND_BEST["win"],
         is_numbered=True,
+        is_money=True,
+    ),
+    Role(
+        HAND_WINS,
+        names("hands win, hands payout, hand wins, hand payouts, seats win, seat wins"),
         is_money=True,
     ),
     Role("profit", DERIVED["profit"] | DERIVED["result"] - {"result"}, is_money=True),
@@ -90,6 +98,10 @@ class Columns:
     def words(self, role: str) -> list[str]:
         """Return the words of that heading, or none if no column has the role."""
         return words_of(self.heading(role)) if role in self else []
+
+    def is_one_list(self, role: str) -> bool:
+        """Return whether the role has one column, or numbered ones such as "Win 1" and "Win 2"."""
+        return len({_stem(bare(self.headings[at])) for at in self.by_role[role]}) == 1
 
     @property
     def unread(self) -> list[int]:
@@ -170,6 +182,8 @@ def find_columns(
         if found:
             by_role[role.name] = tuple(sorted(found, key=lambda at: _number(free[at])))
             free = {at: name for at, name in free.items() if at not in found}
+    if HAND_WINS in by_role and by_role.keys().isdisjoint(WIN_ROLES):
+        by_role["win"] = by_role.pop(HAND_WINS)
     return Columns(headings, by_role, ignored)
 
 
@@ -181,8 +195,9 @@ def named_columns(headings: Sequence[str], request: HistoryRequest) -> set[int]:
 
 def _name(heading: str, roles: Sequence[Role]) -> str:
     """Return a heading's name without its unit, unless the unit is the name, as in "Coins"."""
-    whole = bare(heading)
-    return whole if any(whole in role.usual for role in roles) else name_of(heading)
+    inner = _OUTER_KEY.sub("", heading)
+    names = (bare(heading), name_of(heading), bare(inner), name_of(inner))
+    return next((it for it in names if any(it in role.usual for role in roles)), names[1])
 
 
 def _usual(free: Mapping[int, str], known: Collection[str], role: Role) -> list[int]:

@@ -43,3 +43,9 @@ class Contents:
         rounds = self.headed(_ROUND_ID) or self.headed("round|spinid")
         parts = [at for at in parts if at not in rounds]
         return {"id": rounds, "part": parts} if len(rounds) == 1 and parts else {}
+
+    def numbered_hands(self) -> dict[str, list[int]]:
+        """Return the role "part", if a column headed "Hand" counts the hands of each round."""
+        found = self.headed("hand", lambda cell: cell.isdecimal() and len(cell) < 4)
+        has_id = self.headed(f"{_ROUND_ID}|round|id")
+        return {"part": found} if has_id and len(found) == 1 and self.cells(found[0]) else {}

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import lcm
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
-from audit.history.columns import Columns, Role
+from audit.history.columns import HAND_WINS, Columns, Role
 from audit.history.contents import Contents
 from audit.history.money import Money
 from audit.history.problems import (
@@ -22,6 +22,11 @@ from engine.catalog.game import Game
 from engine.errors import IllegalActionError, InputError
 from engine.games.chance import Chance
 from engine.games.contract import Bet, Document
+from engine.games.events import Settled
+
+# The ways in which a row may list a round's pays. In each, an item is the results that one amount
+# stands for, such as a hand's or a whole seat's.
+Orders: TypeAlias = Sequence[Sequence[Sequence[Settled]]]
 
 
 @dataclass(frozen=True)
@@ -105,6 +110,11 @@ class RoundReader(ABC):
         results = [each for stake in replayed.played.final.settlements for each in stake]
         by_pay = sorted(results, key=lambda each: -each.paid)
         return list(dict.fromkeys(each.outcome.replace("_", " ") for each in by_pay))
+
+    def itemised_wins(self, replayed: Replayed) -> Mapping[str, Orders]:
+        """Return what each role that holds a part of the win may list."""
+        by_stake = replayed.played.final.settlements
+        return {HAND_WINS: [[[each] for stake in by_stake for each in stake], by_stake]}
 
     def other_readings(self) -> Iterator[Mapping[str, object]]:
         """Yield options under which the file might be meant. The user is asked if they fit."""

@@ -182,7 +182,8 @@ class NamedBetsReader(FixedOddsReader):
         named = [
             at
             for at in contents.headed(
-                "(player)?(bets?|wagers?)", lambda it: cls._named(game, _first_bet(it))
+                "(player)?(bets?|wagers?)",
+                lambda it: cls._named(game, _first_bet(it)) or re.search("[A-Za-z]{4}", it),
             )
             if contents.cells(at) and ({*stakes} - {at} if contents.mostly(at, is_amount) else True)
         ][:1]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from audit.files.amounts import without_times_sign
-from audit.history.columns import WIN_ROLES
-from audit.history.contract import Replayed, RoundReader
+from audit.history.columns import HAND_WINS, WIN_ROLES
+from audit.history.contract import Orders, Replayed, RoundReader
 from audit.history.money import Ticks, shown, value_of
 from audit.history.problems import PAY_IN_DOUBT, UncheckedRowError
+from audit.history.request import WinIs
 from audit.history.row import HistoryRow
 from engine.games.events import Settled
 from engine.schema import quoted
@@ -39,6 +40,7 @@ class Payment(NamedTuple):
 
     excess: Ticks = 0  # what was paid beyond the exact pay; negative if less was
     wrong: WrongPay | None = None  # None if any excess comes of rounding
+    misplaced: Ticks = 0  # what one hand was paid that was due to another
 
 
 def check_pay(reader: RoundReader, row: HistoryRow, replayed: Replayed) -> Payment:
@@ -49,6 +51,9 @@ def check_pay(reader: RoundReader, row: HistoryRow, replayed: Replayed) -> Payme
         for role in WIN_ROLES
         if role in row.columns
     ]
+    for role, orders in reader.itemised_wins(replayed).items():
+        if role in row.columns and (amounts := _stated(reader, row, role)):
+            payments.append(_check_items(reader, row, role, amounts, orders))
     return next((each for each in payments if each.wrong), payments[0])
 
 
@@ -62,10 +67,10 @@ def _check_column(
     amounts = _stated(reader, row, role)
     stated, due = sum(amounts), _figure(meaning, results, [each.paid for each in results])
     if stated == due:
-        is_itemised = len(amounts) == len(results) > 1 == len(row.columns.by_role[role])
-        if is_itemised and meaning == "with-stake":
-            return _check_each(row, amounts, results)
-        return Payment()
+        if len(amounts) == 1 or not row.columns.is_one_list(role):
+            return Payment()
+        orders = reader.itemised_wins(replayed)[HAND_WINS]
+        return _check_items(reader, row, role, amounts, orders)
     unit = row.money.minor_unit(row.currency)
     rounded = [
         _figure(meaning, results, pays) for pays in _rounded(results, unit, request.rounding)
@@ -107,15 +112,33 @@ def _rounded(results: Sequence[Settled], unit: int, rounding: str | None) -> Ite
         yield [paid + change * (at == top) for at, paid in enumerate(pays)]
 
 
-def _check_each(row: HistoryRow, amounts: Sequence[Ticks], results: Sequence[Settled]) -> Payment:
-    """Check a list of each hand's pay, whose mistakes cancel out if there are any."""
-    pays = [each.paid for each in results]
+def _check_items(
+    reader: RoundReader, row: HistoryRow, role: str, amounts: Sequence[Ticks], orders: Orders
+) -> Payment:
+    """Check a list of each hand's or seat's pay. Mistakes in it may leave the total right."""
+    win_is = reader.setup.request.win_is or "with-stake"
+    # Beside a total, its parts may be net where it is not, and the other way round.
+    meanings = [win_is if role == "win" else "net"] if role in WIN_ROLES else get_args(WinIs)
+    fitting = [
+        [_figure(meaning, item, [each.paid for each in item]) for item in order]
+        for order in orders
+        if len(order) == len(amounts)
+        for meaning in meanings
+    ]
     unit = row.money.minor_unit(row.currency)
-    if all(-unit < a - b < unit for a, b in zip(sorted(amounts), sorted(pays), strict=True)):
+    gaps = [[a - b for a, b in zip(amounts, pays, strict=True)] for pays in fitting]
+    if any(all(-unit < gap < unit for gap in each) for each in gaps):
         return Payment()
-    stated, due = (", ".join(map(row.shown, each)) for each in (amounts, pays))
-    detail = f"The hands were paid {stated}, and the rules pay {due}."
-    return Payment(0, WrongPay("hands paid wrongly, with the right total", detail, ""))
+    heading, stated = quoted(row.columns.heading(role)), ", ".join(map(row.shown, amounts))
+    if not fitting:
+        if role in WIN_ROLES:  # the total is right, and the list may include empty seats
+            return Payment()
+        raise UncheckedRowError(
+            "pays that do not match the hands", f"{heading} does not list one pay for each hand."
+        )
+    detail = f"{heading} has {stated}, but the rules give {', '.join(map(row.shown, fitting[0]))}."
+    misplaced = sum(gap for gap in gaps[0] if gap > 0) if role in WIN_ROLES else 0
+    return Payment(0, WrongPay("hands paid wrongly, with the right total", detail, ""), misplaced)
 
 
 def _check_multiplier(

@@ -9,7 +9,7 @@ from engine.games.roulette.layout import DOUBLE_ZERO, WAGERS, placements
 
 # Longer phrases come first, since a double street is no street.
 _WAGER_WORDS = {
-    "five_numbers": "five numbers?|top line|first five",
+    "five_numbers": "five numbers?|top line|first five|basket",
     "six_line": "six ?line|six numbers?|double street|sixain|line",
     "even_money": "even money|even chances?|colou?r|parity|outside",
     "straight": "straight ?up|straight|single number|single|number|en plein|plein",
@@ -92,7 +92,8 @@ def read_placement(text: str, zeros: int) -> tuple[str, Choice] | None:
 
 def _readings(numbers: str) -> Iterator[frozenset[int]]:
     """The pockets that some numbers may stand for: just those, or else all between two."""
-    if _NUMBERS.fullmatch(numbers):
-        yield frozenset(map(pocket_of, re.findall("[0-9]+", numbers)))
+    pockets = list(map(pocket_of, re.findall("[0-9]+", numbers)))
+    if _NUMBERS.fullmatch(numbers) and len(set(pockets)) == len(pockets):
+        yield frozenset(pockets)
     if ends := _RANGE.fullmatch(numbers):
         yield frozenset(range(pocket_of(ends[1]), pocket_of(ends[2]) + 1))

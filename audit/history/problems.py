@@ -19,6 +19,7 @@ class UncheckedRowError(RowError):
 
 UNREADABLE = "a cell cannot be read"
 PAY_IN_DOUBT = "the pay turns on what the row does not say"
+CONTRADICTION = "columns that contradict each other"
 IMPOSSIBLE_CARD = "an impossible card"
 MISSING_CARDS = "cards are missing"
 CARDS_LEFT_OVER = "cards are left over"

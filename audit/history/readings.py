@@ -6,6 +6,7 @@ their pays fit another reading far better, the user is asked.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
@@ -52,10 +53,13 @@ def settle(
     lines = [line for line in sample if not isinstance(line[1], Damaged)]
     judge, rows = _judge(kind, game, request, columns, lines)
     if wrong := _wrong_lines(judge, rows):
+        others = []
         for options in _other_readings(judge.reader, rows):
             if all(getattr(request, key) is None for key in options):
-                other = _judge(kind, game, request.but(**options), columns, lines)
-                _ask_if_better(wrong, *other, options, len(rows))
+                with suppress(InputError):  # or the file cannot be meant so
+                    other = _judge(kind, game, request.but(**options), columns, lines)
+                    others.append((_mended(wrong, *other), options))
+        _ask_if_better(len(rows), len(wrong), others)
     _check_ids(judge.reader, rows, request)
     return judge, [*_money_readings(judge.reader), *judge.reader.readings, *_name_readings(judge)]
 
@@ -199,21 +203,24 @@ def _other_readings(
     yield from reader.other_readings()
 
 
-def _ask_if_better(
-    wrong: set[int],
-    other: Judge,
-    rows: Sequence[HistoryRow],
-    options: Mapping[str, object],
-    count: int,
-) -> None:
-    """Ask the user if the other reading mends most wrong rows, and spoils next to none."""
+def _mended(wrong: set[int], other: Judge, rows: Sequence[HistoryRow]) -> int:
+    """Return how many wrong rows another reading mends, or 0 if it spoils more than a few."""
     mended = sum(bool(_is_right(other, row)) for row in rows if row.line in wrong)
-    if 2 * mended <= len(wrong) or 10 * len(_wrong_lines(other, rows) - wrong) > mended:
+    is_worth_it = 2 * mended > len(wrong)
+    return mended if is_worth_it and 10 * len(_wrong_lines(other, rows) - wrong) <= mended else 0
+
+
+def _ask_if_better(
+    count: int, wrong: int, others: Sequence[tuple[int, Mapping[str, object]]]
+) -> None:
+    """Ask the user about the reading that mends the most rows, if any mends most of them."""
+    mended, options = max(others, key=lambda each: each[0], default=(0, {}))
+    if not mended:
         return
     given = {option_name(key): (str(value),) for key, value in options.items()}
     words = " ".join(f"{name} {value}" for name, (value,) in given.items())
     raise UnclearFileError(
-        f"Of the first {count:,} rows, {len(wrong):,} would be wrong as the file was read, and "
+        f"Of the first {count:,} rows, {wrong:,} would be wrong as the file was read, and "
         f"{mended:,} of those are right with {words}. That may be what the file means, or a fault "
         f"in the game. Ask the supplier, and then give {' and '.join(given)} either way.",
         given,

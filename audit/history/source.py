@@ -55,6 +55,7 @@ def read_lines(
 def _json_lines(
     records: Iterator[tuple[int, Cells]], matters: Callable[[str], bool]
 ) -> Iterator[Line]:
+    records = ((number, _with_whole_cards(cells)) for number, cells in records)
     sample = list(islice(records, SAMPLE_ROWS))
     every_key = dict.fromkeys(key for _, cells in sample for key in cells if key != DAMAGE)
     keys = dict.fromkeys(islice(every_key, _MOST_KEYS))
@@ -70,3 +71,14 @@ def _json_lines(
             yield number, Damaged([sentence])
         else:
             yield number, [cells.get(key, "") for key in keys]
+
+
+def _with_whole_cards(cells: Cells) -> Cells:
+    """Join the ranks and the suits of cards that were written as {"rank": "K", "suit": "h"}."""
+    for path in [key.removesuffix(".suit") for key in cells if key.endswith(".suit")]:
+        key = next((key for name in ("rank", "value") if (key := f"{path}.{name}") in cells), "")
+        ranks, suits = cells.get(key, "").split(", "), cells[f"{path}.suit"].split(", ")
+        if key and len(ranks) == len(suits):
+            del cells[key], cells[f"{path}.suit"]
+            cells[path] = ", ".join(map(" of ".join, zip(ranks, suits, strict=True)))
+    return cells

@@ -15,7 +15,7 @@ from audit.history.row import HistoryRow
 _MONEY = frozenset(
     """win wins won winnings payout payouts paid pay prize award bet bets stake staked wager
     wagered amount amt bonus fee commission rake tip tax refund cashback gamble profit net loss
-    credit credits debit""".split()  # noqa: SIM905
+    credit credits debit adjustment adjustments correction""".split()  # noqa: SIM905
 )
 # A balance is money, but no part of a round's stake or pay.
 _NOT_MONEY = frozenset(

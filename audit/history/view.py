@@ -125,8 +125,8 @@ def notes_of(result: HistoryResult) -> list[str]:
             notes.append(f"Columns {words}: {listed(headings)}.")
     if result.unread_money:
         notes.append(
-            f"If {listed(result.unread_money)} is part of the stake or the win, add it to that "
-            "role, as in --column win=Win,Bonus. If it is not, use --ignore-column."
+            f"If {listed(result.unread_money)} is money that the stake and the win do not include, "
+            "add it to one of them, as in --column win=Win,Bonus. Otherwise use --ignore-column."
         )
     if remarks.count:
         notes.append(

@@ -52,7 +52,7 @@ def mistake_sections(
         sum(each.times for each in mistakes.values()),
         amount(sum((each.cost for each in mistakes.values()), Fraction(0))),
     ]
-    blocks: list[Block] = [Table(["The dearest", "Times", "Cost"], rows, total)]
+    blocks: list[Block] = [Table(["The costliest decisions", "Times", "Cost"], rows, total)]
     if inexact_rounds:
         blocks.append(
             f"In {inexact_rounds:,} rounds the cost is approximate: it arose on a split hand, "

@@ -21,7 +21,7 @@ def amount_at(table: TableTerms, amount: int) -> Figure:
     """Return an amount in the table's currency, or in minor units if its file names none."""
     if states_currency(table):
         return money(amount, table.currency)
-    return Figure(f"{amount:,} minor unit{'' if amount == 1 else 's'}", amount)
+    return Figure(f"{amount:,} minor unit{'' if amount == 1 else 's'} (such as cents)", amount)
 
 
 def limits_in_words(game: Game) -> list[str]:

@@ -42,11 +42,10 @@ class Luck:
         return Luck(self._random, self._dislikes, self._cards[:], self._drawn[:])
 
     def _choose(self, values):
-        value = values[
-            self._random.randrange(values.stop if type(values) is range else len(values))
-        ]
+        size = values.stop if type(values) is range else len(values)  # len() overflows
+        value = values[self._random.randrange(size)]
         if self._dislikes and self._dislikes(self._drawn, value):
-            value = self._random.choice(values)
+            value = values[self._random.randrange(size)]
         self._drawn.append(value)
         return value
 

@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 
 from audit.cert.assess.findings import Findings
-from audit.cert.assess.rows import doubts, lack_of_outcomes, verdict_of
+from audit.cert.assess.rows import borderline, doubts, lack_of_outcomes, verdict_of
 from audit.cert.assess.submission import weights_file
 from audit.cert.clauses.status import ClauseRow
+from audit.cert.pages.clause_table import name_of
 from audit.cert.pages.cover import Cover, Examined
 from audit.cert.pages.headline import conclusion, headline
 from audit.history.result import counted
 from audit.render.figures import percent, timestamp
 from audit.render.model import Block, Cell, Marked
 
+_LEAVING_OUT = ("skip-lines", "skip-blank", "ignore-column", "sheet")
+
 
 def cover(found: Findings, rows: Sequence[ClauseRow]) -> Cover:
     terms = found.submission.terms
     details = terms.details
     opening: list[Block] = [headline(verdict_of(found, rows), rows, " ".join(doubts(found, rows)))]
-    opening += [Marked(each, "doubt") for each in warnings(found)]
+    opening += [Marked(each, "doubt") for each in warnings(found, rows)]
     facts: list[tuple[str, Cell]] = [
         ("Lab", details.lab),
         ("Client", details.client),
@@ -49,7 +52,7 @@ def conclusion_of(found: Findings, rows: Sequence[ClauseRow]) -> str:
     return conclusion(verdict_of(found, rows), rows, " ".join(doubts(found, rows)))
 
 
-def warnings(found: Findings) -> list[str]:
+def warnings(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
     """Return what a reader of the headline alone might wrongly assume."""
     sentences = []
     if found.game and (count := len(found.game.game.assumptions)):
@@ -58,6 +61,20 @@ def warnings(found: Findings) -> list[str]:
         )
     if found.samples and (lack := lack_of_outcomes(found)):
         sentences.append(lack)
+    if close := "; ".join(map(name_of, borderline(rows))):
+        sentences.append(f"The samples are borderline for these requirements: {close}.")
+    sentences += [
+        f"Whether the draws in {each.given.name} were fair was not tested."
+        for each in found.histories
+        if each.result.fairness.verdict is None
+    ]
+    terms = found.submission.terms
+    for table in (*terms.samples, *terms.histories):
+        if keys := [key for key in _LEAVING_OUT if table.options.get(key)]:
+            sentences.append(
+                f"Part of {table.file} was not examined, because the submission gives "
+                f"{' and '.join(keys)} for it."
+            )
     return sentences
 
 

@@ -22,6 +22,8 @@ _LINES_LISTED = 50
 _LIMITS = (
     "The supplier chose the files. A supplier who makes several samples and submits the best one "
     "can hide a fault, so the lab should collect the samples itself, or see them collected.",
+    "Each file is examined by itself. Files that overlap only in part are taken as separate "
+    "evidence, and round IDs are not compared between histories.",
     "Statistical tests can reveal a bias, but they cannot show that a generator is unpredictable.",
     "The exact figures are those of the game file. Only a history shows that the product follows "
     "that file, and it shows this only for the rounds that it holds.",

@@ -25,6 +25,7 @@ class Relevance(NamedTuple):
     is_final: bool  # it holds final outcomes, so a fault in it is a fault in those
     covers: frozenset[Draw] = frozenset()  # the draws that it shows in full
     note: str = ""  # what it cannot show, as the end of a sentence that starts with its name
+    is_foreign: bool = False  # it holds neither raw output nor anything that the game draws
 
 
 def relevance(request: SampleRequest, row_length: int, par: ParSheet | None) -> Relevance:
@@ -32,15 +33,15 @@ def relevance(request: SampleRequest, row_length: int, par: ParSheet | None) -> 
     if not isinstance(request, DrawsRequest) or request.declared.is_fractions:
         return Relevance(False, note="holds the generator's raw output, not final outcomes")
     declared = request.declared
+    draws = _drawn(declared, row_length, uncertain_draws(par.variant.game), par.math) if par else []
+    if not draws and _are_words(declared):
+        return Relevance(False, note="holds whole binary words, which count as raw output")
     if par is None:
-        if _are_words(declared):
-            return Relevance(False, note="holds whole binary words, which count as raw output")
         return Relevance(True)
-    game = par.variant.game
-    draws = _drawn(declared, row_length, uncertain_draws(game), par.math)
     if not draws:
+        game = par.variant.game
         note = f"is a sample of something that this game does not draw. It draws {in_words(game)}"
-        return Relevance(False, note=note)
+        return Relevance(False, note=note, is_foreign=True)
     note = "" if declared.weights else _what_is_lost(declared, row_length, draws[0])
     return Relevance(True, frozenset(() if note else draws), note)
 

@@ -18,6 +18,10 @@ _NO_SAMPLE = Answer(Status.NOT_TESTED, "No sample of the generator was submitted
 _NO_HISTORY = Answer(Status.NOT_TESTED, "No history of rounds was submitted.")
 _OF_THE_SYSTEM = "This depends on the supplier's running system, which was not examined."
 _OF_THE_SOURCE = "This needs a review of the supplier's source code."
+_BORDERLINE = (
+    "The result is borderline, and a fresh sample is needed to settle it. It passes when all the "
+    "evidence is judged together, but not when it is judged alone."
+)
 _FREQUENCY_TESTS = ("each outcome against its weight", *requirements().tests["frequency"])
 
 
@@ -74,6 +78,13 @@ def doubts(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
         for each in found.histories
         if each.result.verdict == Verdict.INSUFFICIENT
     ]
+    # Or more files, by sharing the chance of a false alarm, could turn a failure into a pass.
+    confidence = 100 * found.submission.terms.confidence
+    if any(
+        row.clause.check != "named_tests" and row.clause.confidence >= round(confidence, 9)
+        for row in borderline(rows)
+    ):
+        sentences.append("The samples are borderline, and a fresh one is needed.")
     if not (game or found.samples):
         return ["No game, sample or history was submitted, so nothing was examined."]
     if not (sentences or any(row.status in (Status.PASS, Status.FAIL) for row in rows)):
@@ -149,7 +160,11 @@ def _by_statistics(found: Findings, clause: Clause) -> Answer:
     if not found.samples:
         return _NO_SAMPLE
     is_of_outcomes = clause.check != "all_tests"
-    samples = [each for each in found.samples if each.relevance.is_final or not is_of_outcomes]
+    samples = [
+        each
+        for each in found.samples
+        if (each.relevance.is_final if is_of_outcomes else not each.relevance.is_foreign)
+    ]
     readings = [reading for each in samples for reading in each.judgement.readings]
     judged = named_readings(readings, clause) if clause.check == "named_tests" else readings
     if failure := _failure(samples, judged):
@@ -158,16 +173,17 @@ def _by_statistics(found: Findings, clause: Clause) -> Answer:
         return Answer(Status.NOT_TESTED, reason)
     answer = OF_THE_RNG[clause.check](readings, clause)
     basis = f"This rests on {', '.join(each.given.name for each in samples)}."
+    alone = f"Here this clause's tests are judged alone, at {clause.confidence:g}% confidence."
     if answer.status == Status.FAIL:
-        return Answer(
-            Status.NOT_TESTED,
-            f"{basis} The result is borderline, and a fresh sample is needed to settle it. It "
-            "passes when all the evidence is judged together, but not when this clause's tests "
-            f"are judged alone at {clause.confidence:g}% confidence. {answer.evidence}",
-        )
+        return Answer(Status.NOT_TESTED, f"{_BORDERLINE} {basis} {alone} {answer.evidence}")
     if is_of_outcomes and not found.game:
         basis += " With no game file, the draws were taken to be as the submission declares them."
-    return Answer(answer.status, f"{basis} {answer.evidence}")
+    return Answer(answer.status, f"{basis} {alone} {answer.evidence}")
+
+
+def borderline(rows: Sequence[ClauseRow]) -> list[ClauseRow]:
+    """Return the rows whose own tests fail, although all the evidence together passes."""
+    return [row for row in rows if row.answers[0].evidence.startswith(_BORDERLINE)]
 
 
 def _failure(samples: Sequence[SampleFindings], among: Sequence[Reading]) -> Answer | None:
@@ -181,7 +197,7 @@ def _failure(samples: Sequence[SampleFindings], among: Sequence[Reading]) -> Ans
 
 
 def _why_no_pass(found: Findings, samples: Sequence[SampleFindings], is_of_outcomes: bool) -> str:
-    if is_of_outcomes and (lack := lack_of_outcomes(found)):
+    if (is_of_outcomes or not samples) and (lack := lack_of_outcomes(found)):
         return " ".join([lack, *_relevance_notes(found.samples)])
     for each in samples:
         if each.judgement.verdict == Verdict.FAIL:

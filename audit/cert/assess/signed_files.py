@@ -41,7 +41,7 @@ def results(found: Findings, rows: Sequence[ClauseRow]) -> dict[str, Any]:
         "verdict": verdict_of(found, rows),
         "conclusion": conclusion_of(found, rows),
         "report_id": terms.report_id,
-        "warnings": warnings(found),
+        "warnings": warnings(found, rows),
         "not_examined": not_examined(found),
         "terms": terms,
         "level_of_each_file": found.level,

@@ -30,6 +30,9 @@ from engine.text import unicode_text
 MAX_FILE_BYTES = 256 * 1024
 MAX_TABLES, MAX_LISTED_FILES = 100, 1_000
 DEFAULT_CONFIDENCE = 0.99
+_OPTIONS_ARE_KEYS = (
+    ' In a submission, write an option as a key of that table: --sheet Data becomes sheet = "Data".'
+)
 
 
 def _as_text(value: object) -> object:
@@ -166,7 +169,9 @@ def about(place: str) -> Iterator[None]:
         # Its options would otherwise be offered for the command line of `cert assess`.
         keys = [_as_key(name, values) for name, values in error.options.items()]
         advice = f" If that is what the file holds, change that table: {'; '.join(keys)}."
-        message = f"{place}: {error}{advice if keys else ''}"
+        if not keys:
+            advice = _OPTIONS_ARE_KEYS if " --" in str(error) else ""
+        message = f"{place}: {error}{advice}"
         raise UnclearFileError(message, None, error.preview, error.further) from None
     except InputError as error:
         raise InputError(f"{place}: {error}") from None

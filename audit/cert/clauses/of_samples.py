@@ -31,7 +31,8 @@ def outcome_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
 def named_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
     """Answer whether the generator passes the tests that the clause names.
 
-    Each must have run, unless no amount of the game's draws would do for it.
+    Each must have run. Only where the list is our own reading of the clause, and not a lab's, is a
+    test excused if no amount of the game's draws would do for it.
     """
     ours = {name: requirements().tests[name] for name in clause.tests}
     answer = _judged(named_readings(readings, clause), clause)
@@ -40,7 +41,7 @@ def named_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
     missing = [name for name in absent if not could_run.isdisjoint(ours[name])]
     if answer.status == Status.FAIL or not absent:
         return answer
-    if missing or len(absent) == len(ours):
+    if missing or len(absent) == len(ours) or clause.source == "lab":
         return Answer(
             Status.NOT_TESTED, f"These tests did not run: {', '.join(missing or absent)}."
         )

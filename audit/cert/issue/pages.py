@@ -85,7 +85,10 @@ def _clauses(rows: Sequence[ClauseRow]) -> Iterator[Section]:
         f"{BEYOND_CHANCE:g}."
     )
     yield from clause_sections(rows, [retest])
-    yield Section("Known deviations", [Bullets(requirements().deviations)])
+    yield Section(
+        "Where the generator differs from what a lab may expect",
+        [Bullets(requirements().deviations)],
+    )
     yield Section("What no report of this kind can show", [Bullets(requirements().limits)])
 
 

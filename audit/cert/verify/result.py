@@ -67,7 +67,8 @@ class Checked:
             )
         if "all figures" not in done:
             which = "statistical figures" if "exact figures" in done else "figures"
-            notes.append(f"The {which} and the pages were not made again; --rerun does that.")
+            how = "" if "submitted files" in done else "; --rerun does that"
+            notes.append(f"The {which} and the pages were not made again{how}.")
         if isinstance(self.report, Assessment):
             return notes
         if self.report.predicate.terms.seed_source == "given":

@@ -6,6 +6,7 @@ This only finds where each hand ends. Whether its actions were legal is for the 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from audit.history.blackjack.actions import Groups
@@ -60,7 +61,12 @@ class FileRound(NamedTuple):
     seats: list[Seat]
     dealer: list[Card]  # the up card first
     oddities: int  # stands that were missing or not expected, given the file's habits
-    is_ambiguous: bool = False  # whether another seat's split would fit as well
+
+    @property
+    def misfit(self) -> tuple[int, int]:
+        """How unlikely it is that the row means this round. The least is the likeliest."""
+        pairs = ({POINTS[hand.cards[0]] for hand in seat.hands} for seat in self.seats)
+        return sum(len(each) > 1 for each in pairs), self.oddities
 
 
 class Cards(NamedTuple):
@@ -82,11 +88,11 @@ class Habits:
 
 def share_out(
     rules: BlackjackRules, habits: Habits, cards: Cards, groups: Groups, seats: int
-) -> FileRound:
-    """Return the round that these cards and actions make. Marked-off hands tell their own seats.
+) -> list[FileRound]:
+    """Return each round that these cards and actions can make, the likeliest first.
 
-    Where hands are listed as they ended, a split may be one seat's or the next one's. Each way is
-    tried, and the one that fits the cards and actions best is taken.
+    Where several seats' hands are listed as they ended, a split or a surrender may be one seat's or
+    a later one's. Marked-off hands tell their own number of seats.
     """
     fits, errors = [], []
     untried: list[frozenset[int]] = [frozenset()]
@@ -103,22 +109,9 @@ def share_out(
             break
     else:
         raise UncheckedRowError("too many splits", "It cannot be told which seats were split.")
-    if len(fits) <= 1:
-        if not fits:
-            raise errors[0]
-        return fits[0]
-    best = min(fits, key=_misfit)
-    shapes = {
-        tuple(len(seat.hands) for seat in each.seats)
-        for each in fits
-        if _misfit(each) == _misfit(best)
-    }
-    return best._replace(is_ambiguous=len(shapes) > 1)
-
-
-def _misfit(told: FileRound) -> tuple[int, int]:
-    unpaired = sum(len({POINTS[hand.cards[0]] for hand in seat.hands}) > 1 for seat in told.seats)
-    return unpaired, told.oddities
+    if not fits:
+        raise errors[0]
+    return sorted(fits, key=attrgetter("misfit")) if fits[1:] else fits
 
 
 class _Sharing:
@@ -131,7 +124,7 @@ class _Sharing:
         seats: int,
         passed_on: frozenset[int],
     ) -> None:
-        """`passed_on` numbers the `choices` at which a split is left for a later hand."""
+        """`passed_on` numbers the `choices` at which an action is left for a later hand."""
         self.choices, self._passed_on = 0, passed_on
         self._rules, self._habits = rules, habits
         self._marked, self._row = deque(cards.hands), deque(cards.in_a_row)
@@ -209,7 +202,11 @@ class _Sharing:
                 hand.actions.append(actions.popleft())
                 waiting.append(self._split(hand))
             is_split = bool(hands or waiting)
+            splits = len(hand.actions)
             self._play(hand, is_split, is_last=is_last_seat and not waiting)
+            if hand.actions[splits : splits + 1] == [SPLIT]:
+                detail = f"The player chose to split {spelt(hand.cards[:2])}, which is not a pair."
+                raise WrongRoundError(ILLEGAL_ACTION, detail)
             hands.append(hand)
         return hands
 
@@ -218,10 +215,12 @@ class _Sharing:
         if self._is_as_dealt:
             is_pair = POINTS[hand.cards[0]] == POINTS[hand.cards[1]]
             return is_pair or not self._ending(hand.cards, is_split)
-        if is_last_seat or len(hand.cards) > 2:
-            return True
+        return is_last_seat or len(hand.cards) > 2 or not self._passes_on()
+
+    def _passes_on(self) -> bool:
+        """Return whether this try leaves the next action for a later hand."""
         self.choices += 1
-        return self.choices - 1 not in self._passed_on
+        return self.choices - 1 in self._passed_on
 
     def _split(self, hand: FileHand) -> FileHand:
         if not self._is_as_dealt:
@@ -249,8 +248,10 @@ class _Sharing:
                     raise WrongRoundError(
                         MISSING_CARDS, f"No card is listed for a {action} on {spelt(hand.cards)}."
                     )
-            elif action == SPLIT and not is_last and not listed:
-                break
+            elif not (action == STAND or is_last or listed) and (
+                action == SPLIT or hand.actions or is_split or self._passes_on()
+            ):
+                break  # the hand stood with no word, and the action is a later hand's
             hand.actions.append(actions.popleft())
             if action in (STAND, SURRENDER):
                 ending = _STOOD
@@ -267,7 +268,8 @@ class _Sharing:
         actions = self._actions
         is_next = bool(actions) and actions[0] == STAND
         is_usual = ending in self._habits.stands_after
-        if is_next and (is_usual or (self._has_marks and ending in ENDINGS)):
+        is_optional = self._has_marks and ending in ENDINGS
+        if is_next and (is_usual or (is_optional and (is_last or not self._passes_on()))):
             hand.actions.append(actions.popleft())
         elif is_usual or not ending:
             self._oddities += 1

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 
 from audit.files.cards import SeenCard
 from audit.files.headings import names
@@ -16,19 +17,24 @@ from audit.history.blackjack.hands import (
     Cards,
     FileRound,
     Habits,
+    Seat,
     share_out,
 )
 from audit.history.blackjack.table import check_dealer, play_hands
 from audit.history.cards import (
+    check_listed,
     check_possible,
     read_cards,
     seen_cards,
     with_any_suits,
     with_suits,
 )
-from audit.history.columns import Role
-from audit.history.contract import Replayed, RoundReader, Setup
+from audit.history.columns import HAND_WINS, Role
+from audit.history.contents import Contents
+from audit.history.contract import Orders, Replayed, RoundReader, Setup
+from audit.history.pays import check_pay
 from audit.history.problems import (
+    CONTRADICTION,
     IMPOSSIBLE_CARD,
     MISSING_CARDS,
     RowError,
@@ -37,10 +43,11 @@ from audit.history.problems import (
 )
 from audit.history.row import HistoryRow
 from engine.cards import Card
+from engine.catalog.game import Game
 from engine.errors import InputError
-from engine.games.blackjack.hands import POINTS
+from engine.games.blackjack.hands import POINTS, count
 from engine.games.blackjack.play import BlackjackRound
-from engine.games.blackjack.rules import PEEKS_UNDER, SPLIT, BlackjackRules
+from engine.games.blackjack.rules import DECLINE, INSURE, PEEKS_UNDER, SPLIT, BlackjackRules
 from engine.schema import quoted
 
 _BETWEEN_HANDS = re.compile(r"[|/;]|\]\s*,?\s*\[")
@@ -50,6 +57,7 @@ _SPLITS = {
     "in-turn": "each hand gets its second card when its turn comes",
     "at-once": "both hands get their second cards at once",
 }
+_DEALER_COLUMNS = ("up", "hole|down", "draws?|drawn|hits?")
 _LEAST_STACK = 12  # cards; if every row lists as many, they are the top of the shoe
 
 
@@ -98,6 +106,9 @@ class BlackjackReader(RoundReader):
             is_numbered=True,
         ),
         Role("seats", names("seats, seat count, num seats, number seats, boxes, spots")),
+        Role("player_total", names("player total, player totals, player score, hands total")),
+        Role("dealer_total", names("dealer total, dealer score, dealer points")),
+        Role("insurance_win", (), is_money=True),  # beside a column of the total win
         *stakes.ROLES,
     )
     options = ("deal_order", "split_cards")
@@ -120,9 +131,20 @@ class BlackjackReader(RoundReader):
         rounds = []
         for row in sample:
             with suppress(RowError):
-                rounds.append((row, self._told(row, self._habits)[0].seats))
+                rounds.append((row, self._told(row, self._habits)[0][0].seats))
         self._stakes = stakes.Stakes(setup, self._rules, rounds)
         self.readings += [self._stakes.reading, *self._habits_in_words()]
+
+    @classmethod
+    def columns_by_content(cls, game: Game, contents: Contents) -> Mapping[str, Sequence[int]]:
+        found = contents.numbered_hands()
+        dealer = [contents.headed(f"dealers?(?:{each})(?:cards?)?") for each in _DEALER_COLUMNS]
+        if all(dealer[:2]):
+            found["dealer"] = [at for each in dealer for at in each]
+        insurance = contents.headed("insurance(?:win|payout)")
+        if insurance and contents.headed("total(?:win|payout)"):
+            found["insurance_win"] = insurance
+        return found
 
     def _settle_card_columns(self, sample: Sequence[HistoryRow]) -> str:
         """Return the role of the column that has the player's cards."""
@@ -142,8 +164,6 @@ class BlackjackReader(RoundReader):
                     "all the columns that do, as in --column dealer=Up,Hole,Draws, or use --column "
                     "dealer=none if another has every card in the order drawn."
                 )
-            if player == "player" and "cards" in columns:
-                self.readings.append(f"{quoted(columns.heading('cards'))} was not needed or used.")
             return player
         if "cards" not in columns or holds_cards("player"):
             raise columns.missing("the dealer's cards, or for all the cards", "dealer", "cards")
@@ -185,7 +205,7 @@ class BlackjackReader(RoundReader):
         total = 0
         for row in sample:
             try:
-                total += self._told(row, habits)[0].oddities
+                total += self._told(row, habits)[0][0].oddities
             except WrongRoundError:
                 total += 1
             except UncheckedRowError:
@@ -211,7 +231,27 @@ class BlackjackReader(RoundReader):
         yield from ({"split_cards": each} for each in sorted(others))
 
     def replay(self, row: HistoryRow) -> Replayed:
-        told, has_suits = self._told(row, self._habits)
+        """Of the likeliest legal rounds that the row can mean, take one that its money fits."""
+        fits, has_suits = self._told(row, self._habits)
+        if len(fits) == 1:
+            return self._replay(row, fits[0], has_suits)
+        for _misfit, equals in groupby(fits, attrgetter("misfit")):
+            legal = []
+            for told in equals:
+                with suppress(RowError):
+                    legal.append(self._replay(row, told, has_suits))
+            if legal:
+                return next((each for each in legal if self._fits_money(row, each)), legal[0])
+        return self._replay(row, fits[0], has_suits)
+
+    def _fits_money(self, row: HistoryRow, replayed: Replayed) -> bool:
+        staked = replayed.played.final.staked
+        with suppress(RowError):
+            is_staked = not row.text("total_stake") or row.stake("total_stake") == staked
+            return is_staked and not check_pay(self, row, replayed).wrong
+        return False
+
+    def _replay(self, row: HistoryRow, told: FileRound, has_suits: bool) -> Replayed:
         bet = self._stakes.bet(row, told.seats)
         if bet.side_bets and not has_suits:
             raise UncheckedRowError("no suits are stated", "A side bet needs the cards' suits.")
@@ -220,37 +260,45 @@ class BlackjackReader(RoundReader):
             check_dealer(final, told.dealer, has_suits)
         is_hole_made_up = len(told.dealer) < len(final.dealer)
         hole = 2 * len(told.seats) + 1 if self._rules.peek != "none" else len(final.drawn) - 1
-        splits = max(len(seat.hands) for seat in told.seats) - 1
-        is_in_order = (
-            not splits
-            or self._habits.split_cards == "in-turn"
-            or (splits == 1 and self._habits.split_cards == "by-hand")
-        )
+        if "cards" in row.columns and self._player != "cards":
+            check_listed(row, "cards", [card for hand in final.hands for card in hand.cards])
         return Replayed(
             played,
             frozenset([hole] * is_hole_made_up),
             has_suits,
-            is_in_order,
-            self._doubt(row, told, final),
+            doubt=self._doubt(row, told, final),
+            misstated=_wrong_total(row, "player_total", [hand.cards for hand in final.hands])
+            or _wrong_total(row, "dealer_total", [told.dealer, final.dealer]),
         )
+
+    def itemised_wins(self, replayed: Replayed) -> Mapping[str, Orders]:
+        final = replayed.played.final
+        assert isinstance(final, BlackjackRound)
+        results = {each.on: each for stake in final.settlements for each in stake}
+        hands = [[results[hand.place]] for hand in final.hands]
+        insurance = [[results[each.on]] for each in final.insurance]
+        seats = final.settlements[: len({hand.seat for hand in final.hands})]
+        sides = final.settlements[len(seats) :]
+        lists = [hands, seats, [*hands, *insurance], [*insurance, *hands]]
+        return {
+            HAND_WINS: [*lists, *([*each, *sides] for each in lists)],
+            "insurance_win": [insurance, [[each for (each,) in insurance]]],
+        }
 
     def _doubt(self, row: HistoryRow, told: FileRound, final: BlackjackRound) -> str:
         """Return why the right pay may differ from the engine's, if it may."""
         up = POINTS[told.dealer[0]]
         if len(told.dealer) == 1 and up in (1, 10):
+            is_bet_on = bool(final.insurance) or any(hand.is_blackjack for hand in final.hands)
+            first_bets = sum(hand.bet for hand in final.hands if hand.place == hand.seat)
+            is_raised = final.staked > first_bets
+            is_refunded = is_raised and self._rules.blackjack_takes == "original-bet"
             # A dealer who checked would have shown a blackjack. One who did not must turn the card.
-            if up not in PEEKS_UNDER[self._rules.peek] and (
-                final.insurance
-                or (
-                    self._rules.blackjack_takes == "original-bet"
-                    and final.staked
-                    > sum(hand.bet for hand in final.hands if hand.place == hand.seat)
-                )
-            ):
+            if up not in PEEKS_UNDER[self._rules.peek] and (is_bet_on or is_refunded):
                 raise UncheckedRowError(
                     "the hole card is not shown", "The pay turns on the dealer's second card."
                 )
-            if final.insurance or any(hand.is_blackjack for hand in final.hands):
+            if is_bet_on:
                 return "The dealer's second card is not shown."
         if any(each.amount % row.money.minor_unit(row.currency) for each in final.insurance):
             return "Half of this bet is no whole amount, so the insurance staked is not known."
@@ -264,8 +312,6 @@ class BlackjackReader(RoundReader):
                 > 1
             ):
                 return "The seats were taken to have equal bets; if they do, give --stake-is."
-        if told.is_ambiguous:
-            return "The row does not show which seat was split."
         if "hand" in row.columns.words("part"):
             return "This row may be one hand of a split."
         return ""
@@ -274,22 +320,37 @@ class BlackjackReader(RoundReader):
         seen = [card for row in rows for card in seen_cards(row, self._player)]
         self._checked([*seen, *seen_cards(rows[0], "dealer")])
 
-    def _told(self, row: HistoryRow, habits: Habits) -> tuple[FileRound, bool]:
-        """Return the row's seats and hands, and whether its cards have suits."""
+    def _told(self, row: HistoryRow, habits: Habits) -> tuple[list[FileRound], bool]:
+        """Return the rounds that the row can mean, and whether its cards have suits."""
         cards, has_suits = self._cards(row)
         try:
-            told = share_out(self._rules, habits, cards, self._actions(row), self._seats(row))
+            fits = share_out(self._rules, habits, cards, self._actions(row), self._seats(row))
         except WrongRoundError as error:
-            if "part" in row.columns and error.cause == MISSING_CARDS:
+            is_split = any(SPLIT in group for group in self._actions(row))
+            if "part" in row.columns and (is_split or error.cause == MISSING_CARDS):
                 raise UncheckedRowError(
                     "a split over several rows", f"{error.detail} A split must be in one row."
                 ) from None
             raise
-        if "insurance" in row.columns:
-            stated = stakes.insurance(row, len(told.seats))
-            for seat, amount in zip(told.seats, stated, strict=True):
-                seat.is_insured |= bool(amount)
-        return told, has_suits
+        for told in fits if "insurance" in row.columns else ():
+            self._add_insurance(row, told.seats)
+        return fits, has_suits
+
+    def _add_insurance(self, row: HistoryRow, seats: Sequence[Seat]) -> None:
+        """Take in what the insurance column says, unless the actions say otherwise."""
+        stated = list(map(bool, stakes.insurance(row, len(seats))))
+        actions = {action for group in self._actions(row) for action in group}
+        # With early surrender, the same word also declines that.
+        is_declined = DECLINE in actions and not self._rules.surrenders_early
+        is_told = INSURE in actions or is_declined
+        if is_told and row.text("insurance") and any(stated) != (INSURE in actions):
+            raise UncheckedRowError(
+                CONTRADICTION,
+                f"The actions and {quoted(row.columns.heading('insurance'))} disagree on whether "
+                "insurance was taken.",
+            )
+        for seat, is_insured in zip(seats, stated, strict=True):
+            seat.is_insured |= is_insured
 
     def _seats(self, row: HistoryRow) -> int:
         stated = row.count("seats") if "part" not in row.columns else 1
@@ -345,3 +406,15 @@ def _hands_in(row: HistoryRow, role: str) -> list[list[SeenCard]]:
     if len(hands) > 1 and all(len(hand) == 1 for hand in hands):  # the marks part cards, then
         return [[card for (card,) in hands]]
     return hands
+
+
+def _wrong_total(
+    row: HistoryRow, role: str, hands: Sequence[Sequence[Card]]
+) -> WrongRoundError | None:
+    """Return the fault, if the role has numbers, as "7/17" does, and none is a hand's total."""
+    stated, totals = re.findall("[0-9]+", row.text(role)), [count(tuple(it))[0] for it in hands]
+    if not stated or any(str(total) in stated for total in totals):
+        return None
+    heading = quoted(row.columns.heading(role))
+    detail = f"{heading} is {quoted(row.text(role))}, but the cards make {totals[0]}."
+    return WrongRoundError("a wrong total", detail)

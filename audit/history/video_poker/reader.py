@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import lcm
 
 from audit.files.headings import names
-from audit.history.cards import check_possible, read_cards, spelt, suited_cards
+from audit.history.cards import check_listed, check_possible, read_cards, spelt, suited_cards
 from audit.history.columns import Role
+from audit.history.contents import Contents
 from audit.history.contract import GivenChance, Replayed, RoundReader, Setup, play
 from audit.history.problems import (
     CARDS_LEFT_OVER,
@@ -137,6 +138,13 @@ class PokerReader(RoundReader):
         self.readings.append(f"{quoted(columns.heading('cards'))} is {meaning}.")
 
     @classmethod
+    def columns_by_content(cls, game: Game, contents: Contents) -> Mapping[str, Sequence[int]]:
+        """A column headed "Hand" may hold cards, a hand's number, or a name such as "Flush"."""
+        are_names = contents.headed(r"(result)?hand", lambda cell: read_cards(cell) is None)
+        has_no_cards = are_names and not contents.headed("cards?[0-9]*")
+        return contents.numbered_hands() | ({"cards": []} if has_no_cards else {})
+
+    @classmethod
     def divisor(cls, game: Game, request: HistoryRequest) -> int:
         assert isinstance(game.rules, PokerRules)
         return lcm(game.rules.max_coins, request.coins or 1) * lcm(*game.rules.draw.hands)
@@ -167,6 +175,8 @@ class PokerReader(RoundReader):
             made_up = range(HAND_SIZE * (1 + len(finals)))
         self._check_hold(len(held))
         draws = self._draws(row, dealt, held, finals, drawn)
+        if "cards" in row.columns and "cards" not in (self._dealt, self._final):
+            check_listed(row, "cards", dealt, *finals)
         bet = self._coins.bet(row, len(draws))
         chance = GivenChance(dealt + [card for cards in draws for card in cards])
         played = play(self.game, bet, chance, [HOLD_ACTIONS[sum(1 << at for at in held)]])

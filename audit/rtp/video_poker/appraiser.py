@@ -85,4 +85,5 @@ class _Level:
 
 def _mistake(chosen: int, best: int) -> str:
     held, better = chosen.bit_count(), best.bit_count()
-    return f"held the wrong {held}" if held == better else f"held {held}, not {better}"
+    cards = f"{held} card{'s' * (held != 1)}"
+    return f"held the wrong {cards}" if held == better else f"held {cards} instead of {better}"

@@ -1,11 +1,14 @@
 """`audit cert assess`: only the supplier's own evidence earns a pass, and no mistake is excused."""
 
+from dataclasses import replace
 from hashlib import sha256
 from itertools import count
 from random import Random
 
 import pytest
 
+from audit.cert.assess.findings import Findings
+from audit.stats.judgement import Judgement
 from engine.cards import CARD_NAMES
 from tests.audit.cert.submissions import DEALS, GAME, HANDS, fair_deals, hands, statuses, submit
 from tests.support.seeded_histories import write
@@ -109,7 +112,47 @@ def test_a_sample_of_something_else_passes_no_row_of_final_outcomes(assess, plac
     path = submit(place, game=GAME, samples=[dice])
     (place / "dice.txt").write_text("\n".join(str(random.randint(1, 6)) for _ in range(20_000)))
     found = statuses(assess(path).json)
-    assert (found["RNG samples"], {found[each] for each in OF_OUTCOMES}) == ("pass", {"not tested"})
+    assert found.pop("RNG samples") == "pass"
+    assert {found[each] for each in OF_THE_RNG if each in found} == {"not tested"}
+
+
+def test_more_files_cannot_turn_a_samples_failure_into_a_pass(assess, place, monkeypatch):
+    """The dice are made to fail only just: at 1%, and not at half of that."""
+    real = Findings._sample
+
+    def with_one_small_p_value(self, given, *arguments):
+        found = real(self, given, *arguments)
+        first, *others = (each for each in found.judgement.readings if each.measurements)
+        if given.name == "dice.txt":
+            planted = replace(first.measurements[0], p_value=0.9 * found.judgement.level)
+            first = replace(first, measurements=(planted, *first.measurements[1:]))
+        return replace(found, judgement=Judgement((first, *others)))
+
+    monkeypatch.setattr(Findings, "_sample", with_one_small_p_value)
+    dice, random = {"file": "dice.txt", "kind": "numbers", "range": "1-6"}, Random(2)
+    words = {"file": "bytes.txt", "kind": "numbers", "range": "0-255"}
+    alone = submit(place, samples=[dice])
+    for name, values in (("dice.txt", range(1, 7)), ("bytes.txt", range(256))):
+        (place / name).write_text("\n".join(map(str, random.choices(values, k=20_000))))
+    assert assess(alone).code == 1
+    padded = assess(submit(place, samples=[dice, words]))
+    assert (padded.code, "borderline" in padded.json["conclusion"]) == (3, True)
+
+
+def test_the_cover_warns_of_what_was_left_out_or_too_short(assess, place):
+    path = submit(place, game=GAME, samples=[DEALS | {"skip_lines": "1-3"}], histories=[HANDS])
+    warnings = " ".join(assess(path).json["warnings"])
+    assert "Part of deals.csv was not examined" in warnings
+    assert "Whether the draws in hands.csv were fair was not tested" in warnings
+
+
+def test_a_labs_clause_does_not_pass_without_each_test_that_it_names(assess, place):
+    path = submit(place, {"clauses": "ours.toml"}, samples=[DEALS])
+    (place / "ours.toml").write_text(
+        '[jurisdictions.house]\nname = "House"\n[[jurisdictions.house.clauses]]\nclause = "H1"\n'
+        'requirement = "Both pass."\ncheck = "named_tests"\ntests = ["monobit", "chi-square"]\n'
+    )
+    assert statuses(assess(path).json)["H1"] == "not tested"
 
 
 def test_samples_share_one_chance_of_a_false_alarm_and_a_copy_counts_once(assess, place):

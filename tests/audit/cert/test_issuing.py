@@ -38,7 +38,7 @@ def pages(good):
 
 def sheet_of(folder):
     with zipfile.ZipFile(folder / "par-sheet.xlsx") as book:
-        return " ".join(book.read(name).decode() for name in book.namelist() if name.endswith(".xml"))
+        return " ".join(book.read(it).decode() for it in book.namelist() if it.endswith(".xml"))
 
 
 def test_the_files_hold_the_game_the_build_and_the_figures(good):

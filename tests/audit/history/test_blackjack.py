@@ -1,6 +1,7 @@
 """Blackjack histories: every honest way of writing one passes, and each fault is named."""
 
 from functools import cache
+from random import Random
 
 import pytest
 
@@ -16,6 +17,7 @@ from tests.support.histories import (
     spelt,
     write_json_lines,
 )
+from tests.support.seeded_histories import examined as with_statistics
 
 ROUNDS = 150
 LETTERS = dict(
@@ -114,8 +116,9 @@ def with_all_stands(dealt):
 def is_decided(dealt):
     """Whether no hand was compared with the dealer's, and no stake turned on the hole card."""
     outcomes = {each.outcome for seat in dealt.final.settlements for each in seat}
-    is_refundable = dealt.final.rules.peek == "none" and dealt.final.staked > dealt.bet.total
-    return outcomes <= {"bust", "surrender", "blackjack"} and not is_refundable
+    is_open = "blackjack" in outcomes or dealt.final.staked > dealt.bet.total
+    is_unchecked = dealt.final.rules.peek == "none" and is_open
+    return outcomes <= {"bust", "surrender", "blackjack"} and not is_unchecked
 
 
 def played_out(dealt):
@@ -178,7 +181,8 @@ def test_every_layout_passes_at_every_table(examined, name, layout):
     result = examined(game, list(map(LAYOUTS[layout], rounds)))
     assert_all_right(result, ROUNDS)
     (money,) = result.money
-    assert money.staked * 100 == sum(each.final.staked for each in rounds)
+    if layout != "first bets":  # which need not show which seat was split
+        assert money.staked * 100 == sum(each.final.staked for each in rounds)
     assert money.paid * 100 == sum(each.final.paid for each in rounds)
 
 
@@ -358,3 +362,74 @@ def test_a_round_may_have_a_row_for_each_seat(examined):
     assert named(examined(SIX_DECKS, rows)) == {3: "rows of one round that disagree"}
     rows[1] = changed(rows[0], seat=2)
     assert named(examined(game_of("blackjack-6-deck", decks=1), rows)) == {3: "an impossible card"}
+
+
+def test_pays_that_went_to_the_wrong_hand_are_named_although_the_total_is_right(examined):
+    seats = {"player": "Ts 9h | 7h 6d", "dealer": "9d 8c", "actions": "S | S", "stake": "10 | 25"}
+    split = {"player": "8s Td | 8h 7d", "dealer": "9d 8c", "actions": "P S | S", "stake": "10 | 10"}
+    rows = [each | {"win": win} for win in ("20 | 0", "0 | 20") for each in (seats, split)]
+    result = examined(SIX_DECKS, rows)
+    assert named(result) == dict.fromkeys((4, 5), "hands paid wrongly, with the right total")
+    assert (result.money[0].overpaid, result.money[0].underpaid) == (40, 40)
+    totals = [changed(row, ["win"], hand_wins=row["win"], total_win="20") for row in rows]
+    assert [*named(examined(SIX_DECKS, totals))] == [4, 5]
+
+
+INSURED = {
+    "player": "Ts 9h",
+    "dealer": "Ad Kc",
+    "actions": "I",
+    "first bet": "10",
+    "total win": "15",
+}
+
+
+@pytest.mark.parametrize(
+    ("cells", "verdict"),
+    [
+        ({"insurance": "5.00", "insurance win": "15", "player total": "19"}, "pass"),
+        ({"insurance": "0.00"}, "insufficient"),
+        ({"insurance": "yes", "actions": "N"}, "insufficient"),
+        ({"cards": "Ts Ad 9h Kc"}, "pass"),
+        ({"cards": "Ts Ad 8h Kc"}, "insufficient"),
+        ({"insurance win": "5"}, "fail"),
+        ({"player total": "20"}, "fail"),
+        ({"dealer total": "20"}, "fail"),
+    ],
+)
+def test_every_column_that_is_read_must_agree_with_the_round(examined, cells, verdict):
+    assert examined(SIX_DECKS, [INSURED | cells]).verdict == verdict
+
+
+def test_the_dealers_cards_may_stand_in_three_columns(examined):
+    dealer = {"Dealer Draws": "Ks", "Dealer Up": "Tc", "Dealer Hole": "2d"}
+    row = {"player": "Ts 9h", **dealer, "actions": "S", "stake": 10, "win": 20}
+    assert_all_right(examined(SIX_DECKS, [row]), 1)
+
+
+def test_a_split_in_two_rows_is_not_called_wrong(examined):
+    row = {"Round ID": 1, "dealer": "9d 8c", "stake": 10, "win": 20}
+    first = row | {"Hand": 1, "player": "8s Td", "actions": "split stand"}
+    result = examined(SIX_DECKS, [first, row | {"Hand": 2, "player": "8h Kd", "actions": "S"}])
+    assert (result.verdict, named(result)) == ("insufficient", {2: "a split over several rows"})
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("layout", [plain, in_order, unmarked])
+def test_no_muddle_of_actions_and_cards_crashes_the_reader(examined, name, layout):
+    (game, rounds), random = table(name), Random(1)
+    rows = list(map(layout, rounds))
+    for row in rows[::3]:
+        words = row["actions"].split()
+        words.insert(random.randint(0, len(words)), random.choice([*LETTERS]))
+        row["actions"] = " ".join(words)
+    for row in rows[1::6]:
+        row["actions"] = random.choice(rows)["actions"]
+    result = examined(game, rows, stake_is="total" if layout is plain else "first")
+    assert (result.verdict, result.rounds) == ("fail", ROUNDS)
+
+
+def test_resplit_rounds_count_in_the_statistics(tmp_path):
+    row = {"dealer": "9d 8c", "actions": "P P S S S", "stake": 30, "win": 60}
+    result = with_statistics(SIX_DECKS, tmp_path / "a.csv", [row | {"player": "8s Td|8h Kd|8c Qs"}])
+    assert result.fairness.tally.rounds == 1

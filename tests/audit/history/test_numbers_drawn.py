@@ -72,9 +72,9 @@ def test_every_place_is_read_by_our_own_name_and_by_its_numbers(zeros):
 
 
 def test_an_unclear_bet_is_not_guessed_and_an_impossible_one_is_refused():
-    for text in ("2 to 1", "voisins", "street 4", "dozen", "straight split 1", ""):
+    for text in ("2 to 1", "voisins", "street 4", "17-21", "dozen", "straight split 1", ""):
         assert read_placement(text, 1) is None, text
-    for text in ("17/21", "17-21", "split 3 4", "00", "straight 40", "5/5"):
+    for text in ("17/21", "split 3 4", "00", "straight 40", "5/5"):
         with pytest.raises(NoSuchPlacementError):
             read_placement(text, 1)
 
@@ -265,7 +265,7 @@ def test_tickets_from_1_are_settled_by_their_range_or_by_option_but_never_by_the
     game = wheel([1] * 6, [0, 1, 2, 0, 1, 2])
     rows = [row | {"ticket": int(row["ticket"]) + 1} for row in history(game, 60, Random(1))]
     assert_passes(examine(game, rows))
-    assert examine(game, rows, numbered_from=0).verdict == "fail"
+    assert examine(game, rows, numbered_from=0, win_is="with-stake").verdict == "fail"
     with pytest.raises(InputError, match="--numbered-from 1"):
         examine(game, [row for row in rows if row["ticket"] != 6])
 

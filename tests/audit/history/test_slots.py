@@ -120,7 +120,8 @@ def test_stops_from_1_are_settled_by_their_range_or_by_option(examine, audit, tm
     for row in rows:
         row["stops"] = spaced(int(stop) + 1 for stop in row["stops"].split())
     path = write(tmp_path / "lighthouse.csv", rows)
-    codes = [audit("history", "lighthouse", path, "--numbered-from", it).code for it in (0, 1)]
+    command = ("history", "lighthouse", path, "--stop-row", 1, "--numbered-from")
+    codes = [audit(*command, first).code for first in (0, 1)]
     assert codes == [1, 0]
 
 

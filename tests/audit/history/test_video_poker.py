@@ -6,7 +6,15 @@ import pytest
 
 from engine.errors import InputError
 from tests.audit.history.conftest import assert_all_right, changed, named
-from tests.support.histories import deal_rounds, euros, game_of, held_places, poker_row, spelt
+from tests.support.histories import (
+    deal_rounds,
+    euros,
+    game_of,
+    held_places,
+    poker_row,
+    spelt,
+    write_json_lines,
+)
 
 ROUNDS = 150
 JACKS = game_of("mega-jack")
@@ -160,3 +168,28 @@ def test_a_pass_on_final_cards_says_what_they_cannot_show(examined):
 def test_a_file_with_no_cards_is_refused_with_the_option_to_use(examined):
     with pytest.raises(InputError, match="--column final=HEADING"):
         examined(JACKS, [changed(ROUND, ["dealt", "held", "final"])])
+
+
+@pytest.mark.parametrize(
+    ("cells", "verdict", "unread"),
+    [
+        ({"cards": "Js 6c Ks 7h Kc Qd Td 2d"}, "pass", []),
+        ({"cards": "As As As As As"}, "insufficient", []),
+        ({"hand": "Jacks or Better"}, "pass", [6]),
+        ({"Adjustment": "7"}, "insufficient", [6]),
+    ],
+)
+def test_a_further_column_is_checked_or_else_listed_as_not_read(examined, cells, verdict, unread):
+    result = examined(JACKS, [ROUND | cells])
+    assert (result.verdict, result.reader.setup.columns.unread) == (verdict, unread)
+
+
+def test_the_hands_of_one_deal_may_have_a_row_each(examined):
+    rows = [ROUND | {"Hand": at, "final": f"Ks Kc Qd Td {at + 2}d"} for at in range(1, 6)]
+    assert_all_right(examined(JACKS, rows), 5)
+
+
+def test_json_may_nest_its_keys_and_write_each_card_as_an_object(examined, tmp_path):
+    cards = [{"rank": rank, "suit": "spades"} for rank in ("A", "K", "Q", "J", "10")]
+    row = {"final": cards, "bet": {"coins": 1, "denomination": 0.25}, "result": {"win": 62.5}}
+    assert_all_right(examined(JACKS, write_json_lines(tmp_path / "a.jsonl", [row, row])), 2)
