@@ -6,7 +6,6 @@ Memory is the peak of all the processes together.
 """
 
 import argparse
-import csv
 import sys
 import tempfile
 from pathlib import Path
@@ -15,19 +14,10 @@ from random import Random
 from measure import AUDIT, report
 
 from engine.catalog.files import load_game
-from tests.support.seeded_histories import rows_of
+from tests.support.seeded_histories import rows_of, write
 
 MOST_SECONDS_A_MILLION, MOST_MEGABYTES = 240, 500
 VERDICTS = (0, 1)  # a fair game fails the statistics once in a hundred
-
-
-def write(path, game, count):
-    rows = rows_of(load_game(game), count, Random(1))
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(first := next(rows)))
-        writer.writeheader()
-        writer.writerow(first)
-        writer.writerows(rows)
 
 
 def main():
@@ -38,7 +28,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for game in options.games:
             for count in (options.rounds // 10, options.rounds):
-                write(file := Path(folder, "history.csv"), game, count)
+                rows = rows_of(load_game(game), count, Random(1))
+                file = write(Path(folder, "history.csv"), rows)
                 usage = report(game, count, AUDIT, "history", game, file, codes=VERDICTS)
             is_over |= usage.wall_seconds * 10**6 > MOST_SECONDS_A_MILLION * count
             is_over |= usage.peak_megabytes > MOST_MEGABYTES

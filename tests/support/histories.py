@@ -115,3 +115,12 @@ def write_csv(path, rows, delimiter=","):
 def write_json_lines(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
     return path
+
+
+def assert_all_right(result, rounds):
+    assert [(each.line, each.detail) for each in result.findings] == []
+    assert (result.tally.right, result.unread_money) == (rounds, [])
+
+
+def changed(row, without=(), **cells):
+    return {key: cell for key, cell in row.items() if key not in without} | cells

@@ -1,9 +1,6 @@
 """Histories of every family, dealt by our engine from a seeded source that may be crooked."""
 
-import csv
-import json
 from functools import cache
-from pathlib import Path
 
 from audit.history.examine import examine_history
 from audit.history.request import HistoryRequest
@@ -13,6 +10,7 @@ from engine.catalog.files import load_game
 from engine.games.roulette.layout import pocket_name
 from engine.games.video_poker.rules import HOLD_ACTIONS
 from tests.support.fixed_odds import bet_of
+from tests.support.histories import euros, write_csv, write_json_lines
 from tests.support.poor_players import always
 
 game_named = cache(load_game)
@@ -58,10 +56,6 @@ def dealt(game, bet, random, dislikes=None, choose=None):
         actions.append(choose(state.turn))
         state = state.act(actions[-1], luck)
     return state, actions
-
-
-def euros(cents):
-    return f"{cents // 100}.{cents % 100:02}"
 
 
 def spaced(values):
@@ -147,14 +141,7 @@ def history(*arguments, **options):
 
 def write(path, rows):
     """Save the rows as CSV, or as JSON Lines if the name says so."""
-    with Path(path).open("w", newline="", encoding="utf-8") as file:
-        if str(path).endswith(".jsonl"):
-            file.writelines(json.dumps(row) + "\n" for row in rows)
-        else:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
-    return path
+    return (write_json_lines if path.suffix == ".jsonl" else write_csv)(path, rows)
 
 
 def examined(game, path, rows, **options):

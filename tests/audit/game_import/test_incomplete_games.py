@@ -80,10 +80,10 @@ def test_json_is_named_as_not_read(saved, text):
         import_paytable(saved(text), Choices())
 
 
-@pytest.mark.parametrize("check", ["rtp_floor", "top_award"])
+@pytest.mark.parametrize("check", ["rtp", "top_award"])
 def test_a_report_does_not_test_the_odds_of_an_incomplete_game(saved, check):
     game = import_paytable(saved(PLAIN + "Sequential Royal,9000"), Choices(skip=[10])).game
-    assert EXACT[check](SimpleNamespace(game=game), None).status == Status.NOT_TESTED
+    assert EXACT[check](SimpleNamespace(game=game, math=None), None).status == Status.NOT_TESTED
 
 
 @pytest.mark.parametrize(

@@ -21,17 +21,3 @@ def examined(tmp_path, monkeypatch):
         return examine_history(game, str(path), request, Workers(None, 1), lambda _bytes: None)
 
     return examine
-
-
-def named(result):
-    """The cause of each line that is named."""
-    return {each.line: each.cause for each in result.findings}
-
-
-def assert_all_right(result, rounds):
-    assert [(each.line, each.detail) for each in result.findings] == []
-    assert (result.tally.right, result.unread_money) == (rounds, [])
-
-
-def changed(row, without=(), **cells):
-    return {key: cell for key, cell in row.items() if key not in without} | cells

@@ -7,10 +7,11 @@ import pytest
 
 from audit.files.question import UnclearFileError
 from engine.games.blackjack.hands import count
-from tests.audit.history.conftest import assert_all_right, changed, named
 from tests.support.histories import (
     RandomChance,
+    assert_all_right,
     blackjack_row,
+    changed,
     deal_rounds,
     euros,
     game_of,
@@ -18,6 +19,7 @@ from tests.support.histories import (
     write_json_lines,
 )
 from tests.support.seeded_histories import examined as with_statistics
+from tests.support.seeded_histories import named
 
 ROUNDS = 150
 LETTERS = dict(
@@ -411,7 +413,7 @@ def test_a_split_in_two_rows_is_not_called_wrong(examined):
     row = {"Round ID": 1, "dealer": "9d 8c", "stake": 10, "win": 20}
     first = row | {"Hand": 1, "player": "8s Td", "actions": "split stand"}
     result = examined(SIX_DECKS, [first, row | {"Hand": 2, "player": "8h Kd", "actions": "S"}])
-    assert (result.verdict, named(result)) == ("insufficient", {2: "a split over several rows"})
+    assert (result.verdict, named(result)) == ("insufficient", {2: "a split over several rows?"})
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -13,8 +13,8 @@ import xlsxwriter
 from audit import api
 from audit.files.question import UnclearFileError
 from audit.history import examine
-from tests.audit.history.conftest import changed, named
-from tests.support.histories import game_of, write_csv, write_json_lines
+from tests.support.histories import changed, game_of, write_csv, write_json_lines
+from tests.support.seeded_histories import named
 
 CASES = Path(__file__).parent / "cases"
 POKER = CASES / "poker-history.csv"
@@ -106,7 +106,7 @@ def test_a_void_round_or_another_games_prevents_a_pass(examined, usual, odd):
 def test_a_row_with_more_cells_than_headings_prevents_a_pass(examined, saved):
     lines = POKER.read_text().splitlines()[:101]
     lines[7] += ",20.00"
-    assert named(examined(JACKS, saved("\n".join(lines)))) == {8: "a damaged row"}
+    assert named(examined(JACKS, saved("\n".join(lines)))) == {8: "a damaged row?"}
 
 
 def test_money_that_was_not_read_prevents_a_pass(examined):

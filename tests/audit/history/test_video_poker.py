@@ -5,8 +5,9 @@ from functools import cache
 import pytest
 
 from engine.errors import InputError
-from tests.audit.history.conftest import assert_all_right, changed, named
 from tests.support.histories import (
+    assert_all_right,
+    changed,
     deal_rounds,
     euros,
     game_of,
@@ -15,6 +16,7 @@ from tests.support.histories import (
     spelt,
     write_json_lines,
 )
+from tests.support.seeded_histories import named
 
 ROUNDS = 150
 JACKS = game_of("mega-jack")

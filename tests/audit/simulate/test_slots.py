@@ -25,8 +25,8 @@ def simulate(audit, tmp_path):
 
 
 def change_spins(monkeypatch, change):
-    honest = play._spin
-    monkeypatch.setattr(play, "_spin", lambda *arguments: change(honest(*arguments)))
+    honest = play.spin_reels
+    monkeypatch.setattr(play, "spin_reels", lambda *arguments: change(honest(*arguments)))
 
 
 def count_wilds_as_scatters(monkeypatch):
@@ -69,13 +69,13 @@ def test_a_planted_fault_fails(simulate, monkeypatch, plant, is_left_out):
 
 
 def test_one_impossible_pay_fails(simulate, monkeypatch):
-    honest, errors = play._settle, iter([1])
+    honest, errors = play.settle_spin, iter([1])
 
     def settle(spin, bet):
         result = honest(spin, bet)
         return replace(result, paid=result.paid + next(errors, 0)) if spin.number > 3 else result
 
-    monkeypatch.setattr(play, "_settle", settle)
+    monkeypatch.setattr(play, "settle_spin", settle)
     run = simulate()
     assert (run.code, "which the rules never give" in run.json["conclusion"]) == (1, True)
 

@@ -95,7 +95,7 @@ def _reckless_move(line: ChartLine) -> str:
     if line.kind == "pair":
         return "P"
     if line.kind == "soft":
-        return {19: "Ds", 20: "S", 21: "S"}.get(line.number, "H")
+        return {19: "Ds", 20: "S"}.get(line.number, "H")
     return {11: "D", 13: "D", 16: "R"}.get(line.number, "H" if line.number < 17 else "S")
 
 
