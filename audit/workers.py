@@ -1,5 +1,6 @@
 """Jobs spread over many processes, with their results in order and few of them in memory."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,8 @@ Result = TypeVar("Result")
 
 # One running and one waiting, so that no worker idles while a result is taken.
 _JOBS_A_WORKER = 2
+# A job holds many small objects and few cycles, so Python's default of 700 wastes a sixth of it.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ def batches(total: int, size: int) -> Iterator[range]:
 def prepare_worker(*lifelines: Connection) -> None:
     """Makes a pool's process leave Ctrl-C to its parent, and exit with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     exit_with_parent(*lifelines)
 
 
