@@ -59,6 +59,7 @@ class RoundReader(ABC):
     roles: ClassVar[Sequence[Role]]  # its own columns, besides `COMMON_ROLES`
     options: ClassVar[Sequence[str]] = ()  # the keys of the request that only it takes
     shared_roles: ClassVar[Sequence[str]] = ()  # in which the rows of one round must agree
+    itemising_roles: ClassVar[Sequence[str]] = (HAND_WINS,)  # which hold parts of the win
     part_roles: Sequence[str] = ("part",)  # which tell the rows of one round apart
     several: ClassVar[str] = "several hands or bets"  # what a row with several results has
 
@@ -111,10 +112,10 @@ class RoundReader(ABC):
         by_pay = sorted(results, key=lambda each: -each.paid)
         return list(dict.fromkeys(each.outcome.replace("_", " ") for each in by_pay))
 
-    def itemised_wins(self, replayed: Replayed) -> Mapping[str, Orders]:
-        """Return what each role that holds a part of the win may list."""
+    def itemised_wins(self, replayed: Replayed, role: str) -> Orders:
+        """Return what a column with one of the `itemising_roles` may list."""
         by_stake = replayed.played.final.settlements
-        return {HAND_WINS: [[[each] for stake in by_stake for each in stake], by_stake]}
+        return [[[each] for stake in by_stake for each in stake], by_stake]
 
     def other_readings(self) -> Iterator[Mapping[str, object]]:
         """Yield options under which the file might be meant. The user is asked if they fit."""

@@ -51,8 +51,9 @@ def check_pay(reader: RoundReader, row: HistoryRow, replayed: Replayed) -> Payme
         for role in WIN_ROLES
         if role in row.columns
     ]
-    for role, orders in reader.itemised_wins(replayed).items():
+    for role in reader.itemising_roles:
         if role in row.columns and (amounts := _stated(reader, row, role)):
+            orders = reader.itemised_wins(replayed, role)
             payments.append(_check_items(reader, row, role, amounts, orders))
     return next((each for each in payments if each.wrong), payments[0])
 
@@ -69,7 +70,7 @@ def _check_column(
     if stated == due:
         if len(amounts) == 1 or not row.columns.is_one_list(role):
             return Payment()
-        orders = reader.itemised_wins(replayed)[HAND_WINS]
+        orders = reader.itemised_wins(replayed, HAND_WINS)
         return _check_items(reader, row, role, amounts, orders)
     unit = row.money.minor_unit(row.currency)
     rounded = [

@@ -113,6 +113,7 @@ class BlackjackReader(RoundReader):
     )
     options = ("deal_order", "split_cards")
     shared_roles = ("dealer",)
+    itemising_roles = (HAND_WINS, "insurance_win")
 
     def __init__(self, setup: Setup, sample: Sequence[HistoryRow]) -> None:
         super().__init__(setup, sample)
@@ -271,19 +272,18 @@ class BlackjackReader(RoundReader):
             or _wrong_total(row, "dealer_total", [told.dealer, final.dealer]),
         )
 
-    def itemised_wins(self, replayed: Replayed) -> Mapping[str, Orders]:
+    def itemised_wins(self, replayed: Replayed, role: str) -> Orders:
         final = replayed.played.final
         assert isinstance(final, BlackjackRound)
         results = {each.on: each for stake in final.settlements for each in stake}
         hands = [[results[hand.place]] for hand in final.hands]
         insurance = [[results[each.on]] for each in final.insurance]
+        if role != HAND_WINS:
+            return [insurance, [[each for (each,) in insurance]]]
         seats = final.settlements[: len({hand.seat for hand in final.hands})]
         sides = final.settlements[len(seats) :]
         lists = [hands, seats, [*hands, *insurance], [*insurance, *hands]]
-        return {
-            HAND_WINS: [*lists, *([*each, *sides] for each in lists)],
-            "insurance_win": [insurance, [[each for (each,) in insurance]]],
-        }
+        return [*lists, *([*each, *sides] for each in lists)]
 
     def _doubt(self, row: HistoryRow, told: FileRound, final: BlackjackRound) -> str:
         """Return why the right pay may differ from the engine's, if it may."""
@@ -412,8 +412,10 @@ def _wrong_total(
     row: HistoryRow, role: str, hands: Sequence[Sequence[Card]]
 ) -> WrongRoundError | None:
     """Return the fault, if the role has numbers, as "7/17" does, and none is a hand's total."""
-    stated, totals = re.findall("[0-9]+", row.text(role)), [count(tuple(it))[0] for it in hands]
-    if not stated or any(str(total) in stated for total in totals):
+    if not (stated := row.text(role) and re.findall("[0-9]+", row.text(role))):
+        return None
+    totals = [count(tuple(each))[0] for each in hands]
+    if any(str(total) in stated for total in totals):
         return None
     heading = quoted(row.columns.heading(role))
     detail = f"{heading} is {quoted(row.text(role))}, but the cards make {totals[0]}."

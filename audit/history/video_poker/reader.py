@@ -140,9 +140,15 @@ class PokerReader(RoundReader):
     @classmethod
     def columns_by_content(cls, game: Game, contents: Contents) -> Mapping[str, Sequence[int]]:
         """A column headed "Hand" may hold cards, a hand's number, or a name such as "Flush"."""
-        are_names = contents.headed(r"(result)?hand", lambda cell: read_cards(cell) is None)
-        has_no_cards = are_names and not contents.headed("cards?[0-9]*")
-        return contents.numbered_hands() | ({"cards": []} if has_no_cards else {})
+        found = contents.numbered_hands()
+        for role, heading, others in (
+            ("cards", "hand", "cards?[0-9]*"),
+            ("final", "(result|final)hand", "final(cards?)?[0-9]*"),
+        ):
+            worded = contents.headed(heading, lambda cell: read_cards(cell) is None)
+            if any(map(contents.cells, worded)):
+                found[role] = contents.headed(others)
+        return found
 
     @classmethod
     def divisor(cls, game: Game, request: HistoryRequest) -> int:

@@ -178,6 +178,7 @@ def test_a_file_with_no_cards_is_refused_with_the_option_to_use(examined):
         ({"cards": "Js 6c Ks 7h Kc Qd Td 2d"}, "pass", []),
         ({"cards": "As As As As As"}, "insufficient", []),
         ({"hand": "Jacks or Better"}, "pass", [6]),
+        ({"Final hand": "Jacks or Better"}, "pass", [6]),
         ({"Adjustment": "7"}, "insufficient", [6]),
     ],
 )
