@@ -78,7 +78,7 @@ def _small_shoes(subject: Subject) -> Iterator[Proof]:
 
 
 def _shoe_proof(game: Game, name: str, shoes: Sequence[dict[str, int]]) -> Proof:
-    listed = "; ".join("".join(rank * count for rank, count in it.items()) for it in shoes)
+    listed = "; ".join(", ".join(f"{n} of {rank}" for rank, n in it.items()) for it in shoes)
     replaced = "" if game.rules.draws[0].copies else ", drawn with replacement"
     whole = "" if _resplits(game) else ", and the chance of each net win,"
     return Proof(
