@@ -17,11 +17,12 @@ _NOTHING = frozenset({"null", "NULL", "None", "N/A", "n/a", "NA", "NaN", "nan", 
 class HistoryRow:
     """A row. A role that no column has is blank. What cannot be read raises UncheckedRowError."""
 
-    __slots__ = ("_cells", "columns", "currency", "line", "money", "round")
+    __slots__ = ("_cells", "_stakes", "columns", "currency", "line", "money", "round")
 
     def __init__(self, line: int, cells: list[str], columns: Columns, money: Money) -> None:
         self.line, self.columns, self.money = line, columns, money
         self._cells = cells + [""] * (len(columns.headings) - len(cells))
+        self._stakes: dict[str, Sequence[int]] = {}  # by role, since each is asked for many times
         self.currency = _currency(self.text("currency")) or self._sign("stake") or money.currency
         self.round: Sequence[HistoryRow] = ()  # if rows are played together, all of them
 
@@ -66,8 +67,10 @@ class HistoryRow:
             found += amounts
         return found
 
-    def stakes(self, role: str = "stake") -> list[int]:
+    def stakes(self, role: str = "stake") -> Sequence[int]:
         """Return the role's amounts as stakes, of which our engine can work out every pay."""
+        if role in self._stakes:
+            return self._stakes[role]
         stakes = []
         for written in self.amounts(role):
             amount = -written if self.money.are_stakes_debits else written
@@ -76,6 +79,7 @@ class HistoryRow:
             if amount % self.money.divisor:
                 raise self.unreadable(role, "a stake with no more decimals than the first rows'")
             stakes.append(int(amount))
+        self._stakes[role] = stakes
         return stakes
 
     def stake(self, role: str = "stake") -> int:

@@ -6,6 +6,7 @@ This only finds where each hand ends. Whether its actions were legal is for the 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ MAX_SEATS = 7  # a full table; a game file cannot say how many its supplier offe
 # The ways in which a hand may end by itself. Some engines record a stand there, and some do not.
 NATURAL, TWENTY_ONE, DOUBLED, NO_MORE_CARDS = ENDINGS = ("natural", "21", "doubled", "no more")
 _MOST_TRIES = 500
+_ANSWERS = frozenset((INSURE, DECLINE, SURRENDER))  # which may come before any hand is played
 _BUST, _STOOD = "bust", "stood"
 
 
@@ -167,6 +169,9 @@ class _Sharing:
         """Take out the answers on insurance, and those on early surrender, which precede play."""
         groups, seats = self._groups, self._seats
         insured, surrenders = [False] * seats, list[str]()
+        if all(_ANSWERS.isdisjoint(group) for group in groups):
+            self._actions = deque(chain.from_iterable(groups))
+            return insured, surrenders
         is_by_seat = len(groups) == seats > 1 and not all(len(group) == 1 for group in groups)
         if is_by_seat and all(INSURE not in group[1:] for group in groups):
             insured = [group[:1] == (INSURE,) for group in groups]

@@ -363,7 +363,9 @@ class BlackjackReader(RoundReader):
         return groups
 
     def _cards(self, row: HistoryRow) -> tuple[Cards, bool]:
-        hands = [*_hands_in(row, self._player), *_hands_in(row, "split_hand")]
+        hands = _hands_in(row, self._player)
+        if "split_hand" in row.columns:
+            hands += _hands_in(row, "split_hand")
         player = [card for hand in hands for card in hand]
         if self._is_in_order or len(hands) == 1:
             hands = []
@@ -373,7 +375,7 @@ class BlackjackReader(RoundReader):
             raise UncheckedRowError(
                 "no cards are stated", f"This row has no cards for the {whose}."
             )
-        if up := seen_cards(row, "up_card") if dealer else None:
+        if up := seen_cards(row, "up_card") if dealer and "up_card" in row.columns else None:
             if up[0] not in dealer[:2]:
                 raise WrongRoundError(
                     IMPOSSIBLE_CARD, "The up card is not one of the dealer's first two cards."

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -162,13 +161,13 @@ class Stakes:
         ):
             # Where insurance has a column of its own, the total may leave it out.
             is_apart = not isinstance(insured, bool) and amount == insured * (half - 1)
-            bet = Fraction(2 * amount, half - is_apart)
-            if bet <= 0 or bet % row.money.divisor:
+            bet, remainder = divmod(2 * amount, half - is_apart)
+            if bet <= 0 or remainder or bet % row.money.divisor:
                 detail = f"No first bet leads to a stake of {row.shown(sum(stakes))} in this play."
                 if seat.is_insured or len(stakes) < len(seats):
                     raise UncheckedRowError("the first bet cannot be told", detail)
                 raise WrongRoundError(ILLEGAL_STAKE, detail)
-            bets.append(int(bet))
+            bets.append(bet)
         return bets
 
 
