@@ -91,7 +91,10 @@ def test_the_pages_hold_no_command_and_no_limit_that_nobody_gave(good, mean):
     outside = before + rest.partition("How it was made")[2]
     assert not re.search(r"<code>audit|`| --[a-z]+ |[Tt]he sheet", outside.partition("</style>")[2])
     assert not re.search("EUR|Largest liability", html + sheet_of(good.folder))
-    assert "7 to 7 minor units for each coin" in (mean.folder / "report.html").read_text()
+    assert (
+        "7 to 7 minor units (such as cents) for each coin"
+        in (mean.folder / "report.html").read_text()
+    )
 
 
 def test_a_wrong_pay_that_the_simulation_misses_fails_the_report(tmp_path, monkeypatch):

@@ -48,7 +48,7 @@ def test_a_timeouts_action_is_costed(audit, poker):
     poker.dealer.expire_overdue()
     [group] = audit("monitor", "--json").json["groups"]
     assert group["rounds"] == 5
-    assert group["mistakes"][0]["name"].startswith("held 5, not")
+    assert group["mistakes"][0]["name"].startswith("held 5 cards instead of")
 
 
 def test_games_currencies_and_rules_are_judged_apart(audit, blackjack):
