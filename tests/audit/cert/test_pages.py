@@ -85,7 +85,7 @@ def test_a_very_long_prize_table_is_summarised_and_says_so():
         (
             "max_bet = 200",
             "The table's maximum is 200 minor units (such as cents) for each bet. The",
-            "minor units",
+            "minor units (such as cents)",
         ),
         ('currency = "USD"\nmin_bet = 10\nmax_bet = 200', "The table's limits are 0.10 USD", "USD"),
     ],
