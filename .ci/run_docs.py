@@ -76,7 +76,8 @@ def write_inputs(folder: Path) -> None:
     shutil.copytree(ROOT / "certs/submission", folder / "submission")
     (folder / "pays.csv").write_text(PAYS)
     (folder / "export.csv").write_text("Ставка,Выигрыш\n" + "5,0\n5,10\n" * 600, "cp1251")
-    (folder / "rounds.csv").write_text("stake,win\n" + "5,0\n5,10\n" * 600)
+    for name in ("rounds.csv", "red-and-black.csv"):
+        (folder / name).write_text("stake,win\n" + "5,0\n5,10\n" * 600)
     with xlsxwriter.Workbook(folder / "days.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["date", "rounds", "turnover", "win"])
