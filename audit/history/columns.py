@@ -1,7 +1,7 @@
 """Which columns hold what: by their usual names, or as --column says."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from audit.files.headings import (
@@ -94,6 +94,10 @@ class Columns:
     def heading(self, role: str) -> str:
         """Return the heading of the role's first column."""
         return self.headings[self.by_role[role][0]]
+
+    def headings_at(self, places: Iterable[int]) -> list[str]:
+        """Return the headings of those of these columns that have one, from the left."""
+        return [self.headings[at] for at in sorted(places) if self.headings[at]]
 
     def words(self, role: str) -> list[str]:
         """Return the words of that heading, or none if no column has the role."""

@@ -114,6 +114,18 @@ class HistoryResult:
         return [headings[at] or f"column {at + 1}" for at in sorted(self.tally.unread_money)]
 
     @property
+    def passed_over(self) -> str:
+        """The unchecked columns and lines that do not prevent a pass, as a noun phrase, if any."""
+        columns, remarks, parts = self.reader.setup.columns, self.tally.remarks, []
+        places = {*columns.unread, *columns.ignored}.difference(self.tally.unread_money)
+        if headings := columns.headings_at(places):
+            parts.append(f"the column{'s' * (len(headings) > 1)} {listed(headings)}")
+        if remarks.count:
+            lines = counted(remarks.count, self.origin.unit)
+            parts.append(f"{lines} with no round (such as a title or a total)")
+        return " and ".join(parts)
+
+    @property
     def gaps(self) -> list[str]:
         """What the file's columns cannot show, each a noun phrase."""
         has_ids = "id" in self.reader.setup.columns
@@ -154,6 +166,8 @@ class HistoryResult:
             sentences.append(
                 f"What is under {listed(self.unread_money)} may be money, and was not checked."
             )
+        if self.passed_over:
+            sentences.append(f"The check left out {self.passed_over}.")
         if self.gaps:
             sentences.append(f"The file cannot show {'; or '.join(self.gaps)}.")
         return " ".join(sentences)

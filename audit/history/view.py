@@ -121,7 +121,7 @@ def notes_of(result: HistoryResult) -> list[str]:
     )
     notes = [f"Columns read: {read}.", *result.readings]
     for places, words in ((columns.unread, "not read"), (columns.ignored, "ignored on request")):
-        if headings := [columns.headings[at] for at in sorted(places) if columns.headings[at]]:
+        if headings := columns.headings_at(places):
             notes.append(f"Columns {words}: {listed(headings)}.")
     if result.unread_money:
         notes.append(

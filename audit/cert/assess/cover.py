@@ -68,6 +68,11 @@ def warnings(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
         for each in found.histories
         if each.result.fairness.verdict is None
     ]
+    sentences += [
+        f"The check of {each.given.name} left out {each.result.passed_over}."
+        for each in found.histories
+        if each.result.passed_over
+    ]
     terms = found.submission.terms
     for table in (*terms.samples, *terms.histories):
         if keys := [key for key in _LEAVING_OUT if table.options.get(key)]:

@@ -146,6 +146,14 @@ def test_the_cover_warns_of_what_was_left_out_or_too_short(assess, place):
     assert "Whether the draws in hands.csv were fair was not tested" in warnings
 
 
+def test_the_cover_warns_of_a_historys_unchecked_total(assess, place):
+    path = submit(place, game=GAME, histories=[HANDS])
+    with (place / "hands.csv").open("a") as history:
+        history.write("Total,,,,900.00,12.00\n")
+    warnings = " ".join(assess(path).json["warnings"])
+    assert "The check of hands.csv left out 1 line with no round" in warnings
+
+
 def test_a_labs_clause_does_not_pass_without_each_test_that_it_names(assess, place):
     path = submit(place, {"clauses": "ours.toml"}, samples=[DEALS])
     (place / "ours.toml").write_text(

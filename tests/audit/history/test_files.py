@@ -88,6 +88,16 @@ def test_totals_and_repeated_headings_are_listed_but_are_no_rounds(examined, sav
     result = examined(JACKS, saved(text))
     assert (result.verdict, result.rounds) == ("pass", 100)
     assert result.tally.remarks.lines == [1, 53, 104]
+    assert "The check left out 3 lines with no round" in result.conclusion
+
+
+def test_a_pass_names_the_columns_that_were_not_checked(examined):
+    assert "left out" not in examined(JACKS, HONEST).conclusion
+    rows = [row | {"result": "Royal Flush", "jackpot": "100.00"} for row in HONEST]
+    result = examined(JACKS, rows, ignore_column="jackpot")
+    assert result.verdict == "pass"
+    assert 'The check left out the columns "result", "jackpot".' in result.conclusion
+    assert 'The check left out the column "result".' in examined(JACKS, rows).conclusion
 
 
 @pytest.mark.parametrize(
