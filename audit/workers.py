@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 _JOBS_A_WORKER = 2
 # A job holds many small objects and few cycles, so Python's default of 700 wastes a sixth of it.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ def local_workers(count: int | None = None, *, is_small: bool = False) -> Iterat
     On exit it cancels the jobs that are waiting, and waits for those that have begun.
     """
     count = count or (1 if is_small else available_cores())
+    if sys.platform == "win32":
+        count = min(count, _MOST_WORKERS_ON_WINDOWS)
     if count == 1:
         yield Workers(None, 1)
         return

@@ -25,7 +25,7 @@ from audit.cli import (
     strategy,
     tokens,
 )
-from audit.cli.output import ExitCode, discard_output, print_json
+from audit.cli.output import ExitCode, discard_output, print_json, use_utf8
 from audit.cli.questions import help_lines
 from audit.files.question import UnclearFileError
 from audit.render.model import printable
@@ -79,7 +79,9 @@ def audit(
 ) -> None:
     """Exact game math, replayable rounds and RNG audits.
 
-    GAME is the id of a shipped game, or the path of a game file.
+    RTP (return to player) is the share of all stakes that a game pays back in the long run. An RNG
+    is a random number generator. GAME is the id of a shipped game, which `audit games` lists, or
+    the path of a game file.
     """
 
 
@@ -90,6 +92,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run `audit` with these arguments, or else the process's own, and exit."""
     # Idle BLAS threads can cost more CPU time than a whole analysis.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_utf8()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         _run(arguments)
@@ -121,7 +124,8 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         _stop(
             ExitCode.COULD_NOT_RUN,
-            f"Internal error ({error!r}); set CUTCARD_DEBUG=1 to see where it arose.",
+            f"Internal error ({error!r}). This is a fault in cutcard, and no verdict was reached. "
+            "To see where the error arose, set CUTCARD_DEBUG=1 and run the command again.",
         )
     sys.exit(ExitCode.DONE)
 

@@ -1,5 +1,6 @@
 """What every command shares: exit codes, JSON, the terminal and progress bars."""
 
+import io
 import json
 import os
 import sys
@@ -45,6 +46,18 @@ def exit_with(verdict: Verdict) -> NoReturn:
     raise typer.Exit(_EXIT_CODES[verdict])
 
 
+def use_utf8() -> None:
+    """Make redirected output the same bytes on every system: UTF-8, with line feeds.
+
+    A terminal keeps its own encoding, and spells out any character that the encoding lacks.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
+
+
 def discard_output() -> None:
     """Send standard output nowhere, so that flushing it into a closed pipe cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -71,12 +84,16 @@ def terminal(stderr: bool = False) -> "Console":
     """Return a console with markup off, so that users' text is never read as styling."""
     from rich.console import Console
 
+    from audit.render.terminal import TrimLineEnds
+
     class Terminal(Console):
         def on_broken_pipe(self) -> None:
             raise BrokenPipeError  # rich would exit with 1, which here means a failed check
 
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
-    return Terminal(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+    console = Terminal(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+    console.push_render_hook(TrimLineEnds())
+    return console
 
 
 def show(document: "Document") -> None:

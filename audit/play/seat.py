@@ -1,11 +1,12 @@
 """What one player of one game keeps on disk, so that a round survives the program being killed.
 
 Client seeds are written before their commitments are sent, and stay until the deal. Each running
-program holds a shared lock, so that another can tell its rounds from abandoned ones.
+program holds a shared lock, so that another can tell its rounds from abandoned ones. The lock is
+that of an empty SQLite database, because SQLite has shared locks on every operating system.
 """
 
 import os
-import sys
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
@@ -14,8 +15,7 @@ from typing import Self
 from engine.home import Home, write_durably
 from engine.ledger.records import Mode
 
-if sys.platform != "win32":
-    import fcntl
+_SECONDS_TO_WAIT = 60  # for another program, which holds the seat alone only while it resumes
 
 
 class Seat:
@@ -26,7 +26,7 @@ class Seat:
         name = sha256(f"{game_id}\n{mode}\n{player}".encode()).hexdigest()[:32]
         self._folder = home.make("seats", name)
         self._seeds_file = self._folder / f"{os.urandom(8).hex()}.seeds"
-        self._lock = (self._folder / "lock").open("a")
+        self._lock = sqlite3.connect(self._folder / "lock", isolation_level=None)
         self._share()
 
     def __enter__(self) -> Self:
@@ -48,7 +48,8 @@ class Seat:
         """The seeds of programs that have ended, deleted after use. None if another is running."""
         if self._is_alone():
             files = list(self._folder.glob("*.seeds"))
-            yield [bytes.fromhex(line) for file in files for line in file.read_text().split()]
+            lines = (line for file in files for line in file.read_text("ascii").split())
+            yield [bytes.fromhex(line) for line in lines]
             for file in files:
                 file.unlink()
         else:
@@ -56,13 +57,19 @@ class Seat:
         self._share()
 
     def _share(self) -> None:
-        if sys.platform != "win32":
-            fcntl.flock(self._lock, fcntl.LOCK_SH)
+        self._begin("DEFERRED", _SECONDS_TO_WAIT)
+        self._lock.execute("SELECT count(*) FROM sqlite_master")  # reading takes the shared lock
 
     def _is_alone(self) -> bool:
-        if sys.platform != "win32":
-            try:
-                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return False
+        try:
+            self._begin("EXCLUSIVE", 0)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            return False
         return True
+
+    def _begin(self, kind: str, seconds_to_wait: int) -> None:
+        self._lock.rollback()
+        self._lock.execute(f"PRAGMA busy_timeout = {seconds_to_wait * 1000}")
+        self._lock.execute(f"BEGIN {kind}")

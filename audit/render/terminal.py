@@ -1,11 +1,12 @@
 """A document on a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
-from rich.segment import Segments
+from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderableType, RenderHook
+from rich.segment import Segment, Segments
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -36,6 +37,35 @@ _STYLES: dict[Tone, str] = {
 }
 _PROSE_WIDTH = 100
 _SHORTEST_PROSE = 30
+
+
+class TrimLineEnds(RenderHook):
+    """Makes a console leave out the spaces with which rich pads the end of each line."""
+
+    def process_renderables(self, renderables: list[ConsoleRenderable]) -> list[ConsoleRenderable]:
+        return [_Trimmed(each) for each in renderables]
+
+
+@dataclass(frozen=True)
+class _Trimmed:
+    renderable: ConsoleRenderable
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        spaces: list[Segment] = []  # held back until it is known whether the line goes on
+        for text, style, control in console.render(self.renderable, options):
+            if control or (console.is_terminal and style and style.bgcolor):  # these can be seen
+                yield from (*spaces, Segment(text, style, control))
+                spaces = []
+                continue
+            for number, line in enumerate(text.split("\n")):
+                if number:
+                    yield Segment.line()
+                    spaces = []
+                if words := line.rstrip(" "):
+                    yield from (*spaces, Segment(words, style))
+                    spaces = []
+                spaces.append(Segment(line[len(words) :], style))
+        yield from spaces  # as after a prompt
 
 
 def print_document(console: Console, document: Document) -> None:
