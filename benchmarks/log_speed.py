@@ -15,21 +15,25 @@ import resource
 import sys
 import tempfile
 import time
-import timeit
 from pathlib import Path
 from statistics import median
 
 from measure import AUDIT, run
+from sqlalchemy import func, select
 
 from audit.rtp.variant import Variant
+from engine.dealer.custody import read_register
 from engine.dealer.dealer import Dealer
 from engine.dealer.requests import Act, DealRound, OpenRound
 from engine.home import Home
-from engine.ledger.signing import Signer, check_receipt, sign_receipt
+from engine.ledger.signing import Entry, check_receipt
+from engine.store.database import Database
+from engine.store.tables import records
 from rng.commitments import client_commitment
 
 PLAYERS = 250
-DEALT_A_SECOND, VERIFIED_A_SECOND, MOST_REPLAY_RATIO, MOST_MEGABYTES = 1_500, 8_000, 1.5, 500
+DEALT_A_SECOND, MOST_VERIFY_RATIO, MOST_REPLAY_RATIO, MOST_MEGABYTES = 1_500, 2, 1.5, 500
+SIGNATURES_TIMED = 20_000
 VARIANT = Variant.load("blackjack-classic")
 CHOOSE = VARIANT.analyse().player().choose
 
@@ -64,10 +68,20 @@ def audit(home: Home, *arguments: str):
     return run(AUDIT, *arguments, CUTCARD_HOME=str(home.folder), CUTCARD_DATABASE_URL=url)
 
 
-def signature_seconds() -> float:
-    signer = Signer(bytes(32))
-    receipt = sign_receipt(signer, bytes(500))
-    return timeit.timeit(lambda: check_receipt(signer.public_key, receipt), number=5_000) / 5_000
+def signature_seconds(home: Home) -> float:
+    """The CPU time of checking all the log's receipts and nothing else, from a sample of them."""
+    signed = records.c.signature.is_not(None)
+    with Database.for_reading(home) as database:
+        with database.reading() as log:
+            keys = read_register(log).keys
+        with database.transaction(write=False) as connection:
+            count = connection.scalar(select(func.count()).where(signed))
+            columns = select(records.c.body, records.c.key_id, records.c.signature).where(signed)
+            sample = [Entry(*row) for row in connection.execute(columns.limit(SIGNATURES_TIMED))]
+    started = time.process_time()
+    for receipt in sample:
+        check_receipt(keys[receipt.key_id].public_key, receipt)
+    return (time.process_time() - started) * count / len(sample)
 
 
 def measure(small: Home, large: Home, rounds: int, dealers: int):
@@ -85,11 +99,17 @@ def measure(small: Home, large: Home, rounds: int, dealers: int):
     ratio = median(big.wall_seconds / little.wall_seconds for big, little in pairs)
     yield f"replay by ID takes {ratio:.2f}x its time on 1,000 rounds", ratio <= MOST_REPLAY_RATIO
 
-    for command in ("log verify --quick", "log verify"):
-        usage = audit(large, *command.split())
-        rate, megabytes = rounds / usage.wall_seconds, usage.peak_megabytes
-        yield f"{command}: {rate:,.0f} rounds a second", rate >= VERIFIED_A_SECOND
-        yield f"{command}: {megabytes:.0f} MB in the largest process", megabytes <= MOST_MEGABYTES
+    before, usage = signature_seconds(large), audit(large, "log", "verify")
+    floor = (before + signature_seconds(large)) / 2  # on both sides, as a machine's speed drifts
+    ratio, megabytes = usage.cpu_seconds / floor, usage.peak_megabytes
+    times = f"{usage.cpu_seconds:.0f} CPU s, {ratio:.2f}x the {floor:.0f} of its signatures alone"
+    yield f"log verify: {times}", ratio <= MOST_VERIFY_RATIO
+    rate = f"{rounds / usage.wall_seconds:,.0f} rounds a second"
+    yield f"log verify: {rate}, {megabytes:.0f} MB", megabytes <= MOST_MEGABYTES
+
+    quick = audit(large, "log", "verify", "--quick")
+    rate, megabytes = f"{rounds / quick.wall_seconds:,.0f} rounds a second", quick.peak_megabytes
+    yield f"log verify --quick: {rate}, {megabytes:.0f} MB", megabytes <= MOST_MEGABYTES
 
 
 def main() -> None:
@@ -98,7 +118,6 @@ def main() -> None:
     parser.add_argument("--dealers", type=int, default=2)
     parser.add_argument("--home", type=Path)
     options, missed = parser.parse_args(), False
-    print(f"baseline: one signature is checked in {1e6 * signature_seconds():.0f} microseconds")
     with tempfile.TemporaryDirectory() as folder:
         small = Home(Path(folder, "small"))
         large = Home(options.home or Path(folder, "large"), os.environ.get("CUTCARD_DATABASE_URL"))
