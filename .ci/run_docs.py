@@ -1,7 +1,8 @@
 """Runs the commands that the manual shows, with the `audit` on the path, and tries its service.
 
 Those in a page's code blocks are run in order, in a folder of that page's own. For a command named
-in a sentence or a table, the subcommand and each option must be in its --help.
+in a sentence or a table, the subcommand and each option must be in its --help. The guides'
+commands are run by run_guides.py.
 """
 
 import gzip
@@ -9,7 +10,6 @@ import json
 import os
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,7 +24,7 @@ import xlsxwriter
 from audit.service.client import Client
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHOWN = re.compile(r"^(?: {4})?(audit [a-z].*)$", re.MULTILINE)
 NAMED = re.compile(r"`(audit [a-z][^`]*)`")
 # A file that a page shows whole, under a sentence that ends with its name.
@@ -73,7 +73,6 @@ def write_inputs(folder: Path) -> None:
     }
     for name, row in rows_of.items():
         (folder / name).write_text("".join(f"{row()}\n" for _ in range(5000)))
-    shutil.copytree(ROOT / "certs/submission", folder / "submission")
     (folder / "pays.csv").write_text(PAYS)
     (folder / "export.csv").write_text("Ставка,Выигрыш\n" + "5,0\n5,10\n" * 600, "cp1251")
     for name in ("rounds.csv", "red-and-black.csv"):
@@ -143,14 +142,14 @@ def main() -> None:
             }
             faults += faults_in_serving(url.rstrip("/"))
             for page in PAGES:
-                text, folder = page.read_text("utf-8"), Path(scratch, page.stem)
-                output_of(f"cp -r {inputs} {folder} && audit keys root > {folder}/root.pub")
+                text, folder = page.read_text("utf-8"), Path(tempfile.mkdtemp(dir=scratch))
+                output_of(f"cp -r {inputs}/. {folder} && audit keys root > {folder}/root.pub")
                 for name, content in GIVEN.findall(text):
                     (folder / name).write_text(content, "utf-8")
                 for command in SHOWN.findall(text) + NAMED.findall(text):
                     faults += faults_in_usage(command)
                 for command in SHOWN.findall(text):
-                    if not NOT_RUN.search(command):
+                    if page.parent.name != "guides" and not NOT_RUN.search(command):
                         faults += faults_in_running(command, folder, stand_ins)
         # The checks above must be able to fail.
         assert faults_in_usage("audit rtp mega-jack --claim 99")

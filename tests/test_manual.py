@@ -23,7 +23,7 @@ def test_the_readme_shows_real_output(audit):
 
 
 def test_every_link_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     assert [link for page in pages for link in broken_links(page)] == []
 
 
