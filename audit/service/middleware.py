@@ -85,7 +85,7 @@ class RequestMiddleware:
 
 async def _with_whole_body(receive: Receive) -> Receive | None:
     """A `receive` that gives the body in one piece, or None if the caller has gone."""
-    body = b""
+    body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
         if len(body) > MAX_BODY_BYTES:
@@ -94,7 +94,7 @@ async def _with_whole_body(receive: Receive) -> Receive | None:
             break
     else:
         return None
-    unread: list[Message] = [{"type": "http.request", "body": body}]
+    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
     async def receive_again() -> Message:
         return unread.pop() if unread else await receive()

@@ -4,10 +4,13 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from engine import canonical
+
 if TYPE_CHECKING:
     from audit.log_io.cosigning import Witness
 
-MAX_BODY_BYTES = 8_192
+# Every legal bet fits in one record. Twice that leaves room for a client's white space.
+MAX_BODY_BYTES = 2 * (canonical.MAX_BYTES + 1)
 MAX_HEAD_BYTES = 16_384  # the URL and the headers
 MAX_PAGE_SIZE = 500
 MAX_LEAVES_A_PAGE = 2_000

@@ -1,9 +1,11 @@
 """Each limit, and that nobody's excess holds up dealing."""
 
 import asyncio
+import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations, islice
 
 import pytest
 
@@ -12,8 +14,10 @@ from audit.service.auth.rates import RateLimit
 from audit.service.errors import RateLimitError
 from audit.service.settings import MAX_BODY_BYTES, MAX_HEAD_BYTES, MAX_PAGE_SIZE
 from audit.service.threads import Batcher, Readers
+from engine.games.fixed_odds.rules import MAX_STAKES
+from engine.games.keno.rules import MAX_PICKS
 from engine.store.reading import Reader
-from tests.audit.service.harness import PATIENCE_SECONDS, Player, refusal, shared_service
+from tests.audit.service.harness import BLACKJACK, PATIENCE_SECONDS, Player, refusal, shared_service
 from tests.support.serving import serving
 
 
@@ -62,6 +66,30 @@ def test_bodies_and_pages_are_limited(served):
     assert refusal(http.delete("/v1/rounds")) == (405, "method_not_allowed")
     allowed = [http.put(path).headers["Allow"] for path in ("/v1/rounds", "/v1/keys")]
     assert allowed == ["GET, POST", "GET"]
+
+
+def test_the_largest_legal_bet_is_played_though_its_json_is_indented(casino, tmp_path):
+    (file := tmp_path / "wide.toml").write_text(
+        f'id = "wide"\nname = "Wide"\nfamily = "keno"\n[rules]\nballs = 100\ndrawn = 20\n'
+        f"[pays]\npick_{MAX_PICKS} = {[0] * 10 + [2] * (MAX_PICKS - 9)}\n"
+        f"[table]\nmax_bet = {10**12}\n"
+    )
+    tickets = islice(combinations(range(100, 0, -1), MAX_PICKS), MAX_STAKES)
+    stakes = [
+        {"wager": f"pick_{MAX_PICKS}", "on": " ".join(map(str, each)), "amount": 10**12}
+        for each in tickets
+    ]
+    with serving(casino, games=(BLACKJACK, str(file))) as served:
+        player, digest = (
+            Player(served, "\N{SLOT MACHINE}" * 128),
+            served.service.games["wide"].digest,
+        )
+        body = json.dumps(player.terms(bet={"stakes": stakes}, rules_digest=digest.hex()), indent=4)
+        opened = player.http.post(
+            "/v1/rounds", content=body, headers={"Content-Type": "application/json"}
+        )
+        assert opened.status_code == 200, opened.text
+        assert player.deal(opened.json())["staked"] == MAX_STAKES * 10**12
 
 
 def test_the_url_and_headers_are_limited(served):
