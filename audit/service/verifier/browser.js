@@ -12,7 +12,7 @@ const KNOWN_CARDS = "3s 5s 4s 7c 8c 9c 7h 8s";
 async function checkBrowser() {
   if (!globalThis.crypto?.subtle) {
     throw new CannotTell(
-      "This browser offers no WebCrypto here, as happens on plain http. " +
+      "This browser offers no WebCrypto here, so it cannot check signatures. That happens over plain http. " +
         "Save the page and open it from your disk, or load it over https.",
     );
   }
@@ -21,7 +21,7 @@ async function checkBrowser() {
     throw new CannotTell("This browser cannot check Ed25519 signatures. Use a newer one.");
   });
   if (!acceptsTrue || (await accepts("forged")) || (await exampleCards()) !== KNOWN_CARDS) {
-    throw new CannotTell("This browser's cryptography gave a wrong answer to a known question.");
+    throw new CannotTell("This browser's cryptography gave a wrong answer on a fixed test input. Use another browser.");
   }
 }
 

@@ -1,7 +1,12 @@
 // The ways in which a check can stop. Any other error also means "cannot tell".
 
-/** The log is not what it should be. */
-class Mismatch extends Error {}
+/** The log is not what it should be. `lead` says so plainly, where the check's own would not do. */
+class Mismatch extends Error {
+  constructor(detail, lead) {
+    super(detail);
+    this.lead = lead;
+  }
+}
 
 /** Nothing is known to be wrong, but the page cannot judge. */
 class CannotTell extends Error {}
@@ -16,8 +21,8 @@ function quoted(value) {
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
 }
 
-function demand(isSo, otherwise) {
-  if (!isSo) throw new Mismatch(otherwise);
+function demand(isSo, detail, lead) {
+  if (!isSo) throw new Mismatch(detail, lead);
 }
 
 function demandEqual(where, logged, expected, source) {

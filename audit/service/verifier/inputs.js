@@ -90,5 +90,8 @@ function connectDropping() {
 clearReport();
 fields.forEach(connectField);
 connectDropping();
+// A copy that was opened from a disk is saved already.
+byId("save").hidden = location.protocol === "file:";
+byId("save").querySelector("a").setAttribute("href", "?download=1");
 byId("verify").addEventListener("click", showReport);
 customElements.define("script-state", class extends HTMLElement {});

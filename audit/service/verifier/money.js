@@ -16,9 +16,10 @@ function moneyText(amount, currency) {
 /** The function that tells an amount in a round's currency. */
 const moneyOf = (steps) => (amount) => moneyText(amount, steps[0].currency);
 
-/** `lead` is the start of a sentence, such as "The player was paid". */
-function demandAmount(lead, logged, due, money) {
+/** `start` begins a sentence, such as "The player was paid". */
+function demandAmount(start, logged, due, money) {
   const excess = BigInt(logged) - due;
   const gap = excess < 0n ? `${money(-excess)} too little` : `${money(excess)} too much`;
-  demand(excess === 0n, `${lead} ${money(logged)}, which is ${gap}: the rules give ${money(due)}.`);
+  const sentence = `${start} ${money(logged)}, which is ${gap}: the rules give ${money(due)}.`;
+  demand(excess === 0n, sentence, sentence);
 }

@@ -44,23 +44,33 @@ class Table {
   ask(place, cards, { allowed, pat, inWords = allowed.join(", ") }) {
     const step = this.next();
     const hand = `${place}, with ${cards.join(" ")},`;
-    demand(step.type === "action", `The round was closed while ${hand} still had a choice.`);
+    demand(
+      step.type === "action",
+      `The round was closed while ${hand} still had a choice.`,
+      "The round was ended while the player still had a choice to make.",
+    );
     const action = quoted(step.action);
     demand(
       allowed.includes(step.action),
       `At step ${step.seq}, ${hand} chose ${action}, but the rules offer only ${inWords}.`,
+      "The dealer accepted a choice that the rules did not allow at that point.",
     );
     demand(
       step.by === "player" || step.action === pat,
       `At step ${step.seq}, a timeout chose ${action} for ${hand} but it must choose "${pat}".`,
+      "After a timeout, the dealer made another choice for the player than the rules set.",
     );
-    return this.begin().action;
+    return this.begin(allowed).action;
   }
 
   /** Ends the player's part. What is shown from now on belongs to the close. */
   startShowdown() {
     const { type, seq, action } = this.next();
-    demand(type === "close", `At step ${seq}, ${quoted(action)} was taken with no choice left.`);
+    demand(
+      type === "close",
+      `At step ${seq}, ${quoted(action)} was taken with no choice left.`,
+      "The dealer accepted a choice after the player had none left to make.",
+    );
     this.begin();
   }
 
@@ -72,9 +82,9 @@ class Table {
     return this.steps[1 + this.played.length];
   }
 
-  begin() {
+  begin(allowed = []) {
     const step = this.next();
-    this.played.push({ step, shown: [] });
+    this.played.push({ step, allowed, shown: [] });
     return step;
   }
 }
@@ -85,7 +95,7 @@ async function checkChoices(steps, game, played) {
 }
 
 const EVENT_TEXTS = {
-  staked: ({ on, amount }, money) => `${on} stakes ${money(amount)}`,
+  staked: ({ on, amount }, money) => `${money(amount)} staked on ${on}`,
   dealt: ({ to, cards }) => `${to} gets ${cards}`,
   "face-down": ({ to }) => `${to} gets a card face down`,
   peeked: ({ blackjack }) => `dealer peeks: ${blackjack ? "blackjack" : "no blackjack"}`,
@@ -97,6 +107,25 @@ const EVENT_TEXTS = {
 };
 
 const eventText = (shown, money) => EVENT_TEXTS[shown.event](shown, money);
+
+const ACTION_TEXTS = new Map([
+  ["double", "double down"],
+  ["insure", "take insurance"],
+  ["hold:none", "hold no cards"],
+]);
+
+/** A step in words. What was declined is known only from what the rules `allowed` at that step. */
+function stepText(step, allowed = []) {
+  const { action } = step;
+  if (action === undefined) return stepWords(step);
+  if (action === "decline") {
+    if (allowed.includes("insure")) return "decline insurance";
+    return allowed.includes("surrender") ? "decline early surrender" : "decline the offer";
+  }
+  const [, held] = /^hold:([1-5]+)$/.exec(action) ?? [];
+  if (held) return `hold card${held.length > 1 ? "s" : ""} ${[...held].join(", ")}`;
+  return ACTION_TEXTS.get(action) ?? action;
+}
 
 /** The logged event has passed its form, so it has each field once, and of the right type. */
 function isSameEvent(logged, derived) {
@@ -147,6 +176,7 @@ function checkPays(played, money) {
     demand(
       isSameEvent(logged, derived),
       `The log settles ${told(logged)}, but the rules give ${told(derived)}.`,
+      "The total paid is right, but a bet was not settled as the rules require.",
     );
   }
 }

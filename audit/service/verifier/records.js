@@ -96,8 +96,8 @@ const BUNDLE = Form.fields({
 
 /** Every leaf of the context but the rules must pass for a key, so none goes unverified. */
 function readBundle(text) {
-  if (!text.trim()) throw new CannotTell("No bundle was given.");
-  return readOr(CannotTell, "This is not a bundle", () => {
+  if (!text.trim()) throw new CannotTell("No bundle was given. Choose the round's file, or paste its text.");
+  return readOr(CannotTell, "This file is not a round's bundle", () => {
     if (utf8(text).length > MOST_BUNDLE_BYTES) throw new Malformed("it is larger than 4 MB");
     const bundle = parseJson(text.trim());
     if (Number.isInteger(bundle?.version) && bundle.version > NEWEST_BUNDLE_VERSION) {
@@ -131,12 +131,14 @@ function readRecord(leaf, what) {
     const hasHeading = Number.isInteger(v) && typeof type === "string";
     const isKnown = 1 <= v && v <= EVENTS_BY_VERSION.length && Object.hasOwn(RECORD_FIELDS, type);
     if (hasHeading && !isKnown) {
-      throw new CannotTell(`This page cannot read a ${quoted(type)} record at version ${v}.`);
+      throw new CannotTell(
+        `This page cannot read a ${quoted(type)} record of version ${v}. Get a newer copy of this page.`,
+      );
     }
     requireStrictJson(leaf.record);
     Form.tagged("type", RECORD_FIELDS)(record, "record");
     Form.oneOf(lowestVersion(record))(v, "record.v");
-    if (canonical(record) !== leaf.record) throw new Malformed("it is not in canonical form");
+    if (canonical(record) !== leaf.record) throw new Malformed("it is not written in the one form that the protocol allows");
     return record;
   });
 }
@@ -152,10 +154,19 @@ const hasReceipt = (leaf) => leaf.key_id !== null || leaf.signature !== null;
 function readContextRecord(leaf) {
   const what = `The record at index ${leaf.index}`;
   const record = readRecord(leaf, what);
-  demand(!hasReceipt(leaf), `${what} is of no round, but has a receipt that nothing would verify.`);
+  demand(!hasReceipt(leaf), `${what} belongs to no round, so it should have no receipt, but it has one.`);
   return record;
 }
 
-const stepName = (step) => `Step ${step.seq} (${step.type})`;
+const STEP_WORDS = {
+  open: "the bet",
+  deal: "the deal",
+  action: "a choice",
+  close: "the result",
+  void: "the refund",
+  frozen: "the freeze after a restore",
+};
+const stepWords = ({ type }) => STEP_WORDS[type] ?? `a ${type} record`;
+const stepName = (step) => `Step ${step.seq} (${stepWords(step)})`;
 
 const eventsOf = (step, kind) => step.shown.filter(({ event }) => event === kind);

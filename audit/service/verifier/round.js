@@ -14,8 +14,8 @@ function readSteps(leaves) {
   for (const [at, step] of steps.entries()) {
     const before = steps[at - 1];
     const allowed = before ? (MAY_FOLLOW[before.type] ?? []) : ["open"];
-    const place = before ? `follow ${before.type}` : "come first";
-    demand(allowed.includes(step.type), `Step ${at} (${step.type}) cannot ${place}.`);
+    const place = before ? `follow ${stepWords(before)}` : "come first";
+    demand(allowed.includes(step.type), `Step ${at} (${stepWords(step)}) cannot ${place}.`);
     demandEqual(`${stepName(step)}, round ID`, step.round, steps[0].round, "the round is");
     demand(step.seq === at, `${stepName(step)} stands where step ${at} should.`);
   }
@@ -35,17 +35,17 @@ async function checkChain(leaves, steps) {
 function checkOrigin({ origin }, register) {
   demand(
     [...register.keys.values()].some((key) => key.origin === origin),
-    `The round has the origin ${quoted(origin)}, for which the root key signed no key.`,
+    `The round names the log ${quoted(origin)}, for which the root key signed no key.`,
   );
 }
 
 async function checkRoundId(opened) {
   const derived = await roundId(opened.origin, opened.client_commitment);
-  demandEqual("The round ID", opened.round, derived, "the origin and the commitment give");
+  demandEqual("The round ID", opened.round, derived, "the log's name and the client commitment give");
 }
 
 async function checkClientCommitment([opened, deal]) {
-  if (deal?.type !== "deal") throw new CannotTell("No client seed has been logged.");
+  if (deal?.type !== "deal") throw new CannotTell("The round has not been dealt, so its client seed is not in the log.");
   const derived = await clientCommitment(deal.client_seed);
   demandEqual("The client commitment", opened.client_commitment, derived, "the client seed gives");
 }
@@ -54,8 +54,10 @@ async function checkServerCommitment(steps) {
   const [{ origin, round, rules_digest, server_commitment }] = steps;
   const seed = steps.at(-1).server_seed;
   if (!seed) {
-    const status = statusOf(steps);
-    throw new CannotTell(`The round is ${status}, so its seed is secret and its draws unchecked.`);
+    const why = statusOf(steps) === "open" ? "open" : "frozen, after the log was restored from a backup";
+    throw new CannotTell(
+      `The round is ${why}. Its server seed has not been revealed, so its cards and numbers cannot be checked.`,
+    );
   }
   const derived = await serverCommitment(origin, round, rules_digest, seed);
   demandEqual("The server commitment", server_commitment, derived, "the server seed gives");

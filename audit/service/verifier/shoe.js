@@ -66,7 +66,7 @@ class Stream {
       let [drawn, values] = [0n, 1n];
       do {
         const { value: word, done } = await this.words.next();
-        if (done) throw new CannotTell("The generator's stream ran out.");
+        if (done) throw new CannotTell("The round needs more random numbers than one pair of seeds can give.");
         [drawn, values] = [drawn * WORDS + BigInt(word), values * WORDS];
       } while (values < wanted);
       if (drawn >= values - (values % wanted)) continue;

@@ -22,7 +22,11 @@ function payOf(pay) {
 /** The form of an amount that may be bet on a wager. */
 function limitsOf(wager, table) {
   const { min_bet: least, max_bet: most } = Object.hasOwn(table.limits ?? {}, wager) ? table.limits[wager] : table;
-  return Form.integer(least, most);
+  const money = (amount) => moneyText(amount, table.currency);
+  return Form.that(
+    (amount) => Number.isInteger(amount) && least <= amount && amount <= most,
+    `from ${money(least)} to ${money(most)}`,
+  );
 }
 
 function limitsForm(limits, path) {
@@ -63,14 +67,14 @@ function requireValidLimits(limits, wagers) {
 
 /** The rules document that the round was opened under. */
 async function readGame(leaf, opened) {
-  demand(leaf, "The rules record is missing.");
+  demand(leaf, "The bundle has no record of the rules.", "This file lacks the rules of the round's game.");
   const { digest, document: game } = readContextRecord(leaf);
   const computed = await rulesDigest(game);
   for (const logged of [opened.rules_digest, digest]) {
     demandEqual("The rules digest", logged, computed, "the logged rules hash to");
   }
   // A later release may add a rule, and any rule might change the cards.
-  readOr(CannotTell, "This page cannot play these rules", () => gameForm(game, "document"));
+  readOr(CannotTell, "This page cannot play this game's rules, which may be newer than the page", () => gameForm(game, "document"));
   return game;
 }
 
@@ -89,14 +93,21 @@ function checkDeadlines(steps, table) {
   let deadline;
   for (const step of steps) {
     const name = stepName(step);
+    const times = (when) => `${timeText(step.time)}, ${when} the deadline of ${timeText(deadline)}`;
     if (step.type === "void" || step.by === "timeout") {
-      demand(step.time >= deadline, `${name} was forced before the deadline.`);
+      const lead = "The dealer treated the round as timed out before its deadline.";
+      demand(step.time >= deadline, `${name} was forced at ${times("before")}.`, lead);
     } else if (step.type === "deal" || step.type === "action") {
-      demand(step.time < deadline, `${name} was accepted after the deadline.`);
+      const lead = "The dealer let play go on after the round's deadline.";
+      demand(step.time < deadline, `${name} was accepted at ${times("not before")}.`, lead);
     }
     if (step.type in seconds) {
       deadline = step.time + 1000 * seconds[step.type];
-      demandEqual(`${name}, deadline`, step.deadline, deadline, "the rules give");
+      demand(
+        step.deadline === deadline,
+        `${name} allows ${(step.deadline - step.time) / 1000} seconds, but the rules give ${seconds[step.type]}.`,
+        "The round was given a deadline that its rules do not set.",
+      );
     }
   }
 }

@@ -9,7 +9,7 @@ const nodeHash = (left, right) => sha256([0x01], left, right);
 
 function readNote(note) {
   const [, text, origin, size, root, lines] = (note.length <= LONGEST_NOTE && NOTE.exec(note)) || [];
-  if (!text) throw new Malformed("it is not an origin, a size, a root hash and signatures");
+  if (!text) throw new Malformed("it should hold the log's name, its size, its root hash and signatures");
   const signatures = lines.split("\n").map(readSignatureLine);
   return { text, origin, size: Number(size), root: toHex(fromBase64(root)), signatures };
 }
@@ -70,13 +70,13 @@ async function checkInclusion(bundle, { size, root }) {
       index < size && (await rootFromPath(await leafHash(leaf), index, size, proof.map(fromHex)));
     demand(
       reached && toHex(reached) === root,
-      `The record at index ${index} is not in the signed tree.`,
+      `The record at index ${index} does not lead, through its proof, to the hash that the checkpoint signs.`,
     );
   }
   const ascends = (run) => run.every((leaf, at) => at === 0 || run[at - 1].index < leaf.index);
   const areDistinct = new Set(leaves.map((leaf) => leaf.index)).size === leaves.length;
   demand(
     areDistinct && ascends(bundle.keys) && ascends(rulesThenRound),
-    "The records are repeated, or are not in the tree in their order.",
+    "The records are repeated, or are not in the order that the log has them in.",
   );
 }

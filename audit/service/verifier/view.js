@@ -53,38 +53,53 @@ function factsOf(facts) {
 
 const noteOf = (text) => element("p", { class: "note tone-faint" }, text);
 
-function verdictView({ verdict, checks, known }) {
-  const reason =
-    verdict === PASS
-      ? passText(known.steps)
-      : checks.find(({ result }) => result === verdict).reason;
+function verdictView(report) {
+  const { verdict, known } = report;
+  const { sentences, detail } = { [PASS]: passText, [FAIL]: failText, [CANNOT_TELL]: doubtText }[verdict](report);
   return element(
     "div",
     { class: `banner verdict ${toneOf(verdict)}` },
     element("h2", {}, capitalised(verdict)),
-    element("p", {}, reason),
-    verdict === PASS && witnessedText(known) && element("p", {}, witnessedText(known)),
-    verdict === FAIL && element("p", {}, blameText(known)),
+    sentences.filter(Boolean).map((sentence) => element("p", {}, sentence)),
+    detail && element("p", { class: "note detail" }, `In detail: ${detail}`),
     known.steps && element("p", { class: "note" }, "Round ", codeOf(known.steps[0].round)),
   );
 }
 
-function passText(steps) {
-  const [money, { staked, paid }] = [moneyOf(steps), steps.at(-1)];
-  return statusOf(steps) === "void"
-    ? "The round was voided at or after its deadline, never dealt, and logged as refunded in full."
-    : `The player staked ${money(staked)} and was paid ${money(paid)}, as the rules require. ` +
-        "What was drawn follows from the committed seeds, each choice was allowed, and the " +
-        "records are signed under your root key.";
+function passText({ known }) {
+  const [money, { staked, paid }] = [moneyOf(known.steps), known.steps.at(-1)];
+  const found =
+    statusOf(known.steps) === "void"
+      ? "The round was never dealt. It was cancelled once its deadline had come, and the log shows a full refund."
+      : `The player staked ${money(staked)} and was paid ${money(paid)}, as the rules require. ` +
+        "What was drawn follows from the seeds that were fixed before the deal, each choice was " +
+        "allowed, and the dealer signed the records under your root key.";
+  return { sentences: [found, witnessedText(known)] };
 }
 
+function doubtText({ checks }) {
+  return { sentences: [checks.find(({ result }) => result === CANNOT_TELL).reason] };
+}
+
+// A file that is not the dealer's own says nothing about play, so these failures are told first.
+const ABOUT_THE_FILE = ["register", "origin", "receipts", "steps", "game", "chain", "checkpoint", "inclusion"];
+
 /** Anyone can edit a bundle, so a failure is the dealer's only if the dealer signed it. */
-function blameText(known) {
-  const isSigned = ["origin", "receipts", "chain", "inclusion"].every((check) => check in known);
-  return isSigned
-    ? "The dealer signed these records under your root key."
-    : "These records are not shown to be the ones that the dealer signed under your root key. " +
-        "The file may have been changed since, or the key may be another log's.";
+function failText({ checks, known }) {
+  const failures = new Map(checks.filter(({ result }) => result === FAIL).map((each) => [each.key, each]));
+  const fileFault = ABOUT_THE_FILE.map((key) => failures.get(key)).find(Boolean);
+  const { lead, reason } = fileFault ?? [...failures.values()][0];
+  const detail = reason !== lead && reason;
+  if (["origin", "receipts", "chain", "inclusion"].every((check) => check in known)) {
+    return { sentences: [lead, "The dealer signed these records under your root key."], detail };
+  }
+  const hedged = `According to this file, ${lead.charAt(0).toLowerCase()}${lead.slice(1)}`;
+  const caution = known.rootKey
+    ? "This page cannot confirm that the dealer signed the round as this file has it. Check " +
+      "that you have the right root key, and ask the operator for the round's bundle again."
+    : "No signature was checked, so anyone could have written this file. Give the root key to " +
+      "learn whether the dealer signed it.";
+  return { sentences: [fileFault ? lead : hedged, caution], detail };
 }
 
 function detailViews(report) {
@@ -95,7 +110,7 @@ function detailViews(report) {
     numbersView(played),
     steps && roundView(report),
     checksView(report.checks),
-    steps && stepsView(steps),
+    steps && stepsView(steps, played),
     game && rulesView(game),
   ].filter(Boolean);
 }
@@ -117,7 +132,7 @@ function roundView({ verdict, known }) {
   return sectionOf(
     "round",
     "The round",
-    verdict !== PASS && noteOf("As the bundle has it. Without a pass, this is not established."),
+    verdict !== PASS && noteOf("This is what the file says. It did not pass, so do not rely on these facts."),
     factsOf([
       ["Game", game?.game],
       ["Status", capitalised(statusOf(steps))],
@@ -125,7 +140,8 @@ function roundView({ verdict, known }) {
       ["Player", opened.player],
       ["Channel", opened.channel],
       ["Mode", opened.mode === "real" ? "Real money" : "Demo"],
-      ["Bet", "terms" in known ? familyOf(game).betText(opened.bet, money) : quoted(opened.bet)],
+      ["Bet", "terms" in known && familyOf(game).betText(opened.bet, money)],
+      ["Bet, in minor units (such as cents)", !("terms" in known) && quoted(opened.bet)],
       ["Staked", ending.type === "close" && money(ending.staked)],
       ["Paid, as logged", "paid" in ending && money(ending.paid)],
       ["Client seed made by", `The ${opened.client_seed_by}, as the dealer declares`],
@@ -133,7 +149,7 @@ function roundView({ verdict, known }) {
       ["Server seed", codeOf(ending.server_seed)],
       ["Rules digest", codeOf(opened.rules_digest)],
       ["Log", codeOf(opened.origin)],
-      ["Signed tree", checkpoint && `${checkpoint.size.toLocaleString("en")} records`],
+      ["Size of the signed log", checkpoint && `${checkpoint.size.toLocaleString("en")} records`],
       ["Root key you gave", codeOf(rootKey?.text)],
     ]),
   );
@@ -149,8 +165,8 @@ function paysView(showdown, money) {
   const settlementView = (event) => {
     if (!event) return "none";
     const { outcome, staked, paid } = event;
-    const detail = `${outcome.replaceAll("_", " ")}, on ${money(staked)}`;
-    return [money(paid), element("small", {}, detail)];
+    const detail = `${outcome.replaceAll("_", " ")}, on a stake of ${money(staked)}`;
+    return [`Paid ${money(paid)}`, element("small", {}, detail)];
   };
   const settlements = [showdown.step, showdown].map((moment) => eventsOf(moment, "settled"));
   const rows = sideBySide(...settlements).map(([logged, derived]) => [
@@ -160,7 +176,7 @@ function paysView(showdown, money) {
     resultView(isSameEvent(logged, derived)),
   ]);
   const [paid, due] = [BigInt(showdown.step.paid), sumIn([showdown], "settled", "paid")];
-  rows.push(["In all", money(paid), money(due), resultView(paid === due)]);
+  rows.push(["In all", `Paid ${money(paid)}`, `Paid ${money(due)}`, resultView(paid === due)]);
   return sectionOf("pays", "Pays", tableOf(["To", ...COMPARED], rows));
 }
 
@@ -171,7 +187,7 @@ function cardsView(played) {
     sideBySide(withCards(moment.step), withCards(moment)).map(([logged, derived]) => {
       const { to, by } = derived ?? logged;
       return [
-        [to ?? `${by}, turned up`, element("small", {}, moment.step.action ?? moment.step.type)],
+        [to ?? `${by}, turned up`, element("small", {}, stepText(moment.step, moment.allowed))],
         handView(namesIn(logged), namesIn(derived)),
         handView(namesIn(derived), namesIn(logged)),
         resultView(isSameEvent(logged, derived)),
@@ -217,11 +233,12 @@ function cardView(name) {
   );
 }
 
-function stepsView(steps) {
+function stepsView(steps, played) {
   const money = moneyOf(steps);
   const rows = steps.map((step) => [
     [
-      `${step.seq}. ${step.action ?? step.type}${step.by === "timeout" ? ", by timeout" : ""}`,
+      `${step.seq}. ${capitalised(stepText(step, played[step.seq - 1]?.allowed))}`,
+      step.by === "timeout" && ", chosen by the dealer after a timeout",
       element("small", {}, timeText(step.time)),
     ],
     (step.shown ?? []).map((event) => element("div", {}, eventText(event, money))),

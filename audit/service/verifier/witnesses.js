@@ -10,7 +10,7 @@ async function readWitnessKeys(written) {
 }
 
 async function readWitnessKey(text) {
-  const lead = `${quoted(text)} is not a witness's cosigning key`;
+  const lead = `${quoted(text)} is not a witness's key`;
   const [, name, id, encoded] = /^([^+]+)\+([0-9a-f]{8})\+(.{44})$/.exec(text) ?? [];
   if (!name) throw new CannotTell(`${lead}: it should be of the form name+id+key.`);
   const tagged = readOr(CannotTell, lead, () => fromBase64(encoded));
@@ -44,7 +44,7 @@ async function rootsFromProof(old, oldSize, size, proof, isOldWhole = true) {
 /** The notes that witnesses may have signed, once the signed tree is shown to extend each. */
 async function readCosigned(bundle, checkpoint, register) {
   if (bundle.mayBeCosigned && !hasCosignatures({ bundle, checkpoint })) {
-    throw new CannotTell("A bundle of version 2 holds cosignatures, and this has none.");
+    throw new CannotTell("This bundle's version says that it holds witnesses' signatures, but it has none.");
   }
   const notes = [checkpoint];
   for (const { cosigned, proof } of bundle.witnessed) {
@@ -94,6 +94,7 @@ async function dateRound(key, notes, leaves, steps) {
         `${stepName(steps[seq])} is dated ${timeText(time)}, but was ${was} in the log that ` +
           `${key.name} cosigned at ${timeText(at)}. It was ${cause}, or one of the two clocks ` +
           `was wrong by more than ${TOLERANCE_MINUTES} minutes.`,
+        `The dealer's times for this round contradict the clock of the witness ${key.name}.`,
       );
     if (absent !== undefined && time < absent - tolerance) {
       throw contradiction("not yet", absent, "backdated or held back");
@@ -115,7 +116,7 @@ async function checkWitnesses(witnessText, notes, leaves, steps) {
   if (missing) {
     throw new CannotTell(
       `No cosignature by ${missing.name}+${missing.id} covers the whole round. Check the ` +
-        "witness's key, or get a newer bundle once it has cosigned.",
+        "witness's key, or get a newer bundle once that witness has signed the log again.",
     );
   }
   return datings;
@@ -139,7 +140,7 @@ function witnessedText(known) {
   const tell = ({ key, notBefore, witnessedAt }) =>
     `${key.name} saw the whole round at ${timeText(witnessedAt)}. ` +
     (notBefore === undefined
-      ? "No earlier cosignature is at hand, so backdating is not ruled out."
+      ? "The bundle has no earlier cosignature, so backdating is not ruled out."
       : `At ${timeText(notBefore)} it saw the log without the round.`);
   return known.witnesses.map(tell).join(" ");
 }

@@ -90,7 +90,7 @@ function stakeOf(bet, game) {
   Form.fields({ seats: Form.list(COUNT, 1, 3) }, optional)(bet, "bet");
   const amounts = bet.seats.filter((amount) => amount > 0);
   const mostSeats = rules.decks === 1 && rules.max_split_hands === 4 ? 2 : 3;
-  Form.list(limitsOf("main", table), 1, mostSeats)(amounts, "bets");
+  Form.list(limitsOf("main", table), 1, mostSeats)(amounts, "the seats' bets");
   const [win, per] = oddsOf(rules);
   if (amounts.map(BigInt).some((amount) => amount % 2n || (amount * win) % per)) {
     throw new Malformed("a payout would have to be rounded");

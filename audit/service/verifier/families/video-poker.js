@@ -57,7 +57,7 @@ function requireValid(game) {
 function stakeOf(bet, { rules, table, pays }) {
   const lines = Object.values(pays);
   Form.fields({
-    coin: Form.integer(table.min_bet, table.max_bet),
+    coin: limitsOf("main", table),
     coins: Form.integer(1, lines[0].length),
     hands: Form.oneOf(...rules.hands),
   })(bet, "bet");

@@ -46,7 +46,11 @@ def judge(tab):
     def judge(bundles, key):
         script = """([bundles, key]) => Promise.all(bundles.map(async (bundle) => {
             const report = await verify(bundle, key);
-            verdictView(report), detailViews(report);
+            const lead = verdictView(report).querySelector("p").textContent;
+            if (report.verdict === FAIL && !/^[A-Z]([^.]|\\.\\d)+\\.$/.test(lead)) {
+                throw new Error(`A failure must lead with one sentence, not: ${lead}`);
+            }
+            detailViews(report);
             const problems = report.checks.filter(({ result }) => /fail|cannot/.test(result));
             return [report.verdict, problems.map(({ title, reason }) => [title, reason])];
         }))"""

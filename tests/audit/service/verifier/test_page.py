@@ -91,6 +91,7 @@ def test_a_copy_of_the_live_page_works_and_forgets_its_verdict(tab, page, sample
     page.goto(copy.as_uri())
     assert page.locator("#verdict *").count() == 0
     assert page.get_by_text("script is not running").is_hidden()
+    assert page.get_by_text("Save the verifier").is_hidden()
     assert paste_and_verify(page, *sample) == "Pass"
 
     copy.write_text(saved.replace('"use strict"', '"edited"'), encoding="utf-8")

@@ -1,10 +1,15 @@
 """Rounds that a dealer played or paid wrongly, and signed with every sum in order."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
 from engine.games.events import Dealt
-from tests.audit.service.verifier.bundles import Forger, key_of
+from engine.ledger.notes import verifier_key
+from engine.ledger.signing import Signer
+from engine.money import format_money
+from tests.audit.service.verifier.bundles import Forger, bundle_of, key_of
 from tests.support.games import game_with
 from tests.support.slots import slot_game
 
@@ -13,16 +18,20 @@ SIGNED = "The dealer signed these records under your root key."
 
 @pytest.fixture
 def verdict_on(tab):
-    """The banner's heading and sentences, as a reader sees them."""
+    """The banner's heading and plain sentences, as a reader sees them."""
 
-    def verdict_on(casino, bundle):
+    def verdict_on(casino, bundle, key=None):
         tab.get_by_label("Bundle", exact=True).fill(bundle)
-        tab.get_by_label("Root key", exact=True).fill(key_of(casino))
+        tab.get_by_label("Root key", exact=True).fill(key_of(casino) if key is None else key)
         tab.get_by_role("button", name="Verify").click()
         tab.locator("#verdict h2").wait_for()
-        return tab.locator("#verdict :is(h2, p)").all_inner_texts()[:-1]
+        return tab.locator("#verdict :is(h2, p):not(.note)").all_inner_texts()
 
     return verdict_on
+
+
+def detail(tab):
+    return tab.locator("#verdict .detail").inner_text()
 
 
 def round_with(casino, outcome):
@@ -75,18 +84,72 @@ def test_a_win_that_is_logged_and_paid_as_a_loss_fails(verdict_on, casino):
     assert verdict_on(casino, bundle) == ["Fail", lead, SIGNED]
 
 
-def test_a_wrong_outcome_fails_though_its_pay_is_right(verdict_on, casino):
+def test_a_wrong_outcome_fails_though_its_pay_is_right(verdict_on, tab, casino):
     heading, lead, _ = verdict_on(
         casino, resettled(casino, round_with(casino, "lose"), outcome="bust")
     )
     assert heading == "Fail"
-    assert lead.startswith('The log settles "seat 1: bust; staked 1.00 EUR, paid 0.00 EUR", but')
+    assert lead == "The total paid is right, but a bet was not settled as the rules require."
+    assert 'The log settles "seat 1: bust; staked 1.00 EUR, paid 0.00 EUR", but' in detail(tab)
 
 
-def test_a_pay_that_was_edited_after_signing_is_not_laid_on_the_dealer(verdict_on, casino):
-    honest = resettled(casino, round_with(casino, "win"))
-    heading, _, blame = verdict_on(casino, honest.replace(r"\"paid\":200", r"\"paid\":0"))
-    assert (heading, "may have been changed" in blame) == ("Fail", True)
+@pytest.mark.parametrize(
+    "game",
+    ["blackjack-classic", "mega-jack", "lighthouse", "roulette", "keno", "plinko", "baccarat"],
+)
+def test_a_payout_edited_after_signing_is_named_and_not_laid_on_the_dealer(
+    verdict_on, casino_for, game
+):
+    casino = casino_for(game)
+    reply = casino.play()
+    edited = re.sub(r'(\\"paid\\":)\d+', r"\g<1>123456", bundle_of(casino, reply))
+    heading, lead, blame = verdict_on(casino, edited)
+    assert (heading, "cannot confirm that the dealer signed" in blame) == ("Fail", True)
+    assert lead == (
+        "This file was changed after it was signed: it shows a payout of 1,234.56 EUR, but the "
+        f"dealer signed {format_money(reply.paid, 'EUR')}."
+    )
+
+
+def test_the_lead_claims_no_more_than_the_signatures_show(verdict_on, casino):
+    steps = round_with(casino, "win")
+    honest, underpaid = resettled(casino, steps), resettled(casino, steps, paid=50)
+    unexplained = [
+        underpaid.replace(r"\"paid\":50", r"\"paid\":0"),  # the dealer never signed the due pay
+        honest.replace(r"\"outcome\":\"win", r"\"outcome\":\"push"),
+        Forger(casino).of_steps(steps).replace(steps[-1].server_seed, "00" * 64),
+    ]
+    assert {verdict_on(casino, each)[1] for each in unexplained} == {
+        "This file was changed or forged: its record of the result does not match the dealer's "
+        "signature."
+    }
+    heading, lead, blame = verdict_on(casino, underpaid, key="")
+    assert (heading, blame.startswith("No signature was checked")) == ("Fail", True)
+    assert lead.startswith("According to this file, the player was paid 0.50 EUR")
+    stranger = verifier_key("cutcard-root", Signer(bytes(32)).public_key)
+    assert "does not belong with the root key" in verdict_on(casino, underpaid, stranger)[1]
+
+
+@pytest.mark.parametrize(
+    ("game", "bet"),
+    [
+        ("blackjack-classic", {"seats": [10**9]}),
+        ("mega-jack", {"coin": 10**9, "coins": 1, "hands": 1}),
+        ("lighthouse", {"credit": 10**9}),
+        ("baccarat", {"stakes": [{"wager": "tie", "amount": 10**9}]}),
+    ],
+)
+def test_a_broken_limit_is_told_in_currency(verdict_on, tab, casino_for, game, bet):
+    casino = casino_for(game)
+    bundle = Forger(casino).of_change(casino.records(casino.open()), 0, bet=bet)
+    assert "accepted a bet that this game's rules and limits" in verdict_on(casino, bundle)[1]
+    assert re.search(r"should be from [\d,.]+ EUR to [\d,.]+ EUR\.$", detail(tab))
+
+
+def test_the_steps_are_told_in_words(verdict_on, tab, casino):
+    reply = casino.finish(casino.act(casino.awaiting("insure"), "decline"))
+    assert verdict_on(casino, bundle_of(casino, reply))[0] == "Pass"
+    assert "2. Decline insurance" in tab.locator("#steps").inner_text()
 
 
 @pytest.mark.parametrize(
@@ -108,14 +171,15 @@ def test_a_pay_that_was_edited_after_signing_is_not_laid_on_the_dealer(verdict_o
     ],
 )
 def test_an_action_that_the_rules_forbid_fails(
-    verdict_on, casino_for, monkeypatch, logged, played, action, offer
+    verdict_on, tab, casino_for, monkeypatch, logged, played, action, offer
 ):
     casino = casino_for(logged)
     dealt_under(casino, monkeypatch, **played)
     steps = casino.records(casino.finish(casino.act(casino.awaiting(action), action)))
     heading, lead, blame = verdict_on(casino, Forger(casino).of_steps(steps))
     assert (heading, blame) == ("Fail", SIGNED)
-    assert f'"{action}", but the rules offer only {offer}' in lead
+    assert lead == "The dealer accepted a choice that the rules did not allow at that point."
+    assert f'"{action}", but the rules offer only {offer}' in detail(tab)
 
 
 def test_a_choice_that_is_withheld_or_added_fails(verdict_on, casino):
@@ -126,17 +190,18 @@ def test_a_choice_that_is_withheld_or_added_fails(verdict_on, casino):
     )
     assert (withheld[0], added[0]) == ("Fail", "Fail")
     assert "still had a choice" in withheld[1]
-    assert '"stand" was taken with no choice left' in added[1]
+    assert "after the player had none left" in added[1]
 
 
-def test_a_dealer_who_stops_a_card_short_fails(verdict_on, casino):
+def test_a_dealer_who_stops_a_card_short_fails(verdict_on, tab, casino):
     while not isinstance((steps := round_with(casino, "lose"))[-1].shown[-2], Dealt):
         pass
     *before, last_card, settled = steps[-1].shown
     bundle = Forger(casino).of_change(steps, -1, shown=(*before, settled))
     heading, lead, _ = verdict_on(casino, bundle)
     assert heading == "Fail"
-    assert lead.endswith(f'but the seeds and rules give "dealer gets {last_card.cards}".')
+    assert lead == "What the round showed the player is not what its seeds and rules give."
+    assert detail(tab).endswith(f'but the seeds and rules give "dealer gets {last_card.cards}".')
 
 
 def test_a_dealer_who_hits_soft_17_against_the_rules_fails(verdict_on, casino, monkeypatch):
