@@ -45,11 +45,11 @@ class Admission:
             request = order.request
             if not isinstance(request, OpenRound):
                 if order.only_player and owners.get(name) != order.only_player:
-                    return NotFoundError(f"This tester has opened no round {name}.")
+                    return NotFoundError(f"This tester did not open a round with the ID {name}.")
                 return None
             if order.only_player and (request.mode, request.player) != ("demo", order.only_player):
                 return ForbiddenError(
-                    "A tester deals its own demo rounds only; "
+                    "A tester's token can open demo rounds for its own player only; "
                     f'send "mode": "demo" and "player": "{order.only_player}".'
                 )
             others = open_rounds[request.player, request.mode]
@@ -61,12 +61,14 @@ class Admission:
 
     def _why_not_open(self, request: OpenRound, others: int) -> CutcardError | None:
         if self.closed_because:
-            return UnavailableError(f"No new round is opened. {self.closed_because}")
+            return UnavailableError(f"New rounds cannot be opened. {self.closed_because}")
         if request.rules_digest not in self.offered:
-            return InputError("No game with this rules digest is on offer; see /v1/games.")
+            return InputError(
+                "No game with this rules digest is on offer. /v1/games lists the digests."
+            )
         if others >= self.max_open_rounds:
             return TooManyOpenRoundsError(
-                f"A player may have {self.max_open_rounds} rounds open; finish one first."
+                f"A player may have at most {self.max_open_rounds} rounds open. Finish one first."
             )
         return None
 

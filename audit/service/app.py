@@ -16,8 +16,15 @@ from audit.service.middleware import RequestMiddleware
 from engine.errors import CutcardError
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Refusal, "description": "Refused. Only a 429 is worth repeating as it is."},
-    "5XX": {"model": Refusal, "description": "Not known to be done. It is safe to repeat."},
+    "4XX": {
+        "model": Refusal,
+        "description": "The request was refused. After a 429, wait and send it again. After any "
+        "other, sending the same request again will not help.",
+    },
+    "5XX": {
+        "model": Refusal,
+        "description": "It may or may not have been carried out. It is safe to send it again.",
+    },
 }
 
 
@@ -26,8 +33,10 @@ def create_app(service: Service) -> FastAPI:
     app = FastAPI(
         title="cutcard",
         version=version("cutcard"),
-        description="Deals rounds under commit-reveal, and shows the evidence for each. "
-        "Amounts are whole minor units. Every request is safe to repeat.",
+        description="Deals provably fair rounds, and gives the evidence for each. The client and "
+        "the server each commit to a secret seed before the deal, and reveal it later, so neither "
+        "can choose the outcome. Amounts are whole numbers of minor units (such as cents). Every "
+        "request is safe to repeat.",
         lifespan=lambda _app: service.running(),
         generate_unique_id_function=lambda route: route.name,
         redirect_slashes=False,

@@ -25,8 +25,11 @@ class BuildWatch:
         except OSError as error:
             problem = f"A file cannot be read ({error.strerror})."
         except Exception as error:  # a check that broke down must not read as one that passed
-            problem = f"Its files cannot be listed ({type(error).__name__})."
+            problem = f"The service's files cannot be listed ({type(error).__name__})."
         if not problem and build_digest() != digest_of(self._examined):
-            problem = "Its files were different when it started."
+            problem = "The service's files were different when it started."
         if problem:
-            self.mismatch = f"This is not the examined build. {problem} Mend that, and restart."
+            self.mismatch = (
+                f"This is not the examined build. {problem} Install the build that the --build "
+                "manifest describes, and restart the service."
+            )

@@ -44,7 +44,7 @@ _ORDER = "open( void| frozen| deal( action)*( close| frozen)?)?"
 
 
 class RefusedError(Exception):
-    """The server said no, and the step was not taken. After a `conflict`, resume the round."""
+    """The server refused, and the step was not taken. After a `conflict`, resume the round."""
 
     def __init__(self, status: int, code: str, message: str) -> None:
         super().__init__(message)
@@ -144,7 +144,8 @@ class Connection:
                     return content
                 cause: Exception = _refusal(response.status, content)
                 if is_in_doubt and method == "POST" and response.status in (401, 403):
-                    raise NoAnswerError(f"An earlier try may have been taken. {cause}") from cause
+                    doubt = "An earlier attempt got no clear answer, and may have been carried out."
+                    raise NoAnswerError(f"{doubt} {cause}") from cause
                 if response.status not in _WORTH_REPEATING:
                     raise cause
                 is_in_doubt |= response.status >= 500
@@ -163,7 +164,7 @@ class Client:
     def __init__(self, url: str, token: str, root_key: str, patience: float = 30) -> None:
         """Takes the root key that `audit keys root` prints. Never take it from the server."""
         if not (key := re.fullmatch(r"cutcard-root\+\w{8}\+([\w+/]{44})", root_key.strip())):
-            raise ValueError("This is not a root key; give what `audit keys root` prints.")
+            raise ValueError("This is not a root key. Give the text that `audit keys root` prints.")
         self._root = Ed25519PublicKey.from_public_bytes(base64.b64decode(key[1])[1:])
         self._server = Connection(url, token, patience)
         self._keys: dict[str, dict[str, Ed25519PublicKey]] = {"receipt": {}, "checkpoint": {}}
@@ -215,7 +216,7 @@ class Client:
         """Reveals the client seed, and returns the round with its first cards, or its result."""
         seed = seed or opened.seed
         if seed is None:
-            raise ValueError("This round was opened with the player's seed; pass it on.")
+            raise ValueError("This step does not hold the client seed. Give it as `seed`.")
         reply = self._server.post(f"/v1/rounds/{opened.round_id}/deal", client_seed=seed.hex())
         return self._checked(
             reply, opened.records[:1], "deal( close)?", {"client_seed": seed.hex()}
@@ -233,7 +234,7 @@ class Client:
         reply = self._server.post(f"/v1/rounds/{quote(round_id, safe='')}/resume")
         step = self._checked(reply, [], _ORDER, {"round": round_id}, last.seed if last else None)
         if last and step.records[: len(last.records)] != last.records:
-            raise ReceiptError("The round has lost or changed a step that was signed.")
+            raise ReceiptError("The server's round lacks or changes a step that it signed earlier.")
         return step
 
     def open_rounds(self, player: str) -> list[str]:
@@ -262,10 +263,10 @@ class Client:
             origin, size, signed_root = self._read_checkpoint(page["checkpoint"])
             tree = _Tree(size, start, texts, page["proof"])
             if not 0 <= start <= end <= size or tree.root(size) != signed_root:
-                raise ReceiptError("The page's records are not those that the log signed.")
+                raise ReceiptError("The page's records do not match the log's signed checkpoint.")
             follows = start == int(position) and root in ("", tree.root(start).hex())
             if not (follows or (rewind and start < int(position))) or start == end < size:
-                raise ReceiptError("The page does not go on from the cursor.")
+                raise ReceiptError("The page does not continue from where the last one ended.")
             records = [json.loads(text) for text in texts]
             openings = [json.loads(self._signed_record(each)) for each in page["openings"]]
             return MoneyPage(
@@ -300,7 +301,9 @@ class Client:
         digest: str = json.loads(found.records[0])["rules_digest"]
         rules = json.loads(self._server.get(f"/v1/rules/{digest}"))
         if _hash("rules", _canonical(rules)) != digest:
-            raise ReceiptError("The server gave other rules than the round was opened with.")
+            raise ReceiptError(
+                "The server sent rules that are not the ones the round was opened with."
+            )
         return digest if rules["game"] == game else None
 
     def _rules_digest(self, game: str) -> str:
@@ -330,13 +333,15 @@ class Client:
             reply = json.loads(content)
             texts = [*earlier, *reply["records"]]
             if self._signed_record(reply["receipt"]) != reply["records"][-1].encode():
-                raise ReceiptError("The receipt is not for the last record.")
+                raise ReceiptError("The receipt does not sign the last record of the reply.")
             records = [json.loads(text) for text in texts]
             _check_round(texts, records)
             new = records[len(earlier) :]
             is_as_asked = all(new[0].get(name) == value for name, value in asked.items())
             if not (is_as_asked and _are(types, new)):
-                raise ReceiptError("The dealer signed something other than was asked.")
+                raise ReceiptError(
+                    "The step that the dealer signed is not the one that was requested."
+                )
             return Step(
                 round_id=records[0]["round"],
                 status=_ENDINGS.get(records[-1]["type"], "open"),
@@ -353,13 +358,13 @@ class Client:
         """The record in a receipt, once its signature has been checked."""
         payload = base64.b64decode(receipt["payload"])
         if receipt["payloadType"] != _RECEIPT_TYPE:
-            raise ReceiptError("The receipt is not for the last record, or for any.")
+            raise ReceiptError("The receipt signs something that is not a record of the log.")
         # Others may have signed it too. Their signatures are passed over.
         keys, signatures = self._keys["receipt"], receipt["signatures"]
         if not any(each.get("keyid") in keys for each in signatures):
             self._load_keys()
         if not (ours := [each for each in signatures if each.get("keyid") in keys]):
-            raise ReceiptError("The root key does not vouch for the key of this receipt.")
+            raise ReceiptError("The receipt was not signed by a key that your root key has signed.")
         for each in ours:
             keys[each["keyid"]].verify(base64.b64decode(each["sig"]), _dsse(_RECEIPT_TYPE, payload))
         return payload
@@ -377,7 +382,7 @@ class Client:
                 if hashlib.sha256(named).digest()[:4] == each[:4]:
                     key.verify(each[4:], f"{text}\n".encode())
                     return origin, int(size), base64.b64decode(root)
-        raise ReceiptError("The root key does not vouch for the key of this checkpoint.")
+        raise ReceiptError("The checkpoint was not signed by a key that your root key has signed.")
 
     def _load_keys(self) -> None:
         """Fetches the keys that the root key vouches for.
@@ -431,7 +436,9 @@ def _as_receipt_errors() -> Iterator[None]:
     try:
         yield
     except InvalidSignature:
-        raise ReceiptError("A signature does not verify under this root key.") from None
+        raise ReceiptError(
+            "A signature is not valid. Check that the root key is this log's."
+        ) from None
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise ReceiptError(f"The reply is malformed ({error!r}).") from None
 
@@ -439,7 +446,7 @@ def _as_receipt_errors() -> Iterator[None]:
 def commit(seed: bytes) -> str:
     """The commitment to a client seed of 32 random bytes."""
     if len(seed) != 32:
-        raise ValueError("A client seed has 32 bytes.")
+        raise ValueError("A client seed must be exactly 32 bytes long.")
     return _hash("client", seed)
 
 
@@ -451,20 +458,20 @@ def _check_round(texts: list[str], records: list[dict[str, Any]]) -> None:
     opened, last = records[0], records[-1]
     origin, round_id = opened["origin"].encode(), opened["round"]
     if _round_id(opened["origin"], opened["client_commitment"]) != round_id:
-        raise ReceiptError("The round's ID does not follow from the commitment.")
+        raise ReceiptError("The round's ID is not the one that its client commitment gives.")
     hashes = [None, *(_leaf(text).hex() for text in texts)]
     for seq, record in enumerate(records):
         if record["v"] not in _VERSIONS:
-            raise ReceiptError(f"Step {seq} is of a later format; copy the newer client.")
+            raise ReceiptError(f"Step {seq} has a newer format. Copy the newer client.py.")
         if (record["round"], record["seq"], record["prev"]) != (round_id, seq, hashes[seq]):
-            raise ReceiptError(f"Step {seq} does not follow from the one before.")
+            raise ReceiptError(f"Step {seq} is not linked to the step before it.")
     if not _are(_ORDER, records):
         raise ReceiptError("The steps are not in an order that the protocol allows.")
     for deal in (each for each in records if each["type"] == "deal"):
         if commit(bytes.fromhex(deal["client_seed"])) != opened["client_commitment"]:
             raise ReceiptError("The client seed is not the one that was committed to.")
     if last["type"] == "void" and last["paid"] != opened["staked"]:
-        raise ReceiptError("The refund is not the stake.")
+        raise ReceiptError("The refund of a void round does not equal its stake.")
     if last["type"] in ("close", "void"):
         inputs = map(bytes.fromhex, (round_id, opened["rules_digest"], last["server_seed"]))
         if _hash("server", origin, *inputs) != opened["server_commitment"]:
@@ -480,7 +487,7 @@ def _money(record: dict[str, Any]) -> Money | None:
     is_ending = record["type"] in ("close", "void")
     pay = record["paid"] if is_ending else 0
     if not all(type(amount) is int and amount >= 0 for amount in (take, pay)):
-        raise ReceiptError("An amount is negative, or not whole.")
+        raise ReceiptError("An amount in a record is negative, or is not a whole number.")
     return Money(f"{record['round']}:{record['seq']}", take, pay) if take or is_ending else None
 
 
@@ -492,11 +499,11 @@ def _movements(
     movements = []
     for position, record in enumerate(records, start):
         if record["v"] not in _VERSIONS or record["type"] not in _TYPES:
-            raise ReceiptError(f"Record {position} is of a later format; copy the newer client.")
+            raise ReceiptError(f"Record {position} has a newer format. Copy the newer client.py.")
         if money := _money(record):
             opening = opened[record["round"]]
             if record["type"] == "void" and money.pay != opening["staked"]:
-                raise ReceiptError("The refund is not the stake.")
+                raise ReceiptError("The refund of a void round does not equal its stake.")
             whose = opening["player"], opening["currency"], opening["mode"]
             movements.append(Movement(*money, position, record["round"], record["type"], *whose))
     return movements

@@ -43,7 +43,7 @@ class DealerQueue:
             self.dealer.stopped_because,
             self.admission.closed_because,
             *self._troubles.values(),
-            "The dealer is stalled; its database may not be answering." if is_stalled else None,
+            "The dealer has stalled. Its database may not be answering." if is_stalled else None,
         )
         return next(filter(None, troubles), None)
 

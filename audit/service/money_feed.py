@@ -45,7 +45,7 @@ def read_run(log: Reader, cursor: str, limit: int, rewind: bool) -> Run:
     earlier = {step.round for step in steps} - {s.round for s in steps if isinstance(s, Open)}
     openings = [first for first, *_later in log.entries(earlier).values()]
     if len(entries) < end - start or len(openings) < len(earlier):
-        raise UnavailableError("The log has lost records; `audit log verify` says which.")
+        raise UnavailableError("Records are missing from the log. `audit log verify` says which.")
     proof = [range_hash(log.tree.hash_of, *each) for each in _around(range(start, end), 0, size)]
     following = f"{end}:{log.tree.root(end).hex()}:{note.checkpoint.origin}"
     return Run(start, entries, openings, note.text, proof, following, end < size)
@@ -58,14 +58,14 @@ def _start(log: Reader, cursor: str, size: int, rewind: bool) -> int:
         return position
     if origin in ("", read_register(log).origin):
         raise ConflictError(
-            f"The log does not hold the {position:,} records that this cursor follows; check the "
-            "cursor, and run `audit log restore` if the database was put back."
+            f"The log does not start with the {position:,} records that `after` says were read. "
+            "Check `after`. If the database was put back from a backup, run `audit log restore`."
         )
     kept = min(position, _kept_of(log, origin))
     if not rewind:
         raise LogRestoredError(
-            "The log was restored, or is another log, and has lost records that were read; ask "
-            f"again with rewind=true to go on from position {kept}."
+            "Records that you have already read are no longer in the log: it was restored from a "
+            f"backup, or it is another log. Ask with rewind=true to go on from position {kept}."
         )
     return kept
 

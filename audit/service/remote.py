@@ -70,11 +70,15 @@ class Remote:
                 "--server needs a regulator's token; set CUTCARD_TOKEN or give --token."
             )
         if not (token.isascii() and token.isprintable()):
-            raise InputError("This is not a token; give what `audit tokens create` printed.")
+            raise InputError(
+                "This is not a token. Give the text that `audit tokens create` printed."
+            )
         try:
             self._server = Connection(url, token, _PATIENCE_SECONDS)
         except ValueError:
-            raise InputError("--server must be like https://cutcard.example.com.") from None
+            raise InputError(
+                "--server must be an address such as https://cutcard.example.com."
+            ) from None
 
     def replay(
         self,
@@ -142,7 +146,7 @@ class Remote:
             try:
                 result = self.replay(each.round_id, root_key)
             except NotFoundError:
-                detail = "It is listed, but the server has no records of it."
+                detail = "The server lists this round, but has no records of it."
                 findings.append(Finding("records", each.round_id, detail, Verdict.FAIL))
                 continue
             # Play may have gone on between the two requests. What the records say is shown.
@@ -151,7 +155,8 @@ class Remote:
             else:
                 result.check_listing(each)
             if each.round_id in seen or not wanted.matches(each):
-                result.note("listing", Verdict.FAIL, "It is listed twice, or was not asked for.")
+                detail = "This round is listed twice, or does not match the search."
+                result.note("listing", Verdict.FAIL, detail)
             seen.add(each.round_id)
             findings += [
                 Finding(check.name, each.round_id, check.detail, check.verdict)
@@ -185,7 +190,7 @@ class Remote:
         try:
             return read_document(self._get(path, **query).decode(errors="replace"), kind)
         except MalformedError as error:
-            raise UnavailableError(f"The server did not send what was asked ({error}).") from None
+            raise UnavailableError(f"The server's reply cannot be read ({error}).") from None
 
     def _get(self, path: str, **query: object) -> bytes:
         try:

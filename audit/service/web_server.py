@@ -100,7 +100,7 @@ def _serve_in_this_process(app: ASGIApp, listener: socket.socket) -> None:
     with suppress(SystemExit):
         server.run([listener])
     if not server.started:
-        raise UnavailableError("The server could not start; its log says why.")
+        raise UnavailableError("The server could not start. The messages above say why.")
 
 
 def _serve_in_workers(make_app: Callable[[], ASGIApp], listener: socket.socket, count: int) -> None:
@@ -114,7 +114,7 @@ def _serve_in_workers(make_app: Callable[[], ASGIApp], listener: socket.socket, 
         os.environ[SHARED_METRICS] = folder
         workers.run()
     if any(each.exitcode == STARTUP_FAILURE for each in workers.processes):
-        raise UnavailableError("A worker could not run; the log says why.")
+        raise UnavailableError("A worker process could not run. The messages above say why.")
 
 
 class _LoggedWorkers(Multiprocess):

@@ -102,7 +102,7 @@ class Cosigner:
         if not isinstance(error, CutcardError):
             log_fault(error)
         cause = str(error) if isinstance(error, CutcardError) else "There was an internal error."
-        self._record(witness, f"No checkpoint was sent to it. {cause}")
+        self._record(witness, f"No checkpoint was sent to this witness. {cause}")
 
     def _record(self, witness: Witness, problem: str | None) -> None:
         if self._stopping.is_set():

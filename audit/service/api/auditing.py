@@ -22,7 +22,9 @@ from engine.store.reading import RoundFilter
 
 router = APIRouter(prefix="/v1", tags=["auditing"])
 
-_IdOrPrefix = Annotated[str, Path(pattern="^[0-9a-fA-F]{1,32}$", description="Or a unique start")]
+_IdOrPrefix = Annotated[
+    str, Path(pattern="^[0-9a-fA-F]{1,32}$", description="The round's ID, or its first digits")
+]
 _Size = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
 _Json = dict[str, Any]
 
@@ -52,7 +54,7 @@ class Watch(_Period):
 
 
 class Since(QueryTerms):
-    """The size of the tree that the caller already trusts."""
+    """The number of records in the checkpoint that the caller already trusts."""
 
     since: _Size = 0
 
@@ -81,7 +83,7 @@ class Page(BaseModel):
 
     rounds: list[ListedRound]
     matching: int
-    next: str | None = Field(description="The `after` that gives the next page")
+    next: str | None = Field(description="Send this as `after` to get the next page")
 
 
 class Inclusion(BaseModel):
@@ -95,7 +97,7 @@ class Inclusion(BaseModel):
 
 @router.get("/rounds")
 async def search(query: Annotated[Search, Query()], _: Regulator, request: Request) -> Page:
-    """Rounds by the time of their opening, the newest first."""
+    """Search for rounds. They are listed by the time they were opened, the newest first."""
     terms = query.model_dump(include={"game", "player", "channel", "mode", "status"})
     wanted = RoundFilter(
         **terms, since=milliseconds(query.since), before=milliseconds(query.before)
@@ -110,16 +112,17 @@ async def search(query: Annotated[Search, Query()], _: Regulator, request: Reque
 async def replay(round_id: _IdOrPrefix, token: RegulatorOrTester, request: Request) -> _Json:
     """The round's replay, as `audit replay --json` prints it.
 
-    This is the server's word; a bundle can be checked without it.
+    The server makes this verdict itself. To check a round independently, fetch its bundle.
     """
     return replay_json(await service_of(request).replay(round_id, token.role == "tester"))
 
 
 @router.get("/rounds/{round_id}/bundle", response_model=_Json)
 async def bundle(round_id: _IdOrPrefix, token: AnyRole, request: Request) -> Response:
-    """The round's records, keys and inclusion proofs, for `audit replay FILE --key ROOT`.
+    """One file with the round's signed records, and proof that they are in the log.
 
-    An operator gets it once the round has ended, to pass on to the player.
+    The verifier page or `audit replay FILE --key ROOT` checks it without this server. An operator
+    can fetch it once the round has ended, to pass on to the player.
     """
     made = await service_of(request).bundle(round_id, token.role == "tester")
     if token.role == "operator":
@@ -130,7 +133,7 @@ async def bundle(round_id: _IdOrPrefix, token: AnyRole, request: Request) -> Res
 
 @router.get("/proofs/consistency")
 async def consistency(query: Annotated[Since, Query()], _: Regulator, request: Request) -> _Json:
-    """The newest checkpoint, with proof that it extends the tree of `since` records."""
+    """The newest checkpoint, with proof that the log's first `since` records are unchanged."""
     return msgspec.structs.asdict(
         await service_of(request).read(lambda log: update_since(log, query.since))
     )
@@ -146,10 +149,11 @@ async def inclusion(query: Annotated[Index, Query()], _: Regulator, request: Req
 
 @router.get("/log/records", response_model=_Json)
 async def log_records(query: Annotated[Run, Query()], _: Regulator, request: Request) -> Response:
-    """The newest `checkpoint`, and a page of the `leaves` under it, for `audit log verify`.
+    """The newest `checkpoint`, and a page of the records (`leaves`) that it covers.
 
-    A page may be shorter than `limit`. It is empty only if the checkpoint ends before `start`.
-    `cosigned` lists the witnesses' notes that date those leaves, each after its tree size.
+    `audit log verify` reads the log this way. A page may be shorter than `limit`, but is empty only
+    if the checkpoint ends before `start`. `cosigned` lists the checkpoints that witnesses signed
+    around those records. Each entry is the number of records covered, and then the signed note.
     """
     body = await service_of(request).read(
         lambda log: msgspec.json.encode(page_from(log, query.start, query.limit))
@@ -159,9 +163,10 @@ async def log_records(query: Annotated[Run, Query()], _: Regulator, request: Req
 
 @router.get("/monitor")
 async def monitor(query: Annotated[Watch, Query()], _: Regulator, request: Request) -> _Json:
-    """Actual against theoretical RTP, as `audit monitor --json` prints it.
+    """The actual RTP (return to player) against theory, as `audit monitor --json` prints it.
 
-    It replays every round, so a long period takes minutes.
+    It replays every round, so a long period takes minutes. Identical requests that overlap share
+    one analysis.
     """
     period = milliseconds(query.since), milliseconds(query.before)
     question = MonitorQuestion(query.game, query.mode, *period, tuple(query.by), query.checks)

@@ -25,10 +25,13 @@ router = APIRouter(prefix="/v1", tags=["dealing"])
 class Opening(Strict):
     """A bet, with the commitment to the client's seed."""
 
-    client_commitment: Hex32 = Field(description="To a fresh seed. It decides the round's ID")
+    client_commitment: Hex32 = Field(
+        description="The hash that commits the client to a new secret seed. It fixes the round's ID"
+    )
     rules_digest: Hex32
     bet: dict[str, int | list[int] | dict[str, list[int]] | list[dict[str, int | str]]] = Field(
-        description="In minor units. `/v1/games` lists each game's wagers, with their limits",
+        description="Amounts are in minor units (such as cents). `/v1/games` lists each game's "
+        "wagers, with their limits",
         examples=[
             {"seats": [100, 0, 200]},
             {"seats": [100, 200], "side_bets": {"perfect_pairs": [0, 100]}},
@@ -37,7 +40,9 @@ class Opening(Strict):
             {"stakes": [{"wager": "split", "on": "17 20", "amount": 100}]},
         ],
     )
-    player: Label = Field(description="An opaque reference. The log is for ever: no personal data")
+    player: Label = Field(
+        description="Your own code for the player. Use no personal data: the log cannot be erased"
+    )
     channel: Label
     mode: Mode
     client_seed_by: SeedMaker
@@ -56,7 +61,7 @@ class Opening(Strict):
 
 
 class Seed(Strict):
-    """The client's seed, as it was committed to."""
+    """The client seed whose commitment opened the round."""
 
     client_seed: Hex32
 
@@ -64,7 +69,7 @@ class Seed(Strict):
 class Action(Strict):
     """The player's choice at one step of a round."""
 
-    seq: int = Field(ge=0, le=10_000, description="The `next_seq` of the step that this answers")
+    seq: int = Field(ge=0, le=10_000, description="The `next_seq` from the previous reply")
     action: Label = Field(examples=["stand", "hold:135"])
 
 
@@ -86,21 +91,25 @@ async def open_round(body: Opening, token: OperatorOrTester, request: Request) -
 
 @router.post("/rounds/{round_id}/deal")
 async def deal(round_id: RoundId, body: Seed, token: OperatorOrTester, request: Request) -> Step:
-    """Reveal the client seed, once the opening's receipt has been checked."""
+    """Reveal the client seed, and so deal the round. First check the receipt for the opening."""
     return await _ask(request, token, requests.DealRound(round_id, body.client_seed))
 
 
 @router.post("/rounds/{round_id}/actions")
 async def act(round_id: RoundId, body: Action, token: OperatorOrTester, request: Request) -> Step:
-    """Take an action. The same one again gets the same answer; another in its place, a 409."""
+    """Make the player's choice, such as `stand`.
+
+    Repeating it gives the same reply. A different choice for the same `seq` gets a 409.
+    """
     return await _ask(request, token, requests.Act(round_id, body.seq, body.action))
 
 
 @router.post("/rounds/{round_id}/resume")
 async def resume(round_id: RoundId, token: OperatorOrTester, request: Request) -> Step:
-    """The whole round so far, with all its money. One that is past its deadline is ended first.
+    """The whole round so far, with every stake and payout.
 
-    A round that a restore froze has its records and money, but no hands.
+    A round that is past its deadline is ended first. A round that was frozen when the log was
+    restored from a backup has its records and money, but no hands.
     """
     return await _ask(request, token, requests.Resume(round_id))
 
@@ -111,7 +120,7 @@ async def open_rounds(
 ) -> OpenRounds:
     """A player's unfinished rounds, the oldest first."""
     if token.only_player not in (None, query.player):
-        raise ForbiddenError(f"This tester sees the rounds of the player {token.only_player} only.")
+        raise ForbiddenError(f"This tester can see only the rounds of {token.only_player}.")
     found = await service_of(request).glance(lambda log: log.open_rounds([query.player]))
     seen = [each for each in found if each.mode == "demo" or token.role != "tester"]
     seen.sort(key=lambda each: (each.opened_at, each.round_id))

@@ -37,7 +37,7 @@ class BuildCheck(BaseModel):
 async def healthz(request: Request) -> Health:
     """Whether new rounds can be played: a 200 if so, and a 503 if not.
 
-    An idle dealer tries its log every ten seconds.
+    An idle dealer tests its access to the log every ten seconds.
     """
     if trouble := service_of(request).dealer_queue.trouble:
         raise UnavailableError(trouble)
@@ -71,14 +71,16 @@ async def metrics(_: OperatorOrRegulator, request: Request) -> Response:
         ),
         GaugeMetricFamily(
             "cutcard_checkpoint_records",
-            "Records under the checkpoint",
+            "Records that the newest checkpoint covers",
             state.checkpoint.checkpoint.size,
         ),
         GaugeMetricFamily(
             "cutcard_overdue_rounds", "Open rounds past their deadline", len(state.overdue)
         ),
         GaugeMetricFamily(
-            "cutcard_self_test_timestamp_seconds", "The last self-test", state.self_tested_at / 1000
+            "cutcard_self_test_timestamp_seconds",
+            "When the generator last tested itself",
+            state.self_tested_at / 1000,
         ),
     ]
     checked = await asyncio.to_thread(Noticeboard(service.home).status)

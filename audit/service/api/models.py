@@ -16,7 +16,7 @@ from engine.ledger.summary import RoundSummary
 def _require_date_and_time(text: object) -> object:
     """Refuses a bare number, such as a year, which would be taken for seconds since 1970."""
     if not re.match(r"\d{4}-\d\d-\d\d", str(text)):
-        raise ValueError("it must be like 2026-03-01T14:30:00Z")
+        raise ValueError("it must be a date and time such as 2026-03-01T14:30:00Z")
     return text
 
 
@@ -46,7 +46,7 @@ class Refusal(BaseModel):
 
 
 class ListedRound(BaseModel):
-    """A round as the search index lists it. A replay checks the listing."""
+    """A round as the search index lists it. To check it against the signed log, replay it."""
 
     round_id: str
     game: str

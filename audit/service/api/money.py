@@ -18,13 +18,17 @@ router = APIRouter(prefix="/v1", tags=["dealing"])
 
 
 class Place(QueryTerms):
-    """Where in the log to read on from, and how far."""
+    """Where in the log to continue reading, and how many records to read."""
 
     after: str = Field(
-        "0", pattern=f"^{CURSOR}$", description="The `next` of the page before, or a position"
+        "0", pattern=f"^{CURSOR}$", description="The previous page's `next`, or a position"
     )
-    limit: int = Field(MAX_PAGE_SIZE, ge=1, le=MAX_PAGE_SIZE, description="In records")
-    rewind: bool = Field(False, description="After `log_restored`: go back to before the loss")
+    limit: int = Field(
+        MAX_PAGE_SIZE, ge=1, le=MAX_PAGE_SIZE, description="The most records to read"
+    )
+    rewind: bool = Field(
+        False, description="After the error `log_restored`, go back to the last unchanged record"
+    )
 
 
 class Movement(Money):
@@ -32,7 +36,7 @@ class Movement(Money):
 
     position: int
     round_id: str
-    type: str = Field(description="The record's: `open`, `action`, `close` or `void`")
+    type: str = Field(description="The type of record: `open`, `action`, `close` or `void`")
     player: str
     currency: str
     mode: Mode
@@ -42,14 +46,18 @@ class MoneyPage(BaseModel):
     """The money that a run of the log's records moves, and the evidence for it."""
 
     movements: list[Movement]
-    frozen: list[str] = Field(description="Rounds that a restore ended here, with no pay")
+    frozen: list[str] = Field(
+        description="Rounds left unpaid because the log was restored from a backup"
+    )
     start: int = Field(description="The position of the page's first record")
-    next: str = Field(description="The `after` that gives the next page. Store it")
+    next: str = Field(description="Store this, and send it as `after` to get the next page")
     more: bool = Field(description="False once the newest checkpoint is reached")
-    records: list[str] = Field(description="All of the run, exactly as logged")
+    records: list[str] = Field(description="Every record of this page, exactly as logged")
     openings: list[dict[str, Any]] = Field(description="Receipts of rounds opened before the page")
     checkpoint: str
-    proof: list[str] = Field(description="The tree's nodes before and after the run, from the left")
+    proof: list[str] = Field(
+        description="Merkle tree hashes, left to right, that link the records to the checkpoint"
+    )
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -85,9 +93,9 @@ class MoneyPage(BaseModel):
 
 @router.get("/money")
 async def money(query: Annotated[Place, Query()], _: Operator, request: Request) -> MoneyPage:
-    """Every stake, pay and refund, under the keys that the dealing replies give them.
+    """Every stake, payout and refund, each with the `key` that it had in the dealing reply.
 
-    A step is here about a second after its reply, once a checkpoint covers it.
+    A step appears here about a second after its reply, once a checkpoint covers it.
     """
     return await service_of(request).read(
         lambda log: MoneyPage.of(read_run(log, query.after, query.limit, query.rewind))

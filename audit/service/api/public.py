@@ -31,10 +31,10 @@ class Offer(BaseModel):
     id: str
     name: str
     rules_digest: str
-    rules: dict[str, Any] = Field(description="The document that the digest is of")
+    rules: dict[str, Any] = Field(description="The rules, whose hash is `rules_digest`")
     description: tuple[str, ...]
     assumptions: list[str]
-    bet_unit: int = Field(description="That of the first wager")
+    bet_unit: int = Field(description="The `bet_unit` of the first wager")
     max_hands: int
     wagers: list[OfferedWager] = Field(description="The usual wager, then any others")
 
@@ -61,11 +61,15 @@ class Offers(BaseModel):
 
 
 class Keys(BaseModel):
-    """The root key, and the log's records of the keys that it vouches for."""
+    """The root key, and the log's records of the working keys that it has signed."""
 
-    root_key: str = Field(description="The server's word. Get the key that you trust another way")
+    root_key: str = Field(
+        description="Do not trust this copy. Get the root key from another source"
+    )
     origin: str
-    records: list[str] = Field(description="The genesis and key records, exactly as logged")
+    records: list[str] = Field(
+        description="The log's first record and its key records, exactly as logged"
+    )
 
 
 class Checkpoint(BaseModel):

@@ -15,7 +15,9 @@ from engine.ledger.records import Status
 class Money(BaseModel):
     """What one record takes from the player's wallet, and pays to it."""
 
-    key: str = Field(description="The round and the sequence number. Apply each key once.")
+    key: str = Field(
+        description="The round's ID and the step's number. Apply each key to the wallet only once"
+    )
     seq: int
     take: int = Field(description="From the player's wallet")
     pay: int = Field(description="To the player's wallet, with any stake returned")
@@ -53,7 +55,7 @@ class Choice(BaseModel):
     place: str
     cards: tuple[str, ...]
     dealer_card: str | None
-    actions: tuple[str, ...] = Field(description="The only ones that are legal")
+    actions: tuple[str, ...] = Field(description="The choices that the rules allow now")
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
@@ -70,15 +72,19 @@ class Step(BaseModel):
     rules_digest: str
     currency: str
     status: Status
-    next_seq: int = Field(description="What the next action must name")
+    next_seq: int = Field(description="Send this as `seq` with the next action")
     hands: list[Hand]
     boards: list[Board] = Field(description="Empty in blackjack and video poker")
     turn: Choice | None = Field(description="Null before the deal, and once the round is over")
-    staked: int = Field(description="In the whole round so far")
+    staked: int = Field(description="The total staked in the round so far")
     paid: int
-    money: list[Money] = Field(description="For these records")
-    records: list[str] = Field(description="This step's, exactly as logged; on resuming, all")
-    receipt: dict[str, Any] = Field(description="A DSSE envelope over the last of them")
+    money: list[Money] = Field(description="The money that the records in this reply move")
+    records: list[str] = Field(
+        description="The records that this request added, exactly as logged. Resuming gives all"
+    )
+    receipt: dict[str, Any] = Field(
+        description="The dealer's signature on the last record, as a DSSE envelope"
+    )
 
     @classmethod
     def of(cls, reply: Reply) -> Self:

@@ -84,7 +84,9 @@ class Access:
             if (found := connection.scalar(version.select())) is None:
                 connection.execute(version.insert(), {"version": VERSION})
             elif found > VERSION:
-                raise UnsupportedError("A newer release made these tokens; upgrade cutcard.")
+                raise UnsupportedError(
+                    "A newer release wrote this file of tokens. Upgrade cutcard."
+                )
 
     def __enter__(self) -> Self:
         return self
@@ -101,7 +103,9 @@ class Access:
         token = Token(token_id, name or f"{role}-{token_id}", role, now)
         with self._changing() as connection:
             if connection.scalar(_IN_FORCE.where(tokens.c.name == token.name)):
-                raise InputError(f"A token named {quoted(name)} is in force; choose another name.")
+                raise InputError(
+                    f"A token named {quoted(name)} already exists; choose another name."
+                )
             connection.execute(tokens.insert(), token._asdict() | {"hash": _hash(secret)})
         return token, secret
 
@@ -117,7 +121,7 @@ class Access:
                     change = tokens.update().where(tokens.c.id == row.id)
                     connection.execute(change, {"revoked_at": now})
                     return Token._make(row)._replace(revoked_at=now)
-        raise NotFoundError("No token in force has that ID or name; `audit tokens` lists them.")
+        raise NotFoundError("No valid token has that ID or name; `audit tokens` lists them.")
 
     def holders(self, shown: Collection[str]) -> dict[str, Token]:
         """The tokens in force that have these secrets."""

@@ -14,14 +14,14 @@ def verification_gauges(status: Status, now: int) -> list[GaugeMetricFamily]:
             "1 if verification is running, has been over the whole log, and has no findings",
             int(status.verdict(now) == Verdict.PASS),
         ),
-        "cutcard_log_findings": ("Findings of verification", status.finding_count),
+        "cutcard_log_findings": ("Faults that verification found", status.finding_count),
         "cutcard_verified_records": ("Records verified so far", newest.size if newest else 0),
         "cutcard_verified_timestamp_seconds": (
-            "The last check of new records",
+            "When new records were last checked",
             newest.at / 1000 if newest else 0,
         ),
         "cutcard_whole_check_timestamp_seconds": (
-            "The end of the last check of the whole log",
+            "When the last check of the whole log ended",
             whole.at / 1000 if whole else 0,
         ),
     }

@@ -124,7 +124,7 @@ def test_the_log_says_who_made_the_seed(client, seeds):
     made = client.open(BLACKJACK, BETS[BLACKJACK], "p")
     makers = [json.loads(each.records[0])["client_seed_by"] for each in (relayed, made)]
     assert makers == ["player", "operator"]
-    with pytest.raises(ValueError, match="pass it on"):
+    with pytest.raises(ValueError, match="Give it as `seed`"):
         client.deal(relayed)
     with pytest.raises(RefusedError, match="not the seed"):
         client.deal(relayed, bytes(32))
@@ -207,7 +207,7 @@ def test_lost_replies_are_asked_for_again(served, middleman, client, seeds):
 def test_a_step_in_doubt_is_never_called_refused(served, middleman, client, seeds):
     opened, statuses = open_round(client, seeds), iter([None, 401, 401, None])
     middleman.alter = lambda _path, _status, reply: (next(statuses), reply)
-    with pytest.raises(NoAnswerError, match="may have been taken"):
+    with pytest.raises(NoAnswerError, match="may have been carried out"):
         client.deal(opened)
     with pytest.raises(RefusedError):
         client.deal(opened)
@@ -242,18 +242,18 @@ def adding(**fields):
 @pytest.mark.parametrize(
     ("route", "change", "complaint"),
     [
-        ("/rounds", setting(0, player="another"), "other than was asked"),
-        ("/rounds", setting(0, bet={"coin": 1}), "other than was asked"),
-        ("/rounds", setting(0, rules_digest="0" * 64), "other than was asked"),
-        ("/rounds", setting(0, round="0" * 32), "ID does not follow"),
+        ("/rounds", setting(0, player="another"), "not the one that was requested"),
+        ("/rounds", setting(0, bet={"coin": 1}), "not the one that was requested"),
+        ("/rounds", setting(0, rules_digest="0" * 64), "not the one that was requested"),
+        ("/rounds", setting(0, round="0" * 32), "ID is not the one"),
         ("/rounds", setting(0, staked=-500), "negative"),
-        ("/rounds", setting(0, v=99), "Step 0 is of a later format"),
-        ("/deal", setting(0, prev="0" * 64), "Step 1 does not follow"),
+        ("/rounds", setting(0, v=99), "Step 0 has a newer format"),
+        ("/deal", setting(0, prev="0" * 64), "Step 1 is not linked"),
         ("/deal", setting(0, client_seed="0" * 64), "client seed is not"),
-        ("/deal", adding(type="action", by="player", staked=500), "other than was asked"),
+        ("/deal", adding(type="action", by="player", staked=500), "not the one that was requested"),
         ("/deal", adding(type="void", paid=2500), "order"),
-        ("/actions", setting(0, action="hold:none"), "other than was asked"),
-        ("/actions", setting(0, by="timeout"), "other than was asked"),
+        ("/actions", setting(0, action="hold:none"), "not the one that was requested"),
+        ("/actions", setting(0, by="timeout"), "not the one that was requested"),
         ("/actions", setting(1, server_seed="0" * 128), "server seed is not"),
         ("/actions", lambda records: records[1].pop("server_seed"), "malformed"),
         ("/actions", adding(paid=1), "order"),
@@ -284,12 +284,16 @@ def test_an_unsigned_lie_is_caught_or_has_no_effect(served, middleman, client, s
 
     for route, change, complaint in [
         ("/mega-jack", lambda offer: offer["rules"].update(game="another"), "another game"),
-        ("/actions", edit(1, '"paid":', '"paid":1'), "not for the last record"),
+        ("/actions", edit(1, '"paid":', '"paid":1'), "does not sign the last record"),
         ("/actions", edit(0, '"staked":0', '"staked":9'), "Step 3 does not follow"),
-        ("/actions", spoil, "does not verify"),
+        ("/actions", spoil, "signature is not valid"),
         ("/actions", dict.clear, "malformed"),
-        ("/rounds", signed_again(served, len, STRANGER), "does not vouch"),
-        ("/rounds", signed_again(served, len, served.casino.signer("report")), "does not vouch"),
+        ("/rounds", signed_again(served, len, STRANGER), "not signed by a key"),
+        (
+            "/rounds",
+            signed_again(served, len, served.casino.signer("report")),
+            "not signed by a key",
+        ),
     ]:
         middleman.rewrite(route, change)
         with pytest.raises(ReceiptError, match=complaint):
@@ -305,10 +309,10 @@ def test_a_resumed_round_must_be_the_same_round(served, middleman, client, seeds
     *_, last = play_poker(client, seeds)
     other = served.http("operator").post(f"/v1/rounds/{open_round(client, seeds).round_id}/resume")
     for change, complaint in [
-        (signed_again(served, list.pop), "lost or changed"),
-        (signed_again(served, setting(2, action="hold:none")), "lost or changed"),
+        (signed_again(served, list.pop), "lacks or changes"),
+        (signed_again(served, setting(2, action="hold:none")), "lacks or changes"),
         (signed_again(served, void), "refund"),
-        (lambda reply: reply.update(other.json()), "other than was asked"),
+        (lambda reply: reply.update(other.json()), "not the one that was requested"),
     ]:
         middleman.rewrite("/resume", change)
         with pytest.raises(ReceiptError, match=complaint):
@@ -317,7 +321,7 @@ def test_a_resumed_round_must_be_the_same_round(served, middleman, client, seeds
 
 def test_another_logs_root_key_accepts_nothing(served, seeds):
     token = served.tokens["operator"]
-    with pytest.raises(ReceiptError, match="does not verify"):
+    with pytest.raises(ReceiptError, match="signature is not valid"):
         open_round(
             Client(served.url, token, verifier_key(ROOT_KEY_NAME, STRANGER.public_key)), seeds
         )

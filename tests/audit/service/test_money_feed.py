@@ -166,15 +166,15 @@ def test_the_client_catches_a_page_that_is_not_the_logs(served):
         client = client_of(served, middleman.url)
         honest = client.money(served.cursor)
         for change, complaint in [
-            (repay, "not those that the log signed"),
-            (lambda page: page["records"].reverse(), "not those that the log signed"),
+            (repay, "do not match the log's signed checkpoint"),
+            (lambda page: page["records"].reverse(), "do not match the log's signed checkpoint"),
             (lambda page: page["records"].pop(), "too short"),
             (lambda page: page["proof"].append(root), "too long"),
             (lambda page: page["openings"].clear(), "malformed"),
-            (lambda page: page["openings"][0].update(payload="e30="), "does not verify"),
-            (signed_by_the_report_key, "does not vouch"),
-            (another(int(position) + 1), "does not go on"),
-            (another(int(position) - 1), "does not go on"),
+            (lambda page: page["openings"][0].update(payload="e30="), "signature is not valid"),
+            (signed_by_the_report_key, "not signed by a key"),
+            (another(int(position) + 1), "does not continue"),
+            (another(int(position) - 1), "does not continue"),
         ]:
             middleman.rewrite("/money", change)
             with pytest.raises(ReceiptError, match=complaint):
@@ -183,5 +183,5 @@ def test_the_client_catches_a_page_that_is_not_the_logs(served):
         assert client.money(served.cursor) == honest
         page = served.http("operator").get("/v1/money", params={"after": position}).content
         middleman.alter = lambda *_: (200, page)
-        with pytest.raises(ReceiptError, match="does not go on"):
+        with pytest.raises(ReceiptError, match="does not continue"):
             client.money(f"{position}:{'0' * 64}:{origin}")

@@ -26,7 +26,7 @@ pytestmark = [
     pytest.mark.usefixtures("real_clock"),
 ]
 
-_WORKER_FAILED = "A worker could not run; the log says why."
+_WORKER_FAILED = "A worker process could not run. The messages above say why."
 
 
 class Server:
