@@ -1,8 +1,10 @@
-"""Players whose luck is too good to be luck.
+"""Players who win more than chance explains.
 
-Imagine backing a player's luck with a fixed share of one's wealth in every round. Fair luck has a
-mean of zero, so whatever the player does, the wealth ever reaches W times its start with a chance
-of at most 1/W (Ville's inequality). One jackpot raises it little; steady good luck raises it fast.
+Each player's luck is tested with a betting martingale (Ville's inequality). A notional wealth
+stakes a fixed share of itself on the player's luck in every round. Fair luck has a mean of zero, so
+whatever the player does, the chance that this wealth ever grows W-fold is at most 1/W. One jackpot
+raises it little, and steady good luck raises it fast.
+
 The wealth is divided among several shares, and between all of a player's rounds and those at each
 size of bet, so that small honest bets cannot hide large dishonest ones.
 """
@@ -67,7 +69,11 @@ class Players:
             self._merge()
 
     def luckiest(self) -> Sequence[PlayerLuck]:
-        """Return the luckiest player, then any others whose p-value is under 1, in order."""
+        """Return the players worth naming, the lowest p-value first.
+
+        They are the one with the lowest p-value, any others whose p-value is under 1, and the one
+        with the most luck in money. These can differ: a p-value weighs small and large bets alike.
+        """
         if not self.numbers:
             return []
         keys, rows = self._merge()
@@ -79,6 +85,8 @@ class Players:
         p_values = np.exp(np.minimum(log(len(starts)) - wealth, 0))
         raw = np.exp(np.minimum(-wealth, 0))
         names, order = [*self.numbers], np.argsort(-wealth, kind="stable")
+        suspects = order[: max(1, np.count_nonzero(p_values < 1))].tolist()
+        most_luck = int(np.argmax(np.add.reduceat(rows[:, _LUCK], starts)))
         return [
             PlayerLuck(
                 names[at],
@@ -88,7 +96,7 @@ class Players:
                 float(p_values[at]),
                 float(raw[at]),
             )
-            for at in order[: max(1, np.count_nonzero(p_values < 1))]
+            for at in dict.fromkeys([*suspects, most_luck])
             for total in [rows[starts[at] :][: sizes[at]].sum(axis=0).tolist()]
         ]
 

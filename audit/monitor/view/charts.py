@@ -12,16 +12,17 @@ from audit.verdict import Verdict
 Label = TypeVar("Label")
 
 
-def course_chart(course: Sequence[Line]) -> Chart:
+def course_chart(game: str, course: Sequence[Line]) -> Chart:
     """Return the chart of the RTP so far against its band, as rounds were played."""
     lines = [*_telling(dict(enumerate(course))).values()]
-    return _chart("RTP so far", "Rounds played", [line.tally.rounds for line in lines], lines)
+    rounds = [line.tally.rounds for line in lines]
+    return _chart(f"{game}: RTP so far", "Rounds played", rounds, lines)
 
 
-def parts_chart(splits: Sequence[str], by_name: dict[str, Line]) -> Chart:
+def parts_chart(game: str, splits: Sequence[str], by_name: dict[str, Line]) -> Chart:
     """Return the chart of each part's RTP against its band."""
     lines = _telling(by_name)
-    chart = _chart(f"RTP by {' and '.join(splits)}", "", [*lines], [*lines.values()])
+    chart = _chart(f"{game}: RTP by {' and '.join(splits)}", "", [*lines], [*lines.values()])
     return chart if splits == ("day",) else _unjoined(chart)
 
 
@@ -36,7 +37,7 @@ def _unjoined(chart: Chart) -> Chart:
     band, (actual, expected) = chart.bands[0], chart.series[:2]
     ends = [
         Series("Low end of the band", band.lows, "dots", "doubt"),
-        Series("High end", band.highs, "dots", "violet"),
+        Series("High end of the band", band.highs, "dots", "violet"),
     ]
     return replace(chart, series=[*ends, replace(expected, style="dots"), actual], bands=())
 
@@ -54,7 +55,7 @@ def _chart(
     lows, highs = zip(*(line.band for line in lines), strict=True)
     normal_lows, normal_highs = zip(*(line.conventional_band for line in lines), strict=True)
     bands = [
-        Band("Band", lows, highs),
+        Band("Band that luck explains", lows, highs),
         Band("Normal 95% band", normal_lows, normal_highs, "doubt", False),
     ]
     return Chart(title, x_label, "RTP", xs, series, bands, y_is_share=True)

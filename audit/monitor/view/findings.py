@@ -1,6 +1,6 @@
 """What monitoring found, in sentences and figures. The page and the JSON share them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from audit.luck.line import FEWEST_ROUNDS, Line
@@ -13,6 +13,7 @@ from audit.verdict import Verdict
 from audit.verify.log.result import Finding
 
 _ALARMS_SHOWN = 5
+_FEW = "too few rounds"
 
 
 def part_names(group: Group, splits: Sequence[str], part: Part) -> list[str]:
@@ -54,15 +55,22 @@ def _what_was_found(result: Monitoring) -> str:
             max(line.share(line.tally.cost) for line in lines),
         )
         most = "up to " * (len(lines) > 1)
-        opening = f"These {rounds:,} {kind}s are within luck of theory."
+        opening = (
+            f"In these {rounds:,} {kind}s, luck explains the difference between the actual and "
+            "the theoretical RTP."
+        )
         if cost > 0:
             opening = (
-                f"Players' decisions cost {most}{points(cost)} in these {rounds:,} {kind}s, and "
-                "the rest is within luck."
+                f"In these {rounds:,} {kind}s, players' decisions lowered the RTP by "
+                f"{most}{points(cost)}, and luck explains the rest of its difference from theory."
             )
-        return f"{opening} A shortfall of about {points(reach)} could have gone unseen."
+        return f"{opening} A fault that lowers the RTP by about {points(reach)} could go unseen."
     worst = [group for group in result.groups if group.verdict == result.verdict]
     sentences = [sentence_of(each) for each in problems[:1]]
+    if len(worst) > 1 and {findings_in_brief(it, result.terms.splits) for it in worst} == {_FEW}:
+        games = ", ".join(dict.fromkeys(group.game for group in worst))
+        needed = f"a pass needs {FEWEST_ROUNDS:,} under one set of rules"
+        return " ".join([*sentences, f"There are too few rounds to judge {games}; {needed}."])
     for group in worst:
         first, *others = findings(group, result.terms.splits)
         sentences += [f"{group.game}: {first}", *others[: bool(group.play and group.examples)]]
@@ -75,45 +83,64 @@ def sentence_of(finding: Finding) -> str:
 
 
 def findings(group: Group, splits: Sequence[str]) -> list[str]:
-    """What stands between the group and a pass, the plainest first."""
-    found = []
+    """Return what stands between the group and a pass, in sentences, the plainest first."""
+    return [sentence for _kind, sentence in _findings(group, splits)]
+
+
+def findings_in_brief(group: Group, splits: Sequence[str]) -> str:
+    """Return a few words for each kind of finding, to go in the group's row of a table."""
+    return "; ".join(dict.fromkeys(kind for kind, _sentence in _findings(group, splits)))
+
+
+def _findings(group: Group, splits: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Yield each finding's kind and its sentence."""
     if group.examples:
-        count = group.unsound_rounds
+        count, kind = group.unsound_rounds, "rounds fail their checks"
         subject = "1 round does" if count == 1 else f"{count:,} rounds do"
-        found.append(f"{subject} not agree with the {'seeds and ' if group.play else ''}rules.")
-        found += map(sentence_of, group.examples[:_ALARMS_SHOWN])
+        yield kind, f"{subject} not agree with the {'seeds and ' if group.play else ''}rules."
+        yield from ((kind, sentence_of(each)) for each in group.examples[:_ALARMS_SHOWN])
     for player in group.flagged_players[:_ALARMS_SHOWN]:
-        found.append(f"The player {player.player} is too lucky for the decisions made.")
+        sentence = f"The player {player.player} is too lucky: chance does not explain their wins."
+        yield "a player is too lucky", sentence
     lines = {"": group.total} | {
         f" for {', '.join(part_names(group, splits, part))}": line
         for part, line in group.parts.items()
     }
     outside = [(at, line) for at, line in lines.items() if line and line.verdict == Verdict.FAIL]
-    found += [_outside(group, where, line) for where, line in outside[:_ALARMS_SHOWN]]
+    yield from (_outside(group, where, line) for where, line in outside[:_ALARMS_SHOWN])
     for name in group.odd_frequencies:
         assert group.play
-        found.append(odd_frequency(name, group.play.frequencies[name]))
-    found += [each for test in group.cards.readings for each in group.cards.findings(test)[:1]]
+        yield "an outcome's frequency is off", odd_frequency(name, group.play.frequencies[name])
+    for test in group.cards.readings:
+        yield from (("an RNG test failed", each) for each in group.cards.findings(test)[:1])
     if group.obstacle:
-        found.append(group.obstacle.detail)
-    elif group.tally.rounds < FEWEST_ROUNDS:
-        played = "1 round is" if group.tally.rounds == 1 else f"{group.tally.rounds:,} rounds are"
-        found.append(f"{played} too few; a pass needs {FEWEST_ROUNDS:,}.")
+        yield "cannot be judged", group.obstacle.detail
+    elif (rounds := group.tally.rounds) < FEWEST_ROUNDS:
+        played = "1 round is" if rounds == 1 else f"{rounds:,} rounds are"
+        yield _FEW, f"{played} too few; a pass needs {FEWEST_ROUNDS:,}."
     elif group.total and group.total.is_too_wide:
-        is_lumpy = group.tally.spread.concentration * FEWEST_ROUNDS > 1 and "stake" not in splits
-        remedy = (
-            "a few large bets dominate, so try --by stake" if is_lumpy else "it needs more rounds"
-        )
-        found.append(f"The band, {span(group.total.band)}, is too wide to judge by; {remedy}.")
-    return found
+        yield "luck could hide a fault", _too_wide(group, group.total, splits)
 
 
-def _outside(group: Group, where: str, line: Line) -> str:
+def _outside(group: Group, where: str, line: Line) -> tuple[str, str]:
     is_low = line.actual < sum(line.band) / 2  # a rare jackpot puts the mean above the band
     sentence = (
-        f"The RTP{where} is {rtp(line.actual).text}, {'below' if is_low else 'above'} its band"
+        f"The RTP{where} is {rtp(line.actual).text}, {'below' if is_low else 'above'} its band: "
+        f"luck explains only {span(line.band)}."
     )
-    cause = (
-        " This file cannot tell poor play from a faulty game." if is_low and not group.play else ""
+    if is_low and not group.play:
+        sentence += " This file cannot tell poor play from a faulty game."
+    return f"RTP too {'low' if is_low else 'high'}{' in some part' if where else ''}", sentence
+
+
+def _too_wide(group: Group, total: Line, splits: Sequence[str]) -> str:
+    is_lumpy = group.tally.spread.concentration * FEWEST_ROUNDS > 1 and "stake" not in splits
+    remedy = (
+        "A few large bets outweigh the rest, so try splitting the rounds by stake (--by stake)."
+        if is_lumpy
+        else "It needs more rounds."
     )
-    return f"{sentence} of {span(line.band)}.{cause}"
+    return (
+        f"Luck alone could give any RTP from {span(total.band)}, and that band is too wide to "
+        f"judge by. {remedy}"
+    )

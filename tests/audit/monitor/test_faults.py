@@ -67,7 +67,7 @@ def test_a_royal_chaser_passes_and_shows_the_cost(audit, poker):
     deal_rounds(poker, 1000, chase_royals)
     run = audit("monitor")
     assert run.code == 0
-    assert "points in these 1,000 rounds, and the rest is within luck" in run.text
+    assert "In these 1,000 rounds, players' decisions lowered the RTP by" in run.text
     assert "Theoretical RTP 99.544% of turnover" in run.text
     assert 40 < float(run.text.split("Expected RTP ")[1].split("%")[0]) < 56
 

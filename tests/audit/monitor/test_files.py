@@ -153,7 +153,7 @@ def test_a_band_that_could_hide_half_the_winnings_is_no_pass(monitor):
     rounds = [*poker_rounds([0, 0, *PAYS[2:]]), *[(50_000, 50_000)] * 3]
     run = monitor("stake,win", rounds, "mega-jack")
     assert run.code == 3
-    assert "too wide to judge by; a few large bets dominate" in run.json["conclusion"]
+    assert "too wide to judge by. A few large bets outweigh the rest" in run.json["conclusion"]
     assert monitor("stake,win", rounds, "mega-jack", "--by", "stake").code == 1
 
 
