@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from audit.render.html import sections_html
 from audit.render.model import Document, Section
@@ -39,7 +40,9 @@ class AnalysisPool:
     async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """The job's result. It is refused if too many jobs are waiting."""
         if self._jobs >= _MOST_JOBS:
-            raise RateLimitError(f"{_MOST_JOBS} analyses are under way; try again when one ends.")
+            raise RateLimitError(
+                f"{_MOST_JOBS} analyses are already running or waiting. Try again later."
+            )
         executor = self._executor = self._executor or self._start()
         self._jobs += 1
         try:
@@ -47,7 +50,7 @@ class AnalysisPool:
         except BrokenExecutor:
             if executor is self._executor:
                 self.close()
-            raise UnavailableError("The analysis was cut short; try again.") from None
+            raise UnavailableError("The analysis stopped unexpectedly. Try again.") from None
         finally:
             self._jobs -= 1
 
@@ -72,6 +75,13 @@ def _run_in_background(lifeline: Connection) -> None:
         os.nice(_NICENESS)
 
 
+class Fold(NamedTuple):
+    """Details that a page hides until the reader asks for them."""
+
+    title: str
+    html: Markup
+
+
 class Analysis(NamedTuple):
     """A job's result. Its HTML is made by the job too, since drawing would hold up dealing."""
 
@@ -79,6 +89,7 @@ class Analysis(NamedTuple):
     json: dict[str, object]
     html: Markup
     round_ids: Sequence[str] = ()  # of the rounds that its findings name
+    folds: Sequence[Fold] = ()  # what follows `html`
 
 
 class MonitorQuestion(NamedTuple):
@@ -122,7 +133,7 @@ def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     from audit.monitor.result import MonitorOptions
     from audit.monitor.selection import select
     from audit.monitor.view.as_json import monitor_json
-    from audit.monitor.view.page import monitor_document
+    from audit.monitor.view.page import monitor_page
     from engine.dealer.sequencer import kept_checkpoint
     from engine.store.database import Database
     from engine.store.reading import RoundFilter
@@ -140,6 +151,11 @@ def monitoring(home: Home, question: MonitorQuestion) -> Analysis:
     ):
         selection = select(log, wanted, root_key, kept)
         result = monitor_log(log, "this service's log", selection, terms, pool, lambda _done: None)
-    document = monitor_document(result, with_charts=with_charts)
-    html = sections_html(document.sections)
-    return Analysis(document, monitor_json(result), html, result.named_rounds)
+    page = monitor_page(result, with_charts)
+    folds = [
+        # A fold shows its title itself.
+        Fold(first.title, sections_html([replace(first, title=""), *rest], heading_level=3))
+        for first, *rest in page.details
+    ]
+    html = sections_html(page.summary)
+    return Analysis(page.document(), monitor_json(result), html, result.named_rounds, folds)

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import re
 from typing import Annotated, get_args
 from urllib.parse import parse_qsl
 
@@ -34,12 +35,21 @@ async def form_of(request: Request) -> dict[str, str]:
     return dict(parse_qsl((await request.body()).decode(errors="replace")))
 
 
-async def require_csrf_token(request: Request) -> None:
-    """Refuses a request that lacks its cookie's CSRF token."""
+async def has_csrf_token(request: Request) -> bool:
+    """Whether the request holds its cookie's CSRF token."""
     cookie = request.cookies.get(COOKIE)
     given = request.headers.get("x-csrf-token") or (await form_of(request)).get("csrf", "")
-    if not (cookie and hmac.compare_digest(given.encode(), csrf_token(cookie).encode())):
-        raise ForbiddenError("The CSRF token is missing or stale; load the page again.")
+    return bool(cookie and hmac.compare_digest(given.encode(), csrf_token(cookie).encode()))
+
+
+async def require_csrf_token(request: Request) -> None:
+    """Refuses a request that lacks its cookie's CSRF token."""
+    if not await has_csrf_token(request):
+        raise ForbiddenError(
+            "Nothing was done, because the page that asked is out of date (its CSRF token is "
+            "missing or old). This happens after signing in or out in another tab. Load the page "
+            "again, and repeat what you did."
+        )
 
 
 async def anyone(request: Request) -> None:
@@ -64,14 +74,16 @@ class Allow(SecurityBase):
         if credential is None or token is None:
             await anyone(request)
             raise UnauthenticatedError(
-                "This needs a token that is in force, sent as `Authorization: Bearer TOKEN`."
+                "This needs a valid token, sent as `Authorization: Bearer TOKEN`. "
+                "The request had none, or one that is unknown or revoked."
             )
         request.state.token, settings = token, service.settings
         rate = settings.reading_rate if token.role == "regulator" else settings.dealing_rate
         service.rates.take(token.id, rate)
         if token.role not in self.roles:
             raise ForbiddenError(
-                f"This is for the role {' or '.join(self.roles)}, not {token.role}."
+                f"This needs a token with the role {' or '.join(self.roles)}. "
+                f"Yours has the role {token.role}."
             )
         if credential.is_cookie and request.method not in ("GET", "HEAD"):
             await require_csrf_token(request)
@@ -94,6 +106,8 @@ def _credential(request: Request) -> Credential | None:
 def _asked(request: Request) -> str:
     """The request's method, path and query. It is never cut, or padding could hide a read."""
     target = b"?".join(filter(None, (request.scope["raw_path"], request.scope["query_string"])))
+    if request.scope["path"] == "/find":  # a pasted command may hold its --token
+        target = re.sub(rb"cutcard_[0-9a-f]{64}", b"TOKEN", target)
     return f"{request.method} {target.decode('ascii', 'replace')}"
 
 

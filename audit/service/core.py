@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from audit.log_io.exports import newest_checkpoint
@@ -66,6 +67,18 @@ class LogState(NamedTuple):
     trouble: str | None
 
 
+def cursor_of(listed: RoundSummary) -> str:
+    """The `after` that gives the rounds listed after this one."""
+    return f"{listed.opened_at}-{listed.round_id}"
+
+
+def read_cursor(after: str) -> tuple[int, str]:
+    """The opening time and the ID of the round that a cursor names."""
+    if not (given := re.fullmatch(CURSOR, after)):
+        raise InputError("`after` must be the value of `next` from the previous page.")
+    return int(given[1]), given[2]
+
+
 def load_games(names: Sequence[str]) -> dict[str, Game]:
     """The games with these names or paths, by their ids."""
     games = {game.id: game for game in map(load_game, names)}
@@ -95,6 +108,7 @@ class Service:
         self._glancing = Readers(self._log, threads=2, most_waiting=2_000)
         self._holders = Batcher[Credential, Token | None](self._look_up, _LOOK_UPS_AT_ONCE)
         self._analysed: dict[tuple[object, ...], asyncio.Task[Any]] = {}
+        self._being_monitored: dict[MonitorQuestion, asyncio.Task[Analysis]] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -128,7 +142,9 @@ class Service:
 
     def game(self, game_id: str) -> Game:
         if game_id not in self.games:
-            raise NotFoundError(f"No game {quoted(game_id)} is on offer; see /v1/games.")
+            raise NotFoundError(
+                f"No game {quoted(game_id)} is on offer. /v1/games lists the games."
+            )
         return self.games[game_id]
 
     async def known_games(self) -> list[str]:
@@ -137,16 +153,12 @@ class Service:
 
     async def search(self, wanted: RoundFilter, limit: int, after: str | None = None) -> Found:
         """One page of the matching rounds. `after` is the `next` of the page before."""
-        given = re.fullmatch(CURSOR, after or "")
-        if after and not given:
-            raise InputError("`after` must be the `next` of the page before.")
-        place = (int(given[1]), given[2]) if given else None
+        place = read_cursor(after) if after else None
         rounds, matching = await self.read(
             lambda log: (list(log.search(wanted, limit + 1, after=place)), log.count(wanted))
         )
         page = rounds[:limit]
-        cursor = f"{page[-1].opened_at}-{page[-1].round_id}" if rounds[limit:] else None
-        return Found(page, matching, cursor)
+        return Found(page, matching, cursor_of(page[-1]) if rounds[limit:] else None)
 
     async def replay(self, id_or_prefix: str, demo_only: bool) -> Replay:
         def replayed(log: Reader, round_id: str) -> Replay:
@@ -172,7 +184,21 @@ class Service:
         return await self._once(analysis_pool.strategy, self.game(game_id))
 
     async def monitoring(self, question: MonitorQuestion) -> Analysis:
-        return await self._analysis_pool.run(analysis_pool.monitoring, self.home, question)
+        """The answer to the question. Callers who ask the same while it is worked out share it.
+
+        It is not kept afterwards, because the log grows.
+        """
+        if (task := self._being_monitored.get(question)) is None:
+            task = self._being_monitored[question] = asyncio.create_task(
+                self._analysis_pool.run(analysis_pool.monitoring, self.home, question)
+            )
+            task.add_done_callback(partial(self._forget, question))
+        return await asyncio.shield(task)
+
+    def _forget(self, question: MonitorQuestion, task: asyncio.Task[Analysis]) -> None:
+        del self._being_monitored[question]
+        if not task.cancelled():
+            task.exception()  # or asyncio reports it as unseen, if every caller has gone
 
     def _once(
         self, job: Callable[[Game, *Arguments], Result], game: Game, *arguments: *Arguments
@@ -194,7 +220,8 @@ class Service:
                 listed = log.summaries([id_or_prefix]).get(id_or_prefix)
                 if not (listed and listed.mode == "demo"):
                     raise NotFoundError(
-                        "No demo round has this whole ID, and a tester sees no other."
+                        "No demo round has this ID. A tester can see demo rounds only, and must "
+                        "give all 32 digits of the ID."
                     )
             return find_round(log, id_or_prefix)
 

@@ -15,7 +15,10 @@ from audit.service.telemetry import log_event
 from engine.errors import CutcardError, UnavailableError
 
 _NOT_PAGES = ("/v1/", "/healthz", "/metrics", "/openapi.json")
-_CODES = {404: "not_found", 405: "method_not_allowed"}
+_ROUTING_ERRORS = {
+    404: ("not_found", "There is nothing at this address."),
+    405: ("method_not_allowed", "This address does not accept that HTTP method."),
+}
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     429: {"Retry-After": "1"},
@@ -25,9 +28,9 @@ _PROBLEMS_SHOWN = 5
 
 
 async def refuse(request: Request, error: Exception) -> Response:
-    """The response for an error: JSON on the API's paths, and a page on any other."""
+    """The response for an error: JSON for a program that calls the API, and otherwise a page."""
     status, code, message = _explain(request, error)
-    if request.scope["path"].startswith(_NOT_PAGES):
+    if request.scope["path"].startswith(_NOT_PAGES) and not _is_a_followed_link(request):
         response: Response = JSONResponse({"error": code, "message": printable(message)}, status)
     else:
         response = refusal_page(request, status, printable(message))
@@ -38,6 +41,21 @@ async def refuse(request: Request, error: Exception) -> Response:
     return response
 
 
+def _is_a_followed_link(request: Request) -> bool:
+    """Whether a person is opening this address in a browser, as when downloading a bundle.
+
+    Accept alone would not show it, since some HTTP libraries ask for HTML by default. Browsers
+    send Upgrade-Insecure-Requests when they open a page, and never for a script's request.
+    """
+    headers = request.headers
+    return (
+        request.method == "GET"
+        and "authorization" not in headers
+        and "upgrade-insecure-requests" in headers
+        and "text/html" in headers.get("accept", "")
+    )
+
+
 def _takes(request: Request, method: str) -> bool:
     scope = {**request.scope, "method": method}
     return any(route.matches(scope)[0] == Match.FULL for route in request.app.routes)
@@ -45,7 +63,8 @@ def _takes(request: Request, method: str) -> bool:
 
 def _explain(request: Request, error: Exception) -> tuple[int, str, str]:
     if isinstance(error, HTTPException):
-        return error.status_code, _CODES.get(error.status_code, "bad_request"), f"{error.detail}."
+        status = error.status_code
+        return status, *_ROUTING_ERRORS.get(status, ("bad_request", f"{error.detail}."))
     if isinstance(error, RequestValidationError):
         # Where and why, but never the value: it might be a seed.
         problems = [
@@ -54,7 +73,7 @@ def _explain(request: Request, error: Exception) -> tuple[int, str, str]:
         ]
         return 400, "bad_request", "; ".join(problems) + "."
     if not isinstance(error, CutcardError):
-        return 500, "internal", "An internal error has been logged; it is safe to try again."
+        return 500, "internal", "The service met an internal error. It is safe to try again."
     if isinstance(error, UnavailableError):
         log_event("unavailable", level="error", message=str(error))
         token = getattr(request.state, "token", None)

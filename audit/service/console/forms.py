@@ -31,10 +31,10 @@ class Form:
         try:
             msgspec.convert(text, Label)
         except msgspec.ValidationError:
-            self.problems[name] = f"A {name} is at most 128 characters, with no control characters."
+            self.problems[name] = f"A {name} has at most 128 characters, and no control characters."
             return None
         if text != text.strip():
-            self.notes.append(f"The {name} starts or ends with a space, which must match too.")
+            self.notes.append(f"The {name} starts or ends with a space. The search includes it.")
         return text
 
     def choice(self, name: str, choices: Collection[str]) -> str | None:
@@ -91,5 +91,5 @@ class Form:
             and re.fullmatch(r"\d{4}-\d\d-\d\d" + after_the_date, text)
         ):
             return local
-        self.problems[name] = f"{quoted(text)} is not {example}, from 1970 on."
+        self.problems[name] = f"{quoted(text)} is not {example}, in 1970 or later."
         return None

@@ -3,10 +3,9 @@
 from collections.abc import AsyncIterator
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
 
 from audit.service.callers import RegulatorOrTester, service_of
-from audit.service.console.pages import page
+from audit.service.console.pages import page, page_in_parts
 from audit.service.errors import RateLimitError
 from audit.service.telemetry import log_fault
 from engine.catalog.game import Game
@@ -14,7 +13,6 @@ from engine.catalog.game import Game
 router = APIRouter()
 
 _SHOWN_APART = ("Rules", "Assumptions")
-_UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx would hold back the top of the page
 _SECONDS_IN = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
 
@@ -35,15 +33,7 @@ async def game(game_id: str, _: RegulatorOrTester, request: Request) -> Response
         deal_within=_duration(game.table.deal_deadline_seconds),
         finish_within=_duration(game.table.play_deadline_seconds),
     )
-    top, end_of_main, bottom = bytes(frame.body).rpartition(b"</main>")
-
-    async def pieces() -> AsyncIterator[bytes | memoryview]:
-        yield top
-        async for part in _analysed_parts(request, game):
-            yield part.body
-        yield end_of_main + bottom
-
-    return StreamingResponse(pieces(), headers=_UNBUFFERED, media_type="text/html")
+    return page_in_parts(frame, _analysed_parts(request, game))
 
 
 @router.get("/games/{game_id}/par")

@@ -1,5 +1,6 @@
 """Actual against theoretical RTP, for a period of whole UTC days."""
 
+from collections.abc import AsyncIterator
 from datetime import date, timedelta
 from http import HTTPStatus
 from typing import get_args
@@ -10,7 +11,9 @@ from audit.render.figures import moment
 from audit.service.analysis_pool import MonitorQuestion
 from audit.service.callers import Regulator, service_of
 from audit.service.console.forms import Form
-from audit.service.console.pages import page
+from audit.service.console.pages import page, page_in_parts
+from audit.service.telemetry import log_fault
+from engine.errors import CutcardError
 from engine.ledger.records import Mode
 
 router = APIRouter()
@@ -30,8 +33,8 @@ async def monitor(_: Regulator, request: Request) -> Response:
     period = {"first": str(today - timedelta(_USUAL_DAYS - 1)), "last": str(today)}
     form = Form({"game": "", "mode": "", "split": "", **period}, request.query_params)
     question = _question(form, games)
-    is_asked = request.query_params and not form.problems
-    return page(
+    is_asked = bool(request.query_params and not form.problems)
+    frame = page(
         request,
         "monitor.html",
         HTTPStatus.BAD_REQUEST if form.problems else HTTPStatus.OK,
@@ -39,8 +42,21 @@ async def monitor(_: Regulator, request: Request) -> Response:
         games=games,
         modes=get_args(Mode),
         splits=_SPLITS,
-        result=await service.monitoring(question) if is_asked else None,
+        is_asked=is_asked,
     )
+    return page_in_parts(frame, _answer(request, question)) if is_asked else frame
+
+
+async def _answer(request: Request, question: MonitorQuestion) -> AsyncIterator[Response]:
+    try:
+        result = await service_of(request).monitoring(question)
+    except Exception as error:  # the status has been sent, so only the page can tell of it
+        if not isinstance(error, CutcardError):
+            log_fault(error)
+        cause = str(error) if isinstance(error, CutcardError) else "It met an internal error."
+        yield page(request, "monitor_unfinished.html", cause=cause)
+    else:
+        yield page(request, "monitor_result.html", result=result)
 
 
 def _question(form: Form, games: list[str]) -> MonitorQuestion:

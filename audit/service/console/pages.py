@@ -1,21 +1,33 @@
 """What every page shares: the templates, the menu, and who is looking."""
 
+from collections.abc import AsyncIterator
 from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
 from audit.render.html import sections_html
 from audit.render.model import printable
 from audit.render.verdicts import VERDICT_TONES
 from audit.service.auth.store import Role
 from audit.service.callers import COOKIE, csrf_token
+from audit.service.console.code_spans import with_code, with_commands
 from audit.service.console.faces import face_of
 from audit.service.console.zones import in_zone
 from engine.money import format_money
+
+_UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx would hold back the top of the page
+_REFUSAL_TITLES = {
+    400: "This request cannot be read",
+    403: "This is not allowed",
+    404: "Nothing was found",
+    429: "The service is busy",
+    500: "Something went wrong",
+    503: "The service is unavailable",
+}
 
 
 class Place(NamedTuple):
@@ -37,15 +49,23 @@ _PLACES = (
         ("regulator", "tester"),
     ),
     Place(
-        "/monitor", "Monitoring", "The actual return against the expected return.", ("regulator",)
+        "/monitor",
+        "Monitoring",
+        "Compare what each game really paid with what it should pay.",
+        ("regulator",),
     ),
     Place(
         "/log",
         "Log",
-        "How far the log is verified, its checkpoint and keys, and overdue rounds.",
+        "See whether the signed log of all rounds has been verified, and what was found.",
         ("regulator", "operator"),
     ),
-    Place("/verifier", "Verifier", "Check a round's bundle in your own browser.", ()),
+    Place(
+        "/verifier",
+        "Verifier",
+        "Check one round in your own browser, without trusting this server.",
+        (),
+    ),
 )
 
 
@@ -74,6 +94,8 @@ _TEMPLATES.filters.update(
     sections=sections_html,
     thousands="{:,}".format,
     tone=VERDICT_TONES.__getitem__,
+    with_code=with_code,
+    with_commands=with_commands,
 )
 
 
@@ -93,10 +115,24 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
     return HTMLResponse(_TEMPLATES.get_template(template).render(shared | values), status)
 
 
+def page_in_parts(frame: Response, parts: AsyncIterator[Response]) -> Response:
+    """A page that is sent at once, and whose slow parts are added to its end as they are ready."""
+    top, end_of_main, bottom = bytes(frame.body).rpartition(b"</main>")
+
+    async def pieces() -> AsyncIterator[bytes | memoryview]:
+        yield top
+        async for part in parts:
+            yield part.body
+        yield end_of_main + bottom
+
+    return StreamingResponse(pieces(), headers=_UNBUFFERED, media_type="text/html")
+
+
 def refusal_page(request: Request, status: int, message: str) -> Response:
     """A page that explains a refusal, or a redirect to sign in if that is what is missing."""
     if status == HTTPStatus.UNAUTHORIZED:
         wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
         query = f"?{urlencode({'next': wanted})}" if request.method == "GET" else ""
         return RedirectResponse(f"/sign-in{query}", HTTPStatus.SEE_OTHER)
-    return page(request, "refusal.html", status, title=HTTPStatus(status).phrase, message=message)
+    title = _REFUSAL_TITLES.get(status, "This cannot be done")
+    return page(request, "refusal.html", status, title=title, message=message)

@@ -1,20 +1,24 @@
 """The search for rounds, by player and local time."""
 
+from collections import deque
+from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple, get_args
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request, Response
+from msgspec.structs import replace
 
 from audit.service.callers import Regulator, service_of
 from audit.service.console.forms import Form
 from audit.service.console.pages import page
 from audit.service.console.zones import Shown, browsers_zone, in_zone, zone_names
+from audit.service.core import CURSOR, cursor_of, read_cursor
 from engine.ledger.records import Mode, Status
 from engine.ledger.summary import RoundSummary
 from engine.money import format_money
-from engine.store.reading import RoundFilter
+from engine.store.reading import Reader, RoundFilter
 
 router = APIRouter()
 
@@ -31,6 +35,13 @@ class FoundRound(NamedTuple):
     paid: str = ""
 
 
+class Position(NamedTuple):
+    """Where a page of results stands among all of them."""
+
+    newer_rounds: int = 0
+    previous: str = ""  # the `after` that gives the page before; empty for the first page
+
+
 @router.get("/rounds")
 async def search(_: Regulator, request: Request) -> Response:
     """The search form, and one page of the rounds that match it."""
@@ -40,12 +51,15 @@ async def search(_: Regulator, request: Request) -> Response:
     form = Form(defaults, request.query_params)
     zone = form.zone("zone")
     wanted = _wanted(form, zone, games)
-    after = form.matching("after", "[0-9]{1,15}-[0-9a-f]{32}", "There is no such page of results.")
+    after = form.matching("after", CURSOR, "There is no such page of results.")
     found = None if form.problems else await service.search(wanted, _PAGE_SIZE, after)
+    position = Position()
+    if found and after:
+        position = await service.read(partial(_position, wanted, after))
 
-    def address(after: str) -> str:
+    def query(after: str) -> str:
         terms = form.typed | {"after": after}
-        return "/rounds?" + urlencode({name: text for name, text in terms.items() if text})
+        return urlencode({name: text for name, text in terms.items() if text})
 
     return page(
         request,
@@ -60,9 +74,23 @@ async def search(_: Regulator, request: Request) -> Response:
         wanted=wanted,
         found=found,
         rows=[_row(each, zone) for each in found.rounds] if found else [],
-        newest=address("") if after else None,
-        older=address(found.next) if found and found.next else None,
+        is_answered=bool(found and request.query_params),
+        newer_rounds=position.newer_rounds,
+        this_page=query(after or ""),
+        newest=query("") if position.previous else None,
+        newer=query(position.previous) if after else None,
+        older=query(found.next) if found and found.next else None,
     )
+
+
+def _position(wanted: RoundFilter, after: str, log: Reader) -> Position:
+    """Rounds are listed the newest first, and those of the same millisecond by their IDs."""
+    time, round_id = read_cursor(after)
+    later = log.count(replace(wanted, since=max(wanted.since or 0, time + 1)))
+    at_that_time = log.search(replace(wanted, since=time, before=time + 1))
+    newer = later + sum(each.round_id <= round_id and wanted.matches(each) for each in at_that_time)
+    before_previous = deque(log.search(wanted, max(newer - _PAGE_SIZE, 0)), maxlen=1)
+    return Position(newer, cursor_of(before_previous[0]) if before_previous else "")
 
 
 def _wanted(form: Form, zone: ZoneInfo, games: list[str]) -> RoundFilter:

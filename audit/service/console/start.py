@@ -17,6 +17,11 @@ router = APIRouter()
 
 # In an address, or in the name of a bundle's file.
 _EMBEDDED_ID = re.compile(r"(?:/rounds/|\bround-)([0-9a-f]+)(?![\w-])")
+# `audit replay`, after any prompt or path, and its arguments.
+_COMMAND = re.compile(r"""\baudit(?:\.exe)?["']?\s+replay\s(.*)""", re.DOTALL | re.IGNORECASE)
+# Every option of that command takes a value, except --json.
+_OPTION = re.compile(r"""(?<!\S)(?:--json\b|--[a-z-]+(?:=|\s+)(?:"[^"]*"|'[^']*'|\S+))""")
+_LINE_CONTINUATION = re.compile(r"(?<!\S)[\\^`](?!\S)")
 
 
 @router.get("/")
@@ -38,7 +43,9 @@ async def find(_: Regulator, request: Request, id: str = "") -> Response:
 
 
 def id_in(pasted: str) -> str:
-    """The round ID in pasted text, without what mail, chat and spreadsheets add to it."""
+    """The round ID in a pasted ID, link or command, without what mail and chat add to it."""
+    if command := _COMMAND.search(pasted):
+        pasted = _OPTION.sub("", _LINE_CONTINUATION.sub("", command[1])).strip()
     text = "".join(char for char in unquote(pasted).lower() if char.isprintable() and char != " ")
     if embedded := _EMBEDDED_ID.search(text):
         return embedded[1]

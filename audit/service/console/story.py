@@ -11,9 +11,19 @@ from audit.narration import tell
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
 from engine.cards import names_of
-from engine.games.contract import HIDDEN_CARD, Board, HandView
+from engine.games.contract import HIDDEN_CARD, Board, HandView, Turn
 from engine.games.events import Dealt, Event, FaceDown, Revealed, Settled, Split, Staked
 from engine.ledger.records import Action, Close, Deal, RoundRecord
+
+_CHOICES = {
+    "hit": "hits",
+    "stand": "stands",
+    "double": "doubles",
+    "split": "splits the pair",
+    "surrender": "surrenders",
+    "insure": "takes insurance",
+}
+_OFFERS = {"insure": "insurance", "surrender": "early surrender"}
 
 
 class Caption(NamedTuple):
@@ -64,11 +74,22 @@ def scenes_of(replay: Replay, currency: str) -> list[Scene]:
 
 
 def _heading(step: ReplayedStep, held: list[int] | None, currency: str) -> str:
-    heading = tell_step(step, currency)[0]
-    if held is None:
-        return heading
-    which = f"card{'s' * (len(held) > 1)} {', '.join(map(str, held))}" if held else "no card"
-    return f"{heading.partition('hold:')[0]}to hold {which}"
+    if not isinstance(record := step.record, Action):
+        return tell_step(step, currency)[0]
+    is_forced = record.by == "timeout"
+    who = "Time runs out, so the player automatically" if is_forced else "The player"
+    return f"{who} {_choice(record.action, step.turn, held)}"
+
+
+def _choice(action: str, turn: Turn | None, held: list[int] | None) -> str:
+    """What the player does. Without the turn, neither the hand nor what was on offer is known."""
+    if held is not None:
+        cards = f"card{'s' * (len(held) > 1)} {', '.join(map(str, held))}"
+        return f"holds {cards if held else 'no cards'}"
+    where = f" on {turn.place}" if turn else ""
+    if action == "decline":
+        return f"declines {_OFFERS[turn.actions[0]] if turn else 'the offer'}{where}"
+    return _CHOICES.get(action, f'chooses "{action}"') + where
 
 
 def _shown(record: RoundRecord) -> tuple[Event, ...]:

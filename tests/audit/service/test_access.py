@@ -7,6 +7,7 @@ import pytest
 
 from audit.service.auth.store import SIGN_IN_SECONDS, Access
 from audit.service.callers import COOKIE, csrf_token
+from audit.service.settings import MAX_BODY_BYTES
 from engine.errors import UnavailableError
 from engine.home import Home
 from tests.audit.service.harness import Player, refusal, shared_service, sign_in, token_of
@@ -66,6 +67,22 @@ def test_a_cookie_changes_nothing_without_its_csrf_token(served):
     assert http.post("/v1/rounds", json=tester.terms(), headers=headers).status_code == 401
 
 
+def test_a_sign_in_form_from_another_site_changes_no_sign_in(served):
+    sign_in(signed_in := served.http(), served.tokens["regulator"])
+    for http in (signed_in, served.http()):
+        response = http.post("/sign-in", data={"token": served.tokens["tester"], "csrf": "x"})
+        assert (response.status_code, "Set-Cookie" in response.headers) == (403, False)
+    assert signed_in.get("/v1/rounds").status_code == 200
+
+
+def test_only_a_browser_that_follows_a_link_gets_a_page_from_the_api(served):
+    path, html = f"/v1/rounds/{'0' * 32}/bundle", {"Accept": "text/html, */*"}
+    browsers = html | {"Upgrade-Insecure-Requests": "1"}
+    assert served.http().get(path, headers=browsers).headers["Location"].startswith("/sign-in?")
+    for headers in ({}, html, browsers | {"Authorization": "Bearer wrong"}):
+        assert refusal(served.http().get(path, headers=headers)) == (401, "unauthenticated")
+
+
 def test_a_sign_in_ends_by_itself(served, monkeypatch):
     sign_in(http := served.http(), served.tokens["regulator"])
     for elapsed, status in ((1000 * SIGN_IN_SECONDS - 1, 200), (1000 * SIGN_IN_SECONDS, 401)):
@@ -76,7 +93,10 @@ def test_a_sign_in_ends_by_itself(served, monkeypatch):
 def test_every_kind_of_response_carries_the_strict_headers(served):
     http = served.http()
     paths = ("/sign-in", "/rounds", "/v1/rounds", "/v1/games", "/page.css", "/static/%00", "/no")
-    others = [http.post("/v1/rounds", content=b"x" * 9999), http.get("/", headers={"Host": "["})]
+    others = [
+        http.post("/v1/rounds", content=b"x" * (MAX_BODY_BYTES + 1)),
+        http.get("/", headers={"Host": "["}),
+    ]
     for response in [*map(http.get, paths), *others]:
         assert response.status_code < 500
         policy = response.headers["Content-Security-Policy"]

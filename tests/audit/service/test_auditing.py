@@ -125,6 +125,34 @@ def test_dealing_goes_on_during_an_analysis(served, monkeypatch):
     assert asked.result().json()["pid"] != os.getpid()
 
 
+def test_identical_analyses_share_one_job_which_outlasts_a_caller_who_leaves(served, monkeypatch):
+    service, jobs_run = served.service, []
+    same, other = (
+        analysis_pool.MonitorQuestion("mega-jack"),
+        analysis_pool.MonitorQuestion("mega-jack", "demo"),
+    )
+
+    async def run(_pool, _job, _home, question):
+        jobs_run.append(question)
+        for _ in range(5):
+            await asyncio.sleep(0)
+        return question
+
+    async def ask():
+        leaver, *rest = (
+            asyncio.create_task(service.monitoring(it)) for it in [same] * 20 + [other]
+        )
+        await asyncio.sleep(0)
+        leaver.cancel()
+        assert await asyncio.gather(*rest) == [same] * 19 + [other]
+        assert jobs_run == [same, other]
+        await service.monitoring(same)  # the log may have grown since
+
+    monkeypatch.setattr(analysis_pool.AnalysisPool, "run", run)
+    asyncio.run(ask())
+    assert jobs_run == [same, other, same]
+
+
 @pytest.mark.slow
 def test_a_shutdown_cuts_an_analysis_short_in_words(casino, monkeypatch):
     monkeypatch.setattr(analysis_pool, "monitoring", jobs.wait_for_release)

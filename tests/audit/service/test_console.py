@@ -1,6 +1,9 @@
 """The console's pages in Chromium, over one log that holds every kind of round."""
 
+import asyncio
 import io
+import re
+import threading
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -8,6 +11,7 @@ import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
 
+from audit.service.verifier.page import verifier_page
 from engine.catalog.files import load_game
 from engine.games.events import Dealt
 from engine.ledger.records import Frozen
@@ -151,7 +155,7 @@ def press(page, key):
 
 def click(page, role, name):
     with page.expect_navigation():
-        page.get_by_role(role, name=name, exact=True).click()
+        page.get_by_role(role, name=name, exact=True).first.click()
 
 
 def tab_to(page, selector):
@@ -167,7 +171,7 @@ def test_signing_in_leads_back_to_the_page_asked_for_and_signing_out_ends_it(vis
     page = visit(None, wanted)
     page.get_by_label("Token").fill("wrong")
     press(page, "Enter")
-    assert "not in force" in text(page, "[role=alert]")
+    assert "not valid" in text(page, "[role=alert]")
     page.get_by_label("Token").fill(world.served.tokens["regulator"])
     press(page, "Enter")
     assert page.url == world.url + wanted
@@ -189,6 +193,44 @@ def test_each_role_is_offered_the_pages_that_it_may_open_and_no_other(visit, wor
         with world.served.http(role) as http:
             for path in {path for each in offers.values() for path in each}:
                 assert http.get(path).status_code == (200 if path in paths else 403), (role, path)
+
+
+def test_a_second_tab_signs_in_and_out_without_an_error(visit, world):
+    def submit(page, role):
+        page.get_by_label("Token").fill(world.served.tokens[role])
+        press(page, "Enter")
+
+    first = visit(None, "/")
+    same, other = first.context.new_page(), first.context.new_page()
+    same.goto("/log"), other.goto("/games")
+    submit(first, "regulator")
+    submit(same, "regulator")
+    assert text(same, "h1") == "The log"
+    submit(other, "tester")
+    assert "out of date" in text(other, "[role=alert]")
+    assert "already signed in, with the role regulator" in text(other)
+    submit(other, "tester")
+    assert (text(other, "h1"), text(other, ".role")) == ("Games", "Tester")
+
+    click(first, "button", "Sign out")
+    assert "another tab" in text(first, "[role=alert]")
+    for page in (first, same):
+        click(page, "button", "Sign out")
+        assert text(page, "h1") == "Sign in"
+
+
+def test_a_download_when_signed_out_leads_through_signing_in_to_the_round(visit, world):
+    path = f"/rounds/{world.rounds.split.round_id}"
+    page = visit("regulator", path)
+    page.context.clear_cookies()
+    click(page, "link", "Download bundle")
+    assert text(page, "h1") == "Sign in"
+    page.get_by_label("Token").fill(world.served.tokens["regulator"])
+    press(page, "Enter")
+    assert page.url == world.url + path
+    assert page.goto(f"/v1/rounds/{'0' * 32}/bundle").status == 404
+    assert text(page, "h1") == "Nothing was found"
+    assert "`" not in text(page)
 
 
 def test_a_tester_sees_demo_rounds_only(world):
@@ -224,6 +266,16 @@ def test_a_dispute_is_settled_by_keyboard_alone(visit, world, audit, tmp_path):
     tab_to(page, ".rounds a")
     press(page, "Enter")
     assert world.rounds.night[-1].round_id in text(page, "h1")
+
+
+def test_a_pasted_command_finds_its_round_and_its_token_is_not_recorded(visit, world):
+    round_id, token = world.rounds.split.round_id, world.served.tokens["operator"]
+    page = visit("regulator", "/")
+    page.get_by_label("Round ID").fill(f"$ audit replay --token {token} {round_id}")
+    press(page, "Enter")
+    assert page.url == f"{world.url}/rounds/{round_id}"
+    _replay, found = (each.request for each in world.served.service.access.reads(2))
+    assert found.endswith(f"--token+TOKEN+{round_id}")
 
 
 def test_an_id_that_finds_nothing_stays_in_the_box(visit):
@@ -269,6 +321,12 @@ def test_filters_and_pages(visit, world):
     assert "53 rounds found" in text(page)
     assert first + listed(page) == sorted(ids(world.rounds.crowd))
     assert page.get_by_role("link", name="Older rounds").count() == 0
+    assert text(page, ".position") == "Rounds 51 to 53 of 53"
+    click(page, "link", listed(page)[0][:10])
+    click(page, "link", "Back to the search results")
+    assert text(page, ".position") == "Rounds 51 to 53 of 53"
+    click(page, "link", "Newer rounds")
+    assert (listed(page), text(page, ".position")) == (first, "Rounds 1 to 50 of 53")
     for query, name in [
         ("game=mega-jack", "poker"),
         ("status=void&channel=test", "void"),
@@ -276,6 +334,29 @@ def test_filters_and_pages(visit, world):
     ]:
         page.goto(f"/rounds?{query}")
         assert listed(page) == [getattr(world.rounds, name).round_id]
+
+
+def test_going_back_through_the_pages_retraces_them(visit, monkeypatch):
+    monkeypatch.setattr("audit.service.console.searching._PAGE_SIZE", 2)
+    page, seen = visit("regulator", "/rounds?before=2027-01-14T00:00"), []
+    while page.locator("[rel=next]").count():
+        seen.append((text(page, ".position"), listed(page)))
+        click(page, "link", "Older rounds")
+    assert [position for position, _ids in seen] == ["Rounds 1 to 2 of 6", "Rounds 3 to 4 of 6"]
+    while seen:
+        click(page, "link", "Newer rounds")
+        assert (text(page, ".position"), listed(page)) == seen.pop()
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 650), (800, 380)])
+def test_on_a_phone_a_search_shows_its_answer_without_scrolling(visit, width, height):
+    page = visit("regulator", "/rounds", viewport={"width": width, "height": height})
+    for player, answer in (("night", ".rounds a"), ("nobody", "main h2")):
+        page.get_by_label("Player").fill(player)
+        click(page, "button", "Search")
+        assert 0 < page.locator(answer).first.bounding_box()["y"] < height - 20
+        page.get_by_role("link", name="Change the search").click()
+        assert -1 < page.get_by_label("Player").bounding_box()["y"] < height
 
 
 def test_a_bad_field_keeps_the_form_and_searches_nothing(visit):
@@ -300,13 +381,13 @@ def test_a_round_is_shown_as_the_player_saw_it(visit, world):
     assert cards(page.locator(".scene").nth(-2)) == []  # the hole card waits for the showdown
     assert text(page, "tfoot") == f"Total {reply.staked / 100:.2f} EUR {reply.paid / 100:.2f} EUR"
     assert replay.server_seed in text(page)
-    assert "server's own word" in text(page)
+    assert "The server that dealt this round made this verdict" in text(page)
 
 
 def test_a_poker_round_marks_the_cards_held(visit, world):
     page = visit("regulator", f"/rounds/{world.rounds.poker.round_id}")
     dealt = cards(page.locator("#step-1"))
-    assert text(page, "#step-2 h3") == "The player chooses to hold cards 1, 4"
+    assert text(page, "#step-2 h3") == "The player holds cards 1, 4"
     assert cards(page.locator(".kept")) == [dealt[0], dealt[3]]
     assert cards(page.locator("#step-3"))[::5] == [dealt[0]] * 5
 
@@ -326,7 +407,7 @@ def test_rounds_that_ended_badly_are_told_truthfully(visit, world):
     page = visit("regulator")
     for name, verdict, phrases in [
         ("void", "PASS", ["never dealt", "Refunded 1.00 EUR"]),
-        ("timed_out", "PASS", ["timed out", "The timeout chooses stand"]),
+        ("timed_out", "PASS", ["timed out", "the player automatically stands on seat 1"]),
         ("frozen", "INSUFFICIENT", ["Frozen by a restore", "Paid not settled"]),
         ("swapped", "FAIL", ["The log does not agree with this step"]),
         ("underpaid", "FAIL", ["recomputed the log has 0.07 EUR"]),
@@ -383,17 +464,58 @@ def test_monitoring_draws_its_bands_and_agrees_with_the_api(visit, world):
     page.get_by_label("Game").select_option("blackjack-classic")
     page.get_by_label("Split by").select_option("day")
     click(page, "button", "Analyse")
+    assert page.locator(".picture:visible").count() == 0
+    for fold in page.locator("summary").all():
+        fold.click()
     assert "from 2026-12-17T00:00:00.000Z and before 2027-01-16T00:00:00.000Z" in text(page)
     picture = page.locator(".picture > img").last
-    assert "Band" in picture.get_attribute("alt")
+    assert "Band that luck explains" in picture.get_attribute("alt")
     assert picture.evaluate("e => e.naturalWidth") > 0  # the page's policy lets it load
     with world.served.http("regulator") as http:
         terms = {"game": "blackjack-classic", "since": "2026-12-17T00:00Z"}
         answer = http.get("/v1/monitor", params=terms).json()
-    assert text(page, ".banner").startswith(answer["verdict"].upper())
+    assert text(page, "#result .banner").startswith(answer["verdict"].upper())
     assert f"Rounds {answer['groups'][0]['rounds']} " in text(page)
     assert page.goto("/monitor?first=2027-01-02&last=2027-01-01").status == 400
     assert "cannot come before" in text(page, "[role=alert]")
+
+
+def test_monitoring_shows_its_work_then_a_row_a_game_and_prints_its_details(
+    visit, world, monkeypatch
+):
+    service, released = world.served.service, threading.Event()
+
+    async def held(question, analyse=service.monitoring):
+        await asyncio.to_thread(released.wait)
+        return await analyse(question)
+
+    monkeypatch.setattr(service, "monitoring", held)
+    page = visit("regulator", "/monitor")
+    try:
+        with page.expect_navigation(wait_until="commit"):
+            page.get_by_role("button", name="Analyse").click()
+        assert "being replayed and analysed" in text(page, ".working:visible")
+        assert page.locator("form.filters button:visible").is_disabled()
+    finally:
+        released.set()
+    page.wait_for_load_state()
+    assert page.locator(".working").is_hidden()
+    assert page.locator("form.filters button:visible").is_enabled()
+    rows = page.locator("#result tbody tr:visible").all_inner_texts()
+    assert [row.split("\t")[0] for row in rows] == ["blackjack-classic in EUR", "mega-jack in EUR"]
+    assert all(row.split("\t")[1] in ("pass", "fail", "insufficient") for row in rows)
+    printed = " ".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
+    assert "blackjack-classic in EUR: RTP so far" in " ".join(printed.split())
+
+
+def test_an_analysis_that_fails_gives_no_verdict(world, monkeypatch):
+    async def fail(_question):
+        raise OSError("/srv/private")
+
+    monkeypatch.setattr(world.served.service, "monitoring", fail)
+    with world.served.http("regulator") as http:
+        html = http.get("/monitor?game=mega-jack").text
+    assert ("there is no verdict" in html, "private" in html) == (True, False)
 
 
 def test_the_log_names_overdue_rounds_to_regulators_only(visit, world, monkeypatch):
@@ -422,6 +544,16 @@ def test_the_verifier_is_public_and_can_be_saved(visit, world):
     assert "content-disposition" not in shown.headers
     assert saved.headers["content-disposition"].startswith("attachment")
     assert saved.text == shown.text
+
+
+def test_pages_offer_to_save_the_verifier(visit, world):
+    page = visit("regulator")
+    for path in ("/", "/sign-in", f"/rounds/{world.rounds.split.round_id}", "/verifier"):
+        page.goto(path)
+        with page.expect_download() as download:
+            page.get_by_role("link", name=re.compile("^save", re.IGNORECASE)).click()
+        assert download.value.suggested_filename == "cutcard-verifier.html"
+        assert download.value.path().read_text() == verifier_page()
 
 
 def test_no_page_is_wider_than_a_phone(visit, world):

@@ -1,10 +1,15 @@
 """What the console's pages are made from, without a browser."""
 
+import mimetypes
+from importlib.resources import files
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
+from markupsafe import Markup
 
 from audit.render.figures import timestamp
+from audit.service.console.code_spans import with_code, with_commands
 from audit.service.console.faces import face_of
 from audit.service.console.forms import Form
 from audit.service.console.start import id_in
@@ -31,6 +36,14 @@ BERLIN = ZoneInfo("Europe/Berlin")
         f"https://cutcard.example.com/v1/rounds/{ID}/bundle",
         f"https://cutcard.example.com/sign-in?next=%2Frounds%2F{ID}",
         f"round-{ID}.json",
+        f"audit replay {ID}",
+        f"me@lab:~/abc$ audit replay '{ID}' --json",
+        f"`audit replay {ID}`.",
+        f"\u201caudit replay {ID}\u201d",
+        f"% .venv/bin/audit replay --json {ID} --key=root.pub",
+        f'PS C:\\lab> audit.exe replay --key "my keys\\abc" "{ID}"',
+        f"audit replay --receipt round-abc.json \\\n  --server https://example.com {ID}",
+        f"audit replay round-{ID}.json --key root.pub",
     ],
 )
 def test_an_id_is_found_in_what_was_pasted(pasted):
@@ -40,6 +53,30 @@ def test_an_id_is_found_in_what_was_pasted(pasted):
 @pytest.mark.parametrize("pasted", ["", "abcxyz", "/rounds/abcxyz", f"{ID[:9]}O{ID[10:]}"])
 def test_a_mistyped_id_is_not_cut_down_to_a_prefix(pasted):
     assert id_in(pasted) == pasted
+
+
+def test_an_options_value_is_not_taken_for_the_id():
+    assert id_in("audit replay --key abc") == ""
+
+
+def test_backticks_mark_code_and_nothing_else_becomes_markup():
+    assert with_code("`a<b` is <i>, ` alone") == "<kbd>a&lt;b</kbd> is &lt;i&gt;, ` alone"
+    assert with_code(Markup('<p title="`a`">`b`</p>')) == '<p title="`a`"><kbd>b</kbd></p>'
+    assert with_commands("`p1`: run `audit rounds`") == "`p1`: run <kbd>audit rounds</kbd>"
+
+
+def test_static_files_keep_their_media_types_whatever_the_system_says(casino, monkeypatch):
+    wanted = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+    mimetypes.init()
+    for suffix in wanted:  # as a Windows registry may have it
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("a.js")[0] == "text/plain"
+    folder = Path(files("audit.service.console")) / "static"
+    with serving(casino) as served, served.http() as http:
+        for path in folder.rglob("*.*"):
+            response = http.get(f"/static/{path.relative_to(folder).as_posix()}")
+            assert response.headers["Content-Type"].split(";")[0] == wanted[path.suffix]
+        assert http.get("/static/none.js").headers["Content-Type"].startswith("text/html")
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,14 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 
 import pytest
 
+from engine.catalog.files import load_game
+from engine.catalog.game import Assumption
 from engine.errors import UnavailableError
+from tests.audit.service.harness import quick_analyses
 from tests.support.browser import browser, page  # noqa: F401
 from tests.support.serving import serving
 
@@ -59,3 +63,11 @@ def test_a_failed_analysis_is_told_of_without_its_details(served, monkeypatch):
     assert "could not be worked out" in html
     assert "private" not in html
     assert html.rstrip().endswith("</html>")
+
+
+def test_an_assumptions_backticks_are_shown_as_code(served):
+    assumption = Assumption(text="It has `decks = 6`.", other_reading="It has `decks = 8`")
+    served.service.games["plinko"] = replace(load_game("plinko"), assumptions=(assumption,))
+    with quick_analyses(), served.http("tester") as http:
+        pages = [http.get(f"/games/plinko{rest}").text for rest in ("", "/par")]
+    assert all("<kbd>decks = 6</kbd>" in html and "`" not in html for html in pages)
