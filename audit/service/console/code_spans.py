@@ -13,14 +13,14 @@ _COMMAND = re.compile(r"`(audit [^`<>]+)`" + _OUTSIDE_A_TAG)
 
 def with_code(text: str) -> Markup:
     """Plain text or markup as HTML, with whatever stands between backticks as code."""
-    return _marked_up(_ANY_SPAN, text)
+    return _marked_up(_ANY_SPAN, "code", text)
 
 
 def with_commands(text: str) -> Markup:
     """The same for our commands only, so that a name quoted from the log keeps its backticks."""
-    return _marked_up(_COMMAND, text)
+    return _marked_up(_COMMAND, "kbd", text)
 
 
-def _marked_up(span: re.Pattern[str], text: str) -> Markup:
+def _marked_up(span: re.Pattern[str], tag: str, text: str) -> Markup:
     html = text if isinstance(text, Markup) else escape(printable(text))
-    return Markup(span.sub(r"<kbd>\1</kbd>", str(html)))
+    return Markup(span.sub(rf"<{tag}>\1</{tag}>", str(html)))

@@ -63,7 +63,7 @@ _PLACES = (
     Place(
         "/verifier",
         "Verifier",
-        "Check one round in your own browser, without trusting this server.",
+        "Check one round from its bundle, in your own browser.",
         (),
     ),
 )

@@ -60,8 +60,8 @@ def test_an_options_value_is_not_taken_for_the_id():
 
 
 def test_backticks_mark_code_and_nothing_else_becomes_markup():
-    assert with_code("`a<b` is <i>, ` alone") == "<kbd>a&lt;b</kbd> is &lt;i&gt;, ` alone"
-    assert with_code(Markup('<p title="`a`">`b`</p>')) == '<p title="`a`"><kbd>b</kbd></p>'
+    assert with_code("`a<b` is <i>, ` alone") == "<code>a&lt;b</code> is &lt;i&gt;, ` alone"
+    assert with_code(Markup('<p title="`a`">`b`</p>')) == '<p title="`a`"><code>b</code></p>'
     assert with_commands("`p1`: run `audit rounds`") == "`p1`: run <kbd>audit rounds</kbd>"
 
 

@@ -70,4 +70,4 @@ def test_an_assumptions_backticks_are_shown_as_code(served):
     served.service.games["plinko"] = replace(load_game("plinko"), assumptions=(assumption,))
     with quick_analyses(), served.http("tester") as http:
         pages = [http.get(f"/games/plinko{rest}").text for rest in ("", "/par")]
-    assert all("<kbd>decks = 6</kbd>" in html and "`" not in html for html in pages)
+    assert all("<code>decks = 6</code>" in html and "`" not in html for html in pages)
