@@ -285,7 +285,7 @@ def test_an_unsigned_lie_is_caught_or_has_no_effect(served, middleman, client, s
     for route, change, complaint in [
         ("/mega-jack", lambda offer: offer["rules"].update(game="another"), "another game"),
         ("/actions", edit(1, '"paid":', '"paid":1'), "does not sign the last record"),
-        ("/actions", edit(0, '"staked":0', '"staked":9'), "Step 3 does not follow"),
+        ("/actions", edit(0, '"staked":0', '"staked":9'), "Step 3 is not linked"),
         ("/actions", spoil, "signature is not valid"),
         ("/actions", dict.clear, "malformed"),
         ("/rounds", signed_again(served, len, STRANGER), "not signed by a key"),

@@ -144,7 +144,8 @@ def test_a_damaged_listing_or_checkpoint_is_shown_as_such(casino):
         listing = http.get("/rounds").text
         assert "damaged listing" in listing
         assert sound.round_id in listing
-        assert "search column staked" in http.get(f"/rounds/{damaged.round_id}").text
+        replayed = http.get(f"/rounds/{damaged.round_id}").text
+        assert ("<strong>FAIL</strong>" in replayed, "lots" in replayed) == (True, True)
         casino.sql("UPDATE checkpoints SET note = 'x' || note")
         state = http.get("/log").text
         assert "was not signed by a checkpoint key" in state
