@@ -69,7 +69,7 @@ def test_a_royal_chaser_passes_and_shows_the_cost(audit, poker):
     assert run.code == 0
     assert "In these 1,000 rounds, players' decisions lowered the RTP by" in run.text
     assert "Theoretical RTP 99.544% of turnover" in run.text
-    assert 40 < float(run.text.split("Expected RTP ")[1].split("%")[0]) < 56
+    assert 40 < float(run.text.split("Expected RTP ")[-1].split("%")[0]) < 56
 
 
 def test_a_poker_player_who_reads_the_seed_is_flagged(audit, poker):
