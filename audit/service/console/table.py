@@ -1,13 +1,25 @@
 """The test table's pages. They hold the rules; the scripts in static/table play through /v1."""
 
+from http import HTTPStatus
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Request, Response
 
-from audit.service.auth.store import Token
-from audit.service.callers import Tester, service_of
+from audit.service.callers import AnyRole, Tester, service_of
 from audit.service.console.pages import has_template, page
-from audit.service.core import Service
+from audit.service.console.table_assumptions import assumptions_of, split_at_backticks
+from audit.service.console.table_rounds import (
+    CHANNEL,
+    FULL_BALANCE,
+    Statement,
+    player_of,
+    result_in_words,
+    rounds_of,
+    statement_of,
+)
+from audit.service.console.zones import browsers_zone
+from audit.service.core import CURSOR, Service
 from engine.catalog.game import MAX_BET, Game, game_from_document
 from engine.dealer.custody import read_own
 from engine.errors import NotFoundError
@@ -17,16 +29,25 @@ from engine.schema import quoted
 
 router = APIRouter()
 
-_CHANNEL = "table"
 _MOST_CHIPS = 9
+_ROUNDS_A_PAGE = 25
 
 
 @router.get("/table")
-async def lobby(token: Tester, request: Request) -> Response:
-    """The page of the games that a tester can play, and of its unfinished rounds."""
+async def lobby(
+    token: AnyRole,
+    request: Request,
+    after: Annotated[str | None, Query(pattern=f"^{CURSOR}$")] = None,
+) -> Response:
+    """The page of the games that a tester can play, and of its own rounds.
+
+    `after` marks the end of the page of rounds before this one.
+    """
+    if token.role != "tester":
+        return _needs_a_tester(request)
     service = service_of(request)
-    found = await service.read(lambda log: log.open_rounds([_player(token)]))
-    unfinished = [each for each in found if (each.mode, each.channel) == ("demo", _CHANNEL)]
+    found = await service.read(lambda log: log.open_rounds([player_of(token)]))
+    unfinished = [each for each in found if (each.mode, each.channel) == ("demo", CHANNEL)]
     games = service.games.values()
     return page(
         request,
@@ -35,6 +56,10 @@ async def lobby(token: Tester, request: Request) -> Response:
         playable=[(game, _file_name(game)) for game in games if _has_table(game)],
         others=[game for game in games if not _has_table(game)],
         unfinished=unfinished,
+        played=await service.search(rounds_of(token), _ROUNDS_A_PAGE, after),
+        is_first_page=after is None,
+        result_in_words=result_in_words,
+        zone=ZoneInfo(browsers_zone(request)),
         money=format_money,
     )
 
@@ -42,7 +67,7 @@ async def lobby(token: Tester, request: Request) -> Response:
 @router.get("/table/{game_id}")
 async def table(
     game_id: str,
-    token: Tester,
+    token: AnyRole,
     request: Request,
     rules: Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")] = None,
 ) -> Response:
@@ -50,6 +75,8 @@ async def table(
 
     `rules` is the digest that an unfinished round was opened with, if that is not on offer.
     """
+    if token.role != "tester":
+        return _needs_a_tester(request)
     service = service_of(request)
     offered = service.games.get(game_id)
     if rules is None or (offered and offered.digest.hex() == rules):
@@ -61,8 +88,8 @@ async def table(
             f"There is no test table for {game.id}. Play it through the API, or with `audit play`."
         )
     terms = {
-        "player": _player(token),
-        "channel": _CHANNEL,
+        "player": player_of(token),
+        "channel": CHANNEL,
         "digest": game.digest.hex(),
         "rules": game.document,
         "decimals": decimals_of(game.table.currency),
@@ -72,6 +99,7 @@ async def table(
             for name, legal in legal_amounts(game).items()
         },
         "isOffered": game is offered,
+        "fullBalance": FULL_BALANCE,
     }
     return page(
         request,
@@ -85,8 +113,22 @@ async def table(
             name: _range_in_words(legal, game.table.currency)
             for name, legal in legal_amounts(game).items()
         },
+        assumptions=assumptions_of(game),
+        split_at_backticks=split_at_backticks,
         money=format_money,
     )
+
+
+@router.get("/table/{game_id}/statement")
+async def statement(
+    game_id: str, token: Tester, request: Request, currency: str = "EUR"
+) -> Statement:
+    """The figures behind a table's demo balance, and its list of finished rounds."""
+    return await service_of(request).read(lambda log: statement_of(log, token, game_id, currency))
+
+
+def _needs_a_tester(request: Request) -> Response:
+    return page(request, "table_needs_tester.html", HTTPStatus.FORBIDDEN)
 
 
 def legal_amounts(game: Game) -> dict[str, range]:
@@ -100,7 +142,7 @@ def legal_amounts(game: Game) -> dict[str, range]:
 
 def _range_in_words(legal: range, currency: str) -> str:
     if not legal:
-        return "none is legal"
+        return "no amount is allowed"
     return f"{format_money(legal[0], currency)} to {format_money(legal[-1], currency)}"
 
 
@@ -137,17 +179,9 @@ def _has_table(game: Game) -> bool:
     return has_template(f"table_{_file_name(game)}.html")
 
 
-def _player(token: Token) -> str:
-    """The tester's player reference, made from its token's ID.
-
-    The log is for ever, and a token's name may be a person's, or pass to another token.
-    """
-    return f"tester-{token.id}"
-
-
 async def _logged_game(service: Service, game_id: str, digest: str) -> Game:
     entry = await service.read(lambda log: log.rules(digest))
     record = read_own(entry.body) if entry else None
     if not (isinstance(record, Rules) and record.document.get("game") == game_id):
-        raise NotFoundError(f"No rules of {quoted(game_id)} with this digest have been logged.")
+        raise NotFoundError(f"The log holds no rules of {quoted(game_id)} that match this address.")
     return game_from_document(record.document)

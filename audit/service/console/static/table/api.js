@@ -1,4 +1,4 @@
-// Requests to /v1. Each is safe to repeat, so one that gets no answer is sent again.
+// Requests to the server. Each is safe to repeat, so one that gets no answer is sent again.
 
 const WORTH_REPEATING = [429, 500, 502, 503, 504];
 const PAUSES_MS = [100, 300, 1000, 2000, 4000];
@@ -16,7 +16,12 @@ export class Refusal extends Error {
 export class NoAnswer extends Error {}
 
 export function get(path) {
-  return request(path, {});
+  return getJson(`/v1${path}`);
+}
+
+/** For an address outside /v1. */
+export function getJson(address) {
+  return request(address, {});
 }
 
 export function post(path, body = {}) {
@@ -24,7 +29,7 @@ export function post(path, body = {}) {
     "Content-Type": "application/json",
     "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content,
   };
-  return request(path, { method: "POST", headers, body: JSON.stringify(body) });
+  return request(`/v1${path}`, { method: "POST", headers, body: JSON.stringify(body) });
 }
 
 async function request(path, options) {
@@ -34,7 +39,7 @@ async function request(path, options) {
     await new Promise((resolve) => setTimeout(resolve, pause));
     answer = await attempt(path, options);
   }
-  if (!isFinal(answer)) throw new NoAnswer(answer?.body.message ?? "The server does not answer.");
+  if (!isFinal(answer)) throw new NoAnswer(answer?.body.message ?? "The server is not answering.");
   if (answer.status !== 200) throw new Refusal(answer.body);
   return answer.body;
 }
@@ -42,7 +47,7 @@ async function request(path, options) {
 async function attempt(path, options) {
   try {
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    const response = await fetch(`/v1${path}`, { ...options, signal });
+    const response = await fetch(path, { ...options, signal });
     return { status: response.status, body: await response.json() };
   } catch {
     return null;

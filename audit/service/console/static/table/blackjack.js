@@ -9,16 +9,18 @@ const TONES = { win: "won", blackjack: "won", charlie: "won", push: "even" };
 
 const isAt = (seat) => (hand) => hand.place.startsWith(`seat ${seat + 1}`);
 const isInsurance = (hand) => hand.place.endsWith("insurance");
+const handInTurn = () => document.querySelector(".hand[aria-current]");
 
-export function setUp(table) {
+export function setUp(table, earlierBet) {
   const { money, terms } = table;
-  const layout = new Layout(terms.wagers, terms.maxHands);
+  const layout = new Layout(terms.wagers, terms.maxHands, earlierBet?.stacks);
   const seats = [...document.querySelectorAll(".seat")];
   const rack = [...byId("chip").querySelectorAll("input")];
   const chosenChip = () => Number(rack.find((input) => input.checked)?.value);
   const sideBets = SEATS.flatMap((seat) =>
     [...seats[seat].querySelectorAll(".side-bet")].map((row, at) => ({ ...row.dataset, seat, row, at })),
   );
+  for (const input of rack) input.checked ||= Number(input.value) === earlierBet?.chip;
   let objection = "";
   let lastSeat = 0; // whose side bets the keys work
 
@@ -34,7 +36,7 @@ export function setUp(table) {
     const { unit, least, most } = terms.wagers[wager];
     const amount = layout.amount(wager, seat) + chosenChip();
     if (amount > most) objection = `That chip would take ${name} over the limit of ${money(most)}.`;
-    else if (amount < least) objection = `The least bet on ${name} is ${money(least)}.`;
+    else if (amount < least) objection = `The smallest bet on ${name} is ${money(least)}.`;
     else if (amount % unit) objection = `A bet on ${name} must be a multiple of ${money(unit)}.`;
     else layout.add(wager, seat, chosenChip());
   }
@@ -54,7 +56,11 @@ export function setUp(table) {
   onClick(byId("clear"), () => layout.clear());
   onClick(byId("new-game"), () => layout.reset());
   onClick(byId("rebet"), () => {}); // the chips still lie as they did for the last round
+  byId("chip").onchange = () => table.redraw(); // so that the choice is remembered
   byId("deal").onclick = () => table.deal(layout.bet);
+
+  // A notice on the rail takes its room from the seats.
+  new ResizeObserver(() => handInTurn()?.scrollIntoView({ block: "nearest" })).observe(seats[0].parentElement);
 
   function drawChip(value) {
     const at = rack.findIndex((input) => Number(input.value) === value);
@@ -137,9 +143,9 @@ export function setUp(table) {
   }
 
   function bettingPrompt() {
-    if (!rack.length) return "The table's limits leave no bet that these rules can pay without rounding.";
-    const most = terms.maxHands < SEATS.length ? `up to ${terms.maxHands} seats` : "any of the seats";
-    return objection || (layout.total ? "Add chips, or deal." : `Pick a chip, and put it on ${most}.`);
+    if (!rack.length) return "No bet is possible: every amount within the table's limits could need a payout to be rounded.";
+    const most = terms.maxHands < SEATS.length ? `up to ${terms.maxHands} seats` : "a seat";
+    return objection || (layout.total ? "Add chips, or deal." : `Pick a chip, then put it on ${most}.`);
   }
 
   return (round) => {
@@ -158,22 +164,30 @@ export function setUp(table) {
     byId("undo").disabled = !layout.canUndo;
     const isInsuring = round?.turn?.actions.includes("insure") ?? true;
     document.querySelector('[data-action="decline"]').firstChild.data = isInsuring ? "No Insurance" : "Play On";
-    const inTurn = document.querySelector(".hand[aria-current]");
-    if (round) return { prompt: round.turn && question(round), detail: narrate(round), inTurn };
+    const inTurn = handInTurn();
+    const bet = { stacks: layout.stacks, chip: chosenChip() };
+    if (round?.turn) return { prompt: question(round), topic: topicOf(round.turn), detail: narrate(round), bet, inTurn };
+    if (round) return { detail: narrate(round), bet };
     const spots = [...SEATS.map((seat) => ({ wager: MAIN, seat, place: `seat ${seat + 1}` })), ...sideBets];
     const bets = spots.map(({ wager, seat, place }) => {
       const amount = layout.amount(wager, seat);
       return amount ? `${inWords(place)}: ${money(amount)}. ` : "";
     });
-    return { prompt: bettingPrompt(), detail: bets.join(""), stake };
+    return { prompt: bettingPrompt(), detail: bets.join(""), bet, stake };
   };
+}
+
+function topicOf({ actions }) {
+  if (actions.includes("insure")) return "insurance";
+  return actions.includes("decline") ? "early surrender" : "play";
 }
 
 function question(round) {
   const hand = round.hands.find((it) => it.place === round.turn.place);
   const title = inWords(hand.place);
-  if (round.turn.actions.includes("insure")) return `${title}: insurance, for half the bet?`;
-  if (round.turn.actions.includes("decline")) return `${title} has ${hand.reading}. Surrender, before the dealer checks for blackjack?`;
+  const topic = topicOf(round.turn);
+  if (topic === "insurance") return `${title}: take insurance? It costs half the bet.`;
+  if (topic === "early surrender") return `${title} has ${hand.reading}. Surrender before the dealer checks for blackjack?`;
   const peek = round.events("peeked").length ? "The dealer has no blackjack. " : "";
   return `${peek}${title} has ${hand.reading}. Your move.`;
 }

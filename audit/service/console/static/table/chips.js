@@ -10,11 +10,15 @@ export class Layout {
   #stacks; // by wager, then by seat
   #earlier = [];
 
-  /** `wagers` gives each wager's unit and limits, by its name. */
-  constructor(wagers, maxSeats) {
+  /** `wagers` gives each wager's unit and limits, by its name. `stacks` may come from an earlier page. */
+  constructor(wagers, maxSeats, stacks) {
     this.wagers = wagers;
     this.maxSeats = maxSeats;
-    this.#stacks = this.#everySpot(() => []);
+    this.#stacks = stacks ?? this.#everySpot(() => []);
+  }
+
+  get stacks() {
+    return this.#stacks;
   }
 
   stack(wager, seat) {

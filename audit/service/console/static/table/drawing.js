@@ -44,8 +44,8 @@ export function inWords(name) {
 
 /** By moving digits, since dividing a large amount would round it. */
 export function formatMoney(amount, currency, decimals) {
-  const digits = String(amount).padStart(decimals + 1, "0");
+  const digits = String(amount).replace("-", "").padStart(decimals + 1, "0");
   const point = digits.length - decimals;
   const major = BigInt(digits.slice(0, point)).toLocaleString("en-US");
-  return `${major}${decimals ? "." : ""}${digits.slice(point)} ${currency}`;
+  return `${amount < 0 ? "-" : ""}${major}${decimals ? "." : ""}${digits.slice(point)} ${currency}`;
 }

@@ -1,39 +1,79 @@
-// Shortcuts, and the guard that makes one gesture take one step.
+// Turns clicks, taps and keys into presses. presses.js decides whether each one counts.
 
-/** A key works the control on show whose aria-keyshortcuts names it. */
-export function useShortcuts(root, isOn) {
+import { byId } from "./drawing.js";
+import { isUsable, labelOf, TIME_TO_LOOK_MS } from "./presses.js";
+
+const RAIL_BUTTON = "#buttons > button";
+const FINGER_WIDTH_PX = 30;
+
+/** A key works the control whose aria-keyshortcuts names it. */
+export function useShortcuts(root, presses, isBusy) {
   document.addEventListener("keydown", (event) => {
+    const isOn = byId("shortcuts").checked;
     const isTyping = event.target.matches("input:not([type=radio], [type=checkbox]), textarea");
-    if (!isOn() || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    const named = [...root.querySelectorAll("[aria-keyshortcuts]")].filter(isUsable);
-    const control = named.find((it) => it.getAttribute("aria-keyshortcuts") === keyName(event));
+    if (!isOn || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = keyName(event);
+    const controls = [...root.querySelectorAll("[aria-keyshortcuts]")];
+    const control = controls.find((it) => it.getAttribute("aria-keyshortcuts") === key);
     if (!control) return;
     event.preventDefault();
-    (control.matches("fieldset") ? nextOption(control) : control)?.click();
+    if (control.matches(RAIL_BUTTON)) presses.take(control, event.timeStamp);
+    else if (isBusy()) presses.ignoreWhileBusy(key);
+    else if (isUsable(control)) (control.matches("fieldset") ? nextOption(control) : control)?.click();
   });
+}
+
+/** The rail's buttons work only through `presses`, and the bet cannot change while it is being sent. */
+export function guardClicks(root, presses, isBusy) {
+  let last = null; // the latest click or tap on one of the rail's buttons
+
+  function press(button, event) {
+    const { timeStamp: at, clientX: x, clientY: y } = event;
+    if (!event.detail) return presses.take(button, at); // by Enter or Space
+    // Some phones count no double taps, so these are also told by their time and place.
+    const isClose = last && at - last.at < TIME_TO_LOOK_MS && Math.hypot(x - last.x, y - last.y) < FINGER_WIDTH_PX;
+    const first = last && (event.detail > 1 || isClose) ? last.first : { button, at };
+    last = { first, at, x, y };
+    if (button === first.button) presses.take(button, at, first.at);
+    else presses.ignore(labelOf(button), `taken for a double click on ${labelOf(first.button)}`);
+  }
+
+  const onClick = (event) => {
+    const button = event.target.closest(RAIL_BUTTON);
+    if (button) {
+      swallow(event);
+      press(button, event);
+    } else if (isBusy() && event.target.closest(".felt :is(button, input)")) {
+      swallow(event);
+      presses.ignoreWhileBusy("on the table");
+    }
+  };
+  root.addEventListener("click", onClick, { capture: true });
 }
 
 /**
- * The dealer can answer between the two clicks of a double click, or while Enter is still down,
- * and the second would then take a step that the player has not seen.
+ * Gives a function for after each redraw. When the focused button goes, it moves the focus to the
+ * prompt, from where Tab reaches the buttons. On another button, a second Enter would play a move.
  */
-export function guardSteps(root, isBusy) {
-  const swallow = (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  const onClick = (event) => {
-    const isSecond = event.detail > 1 && event.target.closest("#buttons > :not(#undo)");
-    if (isSecond || (isBusy() && !event.target.closest("a"))) swallow(event);
-  };
-  root.addEventListener("click", onClick, { capture: true });
+export function guardFocus(root, presses) {
+  const prompt = byId("status");
+  let lastFocused = null;
+  root.addEventListener("focusin", (event) => (lastFocused = event.target));
   root.addEventListener("keydown", (event) => {
-    if (event.repeat && event.key === "Enter") swallow(event);
+    const name = { Enter: "Enter", " ": "Space" }[event.key];
+    if (!name || !(event.repeat || event.target === prompt)) return;
+    swallow(event);
+    if (!event.repeat) presses.ignore(name, "because no button is selected. Tab selects one");
   });
+  return () => {
+    const hasMovedOn = ![document.body, lastFocused].includes(document.activeElement);
+    if (lastFocused && !isUsable(lastFocused) && !hasMovedOn) prompt.focus({ preventScroll: true });
+  };
 }
 
-export function isUsable(control) {
-  return !control.matches(":disabled") && control.getClientRects().length > 0;
+function swallow(event) {
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** A digit goes by its place on the keyboard, since Shift changes what it types. */

@@ -45,8 +45,8 @@ export class Player {
 
   constructor(terms) {
     this.#terms = terms;
-    this.#seeds = new Shelf("seeds", terms.player, terms.rules.game);
-    this.#followed = new Shelf("rounds", terms.player, terms.rules.game);
+    this.#seeds = new Shelf("localStorage", "seeds", terms.player, terms.rules.game);
+    this.#followed = new Shelf("localStorage", "rounds", terms.player, terms.rules.game);
   }
 
   async start(bet) {
@@ -93,15 +93,21 @@ export class Player {
   /** A round that ended since this browser last showed it. */
   async endedUnseen() {
     for (const id of this.#followed.values()) {
-      try {
-        const round = await resume(id);
-        if (round.isOver) return round;
-      } catch (error) {
-        if (!isForGood(error)) throw error;
-        this.#followed.remove(id);
-      }
+      const round = await this.recall(id);
+      if (round?.isOver) return round;
+      if (!round) this.#followed.remove(id);
     }
     return null;
+  }
+
+  /** The round as it stands, or null if the server no longer has it. */
+  async recall(id) {
+    try {
+      return await resume(id);
+    } catch (error) {
+      if (!isForGood(error)) throw error;
+      return null;
+    }
   }
 
   hasSeen(round) {
@@ -150,7 +156,8 @@ async function checkOpening({ id, opening }, asked) {
   if (!/^[0-9a-f]{64}$/.test(opening.server_commitment)) wrong.push("server_commitment");
   if (wrong.length) {
     throw new WrongOpening(
-      `The dealer's opening record is not what was asked (${wrong.join(", ")}), so the seed was not sent.`,
+      `The dealer recorded this round differently from what the table asked for (${wrong.join(", ")}). ` +
+        "So the table did not send your client seed, and no cards were dealt.",
     );
   }
 }

@@ -1,25 +1,43 @@
-// Values that outlast the tab. Where the browser refuses to store them, they last for the page.
+// Values that outlast the page. Where the browser refuses to store them, they last for the page.
 
 export class Shelf {
+  #area;
   #prefix;
   #unstored = new Map();
 
-  constructor(...path) {
+  /** `area` is "localStorage", which outlasts the tab, or "sessionStorage", which is the tab's own. */
+  constructor(area, ...path) {
+    this.#area = area;
     this.#prefix = ["cutcard", ...path, ""].join("/");
+  }
+
+  /** Even naming the storage can be refused, so every use is inside a `try`. */
+  get #storage() {
+    return window[this.#area];
   }
 
   put(key, value) {
     try {
-      localStorage.setItem(this.#prefix + key, JSON.stringify(value));
+      this.#storage.setItem(this.#prefix + key, JSON.stringify(value));
+      this.#unstored.delete(key);
     } catch {
       this.#unstored.set(key, value);
+    }
+  }
+
+  /** Gives null if there is no such value. */
+  get(key) {
+    try {
+      return this.#unstored.get(key) ?? JSON.parse(this.#storage.getItem(this.#prefix + key));
+    } catch {
+      return null;
     }
   }
 
   remove(key) {
     this.#unstored.delete(key);
     try {
-      localStorage.removeItem(this.#prefix + key);
+      this.#storage.removeItem(this.#prefix + key);
     } catch {
       // Then it was never stored.
     }
@@ -27,8 +45,8 @@ export class Shelf {
 
   values() {
     try {
-      const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-      return [...keys.map((key) => JSON.parse(localStorage.getItem(key))), ...this.#unstored.values()];
+      const keys = Object.keys(this.#storage).filter((key) => key.startsWith(this.#prefix));
+      return [...keys.map((key) => JSON.parse(this.#storage.getItem(key))), ...this.#unstored.values()];
     } catch {
       return [...this.#unstored.values()];
     }

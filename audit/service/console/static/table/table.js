@@ -1,25 +1,36 @@
 // What every game's table does: takes steps one at a time, and shows the round as it stands.
 //
-// The module named after the game's family exports `setUp(table)`. That gives a function which
-// draws a round, or null while bets are being placed, and returns:
-//   prompt   what to do next      detail   the felt in words, for a screen reader
-//   stake    the bet being made   inTurn   the element of the hand whose turn it is
+// The module named after the game's family exports `setUp(table, earlierBet)`. That gives a function
+// which draws a round, or null while bets are being placed, and returns:
+//   prompt   what to do next
+//   topic    the kind of question that the prompt asks, if the game has several
+//   detail   the felt in words, for a screen reader
+//   bet      the state of the bet's controls, which comes back as `earlierBet` after a reload or Back
+//   stake    the total of the bet being made
+//   inTurn   the element of the hand whose turn it is
+//   resumed  what to say on returning to this round, if the usual sentence would not be the whole truth
 
 import { NoAnswer, Refusal } from "./api.js";
+import { Cashier } from "./cashier.js";
 import { byId, element, formatMoney } from "./drawing.js";
-import { guardSteps, isUsable, useShortcuts } from "./input.js";
+import { guardClicks, guardFocus, useShortcuts } from "./input.js";
+import { Presses } from "./presses.js";
 import { Player, WrongOpening } from "./protocol.js";
+import { Shelf } from "./storage.js";
 
 const root = byId("table");
 const terms = JSON.parse(root.dataset.terms);
 const player = new Player(terms);
 const money = (amount) => formatMoney(amount, terms.rules.table.currency, terms.decimals);
-const listed = new Set();
+const cashier = new Cashier(terms, money);
+const presses = new Presses(() => isBusy);
+const keepFocus = guardFocus(root, presses);
+const onShow = new Shelf("sessionStorage", "on-show", terms.player, terms.digest); // for a reload, or Back
 
 let round = null;
 let isBusy = true;
 let isStalled = false; // the page cannot tell where the round stands
-let lastFocused = null;
+let lastShown = {}; // the cards and the topic, by which to tell what is new
 
 const table = {
   terms,
@@ -36,27 +47,32 @@ const table = {
   sweep() {
     round = null;
     notify("");
+    presses.forgetIgnored();
     redraw();
   },
 };
 
 async function recover() {
   const found = (await unfinished()) ?? (await player.endedUnseen());
-  if (!found && !terms.isOffered) return leaveFor(byId("way-out").href);
-  await adopt(found);
-  if (found) notify(found.isOver ? "This round ended while you were away." : "Your round is where it stood.");
+  const shownBefore = onShow.get("round");
+  await adopt(found ?? (shownBefore && (await player.recall(shownBefore))));
+  if (!round && !terms.isOffered) return leaveFor(byId("way-out").href);
+  if (found?.isOver) notify("This round ended while you were away.");
+  else if (found) notify(redraw().resumed ?? "Your round is where it stood.");
 }
 
 async function deal(bet) {
   const earlier = await unfinished();
   await adopt(earlier ?? (await player.start(bet)));
-  if (earlier) notify("You have a round to finish first, so the new bet was not placed.");
+  if (earlier) notify("You have an unfinished round, so the new bet was not placed. Finish this round first.");
 }
 
 async function act(action) {
   const answer = await player.act(round, action);
   await adopt(answer.round);
-  if (!answer.wasTaken) notify("The round had moved on, so that action was not taken. Here is how it stands.");
+  if (answer.wasTaken) return;
+  presses.allowTimeToSee("how the round stands");
+  notify("Your move was not played, because another tab or the time limit had already moved the round on.");
 }
 
 async function unfinished() {
@@ -71,7 +87,6 @@ async function adopt(found) {
   round = found;
   isStalled = false;
   if (round) player.hasSeen(round);
-  if (round?.isOver && !listed.has(round.id)) addToHistory(round);
 }
 
 async function takeStep(step) {
@@ -82,9 +97,29 @@ async function takeStep(step) {
   } catch (error) {
     await explain(error);
   }
-  // On a phone, the rail may be covering it.
-  redraw()?.scrollIntoView({ block: "nearest" });
+  present(redraw());
+  cashier.refresh();
   setBusy(false);
+  presses.playWaiting();
+}
+
+/** Brings the hand in turn into view, and gives the tester time to see whatever is new. */
+function present({ topic, inTurn }) {
+  const wasOutOfView = inTurn && bringIntoView(inTurn);
+  if (!round || isStalled) return;
+  const cards = JSON.stringify([round.id, round.hands.flatMap((hand) => hand.cards)]);
+  if (round.isOver) presses.allowTimeToSee("how the round ended");
+  else if (cards !== lastShown.cards) presses.allowTimeToSee("the new cards");
+  else if (topic !== lastShown.topic) presses.allowTimeToSee("the new question");
+  else if (wasOutOfView) presses.allowTimeToSee("the next hand");
+  lastShown = { cards, topic };
+}
+
+/** Gives whether most of it had been out of view. */
+function bringIntoView(hand) {
+  const before = hand.getBoundingClientRect();
+  hand.scrollIntoView({ block: "nearest" });
+  return Math.abs(hand.getBoundingClientRect().top - before.top) > before.height / 2;
 }
 
 async function explain(error) {
@@ -98,14 +133,17 @@ async function explain(error) {
     isStalled = true;
     byId("retry").onclick = () => location.reload();
   }
-  const advice = error instanceof NoAnswer ? " Nothing is lost, and no step is taken twice." : "";
+  const advice = error instanceof NoAnswer ? " It is safe to try again: no bet or move is ever made twice." : "";
   notify(error.message + advice, true);
   if (![Refusal, NoAnswer, WrongOpening].some((kind) => error instanceof kind)) console.error(error);
 }
 
-/** Gives the element of the hand whose turn it is, if there is one. */
+/** Gives what the game's own drawing function returned. */
 function redraw() {
-  const { prompt, detail, stake, inTurn } = drawGame(round);
+  const drawn = drawGame(round);
+  const { prompt, detail, bet, stake } = drawn;
+  onShow.put("bet", bet);
+  if (!isStalled) onShow.put("round", round?.isOver ? round.id : null);
   root.dataset.phase = table.phase;
   for (const control of root.querySelectorAll("[data-when]")) {
     control.hidden = !control.dataset.when.split(" ").includes(table.phase);
@@ -120,31 +158,16 @@ function redraw() {
   byId("replay").hidden = !round?.isOver;
   if (round) byId("replay").href = `/rounds/${round.id}`;
   keepFocus();
-  return inTurn;
+  return drawn;
 }
 
 function ending({ status, timedOut, staked, paid }) {
-  if (status === "void") return `Not dealt before its deadline, so voided: ${money(paid)} refunded.`;
-  if (status === "frozen") return `Frozen by a restore, with ${money(staked)} bet and not settled.`;
-  const cause = timedOut ? "Finished by the timeout policy" : "Round over";
+  if (status === "void") return `This round was not dealt in time, so it was voided: ${money(paid)} refunded.`;
+  if (status === "frozen") {
+    return `This round cannot be finished, because the log was restored from a backup. Its bet of ${money(staked)} is not settled.`;
+  }
+  const cause = timedOut ? "Time ran out, so the server made your remaining moves" : "Round over";
   return `${cause}: ${money(staked)} bet, ${paid ? `${money(paid)} paid` : "nothing paid"}.`;
-}
-
-/** Or the keyboard's place would be lost each time that a button goes. */
-function keepFocus() {
-  const hasMovedOn = ![document.body, lastFocused].includes(document.activeElement);
-  if (!lastFocused || isUsable(lastFocused) || hasMovedOn) return;
-  const choices = [...root.querySelectorAll("#buttons > *"), ...root.querySelectorAll(".felt button")];
-  choices.find(isUsable)?.focus({ preventScroll: true });
-}
-
-function addToHistory({ id, status, staked, paid }) {
-  const link = element("a", "", element("code", "", id.slice(0, 12)));
-  link.href = `/rounds/${id}`;
-  const amounts = [money(staked), status === "void" ? "void" : money(paid)];
-  const cells = amounts.map((text) => element("td", "number", text));
-  byId("history").prepend(element("tr", "", element("td", "", link), ...cells));
-  listed.add(id);
 }
 
 function explainLostSeed({ id, opening }) {
@@ -154,8 +177,8 @@ function explainLostSeed({ id, opening }) {
     "table-notice",
     "Round ",
     element("code", "", id.slice(0, 12)),
-    " was opened, but this browser does not have its seed and cannot deal it. Unless the browser ",
-    `that made the seed returns, it will be voided and refunded on ${deadline}. You can play on.`,
+    " was started but not dealt, and this browser does not have its client seed. To deal it, open this table in the ",
+    `browser that started it. Otherwise it will be voided and refunded on ${deadline}. You can play other rounds now.`,
   );
 }
 
@@ -176,11 +199,10 @@ function leaveFor(address) {
 }
 
 const family = await import(`./${terms.rules.family}.js`);
-const drawGame = family.setUp(table);
+const drawGame = family.setUp(table, onShow.get("bet"));
 
-guardSteps(root, () => isBusy);
-useShortcuts(root, () => byId("shortcuts").checked);
-root.addEventListener("focusin", (event) => (lastFocused = event.target));
+guardClicks(root, presses, () => isBusy);
+useShortcuts(root, presses, () => isBusy);
 byId("retry").onclick = () => takeStep(recover);
 for (const button of root.querySelectorAll("[data-action]")) {
   button.onclick = () => table.act(button.dataset.action);
@@ -190,6 +212,6 @@ if (crypto.subtle) {
   await takeStep(recover);
 } else {
   byId("prompt").textContent = "The table is closed.";
-  notify("This page needs HTTPS or localhost: only there will a browser hash the client seed.", true);
+  notify("Open this page over HTTPS or on localhost. Anywhere else, browsers withhold the hash function that the table needs.", true);
   setBusy(false);
 }

@@ -1,25 +1,32 @@
 // Video poker: one deal and one hold, drawn to on each hand, under the paytable.
 
 import { byId, card, cardInWords, element, FACE_DOWN, inWords, labelled } from "./drawing.js";
+import { Shelf } from "./storage.js";
 
 const POSITIONS = [1, 2, 3, 4, 5];
 const BACKS = POSITIONS.map(() => FACE_DOWN);
-const TOO_LARGE = "This bet could win more than the log can record; bet less.";
+const TOO_LARGE = "This bet could win a larger amount than the log can record. Choose a smaller bet.";
+const MARKS_KEPT = "Your round is where it stood, with the cards that you marked Held in this browser.";
+const NO_MARKS = "Your round is where it stood. This browser has no Held marks for it, so mark any cards to keep.";
 
 const optionsOf = (id) => [...byId(id).querySelectorAll("input")];
 const listed = (cards) => cards.map(cardInWords).join(", ");
 const holdAction = (held) => `hold:${POSITIONS.filter((it) => held.has(it)).join("") || "none"}`;
 
-export function setUp(table) {
+export function setUp(table, earlierBet) {
   const { money, terms } = table;
   const { min_hold: fewest, max_hold: most } = terms.rules.rules;
   const slots = [...document.querySelectorAll(".slot")];
+  // By round. The server learns of the marks only with Draw, so until then the browser keeps them.
+  const marks = new Shelf("localStorage", "held", terms.player);
   let held = new Set();
   let heldIn = null; // the round that the marks belong to
 
+  if (earlierBet) showBet(earlierBet, money);
   for (const position of POSITIONS) {
     slots[position - 1].onclick = () => {
       if (!held.delete(position)) held.add(position);
+      marks.put(heldIn, [...held]);
       table.redraw();
     };
   }
@@ -74,7 +81,7 @@ export function setUp(table) {
     const { reading } = round.hands[0];
     const dealt = reading === "nothing" ? "" : `Dealt ${reading}. `;
     const count = fewest === most ? most : `${fewest} to ${most}`;
-    return `${dealt}Hold ${count} of the cards, then draw.`;
+    return `${dealt}Hold ${count} cards, then draw.`;
   }
 
   /** The dealer refuses a bet whose top pay the log could not record. */
@@ -85,7 +92,12 @@ export function setUp(table) {
 
   return (round) => {
     if (round) showBet(round.bet, money);
-    if (round?.id !== heldIn || round?.isOver) held = loggedHold(round);
+    if (round?.isOver) {
+      held = loggedHold(round);
+      marks.remove(round.id);
+    } else if (round?.id !== heldIn) {
+      held = new Set(round && marks.get(round.id));
+    }
     heldIn = round?.id;
     const bet = chosenBet();
     const others = Array.from({ length: bet.hands - 1 }, (_, at) => drawOtherHand(round, at + 2));
@@ -95,11 +107,13 @@ export function setUp(table) {
     for (const id of ["coin", "coins", "hands"]) byId(id).disabled = !["betting", "over"].includes(table.phase);
     byId("deal").disabled = !isRecordable(bet);
     byId("draw").disabled = !round?.turn?.actions.includes(holdAction(held));
-    if (round?.turn) return { prompt: question(round), detail: narrate(round), inTurn: byId("first-hand") };
-    if (round) return { detail: narrate(round) };
+    const resumed = held.size ? MARKS_KEPT : NO_MARKS;
+    if (round?.turn) return { prompt: question(round), detail: narrate(round), bet, inTurn: byId("first-hand"), resumed };
+    if (round) return { detail: narrate(round), bet };
     return {
       prompt: isRecordable(bet) ? "Set your bet, then deal." : TOO_LARGE,
       detail: `Bet level ${bet.coins}, on ${bet.hands} ${bet.hands === 1 ? "hand" : "hands"}.`,
+      bet,
       stake: BigInt(bet.coin) * BigInt(bet.coins * bet.hands),
     };
   };
@@ -119,7 +133,7 @@ function showBet(bet, money) {
 
 /** From the log, since another tab or the timeout policy may have made the hold. */
 function loggedHold(round) {
-  const action = round?.records.find((record) => record.type === "action")?.action ?? "";
+  const action = round.records.find((record) => record.type === "action")?.action ?? "";
   return new Set(POSITIONS.filter((position) => action.includes(position)));
 }
 
