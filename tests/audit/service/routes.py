@@ -44,6 +44,7 @@ ALLOWED = {
     "POST /log/check": REGULATOR,
     "GET /table": TESTER,
     "GET /table/{game_id}": TESTER,
+    "GET /table/{game_id}/statement": TESTER,
     "GET /verifier": PUBLIC,
     "GET /page.css": PUBLIC,
     "GET /static": PUBLIC,
