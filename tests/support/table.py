@@ -1,8 +1,10 @@
 """A tester at the browser's test table, with cards that the test chooses."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
+from fastapi.staticfiles import StaticFiles
 
 from audit.service.callers import COOKIE
 from audit.service.settings import Settings
@@ -33,10 +35,20 @@ _ODD_GAMES = {
         'currency = "KWD"\nmin_bet = 250\nmax_bet = 1000000000000',
     ),
 }
+# The page's clock moves only when a test moves it, so no test depends on the machine's speed.
 _RIG = """
+window.clock = 0;
+performance.now = () => window.clock;
+Object.defineProperty(Event.prototype, "timeStamp", { get: () => window.clock });
 crypto.getRandomValues = (bytes) => (bytes.set(window.nextSeed), bytes);
 addEventListener("securitypolicyviolation", (it) => console.error("CSP", it.violatedDirective));
 """
+_IDLE = "#table[aria-busy=false] #balance[aria-busy=false]"
+_COVERED = """all => all.filter((it) => {
+  const { left, right, top, bottom } = it.getBoundingClientRect();
+  const isAt = (y) => it.contains(document.elementFromPoint((left + right) / 2, y));
+  return !(isAt(top + 2) && isAt(bottom - 2));
+}).map((it) => it.outerHTML)"""
 
 
 def _odd_game_file(folder, game_id):
@@ -49,48 +61,74 @@ def _odd_game_file(folder, game_id):
     return str(path)
 
 
+def _new_profile(browser):
+    context = browser.new_context()
+    context.set_default_timeout(60_000)
+    context.add_init_script(_RIG)
+    return context
+
+
+@contextmanager
+def _static_files_cached():
+    """Otherwise fetching the same scripts and stylesheets again is most of each test's time."""
+    respond = StaticFiles.file_response
+
+    def respond_for_the_cache(*arguments, **options):
+        response = respond(*arguments, **options)
+        response.headers["Cache-Control"] = "max-age=3600"
+        return response
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(StaticFiles, "file_response", respond_for_the_cache)
+        yield
+
+
 @pytest.fixture(scope="module")
-def venue(tmp_path_factory):
+def venue(tmp_path_factory, browser):
     folder = tmp_path_factory.mktemp("table")
     casino = Casino(folder / "home")
     odd_games = (_odd_game_file(folder, each) for each in _ODD_GAMES)
-    games = (*Settings().games, "blackjack-side-bets", *odd_games)
-    with serving(casino, games=games) as served, served.http("operator") as operator:
-        yield casino, served, operator
+    games = (*Settings().games, "blackjack-side-bets", "blackjack-6-deck", *odd_games)
+    with (
+        _static_files_cached(),
+        serving(casino, games=games) as served,
+        served.http("operator") as operator,
+        _new_profile(browser) as profile,
+    ):
+        yield casino, served, operator, profile
 
 
 @pytest.fixture
-def tester(venue, browser):
-    """With a token of its own, so that no other test's rounds are open."""
-    tester = Sitting(*venue, browser)
+def tester(venue):
+    """With a token of its own, so that no other test's rounds or stored values are its own."""
+    tester = Sitting(*venue)
     yield tester
-    for context in tester.contexts:
-        context.close()
+    for opened in reversed(tester.opened):
+        opened.close()
     assert not tester.faults
 
 
 class Sitting:
-    def __init__(self, casino, served, operator, browser):
-        self.casino, self.served, self.operator, self.browser = casino, served, operator, browser
+    def __init__(self, casino, served, operator, profile):
+        self.casino, self.served, self.operator, self.profile = casino, served, operator, profile
         self.token, self.secret = served.service.access.create("tester", None, casino.now)
-        self.contexts, self.faults, self.posts = [], [], []
+        self.opened, self.faults, self.posts = [], [], []
         self.expects_failed_requests = False
-        self.new_profile()
         cookie = served.service.access.sign_in(self.token, casino.now)
-        self.page.context.add_cookies([{"name": COOKIE, "value": cookie, "url": served.url}])
+        profile.add_cookies([{"name": COOKIE, "value": cookie, "url": served.url}])
+        self.new_tab()
 
     def new_profile(self):
-        context = self.browser.new_context()
-        context.set_default_timeout(60_000)
-        context.add_init_script(_RIG)
-        context.on("console", self._note_message)
-        context.on("weberror", lambda fault: self.faults.append(fault.error))
-        context.on("request", self._note_request)
-        self.contexts.append(context)
+        self.profile = _new_profile(self.profile.browser)
+        self.opened.append(self.profile)
         self.new_tab()
 
     def new_tab(self):
-        self.page = self.contexts[-1].new_page()
+        self.page = self.profile.new_page()
+        self.page.on("console", self._note_message)
+        self.page.on("pageerror", lambda fault: self.faults.append(fault))
+        self.page.on("request", self._note_request)
+        self.opened.append(self.page)
 
     def sit(self, game_id):
         self.game = self.served.service.games[game_id]
@@ -102,8 +140,25 @@ class Sitting:
         self.page.get_by_role("button", name="Sign in").click()
         self.settle()
 
-    def settle(self):
-        self.page.wait_for_selector("#table[aria-busy=false]")
+    def settle(self, look_ms=1000):
+        """Waits for the dealer's answer, and then looks at the table for this long."""
+        self.page.locator(_IDLE).evaluate("(_, ms) => { window.clock += ms }", look_ms)
+
+    def wait(self, ms):
+        self.page.evaluate("ms => { window.clock += ms }", ms)
+
+    @contextmanager
+    def slow_network(self):
+        """The dealer gets no request until the block ends, and the tester has no time to look."""
+        self.page.evaluate(
+            """() => {
+              const send = fetch, opened = new Promise((resolve) => (window.openGate = resolve));
+              window.fetch = (...request) => opened.then(() => send(...request));
+            }"""
+        )
+        yield
+        self.page.evaluate("() => openGate()")
+        self.settle(look_ms=0)
 
     def rig(self, bet, *steps):
         """Finds seeds for which the round meets each test among the steps; the rest are actions."""
@@ -115,21 +170,32 @@ class Sitting:
             shoe = round_chance(server_seed, round_id, self.seed)
             if _goes(game.deal(game.read_bet(bet), shoe), shoe, steps):
                 break
+        self.casino.now += 1  # so that the rounds are listed in the order of play
         self.round_id, self.casino.entropy = round_id.hex(), lambda _size: server_seed
         self.page.evaluate("seed => { window.nextSeed = seed }", list(self.seed))
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def middle_of(self, name):
+        box = self.button(name).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click_at(self, point, count=1):
+        """One click, which the browser takes for the `count`th of a double or triple click."""
+        self.page.mouse.move(*point)
+        self.page.mouse.down(click_count=count)
+        self.page.mouse.up(click_count=count)
+
     def press(self, *names):
         for name in names:
             self.button(name).click()
             self.settle()
 
-    def type(self, *keys):
+    def type(self, *keys, look_ms=1000):
         for key in keys:
             self.page.keyboard.press(key)
-            self.settle()
+            self.settle(look_ms)
 
     def text(self, selector):
         return self.page.locator(selector).inner_text()
@@ -144,8 +210,20 @@ class Sitting:
         return self.text("#total-bet"), self.text("#total-win")
 
     @property
+    def stored(self):
+        """The keys that the browser keeps for this tester after the tab has closed."""
+        keys = self.page.evaluate("Object.keys(localStorage)")
+        return [key for key in keys if self.token.only_player in key]
+
+    @property
     def overflow(self):
         return self.page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+    def out_of_sight(self, selector):
+        """Those of the elements that are covered, or scrolled wholly or partly out of view."""
+        elements = self.page.locator(selector)
+        assert elements.count()
+        return elements.evaluate_all(_COVERED)
 
     def cards(self, selector):
         """As the log writes them."""
@@ -165,6 +243,10 @@ class Sitting:
         with self.casino.dealer.database.reading() as log:
             entries = log.entries([self.round_id]).get(self.round_id, [])
         return [records.decode(entry.body) for entry in entries]
+
+    @property
+    def actions(self):
+        return [record.action for record in self.logged() if isinstance(record, records.Action)]
 
     def assert_totals_are_the_logs(self):
         close = self.logged()[-1]

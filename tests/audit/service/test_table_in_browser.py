@@ -2,15 +2,18 @@
 
 import json
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from audit.service.auth.store import SIGN_IN_SECONDS
+from audit.service.console.table_rounds import FULL_BALANCE
 from engine.cards import JOKER
 from engine.catalog.game import TableTerms
 from engine.dealer.requests import DealRound, OpenRound
-from engine.ledger.records import Action, Deal, Open
+from engine.ledger.records import Deal, Open
 from rng.commitments import client_commitment
 from tests.support.browser import browser
 from tests.support.games import game_with
@@ -19,7 +22,10 @@ from tests.support.table import expect, is_over, offers, tester, venue
 __all__ = ["browser", "tester", "venue"]
 
 PHONE = {"width": 375, "height": 667}
+WINDOWS = [(1366, 650), (1280, 720), (390, 720), (360, 640), (320, 568)]
 ONE_SEAT = {"seats": [500, 0, 0]}
+THREE_SEATS = {"seats": [500, 500, 500]}
+ONE_HAND = {"coin": 10, "coins": 1, "hands": 1}
 
 
 def spot(tester, number):
@@ -57,10 +63,6 @@ def play_blackjack(tester, actions):
     assert_blackjack_is_as_it_stands(tester)
 
 
-def actions_logged(tester):
-    return [record.action for record in tester.logged() if isinstance(record, Action)]
-
-
 class TestBlackjack:
     def test_chips_go_on_and_come_off(self, tester):
         tester.sit("blackjack-classic")
@@ -89,7 +91,7 @@ class TestBlackjack:
         assert (opened.mode, opened.channel, opened.client_seed_by) == ("demo", "table", "player")
         assert (opened.player, opened.bet) == (f"tester-{tester.token.id}", ONE_SEAT)
         assert dealt.client_seed == tester.seed.hex()
-        assert tester.page.evaluate("localStorage.length") == 0
+        assert tester.stored == []
         first = f"/rounds/{tester.round_id}"
 
         tester.press("Rebet")
@@ -165,13 +167,14 @@ class TestBlackjack:
         assert stakes(tester) == ["", "10.00 EUR", ""]
         tester.button("Deal").focus()
         tester.type("Enter")
+        tester.type("Tab")
         expect(tester.button("Hit")).to_be_focused()
         assert "face-down card" in tester.page.get_by_role("status").text_content()
         tester.page.get_by_label("Use these keys").uncheck()
         tester.type("s")
         tester.page.get_by_label("Use these keys").check()
         tester.type("r", "d", "h", "s")
-        assert actions_logged(tester) == ["hit", "stand"]
+        assert tester.actions == ["hit", "stand"]
         tester.type("g")
         assert tester.totals[0] == "0.00 EUR"
 
@@ -215,7 +218,7 @@ class TestPoker:
         assert tester.cards("[aria-label='Hand 10']") == [dealt[0], "??", "??", dealt[3], "??"]
 
         tester.press("Draw")
-        assert (tester.logged()[0].bet, actions_logged(tester)) == (bet, ["hold:14"])
+        assert (tester.logged()[0].bet, tester.actions) == (bet, ["hold:14"])
         tester.assert_totals_are_the_logs()
         for number, hand in enumerate(tester.standing()["hands"], 1):
             assert tester.cards(f"[aria-label='Hand {number}']") == hand["cards"]
@@ -229,7 +232,7 @@ class TestPoker:
         assert page.locator(".is-won, .held:visible").count() == 0
         tester.rig({**bet, "hands": 1})
         tester.type("d", "w")
-        assert (tester.logged()[0].bet["hands"], actions_logged(tester)) == (1, ["hold:none"])
+        assert (tester.logged()[0].bet["hands"], tester.actions) == (1, ["hold:none"])
 
     def test_two_jokers_limits_on_holding_and_a_bet_too_large_to_record(self, tester):
         tester.page.set_viewport_size(PHONE)
@@ -249,12 +252,266 @@ class TestPoker:
         assert tester.cards("#first-hand") == tester.standing()["turn"]["cards"]
         assert tester.offered == []
         tester.type("1", "2", "3", "4", "w")
-        assert actions_logged(tester) == ["hold:123"]
+        assert tester.actions == ["hold:123"]
         assert tester.totals[0] == "625.000 KWD"
         tester.assert_totals_are_the_logs()
 
 
+class TestPresses:
+    @pytest.mark.parametrize("game", ["blackjack-classic", "mega-jack"])
+    def test_a_second_enter_or_space_never_plays_on(self, tester, game):
+        is_poker = game == "mega-jack"
+        bet = ONE_HAND if is_poker else ONE_SEAT
+        label, action = ("Draw", "hold:none") if is_poker else ("Stand", "stand")
+        tester.sit(game)
+        tester.rig(bet, action, is_over)
+        tester.type("1")
+        tester.button("Deal").focus()
+        with tester.slow_network():
+            tester.page.keyboard.down("Enter")
+            tester.page.keyboard.press("Space")
+        assert "(Deal), made before you could see the new cards" in tester.text("#ignored")
+        tester.wait(1000)
+        tester.page.keyboard.down("Enter")  # it is still down, and repeats
+        tester.page.keyboard.up("Enter")
+        tester.type("Enter", "Space")
+        assert "no button is selected" in tester.text("#ignored")
+        assert tester.actions == []
+
+        tester.button(label).focus()
+        tester.type("Enter", "Enter", "Space")
+        assert (tester.actions, tester.posts.count("rounds")) == ([action], 1)
+        tester.assert_totals_are_the_logs()
+
+    @pytest.mark.parametrize("count", [2, 1], ids=["double click", "double tap"])
+    def test_a_second_click_never_plays_what_has_come_under_it(self, tester, count):
+        def twice(name):
+            point = tester.middle_of(name)
+            tester.click_at(point)
+            tester.settle(look_ms=300)
+            tester.click_at(point, count)
+            tester.settle()
+            return tester.text("#ignored")
+
+        tester.page.set_viewport_size(PHONE)
+        tester.sit("mega-jack")
+        tester.rig(ONE_HAND)
+        assert "(Draw)" in twice("Deal")
+        assert tester.actions == []
+        assert "(Deal)" in twice("Draw")
+        tester.assert_totals_are_the_logs()
+
+        bet_one_seat(tester, "hit", "stand", is_over)
+        assert "Ignored" in twice("Deal")
+        assert "(Hit)" in twice("Hit")
+        assert "Ignored" in twice("Stand")
+        assert tester.actions == ["hit", "stand"]
+        tester.assert_totals_are_the_logs()
+        assert "Ignored" in twice("Rebet")
+        assert (tester.posts.count("rounds"), stakes(tester)[0]) == (2, "5.00 EUR")
+
+    def test_three_quick_stands_count_by_key_and_by_click_on_any_network(self, tester):
+        def by_key(_count):
+            tester.page.keyboard.press("s")
+
+        def by_click(count):
+            tester.click_at(stand, count)
+
+        tester.page.set_viewport_size(PHONE)
+        tester.sit("blackjack-classic")
+        tester.type("1", "2", "3")
+        for press, is_slow in product([by_key, by_click], [True, False]):
+            tester.rig(THREE_SEATS, "stand", "stand", "stand", is_over)
+            tester.type("d")
+            stand = tester.middle_of("Stand")
+            with tester.slow_network() if is_slow else nullcontext():
+                for count in (1, 2, 3):
+                    press(count)
+                    (tester.wait if is_slow else tester.settle)(100)
+                if is_slow:
+                    expect(tester.page.locator("#sending")).to_have_text(
+                        "Sending Stand, then Stand, then Stand…"
+                    )
+            assert (tester.actions, tester.text("#ignored")) == (["stand"] * 3, "")
+            tester.wait(1000)
+            tester.type("r")
+
+    def test_a_press_that_cannot_count_is_reported(self, tester):
+        def quickly(keys):
+            with tester.slow_network():
+                tester.page.keyboard.type(keys)
+            tester.wait(1000)
+            return tester.text("#ignored")
+
+        played = ["decline"] * 3 + ["split", "stand", "stand", "stand", "stand"]
+        tester.sit("blackjack-classic")
+        tester.rig(THREE_SEATS, *played, is_over)
+        tester.type("1", "2", "3", "d")
+        assert quickly("nnnss") == (
+            "Ignored 2 presses (Stand), made before you could see the new question."
+        )
+        assert quickly("ih") == (
+            "Ignored a press (Insurance), because that is not possible now. "
+            "Ignored a press (Hit), made before you could see this message."
+        )
+        tester.type("p", look_ms=400)
+        tester.type("s", look_ms=400)
+        # That Stand came too soon, so this Hit, meant for the next hand, must not play this one.
+        tester.type("h")
+        assert "(Stand, Hit), made before you could see the new cards" in tester.text("#ignored")
+        # The second of the split hands gets its card only when its turn comes.
+        assert "(Stand), made before you could see the new cards" in quickly("ss")
+        with tester.slow_network():
+            tester.page.keyboard.press("s")
+            tester.wait(3000)
+            tester.page.keyboard.press("s")
+        assert "(Stand), made while the table was waiting" in tester.text("#ignored")
+        assert tester.actions == played[:6]
+        assert "(Rebet), made before you could see how the round ended" in quickly("ssr")
+        assert tester.actions == played
+        tester.assert_totals_are_the_logs()
+
+
+class TestLayout:
+    """The layout is the stylesheets' alone, so resizing a page shows what arriving would."""
+
+    @pytest.mark.parametrize(
+        ("game", "keys", "controls"),
+        [
+            ("blackjack-classic", "123", "#chip label, .spot"),
+            ("blackjack-side-bets", "3456", "#chip label, .spot, .side-bet"),
+            ("mega-jack", "hh", "#coin, .segments label, .slot"),
+        ],
+    )
+    def test_the_controls_of_a_bet_are_in_view(self, tester, game, keys, controls):
+        tester.sit(game)
+        for _ in ("on arrival", "with a bet made"):
+            for width, height in WINDOWS:
+                tester.page.set_viewport_size({"width": width, "height": height})
+                assert tester.out_of_sight(f"{controls}, #deal, .totals dd") == [], (width, height)
+                assert tester.overflow == 0
+            tester.page.keyboard.type(keys)
+
+    def test_the_dealers_card_and_the_hand_in_turn_stay_in_view_on_a_small_phone(self, tester):
+        actions = ["stand", "stand", "split", "split", "stand", "stand", "stand"]
+        tester.page.set_viewport_size({"width": 320, "height": 568})
+        tester.sit("blackjack-6-deck")
+        tester.rig(THREE_SEATS, *actions, is_over)
+        tester.type("1", "2", "3", "d")
+        stand = tester.middle_of("Stand")
+        for action in actions:
+            wanted = "#dealer .fan, [aria-current] > .fan, #buttons > :visible"
+            assert tester.out_of_sight(wanted) == []
+            assert tester.middle_of("Stand") == stand
+            tester.press(action.capitalize())
+        assert tester.out_of_sight(".seats .fan"), "these hands should not all fit"
+
+    def test_a_quick_press_does_not_play_a_hand_that_was_out_of_view(self, tester):
+        played = ["split", "split", "stand", "stand", "stand"]
+        tester.page.set_viewport_size({"width": 320, "height": 568})
+        tester.sit("yen-blackjack")
+        tester.rig({"seats": [500, 500, 0]}, *played, offers("stand"))
+        tester.type(*"12dppss")
+        with tester.slow_network():
+            tester.page.keyboard.type("ss")
+        assert "made before you could see the next hand" in tester.text("#ignored")
+        assert tester.actions == played
+
+
+class TestCashier:
+    def test_the_balance_follows_every_stake_and_win_once_and_can_be_refilled(self, tester):
+        def assert_balance(before):
+            step = tester.standing()
+            after = before - step["staked"] + step["paid"]
+            assert tester.text("#balance") == tester.money(after)
+            return after
+
+        tester.sit("blackjack-side-bets")
+        assert tester.text("#balance") == "10,000.00 EUR"
+        expect(tester.page.locator("#refill")).to_be_disabled()
+        bet = {"seats": [100, 0, 0], "side_bets": {"perfect_pairs": [100, 0, 0]}}
+        tester.rig(bet, "insure", "split", "double", "stand", lambda state: state.paid)
+        tester.page.keyboard.type("14")
+        for key in "dipxs":
+            tester.type(key)
+            balance = assert_balance(FULL_BALANCE)
+        assert tester.standing()["staked"] == 450
+
+        tester.sit("mega-jack")
+        tester.page.get_by_label("Coin value").select_option("50000")
+        tester.rig({"coin": 50_000, "coins": 5, "hands": 5}, "hold:none", lambda it: not it.paid)
+        tester.page.keyboard.type("hbbbb")
+        tester.type("d")
+        tester.page.reload()
+        tester.settle()
+        assert assert_balance(balance) < 0
+        tester.type("w")
+        assert_balance(balance)
+
+        tester.press("Refill to 10,000.00 EUR")
+        tester.page.reload()
+        tester.settle()
+        assert tester.text("#balance") == "10,000.00 EUR"
+        tester.rig({"coin": 50_000, "coins": 5, "hands": 5})
+        tester.type("d")
+        assert_balance(FULL_BALANCE)
+
+    def test_a_balance_that_the_server_has_not_stated_is_unknown(self, tester):
+        bet_one_seat(tester, "stand", is_over)
+        tester.expects_failed_requests = True
+        tester.page.route("**/statement?*", lambda it: it.fulfill(status=403, json={}), times=1)
+        tester.type("d")
+        assert tester.text("#balance") == "Unknown"
+        tester.type("s")
+        assert tester.text("#balance") == tester.money(
+            FULL_BALANCE - 500 + tester.standing()["paid"]
+        )
+
+
 class TestInterruptions:
+    def test_held_marks_stay_in_their_browser_and_the_notice_says_so(self, tester):
+        tester.sit("mega-jack")
+        tester.rig(ONE_HAND)
+        tester.type("d", "2", "5")
+        tester.page.reload()
+        tester.settle()
+        assert "with the cards that you marked Held" in tester.text("#notice")
+        assert tester.page.locator(".held:visible").count() == 2
+        first = tester.page
+
+        tester.new_profile()
+        tester.page.goto(first.url)
+        tester.sign_in()
+        assert "This browser has no Held marks" in tester.text("#notice")
+        assert tester.page.locator(".held:visible").count() == 0
+
+        tester.page = first
+        tester.type("w")
+        assert (tester.actions, tester.stored) == (["hold:25"], [])
+
+    def test_back_from_a_replay_keeps_the_finished_rounds_and_the_bet(self, tester):
+        def visit(link):
+            before = tester.text("#table"), tester.text("#history")
+            tester.page.click(link)
+            tester.page.wait_for_url("**/rounds/*")
+            tester.page.go_back()
+            tester.settle()
+            assert (tester.text("#table"), tester.text("#history")) == before
+
+        bet_one_seat(tester, "stand", is_over)
+        tester.type("d", "s")
+        visit("#replay")
+        tester.type("r", "v", "3", "3")
+        visit("#history a")
+        assert stakes(tester) == ["5.00 EUR", "", "20.00 EUR"]
+        expect(tester.page.get_by_role("radio", name="10", exact=True)).to_be_checked()
+
+        tester.sit("mega-jack")
+        tester.rig(ONE_HAND)
+        tester.type("d", "w", "b", "h")
+        visit("#history a")
+        assert tester.totals[0] == "1.00 EUR"
+
     def test_a_round_is_where_it_stood_in_a_fresh_browser(self, tester):
         bet_one_seat(tester, "split", offers("stand"), "stand", "stand", is_over)
         tester.press("Deal", "Split")
@@ -285,12 +542,13 @@ class TestInterruptions:
         tester.press("Deal", "Hit")
         assert tester.posts == ["rounds", "rounds", "deal", "deal", "actions", "actions"]
 
-        tester.button("Hit").dblclick()
-        tester.settle()
+        with tester.slow_network():
+            tester.button("Hit").dblclick()
+        tester.wait(1000)
         # The second click of a slow pair comes after the dealer's answer.
         tester.button("Hit").dispatch_event("click", {"detail": 2})
         tester.settle()
-        assert (tester.posts.count("actions"), actions_logged(tester)) == (3, ["hit", "hit"])
+        assert (tester.posts.count("actions"), tester.actions) == (3, ["hit", "hit"])
         assert_blackjack_is_as_it_stands(tester)
 
     def test_an_outage_pauses_play_until_the_round_is_fetched_again(self, tester):
@@ -299,8 +557,11 @@ class TestInterruptions:
         tester.press("Deal")
         tester.expects_failed_requests = True
         tester.page.route("**/actions", lambda route: (route.fetch(), route.abort()))
-        tester.press("Stand")
+        with tester.slow_network():
+            tester.page.keyboard.type("sh")
         assert tester.offered == ["retry"]
+        assert "(Hit)" in tester.text("#ignored")
+        tester.wait(1000)
         tester.press("Try again")
         assert_blackjack_is_as_it_stands(tester)
 
@@ -324,7 +585,7 @@ class TestInterruptions:
             assert "voided: 5.00 EUR refunded" in tester.text("#prompt")
             return
         if fate == "lost":
-            assert "does not have its seed" in tester.text("#lost")
+            assert "does not have its client seed" in tester.text("#lost")
             tester.rig(ONE_SEAT, offers("stand"))
             tester.type("1", "d")
         assert [*map(type, tester.logged())] == [Open, Deal]
@@ -342,7 +603,7 @@ class TestInterruptions:
         bet_one_seat(tester)
         tester.page.route("**/v1/rounds", alter)
         tester.press("Deal")
-        assert f"not what was asked ({next(iter(change))})" in tester.text("#notice")
+        assert f"what the table asked for ({next(iter(change))})" in tester.text("#notice")
         tester.press("Try again")
         assert "deal" not in tester.posts
 
@@ -360,8 +621,8 @@ class TestInterruptions:
 
         tester.page, tester.expects_failed_requests = first, True
         tester.press("Stand")
-        assert "that action was not taken" in tester.text("#notice")
-        assert actions_logged(tester) == ["hit"]
+        assert "Your move was not played" in tester.text("#notice")
+        assert tester.actions == ["hit"]
         assert_blackjack_is_as_it_stands(tester)
 
     def test_an_expired_sign_in_leads_back_to_a_round_that_has_timed_out(self, tester):
@@ -372,7 +633,7 @@ class TestInterruptions:
         tester.expects_failed_requests = True
         tester.button("Hit").click()
         tester.sign_in()
-        assert tester.text("#prompt").startswith("Finished by the timeout policy")
+        assert tester.text("#prompt").startswith("Time ran out")
         assert_blackjack_is_as_it_stands(tester)
 
     def test_a_round_is_shown_under_the_rules_that_it_was_opened_with(self, tester):
@@ -399,6 +660,6 @@ class TestInterruptions:
 
     def test_without_webcrypto_the_table_says_what_it_needs(self, tester):
         tester.page.add_init_script("delete Crypto.prototype.subtle")
-        tester.sit("mega-jack")
-        assert "HTTPS or localhost" in tester.text("#notice")
+        tester.page.goto(f"{tester.served.url}/table/mega-jack")
+        expect(tester.page.locator("#notice")).to_contain_text("HTTPS or on localhost")
         assert tester.offered == []
