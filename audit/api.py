@@ -1,7 +1,9 @@
-"""The stable Python API. Every other module may change from one release to the next.
+"""cutcard's stable Python API. Every other module may change from one release to the next.
 
-Each function does what a command does, in the calling process, and writes nothing. Bad input
-raises `InputError`, and data from a newer release `UnsupportedError`.
+Each function does the work of one `audit` command. It runs in the calling process and writes no
+files. Bad input raises `InputError`, and data from a newer release raises `UnsupportedError`.
+
+RTP means return to player: the share of the amount bet that a game pays back in the long run.
 """
 
 import io
@@ -87,9 +89,10 @@ _FRACTIONS_TO_SHOW_PRECISION = 5_000
 
 @dataclass(frozen=True)
 class Result:
-    """A check's verdict, and the details behind it.
+    """The verdict of a check (pass, fail or insufficient), and the details behind it.
 
-    It is true only for a pass, so that `assert result` cannot let a doubt through.
+    A result is true only if its verdict is a pass. So `assert result` fails both when the check
+    found a fault and when there was too little evidence to tell.
     """
 
     verdict: Verdict
@@ -104,7 +107,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Wager:
-    """The exact figures of one kind of bet. The variance is in bets squared."""
+    """The exact RTP and variance of one kind of bet. The variance is for a bet of 1."""
 
     rtp: Fraction
     variance: Fraction | None  # None for blackjack's main bet, whose variance the full sheet has
@@ -117,10 +120,12 @@ def rtp(
     coins: int | None = None,
     strategy: _Path | None = None,
 ) -> Fraction:
-    """Return a game's exact return to player, as a share of the initial bet.
+    """Return a game's exact RTP (return to player), as a fraction of the initial bet.
 
-    `game` is a shipped id, a file's path, or a dictionary of what such a file holds. `changes` are
-    like {"decks": 6}. `strategy` is a name such as "basic" or "simple", or a file's path.
+    `game` is the id of a shipped game, the path of a game file, or a dictionary with the same keys
+    as such a file. `changes` overrides some of its rules, as in {"decks": 6}. `coins` is the number
+    of coins bet on each hand of video poker, by default the maximum. `strategy` is the name of a
+    strategy, such as "basic" or "simple", or the path of a strategy file.
     """
     return _variant(game, changes, coins, strategy).analyse().rtp
 
@@ -132,7 +137,10 @@ def wagers(
     coins: int | None = None,
     strategy: _Path | None = None,
 ) -> dict[str, Wager]:
-    """Return the figures of each of a game's wagers, by name. The first is the one of `rtp`."""
+    """Return the exact figures of each wager (kind of bet) that a game offers, by its name.
+
+    The first wager is the one whose RTP `rtp` returns. The arguments are those of `rtp`.
+    """
     math = _variant(game, changes, coins, strategy).analyse()
     return {each.name: Wager(each.rtp, each.variance) for each in math.wagers}
 
@@ -148,10 +156,12 @@ def par_sheet(
     full: bool = False,
     wager: str | None = None,
 ) -> dict[str, Any]:
-    """Return a game's PAR sheet, as `audit rtp --json` prints it.
+    """Return a game's PAR (probability and accounting report) sheet, as `audit rtp --json` does.
 
-    `claimed` is a percentage as text, such as "99.50", since its last zero matters. The claim and
-    the full part are about `wager`, or else about the game's first.
+    `claimed` is an RTP to check, as a percentage in text, such as "99.50". It is text because the
+    claim is judged to as many decimals as it has. `break_even` names a video poker hand, as for the
+    function `break_even`. `full` adds the slower parts of the sheet, including a simulation. The
+    claim and the full sheet are about `wager`, or by default about the game's first wager.
     """
     if not isinstance(claimed, str | None):
         raise InputError('Give the claim as text, such as "99.50", so that its precision is kept.')
@@ -171,9 +181,10 @@ def break_even(
     coins: int | None = None,
     strategy: _Path | None = None,
 ) -> int:
-    """Return the least pay of a poker hand, in total coins, at which the game returns 100%.
+    """Return the lowest pay for one video poker hand at which the game's RTP reaches 100%.
 
-    `line` is a key of the paytable, such as "royal_flush".
+    `line` is the hand's key in the paytable, such as "royal_flush". The pay is in coins for the
+    whole bet, not for each coin.
     """
     return _variant(game, changes, coins, strategy).analyse().break_even(str(line)).pay
 
@@ -200,7 +211,8 @@ def advise(
 ) -> dict[str, Any]:
     """Return the value of each choice with one hand, as `audit advise --json` prints it.
 
-    `cards` are like "Kh Qh Jh Th 9h" or ["T", "6", "9"]. In blackjack the dealer's comes last.
+    `cards` is text such as "Kh Qh Jh Th 9h", or a list such as ["T", "6", "9"]. In blackjack, give
+    the player's cards first and the dealer's face-up card last.
     """
     hand = read_hand(cards if isinstance(cards, str) else " ".join(map(str, cards)))
     variant = _variant(game, changes, coins)
@@ -218,9 +230,10 @@ def simulate(
     coins: int | None = None,
     strategy: _Path | None = None,
 ) -> Result:
-    """Play the real engine and test it against the exact math, as `audit simulate` does.
+    """Test rounds played by the real engine against the exact math, as `audit simulate` does.
 
-    `seed` is hex digits, and a fresh one is used without it. Without `wager`, all are tested.
+    `seed` is a string of hex digits, which makes the run repeatable; by default a fresh seed is
+    used. If no `wager` is named, all of the game's wagers are tested.
     """
     if not isinstance(seed, str | None):
         raise InputError('Give the seed as hex digits in a string, such as "c0ffee".')
@@ -244,9 +257,10 @@ def simulate(
 
 
 def check_history(game: _Game, file: _Path, *, changes: _Changes = None, **options: Any) -> Result:
-    """Play another engine's rounds through ours, as `audit history` does.
+    """Check the rounds in another engine's history file, as `audit history` does.
 
-    `options` are the command's, such as win_is="net" or column={"stake": "Wagered"}.
+    Each round is played again through cutcard's engine. `options` are the options of that command,
+    such as win_is="net" or column={"stake": "Wagered"}.
     """
     request, played = HistoryRequest.read(options), _variant(game, changes, None).game
     result = examine_history(played, os.fspath(file), request, _THIS_PROCESS, _unwatched)
@@ -261,10 +275,11 @@ def judge_decks(
     without: Iterable[str] = (),
     confidence: float = 0.99,
 ) -> Result:
-    """Test whether shuffles of `decks` decks are fair.
+    """Test whether a sample of shuffles is fair.
 
-    Each row is a shoe, or a fixed number of its first cards: names such as "As", or 0 to 51. Each
-    deck has `jokers` jokers, written "Jk" or 52, and lacks the ranks in `without`, such as "T".
+    Each row is one shuffled shoe of `decks` decks, or the same number of cards from the top of each
+    shoe. A card is a name such as "As", or a number from 0 to 51. Each deck has `jokers` jokers,
+    written "Jk" or 52, and has no cards of the ranks in `without`, such as "T".
     """
     decks, jokers, missing = (
         given.whole_number(decks),
@@ -289,9 +304,12 @@ def judge_numbers(
     is_sorted: bool = False,
     confidence: float = 0.99,
 ) -> Result:
-    """Test whether draws from `values` are uniform and independent.
+    """Test whether numbers drawn from the range `values` are uniform and independent.
 
-    Each row is one draw, of a number or several. `values` is like range(1, 7) or (1, 6).
+    Each row is one draw: a single number, or several. `values` is a range such as range(1, 7), or
+    its lowest and highest numbers, such as (1, 6). Set `replacement` to False if a number cannot
+    come twice in one draw, as in keno. Set `is_sorted` if each draw was sorted before it was
+    recorded.
     """
     declared = Declared(given.number_range(values), None, not replacement, is_sorted)
     numbers = given.rows_of(rows, given.whole_number, is_sorted)
@@ -301,7 +319,10 @@ def judge_numbers(
 def judge_columns(
     rows: Iterable[Iterable[SupportsIndex]], ranges: Iterable[_Range], *, confidence: float = 0.99
 ) -> Result:
-    """Test whether each column is uniform on its own range, and independent of the others."""
+    """Test whether each column is uniform on its own range, and independent of the others.
+
+    `ranges` gives the range of each column, such as the stops of each reel of a slot.
+    """
     source = partial(Columns, list(map(given.number_range, ranges)))
     return _judged(given.examine(source, given.rows_of(rows, given.whole_number)), confidence)
 
@@ -314,7 +335,8 @@ def judge_weighted(
 ) -> Result:
     """Test whether outcomes are independent, with chances in proportion to their weights.
 
-    `weights` is like {"Blank": 10, "Bar": 3}, or has numbers as keys. A row is one key or several.
+    `weights` gives each outcome its weight, as in {"Blank": 10, "Bar": 3}; outcomes may also be
+    numbers. Each row is one outcome, or a list of several.
     """
     if not isinstance(weights, Mapping):
         raise InputError(
@@ -343,7 +365,8 @@ def judge_fractions(
 ) -> Result:
     """Test whether fractions from 0 up to 1 are uniform and independent.
 
-    Their precision is read from the values, unless `decimals` says how many they should have.
+    `decimals` is the number of decimal places that the generator should give. By default it is
+    inferred from the values.
     """
     texts = given.rows_of(rows, given.fraction_text)
     length, first = len(texts[0]), islice(chain(*texts), _FRACTIONS_TO_SHOW_PRECISION)
@@ -354,7 +377,10 @@ def judge_fractions(
 
 
 def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
-    """Test raw bits by NIST SP 800-22, in sequences of a million bits. Each byte holds eight."""
+    """Test random bytes with the NIST SP 800-22 tests, in sequences of a million bits.
+
+    All eight bits of each byte are tested.
+    """
     examination = examine_bits(
         _stream(given.packed_bits(data)),
         _DATA,
@@ -370,9 +396,11 @@ def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
 def replay_bundle(
     bundle: _Path, root_key_file: _Path, *, witness_keys: Iterable[str] = ()
 ) -> Result:
-    """Recompute the round in a bundle, as `audit replay BUNDLE --key FILE` does.
+    """Recompute a round and compare it with its bundle, like `audit replay BUNDLE --key FILE`.
 
-    Each of `witness_keys` is required as by --witness-key.
+    A bundle is the file of evidence for one round. `root_key_file` holds the log's root public key,
+    which you must get from a source that you trust. For a pass, each witness in `witness_keys` must
+    also have cosigned a checkpoint that covers the round, as with --witness-key.
     """
     evidence, root_key = files.read_bundle(Path(bundle)), files.read_root_key(Path(root_key_file))
     result = replay(evidence, root_key, witness_keys=files.read_witness_keys(witness_keys))
@@ -382,9 +410,10 @@ def replay_bundle(
 def verify_archive(
     archive: _Path, root_key_file: _Path, *, witness_keys: Iterable[str] = ()
 ) -> Result:
-    """Check an exported log, as `audit log verify FILE --key FILE` does.
+    """Check an archive (an exported log), as `audit log verify FILE --key FILE` does.
 
-    Each of `witness_keys` is required as by --witness-key.
+    `root_key_file` holds the log's root public key. For a pass, each witness in `witness_keys` must
+    also have cosigned a checkpoint that covers the records, as with --witness-key.
     """
     root_key = files.read_root_key(Path(root_key_file))
     terms = verifying.VerifyOptions(root_key, witness_keys=files.read_witness_keys(witness_keys))
@@ -395,9 +424,10 @@ def verify_archive(
 
 
 def verify_report(folder: _Path, root_key_file: _Path) -> Result:
-    """Check that a report is genuine, as `audit cert verify FOLDER --key FILE` does.
+    """Check that a signed report is genuine, as `audit cert verify FOLDER --key FILE` does.
 
-    A genuine report passes, whatever its own verdict is.
+    A pass means that the report was signed under this root key and has not been changed. It says
+    nothing of the report's own verdict: a genuine report of a failure passes too.
     """
     checked = check_report(Path(folder), Home.from_environment(), Path(root_key_file))
     return Result(checked.verdict, _plain(checked.json()))
@@ -434,11 +464,11 @@ def _as_in_a_file(table: Mapping[str, object]) -> dict[str, Any]:
 
 
 def _unwatched(_done: int) -> None:
-    """Take news of progress, which a caller is not shown."""
+    """Ignore a report of progress, since the API shows none."""
 
 
 def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float) -> Result:
-    """Judge rows through the reader of files, so that its every safeguard applies."""
+    """Test rows by passing them through the file reader, so that all of its checks apply."""
     stream = _stream("\n".join(map(" ".join, rows)).encode())
     return _judged(examine_outcomes(stream, _DATA, declared, Selection(is_bare=True)), confidence)
 

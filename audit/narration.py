@@ -1,8 +1,10 @@
-"""Events and boards in words."""
+"""A round's events, choices and boards in words."""
+
+import re
 
 from rich.cells import cell_len, set_cell_size
 
-from engine.games.contract import Board
+from engine.games.contract import Board, Turn
 from engine.games.events import (
     Dealt,
     Drew,
@@ -14,7 +16,18 @@ from engine.games.events import (
     Split,
     Staked,
 )
+from engine.games.video_poker.categories import hand_in_words
 from engine.money import format_money
+
+_CHOICES = {
+    "hit": "hits",
+    "stand": "stands",
+    "double": "doubles",
+    "split": "splits the pair",
+    "surrender": "surrenders",
+    "insure": "takes insurance",
+}
+_OFFERS = {"insure": "insurance", "surrender": "early surrender"}
 
 
 def tell(event: Event, currency: str) -> str:
@@ -29,14 +42,28 @@ def tell(event: Event, currency: str) -> str:
         case Revealed():
             return f"{event.by} turns up {event.cards}"
         case Peeked():
-            return f"dealer checks: {'blackjack' if event.blackjack else 'no blackjack'}"
+            return f"dealer checks for blackjack and has {'one' if event.blackjack else 'none'}"
         case Split():
             return f"{event.hand} is split, making {event.into}"
         case Drew():
             return f"{event.what} drawn: {event.numbers}"
         case Settled():
             staked, paid = (format_money(each, currency) for each in (event.staked, event.paid))
-            return f"{event.on}: {event.outcome.replace('_', ' ')}; staked {staked}, paid {paid}"
+            return f"{event.on}: {hand_in_words(event.outcome)}; staked {staked}, paid {paid}"
+
+
+def tell_choice(action: str, turn: Turn | None) -> str:
+    """A choice in the words that follow "The player", such as "declines insurance on seat 1".
+
+    `turn` is the question that it answered, which is known only if the round was recomputed.
+    """
+    if hold := re.fullmatch("hold:(?:([1-5]+)|none)", action):
+        held = hold[1]
+        return f"holds card{'s' * (len(held) > 1)} {', '.join(held)}" if held else "holds no cards"
+    where = f" on {turn.place}" if turn else ""
+    if action == "decline":
+        return f"declines {_OFFERS[turn.actions[0]] if turn else 'the offer'}{where}"
+    return _CHOICES.get(action, f'chooses "{action}"') + where
 
 
 def tell_board(board: Board, currency: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The fingerprint of the code that deals, which each round records."""
+"""The build digest: a fingerprint of the code that deals, which is logged with each round."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -12,7 +12,7 @@ _PACKAGES = ("engine", "paytables", "rng")
 def fingerprints(packages: Iterable[str] = _PACKAGES) -> dict[str, str]:
     """The SHA-256 of each file in the packages, by path, leaving out `__pycache__`.
 
-    Not only sources count, since a compiled file would be imported in place of its source.
+    Every file counts, since Python would import a compiled file in place of its source.
     """
     files = (file for name in packages for file in _files(resources.files(name), name))
     return {path: sha256(content).hexdigest() for path, content in sorted(files)}

@@ -29,7 +29,9 @@ def encode(value: object, most_bytes: float = MAX_BYTES) -> bytes:
     try:
         require_subset(msgspec.to_builtins(value, builtin_types=_NOT_JSON))
     except TypeError:
-        raise NotCanonicalError("it holds a key or a value that JSON has no form for") from None
+        raise NotCanonicalError(
+            "it holds a key or a value that cannot be written as JSON"
+        ) from None
     return encode_checked(value, most_bytes)
 
 

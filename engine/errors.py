@@ -1,4 +1,4 @@
-"""Why a request was not carried out. Each message is one sentence that a user can act on."""
+"""The errors that say why a request was refused. Each message tells the user what to do."""
 
 
 class CutcardError(Exception):
@@ -18,7 +18,7 @@ class NotFoundError(InputError):
 
 
 class ConflictError(InputError):
-    """The log already holds a different step in this place."""
+    """The request conflicts with a step that the log already holds for this round."""
 
 
 class UnfinishedRoundError(InputError):
@@ -26,7 +26,7 @@ class UnfinishedRoundError(InputError):
 
 
 class UnsupportedError(CutcardError):
-    """The data comes from a newer release, so this one can call it neither right nor wrong."""
+    """The data comes from a newer release, so this release cannot tell whether it is valid."""
 
 
 class UnavailableError(CutcardError):

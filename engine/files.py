@@ -1,4 +1,4 @@
-"""Whole files: read up to a limit, and written so that a crash leaves all of one or nothing."""
+"""Reads small files up to a size limit, and writes files so that a crash never leaves a part."""
 
 import os
 import tempfile
@@ -23,9 +23,12 @@ def read_small_file(path: Path, most_bytes: int) -> bytes | None:
 def read_small_text(path: Path, most_bytes: int, what: str) -> str:
     """The text of a key, a receipt or the like, however a shell or a mail program saved it."""
     if (content := read_small_file(path, most_bytes)) is None:
-        raise InputError(f"{path} is too large for {what}, which has at most {most_bytes:,} bytes.")
+        raise InputError(
+            f"{path} is too large for {what}, which has at most {most_bytes:,} bytes; check the "
+            "path."
+        )
     if (text := unicode_text(content)) is None:
-        raise InputError(f"{path} is not text, so it is not {what}.")
+        raise InputError(f"{path} is not text, so it is not {what}; check the path.")
     return text
 
 

@@ -19,7 +19,8 @@ def encoding_of(sample: bytes) -> str:
     """The codec for text that begins with `sample`: UTF-8, unless only another one fits.
 
     The detector is given few choices, because on tables of numbers it guesses wildly: it takes
-    UTF-8 for UTF-16, and mistakes the byte order. It takes _MARKED ones only by a byte order mark.
+    UTF-8 for UTF-16, and mistakes the byte order. The encodings in _MARKED are accepted only if the
+    text has a byte order mark.
     """
     if sample.count(0) > len(sample) / 4:  # in UTF-16, one byte of each digit or letter is zero
         unmarked = "utf_16_le" if sample[1::2].count(0) > sample[::2].count(0) else "utf_16_be"
@@ -59,7 +60,7 @@ class Decoder:
 
     @property
     def is_assumed(self) -> bool:
-        """Whether nothing but a guess stands behind the encoding."""
+        """Whether the encoding is only a guess."""
         return self.encoding == WINDOWS_1252 and not self._is_named
 
     @property

@@ -1,4 +1,4 @@
-"""One stream of random words, offered as numbers in a range and as a shoe."""
+"""A round's one stream of random words, from which it draws numbers and deals cards."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from rng.shoe import Shoe
 
 
 class StreamChance:
-    """Everything that one round draws. Each draw takes the next words of the same stream."""
+    """The source of all that one round draws. Each draw uses the next words of the same stream."""
 
     def __init__(self, words: Iterator[int]) -> None:
         self._words = words
@@ -18,7 +18,10 @@ class StreamChance:
         return below(n, self._words)
 
     def shoe(self, items: Sequence[int]) -> Shoe:
-        """The round's one shoe. The first call fills it with these items; later calls return it."""
+        """Return the round's one shoe. The first call fills it with these items.
+
+        Later calls return the same shoe, without the cards that have been dealt from it.
+        """
         if self._shoe is None:
             self._shoe = Shoe(items, self._words)
         return self._shoe

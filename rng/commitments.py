@@ -19,14 +19,14 @@ def frame(tag: str, *parts: bytes) -> bytes:
 
 
 def client_commitment(client_seed: bytes) -> bytes:
-    """The hash that binds the client to its seed without showing it."""
+    """The client's commitment: a hash that binds it to its seed without revealing the seed."""
     return sha256(frame("client", client_seed)).digest()
 
 
 def round_id(origin: str, client_commitment: bytes) -> bytes:
-    """A round's ID, derived from the log's origin and the client's commitment.
+    """A round's ID, derived from the log's origin (its name) and the client's commitment.
 
-    One client seed therefore cannot open two rounds under one origin.
+    The same client seed therefore cannot open two rounds under one origin.
     """
     return sha256(frame("round", origin.encode(), client_commitment)).digest()[:ROUND_ID_BYTES]
 
@@ -39,7 +39,7 @@ def rules_digest(rules_document: bytes) -> bytes:
 def server_commitment(
     origin: str, round_id: bytes, rules_digest: bytes, server_seed: bytes
 ) -> bytes:
-    """The hash that binds the dealer to its seed, for this round under these rules."""
+    """The dealer's commitment: a hash that binds it to its seed, this round and these rules."""
     return sha256(frame("server", origin.encode(), round_id, rules_digest, server_seed)).digest()
 
 

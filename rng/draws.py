@@ -1,7 +1,7 @@
-"""Unbiased whole numbers from a stream of bytes, by rejection.
+"""Unbiased whole numbers from a stream of bytes, by rejection sampling.
 
 Words have 16 bits, so uniformity can be proved by trying every word, and rejection happens often
-enough to be tested. A wider range joins several words into one.
+enough to be tested. For a wider range, several words are joined into one number.
 """
 
 import struct
@@ -18,7 +18,7 @@ _BLOCK_AS_WORDS = struct.Struct(f">{BLOCK_BYTES // 2}H")
 
 
 def words_of(blocks: Iterable[bytes]) -> Iterator[int]:
-    """Each block of generator output as big-endian 16-bit words."""
+    """Split each block of the generator's output into big-endian 16-bit words."""
     return chain.from_iterable(map(_BLOCK_AS_WORDS.unpack, blocks))
 
 
@@ -39,11 +39,11 @@ def below(n: int, words: Iterator[int]) -> int:
 
 
 def words_for(n: int) -> int:
-    """The fewest words that together can hold n values."""
+    """The smallest number of words that together can represent n different values."""
     return max(1, -(-(n - 1).bit_length() // WORD_BITS))
 
 
 def _joined(words: Iterator[int], count: int) -> Iterator[int]:
-    """Each `count` words as one big-endian number."""
+    """Join each group of `count` words into one big-endian number."""
     for group in zip(*[words] * count, strict=False):
         yield reduce(lambda high, low: high << WORD_BITS | low, group)

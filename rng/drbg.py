@@ -24,7 +24,9 @@ class HmacDrbg:
     def __init__(self, entropy: bytes, nonce: bytes, personalization: bytes = b"") -> None:
         """Instantiate (10.1.2.3)."""
         if len(nonce) < MIN_NONCE_BYTES:
-            raise GeneratorError(f"The generator needs a nonce of {MIN_NONCE_BYTES} bytes.")
+            raise GeneratorError(
+                f"The generator needs a nonce of at least {MIN_NONCE_BYTES} bytes."
+            )
         self._key = b"\x00" * BLOCK_BYTES
         self._value = b"\x01" * BLOCK_BYTES
         self.reseed(entropy, nonce + personalization)
@@ -32,16 +34,22 @@ class HmacDrbg:
     def reseed(self, entropy: bytes, additional: bytes = b"") -> None:
         """Mix fresh entropy into the state (10.1.2.4)."""
         if len(entropy) < MIN_ENTROPY_BYTES:
-            raise GeneratorError(f"The generator needs {MIN_ENTROPY_BYTES} bytes of entropy.")
+            raise GeneratorError(
+                f"The generator needs at least {MIN_ENTROPY_BYTES} bytes of entropy."
+            )
         self._update(entropy + additional)
         self._requests = 0
 
     def generate(self, size: int, additional: bytes = b"") -> bytes:
         """The next `size` bytes of output (10.1.2.5)."""
         if not 0 <= size <= MAX_REQUEST_BYTES:
-            raise GeneratorError(f"One request gives at most {MAX_REQUEST_BYTES} bytes.")
+            raise GeneratorError(
+                f"The generator gives at most {MAX_REQUEST_BYTES} bytes for one request."
+            )
         if self._requests >= RESEED_INTERVAL:
-            raise GeneratorError("The generator must be reseeded.")
+            raise GeneratorError(
+                "The generator has reached its limit of requests, and must be reseeded."
+            )
         if additional:
             self._update(additional)
         output = b"".join(islice(self._blocks(), -(-size // BLOCK_BYTES)))
@@ -62,6 +70,6 @@ class HmacDrbg:
 
     @classmethod
     def stream(cls, entropy: bytes, nonce: bytes, personalization: bytes) -> Iterator[bytes]:
-        """The blocks of a new generator's first `generate(MAX_REQUEST_BYTES)`, made on demand."""
+        """Yield a new generator's first `generate(MAX_REQUEST_BYTES)`, one block at a time."""
         generator = cls(entropy, nonce, personalization)
         return islice(generator._blocks(), MAX_REQUEST_BYTES // BLOCK_BYTES)

@@ -1,5 +1,5 @@
-"""The one way in which the generator fails."""
+"""The error that is raised for every failure of the generator."""
 
 
 class GeneratorError(Exception):
-    """The generator cannot be trusted to give another card."""
+    """The generator cannot be trusted to give another card or number, so dealing must stop."""

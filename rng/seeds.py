@@ -1,6 +1,6 @@
-"""A round's two seeds, and the one way from them to everything that it draws.
+"""A round's server seed and client seed, and how everything that it draws follows from them.
 
-The bet is no input: outcomes may not depend on it.
+The bet is not an input to the generator, so the outcome cannot depend on it.
 """
 
 import os
@@ -27,7 +27,10 @@ def new_server_seed(entropy: Entropy = os.urandom) -> bytes:
     """A fresh server seed. Raises GeneratorError if the entropy source is visibly stuck."""
     seed = entropy(SERVER_SEED_BYTES)
     if len(seed) != SERVER_SEED_BYTES or len(set(seed)) < _MIN_DIFFERENT_BYTES:
-        raise GeneratorError("The entropy source is stuck: it gave a short or repetitive seed.")
+        raise GeneratorError(
+            "The entropy source is stuck: the operating system gave a seed that is too short or "
+            "too repetitive to be random."
+        )
     return seed
 
 
@@ -35,7 +38,8 @@ def round_stream(server_seed: bytes, round_id: bytes, client_seed: bytes) -> Ite
     """All the randomness that a round can use."""
     if len(server_seed) != SERVER_SEED_BYTES or len(client_seed) != CLIENT_SEED_BYTES:
         raise ValueError(
-            f"A server seed has {SERVER_SEED_BYTES} bytes and a client seed {CLIENT_SEED_BYTES}."
+            f"A server seed must have {SERVER_SEED_BYTES} bytes, and a client seed "
+            f"{CLIENT_SEED_BYTES}."
         )
     return HmacDrbg.stream(
         entropy=server_seed[:_ENTROPY_BYTES],
@@ -45,12 +49,12 @@ def round_stream(server_seed: bytes, round_id: bytes, client_seed: bytes) -> Ite
 
 
 def round_chance(server_seed: bytes, round_id: bytes, client_seed: bytes) -> StreamChance:
-    """What a round's seeds give. Live play, replay and every audit get their draws here."""
+    """Return the source of a round's draws. Live play, replay and every audit use this function."""
     return StreamChance(words_of(round_stream(server_seed, round_id, client_seed)))
 
 
 def round_shoe(
     cards: Sequence[int], server_seed: bytes, round_id: bytes, client_seed: bytes
 ) -> Shoe:
-    """The shoe of a round that draws nothing else."""
+    """Return the shoe of a round that draws only cards."""
     return round_chance(server_seed, round_id, client_seed).shoe(cards)

@@ -1,4 +1,4 @@
-"""Known answers that the generator must give before it may deal."""
+"""The known-answer self-test, which the generator must pass before any round is dealt."""
 
 from hashlib import sha256
 
@@ -22,7 +22,10 @@ _EIGHT_DECKS_SHA256 = "5bb36ddd8fab4c7786127df5c14c953dd11d4e628f5ad681c4281ce5b
 
 
 def self_test() -> None:
-    """Raise GeneratorError unless the DRBG, the commitments and the shuffle all answer rightly."""
+    """Raise GeneratorError unless each part gives the expected output for a fixed test input.
+
+    The parts are the DRBG, the commitment hashes and the shuffle.
+    """
     generator = HmacDrbg(bytes.fromhex(_NIST_ENTROPY), bytes.fromhex(_NIST_NONCE))
     generator.generate(256)
     _expect("DRBG", generator.generate(256)[-32:], _NIST_OUTPUT_END)
@@ -38,4 +41,7 @@ def self_test() -> None:
 
 def _expect(part: str, answer: bytes, known: str) -> None:
     if answer.hex() != known:
-        raise GeneratorError(f"The {part} failed its known-answer self-test.")
+        raise GeneratorError(
+            f"The {part} failed its known-answer self-test: it did not produce the expected output "
+            "for a fixed test input."
+        )

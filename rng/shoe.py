@@ -13,7 +13,7 @@ DECK_SIZE = 52
 
 
 def unshuffled(decks: int, jokers: int = 0) -> bytes:
-    """The order in which every shoe starts."""
+    """The cards of a shoe in their fixed starting order, before any is drawn."""
     return bytes(range(DECK_SIZE)) * decks + bytes([DECK_SIZE]) * jokers
 
 
@@ -40,5 +40,5 @@ class Shoe:
         return [self.draw() for _ in range(count)]
 
     def fork(self) -> Self:
-        """A copy of the cards left that goes on with the same stream, for multi-hand poker."""
+        """A copy of the remaining cards that draws from the same stream, for multi-hand poker."""
         return type(self)(self._cards[self._dealt :], self._words)

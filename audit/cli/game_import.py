@@ -55,17 +55,26 @@ def import_file(
     force: options.Force = False,
     family: Annotated[
         Literal["video-poker", "slot", "wheel"] | None,
-        _word("The kind of game.  [default: as the file and the options show]"),
+        _word(
+            "The kind of game. A wheel is any table of weighted prizes.  [default: worked out from "
+            "the file and the options]"
+        ),
     ] = None,
     game_id: Annotated[
         str | None, _text("ID", "The game's id.  [default: from FILE's name]", "--id")
     ] = None,
     name: Annotated[str | None, _text("TEXT", "The game's title.  [default: FILE's name]")] = None,
-    sheet: Annotated[str | None, _text("NAME", "The sheet to read, if several hold data.")] = None,
+    sheet: Annotated[
+        str | None, _text("NAME", "The workbook's sheet to read, if several hold data.")
+    ] = None,
     encoding: options.Encoding = None,
     skip: Annotated[
         list[str] | None,
-        _text("LINE", "Leave out lines or rows: 5, 5-9, or for a slot pays:5. May be repeated."),
+        _text(
+            "LINE",
+            "Leave out these lines or rows of the file, as in 5 or 5-9. For a slot, pays:5 means "
+            "row 5 of its paytable. May be repeated.",
+        ),
     ] = None,
     wild: Annotated[
         str | None,
@@ -75,24 +84,49 @@ def import_file(
         str | None, _text("RANKS", "Video poker: other wild ranks, such as 7 or 2,J.")
     ] = None,
     jokers: Annotated[
-        int | None, options.number(0, 2, "Video poker: how many wild jokers are added.")
+        int | None, options.number(0, 2, "Video poker: how many wild jokers are added to the deck.")
     ] = None,
     pays: Annotated[
         Literal["per-coin", "total"] | None,
-        _word("Video poker: whether a number is paid for each coin bet or for the whole bet."),
+        _word("Video poker: whether each pay is for one coin, or for the whole bet."),
     ] = None,
     coins: Annotated[
-        int | None, options.number(1, 1000, "Video poker: the top bet, for one column of pays.")
+        int | None,
+        options.number(
+            1,
+            1000,
+            "Video poker: the most coins that can be bet, if the table has only one column of "
+            "pays.",
+        ),
     ] = None,
-    paytable: Annotated[str | None, _text("FILE|SHEET", "Slot: where the paytable is.")] = None,
-    lines: Annotated[str | None, _text("FILE|SHEET", "Slot: where the lines are.")] = None,
-    ways: Annotated[bool, Option("--ways", help="Slot: it pays by ways, not by lines.")] = False,
-    rows: Annotated[int | None, options.number(1, 10, "Slot: the rows of the window.")] = None,
+    paytable: Annotated[
+        str | None, _text("FILE|SHEET", "Slot: the file or sheet that holds the paytable.")
+    ] = None,
+    lines: Annotated[
+        str | None, _text("FILE|SHEET", "Slot: the file or sheet that holds the paylines.")
+    ] = None,
+    ways: Annotated[
+        bool,
+        Option(
+            "--ways",
+            help=(
+                "Slot: the game pays by ways (symbols in any row of adjacent reels), not by "
+                "paylines."
+            ),
+        ),
+    ] = False,
+    rows: Annotated[
+        int | None, options.number(1, 10, "Slot: how many rows of symbols the window shows.")
+    ] = None,
     bet: Annotated[
-        int | None, options.number(1, 100_000, "Slot: credits a spin.  [default: one a line]")
+        int | None,
+        options.number(
+            1, 100_000, "Slot: what one spin costs, in credits.  [default: one for each line]"
+        ),
     ] = None,
     wild_multiplier: Annotated[
-        int | None, options.number(1, 1000, "Slot: multiplies a line in which a wild stands in.")
+        int | None,
+        options.number(1, 1000, "Slot: multiply a line's win by this if a wild substitutes in it."),
     ] = None,
     scatter: Annotated[str | None, _text("none|SYMBOL", "Slot: the scatter symbol.")] = None,
     scatter_pays: Annotated[
@@ -100,21 +134,34 @@ def import_file(
         _word("Slot: whether the scatter's pays are multiples of the total bet, or credits."),
     ] = None,
     free_spins: Annotated[
-        str | None, _text("none|AWARDS", "Slot: spins for scatters, as in 3=10,4=15,5=25.")
+        str | None,
+        _text(
+            "none|AWARDS",
+            "Slot: the free spins that each number of scatters awards, as in 3=10,4=15,5=25.",
+        ),
     ] = None,
     retrigger: Annotated[
         bool | None,
-        Option("--retrigger/--no-retrigger", help="Slot: whether a free spin can award more."),
+        Option(
+            "--retrigger/--no-retrigger",
+            help="Slot: whether a free spin can award more free spins.",
+        ),
     ] = None,
     free_multiplier: Annotated[
-        int | None, options.number(1, 1000, "Slot: multiplies every pay in a free spin.")
+        int | None, options.number(1, 1000, "Slot: multiply every pay in a free spin by this.")
     ] = None,
     free_reels: Annotated[
-        str | None, _text("FILE|SHEET", "Slot: where other strips for free spins are.")
+        str | None,
+        _text(
+            "FILE|SHEET", "Slot: the file or sheet that holds separate reel strips for free spins."
+        ),
     ] = None,
     cells: Annotated[
         list[str] | None,
-        _text("TABLE=RANGE", "Slot: a table's cells, as in pays=H1:L14. May be repeated."),
+        _text(
+            "TABLE=RANGE",
+            "Slot: the range of cells that holds one table, as in pays=H1:L14. May be repeated.",
+        ),
     ] = None,
     transpose: Annotated[
         list[str] | None,
@@ -124,42 +171,77 @@ def import_file(
     ] = None,
     wrap_rows: Annotated[
         int | None,
-        options.number(0, 10, "Slot: the cells that end each strip by repeating its start."),
+        options.number(
+            0,
+            10,
+            "Slot: how many cells at the end of each strip only repeat its start, and are not "
+            "stops.",
+        ),
     ] = None,
-    reel_columns: Annotated[Any, _columns("Slot: the columns of the reels, as in 2-6.")] = None,
-    free_columns: Annotated[Any, _columns("Slot: the columns of the free-spin reels.")] = None,
+    reel_columns: Annotated[
+        Any, _columns("Slot: which columns hold the reel strips, as in 2-6.")
+    ] = None,
+    free_columns: Annotated[
+        Any, _columns("Slot: which columns hold the reel strips for free spins.")
+    ] = None,
     gaps: Annotated[
         Literal["close", "blank"] | None,
-        _word("Slot: whether an empty cell within a strip is no stop, or a blank one."),
+        _word(
+            "Slot: what an empty cell within a strip means. With close it is skipped, and with "
+            "blank it is a stop with no symbol."
+        ),
     ] = None,
     counts: Annotated[
         Any,
         Option(
             parser=lambda text: tuple(index + 1 for index in positions(text)),
             metavar="COUNTS",
-            help="Slot: the counts for a paytable with no headings, as in 3,4,5.",
+            help=(
+                "Slot: how many symbols each column of pays is for, as in 3,4,5, if the paytable "
+                "has no headings."
+            ),
         ),
     ] = None,
     lines_from: Annotated[
-        int | None, options.number(0, 1, "Slot: the number that the lines give the top row.", "0|1")
+        int | None,
+        options.number(
+            0, 1, "Slot: whether the table of paylines numbers the top row 0 or 1.", "0|1"
+        ),
     ] = None,
     symbol: Annotated[
-        list[str] | None, _text("NAME=SYMBOL", "Slot: another name for a symbol. May be repeated.")
+        list[str] | None,
+        _text("NAME=SYMBOL", "Slot: treat NAME as another name for SYMBOL. May be repeated."),
     ] = None,
     plain: Annotated[
-        list[str] | None, _text("SYMBOL", "Slot: this is an ordinary symbol. May be repeated.")
+        list[str] | None,
+        _text(
+            "SYMBOL",
+            "Slot: treat this as an ordinary symbol, although it looks special. May be repeated.",
+        ),
     ] = None,
     unmodelled: Annotated[
         list[str] | None,
-        _text("SYMBOL", "Slot: leave out what this symbol does. May be repeated."),
+        _text(
+            "SYMBOL",
+            "Slot: leave out this symbol's special feature. The game is then marked as "
+            "incomplete. May be repeated.",
+        ),
     ] = None,
     keep: Annotated[
         list[str] | None,
-        _text("LINE", "Slot or wheel: take a doubted row as it stands. May be repeated."),
+        _text(
+            "LINE",
+            "Slot or wheel: accept a row that the import asked about, as it is written. May be "
+            "repeated.",
+        ),
     ] = None,
     column: Annotated[
         list[str] | None,
-        _text("ROLE=HEADING", "Wheel: the column of the pay, weight, probability or odds."),
+        _text(
+            "ROLE=HEADING",
+            "Wheel: say which column holds the pay, weight, probability or odds, as in pay=Prize. "
+            "May be repeated.",
+        ),
     ] = None,
     price: Annotated[
         Fraction | None,
@@ -170,23 +252,40 @@ def import_file(
         ),
     ] = None,
     tickets: Annotated[
-        int | None, options.number(1, 10**29, "Wheel: the number of all tickets, losers included.")
+        int | None,
+        options.number(1, 10**29, "Wheel: the total number of tickets, including losing ones."),
     ] = None,
     rest_lose: Annotated[
-        bool, Option("--rest-lose", help="Wheel: the chances are exact, and other rounds lose.")
+        bool,
+        Option(
+            "--rest-lose", help="Wheel: the listed chances are exact, and every other round loses."
+        ),
     ] = False,
     lookup: Annotated[
-        bool, Option("--lookup", help="Wheel: FILE is a lookup table of Stake Engine's.")
+        bool,
+        Option(
+            "--lookup",
+            help="Wheel: FILE is a lookup table in Stake Engine's format (ID, weight, payout).",
+        ),
     ] = False,
     allow_repeated_ids: Annotated[
-        bool, Option("--allow-repeated-ids", help="Wheel: count lookup rows that share an ID.")
+        bool,
+        Option(
+            "--allow-repeated-ids",
+            help="Wheel: count every row of a lookup table, even if IDs repeat.",
+        ),
     ] = False,
     decimal_mark: Annotated[
-        Literal[".", ","] | None, Option(help="Slot or wheel: the mark before decimals.")
+        Literal[".", ","] | None,
+        Option(help="Slot or wheel: whether decimals follow a point or a comma."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Make a game file from a poker paytable, a slot's strips or a prize table (CSV or XLSX)."""
+    """Make a game file from a supplier's CSV file or workbook.
+
+    FILE holds a video poker paytable, a slot's reel strips, or a table of prizes. If it can be read
+    in more than one way, the command stops and names the option that settles it.
+    """
     from audit.render.terminal import print_document
 
     check_destination(output, force, formats=())
@@ -228,8 +327,8 @@ def _imported(context: Context, file: Path, family: str | None, output: Path | N
             shown = _family_in(file, values)
             if shown is None:
                 raise InputError(
-                    f"{refusal} For a slot's strips or a prize table, give --family slot or "
-                    "--family wheel."
+                    f"{refusal} If the file holds a slot's reel strips or a prize table, give "
+                    "--family slot or --family wheel."
                 ) from None
             if shown == _POKER or shown not in possible:
                 raise
@@ -237,7 +336,10 @@ def _imported(context: Context, file: Path, family: str | None, output: Path | N
     if len(possible) > 1:
         shown = _family_in(file, values)
         if shown is None or shown not in possible:
-            raise InputError(f"Say what {file} holds, with --family {' or '.join(possible)}.")
+            raise InputError(
+                f"It is unclear which kind of game {file} holds; say which with --family "
+                f"{' or '.join(possible)}."
+            )
         possible = [shown]
     return _slot_or_wheel(possible[0], file, values, output)
 

@@ -11,7 +11,7 @@ app = Typer(name="games", subcommand_metavar="[COMMAND] [ARGS]...")
 
 @app.callback(invoke_without_command=True)
 def games(context: Context, as_json: options.Json = False) -> None:
-    """List the shipped games."""
+    """List or show the shipped games, or import your own."""
     if context.invoked_subcommand:
         return
     from audit.render.model import Document, Section, Table
@@ -31,7 +31,7 @@ def games(context: Context, as_json: options.Json = False) -> None:
 
 @app.command("show")
 def show_file(game_name: options.Game) -> None:
-    """Print a game's file, as a start for your own."""
+    """Print a game's file, which you can edit to make your own."""
     from audit.render.model import printable
     from engine.catalog.files import game_text
 
@@ -41,7 +41,7 @@ def show_file(game_name: options.Game) -> None:
 
 @app.command("schema")
 def show_schema() -> None:
-    """Print the JSON Schema of game files, with which an editor can complete them."""
+    """Print the JSON Schema of game files, for use in an editor."""
     from engine.catalog.json_schema import game_file_schema
 
     print_json(game_file_schema())

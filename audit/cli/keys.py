@@ -13,7 +13,11 @@ app = Typer(name="keys", no_args_is_help=True, help="Show and manage the log's k
 
 @app.command()
 def root(as_json: options.Json = False) -> None:
-    """Print the root public key, in the form that --key reads."""
+    """Print the log's root public key.
+
+    Anyone who verifies your rounds, log or reports needs this key. They save it in a file and give
+    that file with --key.
+    """
     from audit.log_io.files import read_root_key
     from audit.log_io.first_use import ensure_log
     from engine.home import Home
@@ -27,7 +31,10 @@ def root(as_json: options.Json = False) -> None:
 
 @app.command("list")
 def list_keys(as_json: options.Json = False) -> None:
-    """List the working keys that the root key has signed."""
+    """List the keys that sign receipts, checkpoints and reports.
+
+    The root key has signed each of them.
+    """
     from audit.render.model import Document, Section, Table
     from engine.dealer.custody import read_register
     from engine.home import Home
@@ -64,7 +71,10 @@ def rotate(
     root_key_file: options.RootKey = None,
     as_json: options.Json = False,
 ) -> None:
-    """Retire a working key and log a new one. Running dealers change over by themselves."""
+    """Retire one of the signing keys and replace it with a new one.
+
+    Dealers that are running change to the new key by themselves.
+    """
     from engine.dealer.custody import rotate_key
     from engine.dealer.keyring import Keyring
     from engine.dealer.sequencer import publish_checkpoint, refuse_if_behind
@@ -81,5 +91,8 @@ def rotate(
             key = rotate_key(log, keyring, keyring.root(root_key_file), purpose, wall_clock())
         publish_checkpoint(database, home)
     name = key_id(key.public_key)
-    sentence = f"The {purpose} key is now {name}; copy it from {home.keys} to any other dealer."
+    sentence = (
+        f"The {purpose} key is now {name}. If dealers run on other machines, copy its file to them "
+        f"from {home.keys}."
+    )
     say(sentence, {"id": name, "purpose": purpose}, as_json)

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from engine.store.reading import Reader, RoundFilter
 
 app = Typer(
-    name="log", no_args_is_help=True, help="Verify, witness, export, back up and restore the log."
+    name="log",
+    no_args_is_help=True,
+    help="Verify, witness, export, back up and restore the log of rounds.",
 )
 app.add_typer(log_checks.app)
 
@@ -34,7 +36,8 @@ def export(
         options.number(
             0,
             2**53 - 1,
-            "Write the records from this tree size on, for `audit log verify --state`.",
+            "Skip the log's first N records, which `audit log verify --state` has already "
+            "verified.",
         ),
     ] = None,
     witnesses: Annotated[
@@ -42,18 +45,23 @@ def export(
         Option(
             "--witness-key",
             metavar="KEY",
-            help="End an archive where this witness last cosigned. May be repeated.",
+            help=(
+                "End the archive at the last checkpoint that this witness cosigned. May be "
+                "repeated."
+            ),
         ),
     ] = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Write one round's bundle, or a period of the log.
+    """Write a round or a period of the log for others to check.
 
-    \b
-    With ROUND_ID:        a bundle, for `audit replay FILE`
-    To .csv or .xlsx:     a row for each round
-    To any other name:    an archive, for `audit log verify FILE`; compressed if it ends in .gz
+    With a ROUND_ID, it writes a bundle: all the evidence for that round, which `audit replay FILE`
+    checks.
+
+    Without one, it writes an archive of the log, which `audit log verify FILE` checks. The archive
+    is compressed if the file's name ends in .gz. If the name ends in .csv or .xlsx, it writes a
+    spreadsheet with a row for each round instead, which cannot be verified.
     """
     from audit.log_io.exports import round_rows
     from audit.log_io.files import read_witness_keys
@@ -65,13 +73,25 @@ def export(
     wanted = RoundFilter(since=since, before=before)
     write_rows = {".csv": write_csv, ".xlsx": write_xlsx}.get(output.suffix.lower())
     if round_id and (write_rows or wanted != RoundFilter()):
-        raise InputError("A round's bundle is one JSON file; leave out the period, or the ID.")
+        raise InputError(
+            "A round's bundle is one JSON file, so a round ID cannot go with --since, --before or "
+            "a spreadsheet's name; leave out either those or the ID."
+        )
     if from_size is not None and (round_id or write_rows or wanted != RoundFilter()):
-        raise InputError("--from-size writes an archive; give no round, period or spreadsheet.")
+        raise InputError(
+            "--from-size writes an archive, so it cannot go with a round ID, --since, --before or "
+            "a spreadsheet's name."
+        )
     if (cosigned_by := read_witness_keys(witnesses or ())) and (round_id or write_rows):
-        raise InputError("--witness-key is for an archive; a bundle has its cosignatures anyway.")
+        raise InputError(
+            "--witness-key is only for an archive; leave it out. A round's bundle always includes "
+            "its cosignatures."
+        )
     if output.suffix.lower() in (".htm", ".html", ".ods", ".pdf", ".xls"):
-        raise InputError(f"The log cannot be written as {output.suffix}; see --help for what can.")
+        raise InputError(
+            f"The log cannot be written as {output.suffix}. Use .csv or .xlsx for a list of "
+            "rounds, .jsonl or .jsonl.gz for an archive, or .json for one round's bundle."
+        )
     check_destination(output, force, formats=())
     with _reading_current_log() as stored:
         if round_id or write_rows:
@@ -93,20 +113,26 @@ def checkpoint(
         options.number(
             0,
             2**53 - 1,
-            "Give an update for a witness that has seen so many records: 0 for a new one.",
+            "Write an update for a witness that has already seen N records. Use 0 for a new "
+            "witness.",
         ),
     ] = None,
     witnessed: Annotated[
         Path | None,
         options.file(
-            "Keep a witness's checkpoint, and never deal from a database that is behind it."
+            "Save this checkpoint from a witness. The dealer then refuses any database that lacks "
+            "the records that it covers."
         ),
     ] = None,
     output: options.OptionalOutput = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Sign the tree of all records so far, and print the checkpoint."""
+    """Sign and print a checkpoint of the log.
+
+    A checkpoint is a short signed summary (a count and a hash) of all records so far. Whoever keeps
+    one can later tell whether any of those records was changed or removed.
+    """
     from audit.log_io.exports import update_since
     from audit.log_io.files import read_checkpoint
     from engine.dealer.sequencer import keep_witnessed, publish_checkpoint
@@ -140,7 +166,11 @@ def checkpoint(
 
 @app.command()
 def expire(as_json: options.Json = False) -> None:
-    """Void or finish every round that is past its deadline."""
+    """End every round that is past its deadline.
+
+    A round that was never dealt is voided and refunded. The dealer finishes any other, without
+    staking more for the player.
+    """
     from engine.dealer.dealer import Dealer
     from engine.home import Home
     from engine.store.database import Database
@@ -157,11 +187,18 @@ def expire(as_json: options.Json = False) -> None:
 def backup(
     output: options.Output, force: options.Force = False, as_json: options.Json = False
 ) -> None:
-    """Write the whole log to a file, while play goes on. It holds no secret, and so no keys."""
+    """Write the whole log to a backup file, while play goes on.
+
+    The file holds no private keys or other secrets, so back up the root key separately.
+    """
     check_destination(output, force, formats=())
     with _reading_current_log() as log:
         _write_archive(log, None, output)
-    say(f"Wrote {output}. Back up the root key apart.", {"output": str(output)}, as_json)
+    say(
+        f"Wrote {output}. It holds no private keys, so back up the root key separately.",
+        {"output": str(output)},
+        as_json,
+    )
 
 
 @app.command()
@@ -169,13 +206,19 @@ def restore(
     file: Annotated[str | None, options.argument("FILE")] = None,
     root_key_file: options.RootKey = None,
     in_place: Annotated[
-        bool, Option("--in-place", help="Go on from the database as it is, with no FILE.")
+        bool,
+        Option("--in-place", help="Load no FILE, and carry on from the database as it is now."),
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Load a backup into an empty database, freeze its open rounds, and start a new origin.
+    """Load a backup of the log into an empty database.
 
-    Use --in-place after the database or the whole home has been put back by other means.
+    Rounds that were open are frozen, and must be settled using the players' receipts. The log then
+    continues under a new origin (its name) with new keys, so that verifiers can see that it was
+    restored.
+
+    If you have already put back the database or the whole home folder by other means, use
+    --in-place instead of a FILE.
     """
     from audit.files.bulk import open_bulk, size_of
     from audit.log_io.backups import read_backup
@@ -193,9 +236,11 @@ def restore(
     else:
         done = restoring.restore(home, root, wall_clock(), None)
     known = done.newest_known.checkpoint.size if done.newest_known else None
-    message = f"Restored {done.records:,} records; the log goes on as {done.origin}."
+    message = (
+        f"Restored {done.records:,} records. The log continues under the new origin {done.origin}."
+    )
     if known:
-        message += f" Records were lost: the log had reached at least {known:,}."
+        message += f" Records were lost: the log had reached at least {known:,} records."
     if done.frozen:
         frozen = "1 round was" if len(done.frozen) == 1 else f"{len(done.frozen):,} rounds were"
         message += f" {frozen} frozen; see `audit rounds --status frozen`."
@@ -218,7 +263,10 @@ def _reading_current_log() -> Iterator["Reader"]:
                     with Database.for_writing(home) as writable:
                         publish_checkpoint(writable, home)
             except UnavailableError as error:
-                warn(f"The newest stored checkpoint is used, as no new one was signed. {error}")
+                warn(
+                    "A new checkpoint could not be signed, so the newest stored one is used. "
+                    f"{error}"
+                )
         with database.reading() as log:
             yield log
 

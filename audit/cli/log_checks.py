@@ -38,7 +38,8 @@ def verify(
     checkpoints: Annotated[
         list[Path] | None,
         options.file(
-            "An earlier checkpoint that the log must still hold, such as a witness's.",
+            "A checkpoint that was saved earlier, such as a witness's. The log must still hold "
+            "every record that it covers. May be repeated.",
             "--checkpoint",
         ),
     ] = None,
@@ -48,7 +49,10 @@ def verify(
         Option(
             parser=percentage,
             metavar="PERCENT",
-            help="The share of rounds that may be voided, from 0 to 99.",
+            help=(
+                "The percentage of rounds that may be voided, from 0 to 99. A game whose rate is "
+                "significantly higher fails."
+            ),
         ),
     ] = 2,
     reports: Annotated[
@@ -56,33 +60,46 @@ def verify(
         Option(
             "--report",
             metavar="FOLDER",
-            help="Require every round to be under the rules and the build of one of these reports.",
+            help=(
+                "Require that every round used the rules and the software build that this signed "
+                "report covers. May be repeated, to allow several."
+            ),
         ),
     ] = None,
     report_key: Annotated[
-        Path | None, options.file("The root key of the reports' issuer.  [default: the log's]")
+        Path | None,
+        options.file("The root public key of whoever issued the reports.  [default: the log's]"),
     ] = None,
     quick: Annotated[
-        bool, Option("--quick", help="Leave out the signatures of stored receipts.")
+        bool, Option("--quick", help="Save time by not checking the signatures on stored receipts.")
     ] = False,
     state_file: Annotated[
         Path | None,
         options.file(
-            "Verify only what is new since the last run with this file, and then update it.",
+            "Remember progress in this file, and verify only the records that are new since the "
+            "last run.",
             "--state",
         ),
     ] = None,
     witnesses: options.RequiredWitnesses = None,
     dropped: Annotated[
         list[str] | None,
-        Option("--drop-witness", metavar="KEY", help="Have the state stop requiring this witness."),
+        Option(
+            "--drop-witness",
+            metavar="KEY",
+            help="With --state: stop requiring cosignatures from this witness.",
+        ),
     ] = None,
     server: options.Server = None,
     token: options.Token = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Replay every round of the log, or of an exported FILE, and check the whole."""
+    """Replay every logged round, and check the log's signatures.
+
+    FILE is an archive made by `audit log export`. Without FILE or --server, the log in this home
+    folder (CUTCARD_HOME) is verified.
+    """
     from audit.cert.verify.trusted import passed_versions
     from audit.log_io.files import read_witness_keys
     from audit.log_io.verifying import VerifyOptions
@@ -92,7 +109,7 @@ def verify(
     if file and server is not None:
         raise InputError("Give either an archive FILE or --server.")
     if dropped and not state_file:
-        raise InputError("--drop-witness is for a state; add --state FILE.")
+        raise InputError("--drop-witness changes what a state file requires; add --state FILE.")
     check_destination(state_file, force=True, formats=())
     home, is_copy = Home.from_environment(), bool(file) or server is not None
     terms = VerifyOptions.read(
@@ -107,7 +124,7 @@ def verify(
         reported = passed_versions(reports, home, report_key or key_file, warn)
         terms = replace(terms, reported=reported)
     elif report_key:
-        raise InputError("--report-key is for reports; add --report FOLDER.")
+        raise InputError("--report-key is the key of a report's issuer; add --report FOLDER.")
     with _opened_state(state_file, terms) as state:
         if state and state.progress.size:  # it holds the tree of an earlier checkpoint
             terms = replace(terms, is_witnessed=True)
@@ -132,12 +149,14 @@ def _opened_state(
     if path is None:
         return nullcontext()
     if terms.root_key is None:
-        raise InputError("A state belongs to one root key; give it with --key FILE.")
+        raise InputError(
+            "A state file is tied to one log's root key; give that key with --key FILE."
+        )
     # Starting again unasked would forget the findings, and accept a rewritten log.
     if path.exists() and not path.stat().st_size:
         raise InputError(
-            f"The state {path} is empty, so it cannot show what was verified before; use a copy "
-            "of it, or delete it to start again from the first record."
+            f"The state file {path} is empty, so it cannot show what was verified before; use a "
+            "backup copy of it, or delete it to start again from the first record."
         )
     return open_state(path, terms.root_key)
 
@@ -217,16 +236,20 @@ def witness(
     key_file: options.Key = None,
     state: Annotated[
         Path | None,
-        options.file("Where the last checkpoint seen is kept.  [default: `witnessed` in the home]"),
+        options.file(
+            "The file in which this witness keeps the last checkpoint that it saw.  [default: "
+            "`witnessed` in the home folder]"
+        ),
     ] = None,
     server: options.Server = None,
     token: options.Token = None,
     as_json: options.Json = False,
 ) -> None:
-    """Accept the log's newest checkpoint only if it provably extends the last one seen.
+    """Check that the log has only grown since you last saw it.
 
-    FILE is an update from `audit log checkpoint --since`. Without it, the server or else the
-    database is asked.
+    The log's newest checkpoint is accepted and saved only with proof that the records seen before
+    are unchanged. FILE is an update made by `audit log checkpoint --since`. Without FILE, the
+    checkpoint comes from --server, or else from the log in this home folder.
     """
     from audit.log_io.witnessing import witness_log
     from audit.service.remote import Remote
@@ -247,10 +270,11 @@ def cosign(
     keys: options.KeysOfWitnesses = None,
     as_json: options.Json = False,
 ) -> None:
-    """Send a fresh checkpoint to C2SP witnesses, and keep their cosignatures in the log.
+    """Get and store cosignatures from outside witnesses.
 
-    It exits 1 if a witness has seen another history of the log, and 4 if one did not cosign for
-    any other reason.
+    Each witness is sent a fresh checkpoint, using the C2SP tlog-witness protocol. The exit code is
+    1 if a witness has seen a different history of the log, and 4 if one did not cosign for any
+    other reason.
     """
     from audit.log_io.cosigning import cosign_all, read_witnesses
     from engine.home import Home

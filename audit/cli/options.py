@@ -34,13 +34,15 @@ Settings = Annotated[
     Option(
         "--set",
         metavar="RULE=VALUE",
-        help="Change a rule, as in decks=6 or pays.flush=5. May be repeated.",
+        help="Change a rule or a pay for this run, as in decks=6 or pays.flush=5. May be repeated.",
     ),
 ]
 Coins = Annotated[
-    int | None, number(1, 1000, "Video poker: coins bet on each hand.  [default: the most]")
+    int | None, number(1, 1000, "Video poker: coins bet on each hand.  [default: the maximum]")
 ]
-Hands = Annotated[int, number(1, 1000, "Seats in blackjack, or hands in video poker.")]
+Hands = Annotated[
+    int, number(1, 1000, "How many seats (blackjack) or hands (video poker) to play in each round.")
+]
 Strategy = Annotated[
     str | None,
     Option(
@@ -50,78 +52,125 @@ Strategy = Annotated[
     ),
 ]
 ChartSheet = Annotated[
-    str | None, Option(metavar="NAME", help="The chart's sheet, if there are several.")
+    str | None,
+    Option(
+        metavar="NAME", help="The sheet to read, if the --strategy file is a workbook with several."
+    ),
 ]
 Encoding = Annotated[
     str | None,
-    Option(metavar="NAME", help="The encoding of the file that is read, such as cp1251."),
+    Option(
+        metavar="NAME",
+        help="The text encoding of the input file, such as cp1251, if it is not UTF-8.",
+    ),
 ]
 
 Seed = Annotated[
-    str | None, Option(metavar="HEX", help="Repeat the run with this seed.  [default: a fresh one]")
+    str | None,
+    Option(
+        metavar="HEX",
+        help="Use this seed, to repeat an earlier run exactly.  [default: a fresh one]",
+    ),
 ]
-Workers = Annotated[int | None, number(1, 1024, "Processes to use.  [default: one a core]")]
-Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler instead.")]
+Workers = Annotated[
+    int | None, number(1, 1024, "How many processes to use.  [default: one for each core]")
+]
+Cluster = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS",
+        help=(
+            "Run on the Dask cluster whose scheduler has this address, instead of on this machine."
+        ),
+    ),
+]
 
 Since = Annotated[
     int | None,
     Option(
         parser=instant,
         metavar="TIME",
-        help="From this date or time on: UTC, unless it has an offset.",
+        help="Only from this date or time on, as in 2026-03-01. It is UTC unless it has an offset.",
     ),
 ]
 Before = Annotated[
-    int | None, Option(parser=instant, metavar="TIME", help="Up to, not including, this time.")
+    int | None, Option(parser=instant, metavar="TIME", help="Only before this date or time.")
 ]
 
 Key = Annotated[
-    Path | None, file("The root public key that you trust.  [default: this home's]", "--key")
+    Path | None,
+    file(
+        "A file with the root public key that you trust, as `audit keys root` prints it.  "
+        "[default: this home folder's]",
+        "--key",
+    ),
 ]
 RootKey = Annotated[
-    Path | None, file("The private root key, if it is kept outside the home.", "--root-key")
+    Path | None,
+    file("The file of the private root key, if it is kept outside the home folder.", "--root-key"),
 ]
 Receipts = Annotated[
     list[Path] | None,
-    file("A player's receipts, to be held against the log.", "--receipt", "--receipts"),
+    file(
+        "A file of receipts that a player kept, to be compared with the log. May be repeated.",
+        "--receipt",
+        "--receipts",
+    ),
 ]
 Witnesses = Annotated[
     list[str] | None,
     Option(
-        "--witness", metavar="URL", help="A C2SP witness to send checkpoints to. May be repeated."
+        "--witness",
+        metavar="URL",
+        help=(
+            "Send checkpoints to the outside witness at this address (C2SP tlog-witness) to be "
+            "cosigned. May be repeated."
+        ),
     ),
 ]
 KeysOfWitnesses = Annotated[
     list[str] | None,
-    Option("--witness-key", metavar="KEY", help="The key of each --witness, in the same order."),
+    Option(
+        "--witness-key", metavar="KEY", help="The public key of each --witness, in the same order."
+    ),
 ]
 RequiredWitnesses = Annotated[
     list[str] | None,
     Option(
         "--witness-key",
         metavar="KEY",
-        help="Require this witness's cosignatures, and check times by them. May be repeated.",
+        help=(
+            "Require cosignatures from the witness with this public key, and check the records' "
+            "times against them. May be repeated."
+        ),
     ),
 ]
-Server = Annotated[str | None, Option(metavar="URL", help="Fetch the evidence from this service.")]
+Server = Annotated[
+    str | None,
+    Option(metavar="URL", help="Fetch the records from the cutcard service at this address."),
+]
 Token = Annotated[
     str | None,
     Option(
         metavar="TOKEN",
         envvar="CUTCARD_TOKEN",
         show_envvar=False,
-        help="For --server. Other users can see options, so prefer to set CUTCARD_TOKEN.",
+        help=(
+            "The access token for --server. Other users of this machine can see a command's "
+            "options, so it is safer to set CUTCARD_TOKEN."
+        ),
     ),
 ]
 
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Export = Annotated[
-    Path | None, file("Also write an .html, .pdf, .csv, .xlsx or .json file.", "-o", "--output")
+    Path | None,
+    file("Also write the result to an .html, .pdf, .csv, .xlsx or .json file.", "-o", "--output"),
 ]
 # For a command whose product is one file.
-Output = Annotated[Path, file("", "-o", "--output")]
-OptionalOutput = Annotated[Path | None, file("", "-o", "--output")]
+Output = Annotated[Path, file("The file to write.", "-o", "--output")]
+OptionalOutput = Annotated[Path | None, file("Write to this file.", "-o", "--output")]
 
 
 def refuse_other_kinds(

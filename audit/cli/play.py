@@ -26,7 +26,9 @@ def play(
     game_name: options.Game,
     auto: Annotated[
         int | None,
-        options.number(1, 10**7, "Play N rounds, making any choices by the best strategy."),
+        options.number(
+            1, 10**7, "Play N rounds automatically, making any choices by the best strategy."
+        ),
     ] = None,
     hands: options.Hands = 1,
     bet: Annotated[
@@ -34,8 +36,9 @@ def play(
         options.number(
             1,
             10**12,
-            "A seat's bet, a stake, or the value of one coin or one credit, in minor units: "
-            "250 is 2.50.  [default: 100]",
+            "The amount to bet, in minor units (such as cents), so 250 is 2.50. In blackjack it "
+            "is each seat's bet, in video poker the value of one coin, and in a slot the value of "
+            "one credit.  [default: 100]",
             metavar="AMOUNT",
         ),
     ] = None,
@@ -45,23 +48,34 @@ def play(
         Option(
             "--wager",
             metavar="NAME[:ON][=AMOUNT]",
-            help="Bet on this wager: AMOUNT, or else --bet. ON is a placement or a ticket, as in "
-            "split:17,20. May be repeated.",
+            help=(
+                "Place a stake on this wager. AMOUNT defaults to --bet. ON gives the roulette or "
+                "keno numbers, as in split:17,20. May be repeated."
+            ),
         ),
     ] = None,
     player: Annotated[
-        str, Option(parser=label, metavar="REF", help="Who is logged as playing.")
+        str,
+        Option(
+            parser=label,
+            metavar="REF",
+            help="The player's name or reference, as the log will show it.",
+        ),
     ] = "local",
     real: Annotated[
-        bool, Option("--real", help="Log the rounds as played for money, not as a demo.")
+        bool,
+        Option("--real", help="Mark the rounds in the log as real-money play, not as demo play."),
     ] = False,
     receipts: Annotated[
         FileTextWrite | None,
-        Option(mode="a", metavar="FILE", help="Add the dealer's signed receipts to this file."),
+        Option(mode="a", metavar="FILE", help="Append the dealer's signed receipts to this file."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play a game. Each round is logged, and an unfinished one is resumed first."""
+    """Play a game at the terminal, logging each round.
+
+    If an earlier session left a round unfinished, that round is resumed first.
+    """
     from audit.play.bets import chosen_bet
     from audit.play.client import PlayerClient
     from audit.play.seat import Seat

@@ -22,9 +22,11 @@ def replay(
     token: options.Token = None,
     as_json: options.Json = False,
 ) -> None:
-    """Recompute a round from its seeds, and compare it with the log or with a bundle.
+    """Recompute a round from its seeds, and check its records.
 
-    A unique start of the round's ID will do.
+    Give the ID of a round in the log, or a bundle: the file of evidence for one round, which `audit
+    log export` writes. The first few digits of an ID are enough, if no other round starts with
+    them.
     """
     from audit.log_io import files
     from audit.log_io.views.replay import BUNDLE_LIMITS, replay_document, replay_json

@@ -25,19 +25,36 @@ def rounds(
         str | None, Option(parser=label, metavar="REF", help="Only this player.")
     ] = None,
     channel: Annotated[
-        str | None, Option(parser=label, metavar="NAME", help="Only this channel.")
+        str | None,
+        Option(
+            parser=label,
+            metavar="NAME",
+            help="Only rounds played through this channel, such as terminal.",
+        ),
     ] = None,
-    mode: Literal["real", "demo"] | None = None,
-    status: Literal["open", "closed", "void", "frozen"] | None = None,
+    mode: Annotated[
+        Literal["real", "demo"] | None, Option(help="Only real-money rounds, or only demo rounds.")
+    ] = None,
+    status: Annotated[
+        Literal["open", "closed", "void", "frozen"] | None,
+        Option(
+            help="Only rounds that are unfinished (open), finished (closed), refunded without "
+            "being dealt (void), or interrupted by a restore of the log (frozen)."
+        ),
+    ] = None,
     since: options.Since = None,
     before: options.Before = None,
-    limit: Annotated[int, options.number(1, 10**6, "At most so many.")] = 20,
+    limit: Annotated[int, options.number(1, 10**6, "List at most this many rounds.")] = 20,
     server: options.Server = None,
     token: options.Token = None,
     key_file: options.Key = None,
     as_json: options.Json = False,
 ) -> None:
-    """List logged rounds, the newest first. Each that a server lists is replayed here."""
+    """List the logged rounds, newest first.
+
+    This reads the log's search index only. To check a round, replay it with `audit replay`. With
+    --server, each round that the server lists is also replayed on this machine.
+    """
     from audit.log_io.views.rounds import rounds_document, rounds_json
     from engine.home import Home
     from engine.store.database import Database, NoLogError

@@ -23,24 +23,49 @@ def rtp(
         str | None,
         Option(
             metavar="NAME",
-            help="The wager that the headline, a claim and --full are about.  [default: the first]",
+            help=(
+                "The wager (kind of bet) that the RTP at the top, --claimed and --full refer to.  "
+                "[default: the game's first]"
+            ),
         ),
     ] = None,
     claimed: Annotated[
-        str | None, Option(metavar="PERCENT", help="Pass or fail this claim, such as 99.54.")
+        str | None,
+        Option(
+            metavar="PERCENT",
+            help="Check a claimed RTP, such as 99.54. It passes if the exact RTP rounds to it.",
+        ),
     ] = None,
     break_even: Annotated[
         str | None,
-        Option(metavar="HAND", help="Video poker: find this hand's least pay that returns 100%."),
+        Option(
+            metavar="HAND",
+            help=(
+                "Video poker: find the lowest pay for this hand, such as royal_flush, at which the "
+                "RTP reaches 100%."
+            ),
+        ),
     ] = None,
     full: Annotated[
-        bool, Option("--full", help="The whole PAR sheet. It takes some seconds.")
+        bool,
+        Option(
+            "--full",
+            help=(
+                "Show the full PAR sheet, with the variance, the strategy and a simulation. It "
+                "takes some seconds."
+            ),
+        ),
     ] = False,
     output: options.Export = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Compute a game's exact return to player."""
+    """Compute a game's exact RTP (return to player) and PAR sheet.
+
+    The RTP is the share of the amount bet that the game pays back in the long run. The PAR
+    (probability and accounting report) sheet shows the probabilities and pays behind it. GAME is an
+    id that `audit games` lists, or the path of a game file.
+    """
     from audit.par_sheet.claim import Claim
     from audit.par_sheet.sheet import ParSheet
     from audit.rtp.variant import Variant

@@ -24,9 +24,18 @@ app = Typer()
 @app.command()
 def serve(
     host: Annotated[
-        str, Option(metavar="TEXT", help="Put TLS in front of any other address.")
+        str,
+        Option(
+            metavar="TEXT",
+            help=(
+                "The address to listen on. The service speaks plain HTTP, so put a TLS proxy in "
+                "front of any address that other machines can reach."
+            ),
+        ),
     ] = "127.0.0.1",
-    port: Annotated[int, options.number(0, 65_535, "0 takes a free one.")] = 8000,
+    port: Annotated[
+        int, options.number(0, 65_535, "The port to listen on. 0 picks a free one.")
+    ] = 8000,
     games: Annotated[
         list[str] | None,
         Option(
@@ -38,40 +47,55 @@ def serve(
     workers: Annotated[
         int | None,
         options.number(
-            1, 64, "Processes.  [default: 1 with SQLite; one a core, up to 8, with PostgreSQL]"
+            1,
+            64,
+            "How many processes to run.  [default: 1 with SQLite; one for each core, up to 8, "
+            "with PostgreSQL]",
         ),
     ] = None,
     max_open_rounds: Annotated[
-        int, options.number(1, 500, "For one player.")
+        int, options.number(1, 500, "The most rounds that one player may have open at once.")
     ] = _DEFAULTS.max_open_rounds,
     one_round_at_a_time: Annotated[
         bool,
         Option(
             "--one-round-at-a-time",
-            help="A player must finish a round before the next of that game (GLI-19 4.16.3).",
+            help=(
+                "Make a player finish each round before opening another of the same game (GLI-19 "
+                "4.16.3)."
+            ),
         ),
     ] = False,
     dealing_rate: Annotated[
-        int, options.number(1, 10**6, "Requests a second for an operator's or tester's token.")
+        int,
+        options.number(
+            1, 10**6, "The most requests a second from one operator's or tester's token."
+        ),
     ] = _DEFAULTS.dealing_rate,
     reading_rate: Annotated[
         int,
         options.number(
-            1, 10**6, "Requests a second for a regulator's token, or for an address with none."
+            1,
+            10**6,
+            "The most requests a second from one regulator's token, or from one address that "
+            "sends no token.",
         ),
     ] = _DEFAULTS.reading_rate,
     build: Annotated[
         Path | None,
         Option(
             metavar="MANIFEST|REPORT",
-            help="Open no new round unless the running files are this build's.",
+            help=(
+                "Refuse to open new rounds unless the running software is the build that this "
+                "manifest or signed report lists."
+            ),
         ),
     ] = None,
     key_file: options.Key = None,
     witness_urls: options.Witnesses = None,
     witness_keys: options.KeysOfWitnesses = None,
 ) -> None:
-    """Serve the HTTP API, the console and the test table, until stopped."""
+    """Run the HTTP API, the web console and the test table."""
     from audit.cert.verify.trusted import examined_build, refusing_if_false
     from audit.log_io.cosigning import read_witnesses
     from audit.service import web_server
@@ -81,7 +105,9 @@ def serve(
 
     home = Home.from_environment()
     if key_file and not build:
-        raise InputError("--key is for a report; add --build FOLDER.")
+        raise InputError(
+            "--key is used to verify the report given with --build; add --build FOLDER."
+        )
     examined = problem = None
     if build:
         with refusing_if_false(build):
@@ -109,18 +135,18 @@ def _announce(
 ) -> None:
     print(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}/")
     if build_problem:
-        print(printable(f"No round will open. {build_problem}"))
+        print(printable(f"No new round can be opened. {build_problem}"))
     if first_tokens:
         print("Sign in with one of these tokens. They are not shown again.")
         for role, secret in first_tokens.items():
             print(f"  {role:<9}  {secret}")
-        print("For a backend, run: audit tokens create --role operator")
+        print("To connect an operator's backend, run: audit tokens create --role operator")
     sys.stdout.flush()
 
 
 @app.command()
 def verifier(output: options.Output, force: options.Force = False) -> None:
-    """Write the page that checks a bundle in a browser, offline."""
+    """Write a web page that verifies a round's bundle offline."""
     from audit.service.verifier.page import verifier_page
 
     check_destination(output, force, formats=(".html",))

@@ -13,7 +13,7 @@ app = Typer()
 @app.command()
 def simulate(
     game_name: options.Game,
-    rounds: Annotated[int, options.number(1, 10**12, "How many to play.")] = 200_000,
+    rounds: Annotated[int, options.number(1, 10**12, "How many rounds to play.")] = 200_000,
     hands: options.Hands = 1,
     wagers: Annotated[
         list[str] | None,
@@ -29,7 +29,12 @@ def simulate(
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
-    """Play the real engine on the production generator, and test it against the exact math."""
+    """Play many rounds, and test the engine against the exact math.
+
+    The rounds are dealt by the same code and random number generator as live play, but are not
+    logged. How often each outcome came, and the RTP (return to player), are compared with their
+    exact values.
+    """
     from audit.par_sheet.strategy import chosen_strategy_sections, warning_sections
     from audit.render.model import Document
     from audit.rtp.variant import Variant

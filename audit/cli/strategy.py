@@ -23,7 +23,11 @@ def strategy(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Derive a blackjack chart, or poker's best holds or a short list, with its exact RTP."""
+    """Show a game's strategy and its exact RTP (return to player).
+
+    For blackjack this is a basic strategy chart. For video poker it is the best hold for every
+    deal, or with --strategy simple, a short list of holds that a person can learn.
+    """
     from audit.par_sheet.strategy import strategy_json, warning_sections
     from audit.render.model import Document
     from audit.render.spreadsheet import rows_of_table
@@ -51,11 +55,14 @@ def advise(
     coins: options.Coins = None,
     as_json: options.Json = False,
 ) -> None:
-    """Give the exact value of each action or hold for one hand.
+    """Show the exact value of each choice with one hand.
+
+    For video poker, give the five cards dealt. For blackjack, give the player's cards and then the
+    dealer's face-up card. T is a ten, and the suits are c, d, h and s. For example:
 
     \b
-    Video poker: the five cards dealt.         audit advise mega-jack Kh Qh Jh Th 9h
-    Blackjack: the player's, then the up card. audit advise blackjack-classic T 6 vs 9
+    audit advise mega-jack Kh Qh Jh Th 9h
+    audit advise blackjack-classic T 6 vs 9
     """
     from audit.files.cards import read_hand
     from audit.par_sheet.strategy import advice_document, advice_json

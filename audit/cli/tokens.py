@@ -20,7 +20,7 @@ app = Typer(name="tokens", subcommand_metavar="[COMMAND] [ARGS]...")
 
 @app.callback(invoke_without_command=True)
 def tokens(context: Context, as_json: options.Json = False) -> None:
-    """Create, list and revoke the service's tokens."""
+    """Create, list and revoke the access tokens for `audit serve`."""
     if not context.invoked_subcommand:
         list_tokens(as_json)
 
@@ -29,14 +29,23 @@ def tokens(context: Context, as_json: options.Json = False) -> None:
 def create(
     role: Annotated[
         Literal["operator", "regulator", "tester"],
-        Option(help="An operator deals, a regulator reads, and a tester plays demo rounds."),
+        Option(
+            help=(
+                "What the token allows. An operator can deal rounds, a regulator can read the log, "
+                "and a tester can play demo rounds."
+            )
+        ),
     ],
     name: Annotated[
-        str | None, Option(parser=label, metavar="TEXT", help="Who or what it is for.")
+        str | None,
+        Option(parser=label, metavar="TEXT", help="A name that says who or what the token is for."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Print a new token. Only its hash is kept."""
+    """Create a token and print it.
+
+    Only its hash is stored, so it cannot be shown again.
+    """
     with _access() as access:
         token, secret = access.create(role, name, wall_clock())
     say(secret, _json(token) | {"token": secret}, as_json)
@@ -46,7 +55,7 @@ def create(
 
 @app.command("list")
 def list_tokens(as_json: options.Json = False) -> None:
-    """List the tokens, revoked ones too."""
+    """List the tokens, including revoked ones."""
     with _access() as access:
         _show_list("tokens", [*map(_json, access.tokens())], as_json)
 
@@ -56,7 +65,7 @@ def revoke(
     id_or_name: Annotated[str, options.argument("ID|NAME", label)],
     as_json: options.Json = False,
 ) -> None:
-    """Stop a token from working, and end its sign-ins."""
+    """Stop a token from working, and sign out all who use it."""
     with _access() as access:
         token = access.revoke(id_or_name, wall_clock())
     say(f"Revoked the {token.role} token {token.id}.", _json(token), as_json)
@@ -64,10 +73,10 @@ def revoke(
 
 @app.command()
 def reads(
-    limit: Annotated[int, options.number(1, 10**6, "At most so many.")] = 50,
+    limit: Annotated[int, options.number(1, 10**6, "List at most this many requests.")] = 50,
     as_json: options.Json = False,
 ) -> None:
-    """List what regulators have asked for, the newest first."""
+    """List the requests that regulators have made, newest first."""
     from audit.render.figures import timestamp
 
     with _access() as access:

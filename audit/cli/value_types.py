@@ -61,7 +61,7 @@ def instant(value: str) -> int:
         time = datetime.fromisoformat(value)
     except ValueError:
         examples = "2026-03-01 or 2026-03-01T14:30+01:00"
-        raise BadParameter(f"must be like {examples}, not {value!r}") from None
+        raise BadParameter(f"must be a date or time like {examples}, not {value!r}") from None
     return round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)
 
 
@@ -69,7 +69,7 @@ def duration(value: str) -> int:
     """Return a number of days or hours in milliseconds. A bare number is days."""
     match = re.fullmatch(r"([1-9][0-9]{0,3}) ?(d|h|days?|hours?)?", value.lower())
     if not match:
-        raise BadParameter(f"must be like 30d or 24h, not {value!r}")
+        raise BadParameter(f"must be a number of days or hours, like 30d or 24h, not {value!r}")
     return int(match[1]) * 3_600_000 * (1 if (match[2] or "d").startswith("h") else 24)
 
 
@@ -84,7 +84,10 @@ def span(value: str) -> range:
     """Return the numbers from LOW to HIGH, both included: "1-39" gives range(1, 40)."""
     match = re.fullmatch(r"(-?[0-9]+) ?(?:-|\.\.|:|\u2013) ?(-?[0-9]+)", value.strip())
     if match and max(len(end.lstrip("-")) for end in match.groups()) > 18:
-        raise BadParameter("must keep within the limits of 4,294,967,296 values and 18 digits")
+        raise BadParameter(
+            "is too large: the limits are 4,294,967,296 values in a range, and 18 digits in each "
+            "end"
+        )
     if not match or int(match[1]) >= int(match[2]):
         raise BadParameter(f"must run from low to high, as in 1-39, not {value!r}")
     return range(int(match[1]), int(match[2]) + 1)
@@ -100,7 +103,9 @@ def line_numbers(value: str) -> tuple[range, ...]:
     parts = [re.fullmatch(r"([1-9]\d{0,17})(?:-(\d{1,18}))?", each) for each in value.split(",")]
     runs = tuple(range(int(each[1]), int(each[2] or each[1]) + 1) for each in parts if each)
     if not (all(parts) and all(runs)):
-        raise BadParameter(f"must list lines from 1, as in 31 or 1-3,31, not {value!r}")
+        raise BadParameter(
+            f"must list line numbers, counting from 1, as in 31 or 1-3,31, not {value!r}"
+        )
     return runs
 
 

@@ -110,7 +110,10 @@ def open_bulk(path: str, advance: Callable[[int], None], name: str = "") -> Iter
 def _open(path: str, stack: ExitStack) -> IO[bytes]:
     if path == STANDARD_INPUT:
         if sys.stdin.isatty():
-            raise InputError("Standard input is a terminal; pipe the data in, or name a file.")
+            raise InputError(
+                "Standard input is a terminal, so there is no data to read; pipe the data in, or "
+                "name a file."
+            )
         return sys.stdin.buffer
     try:
         return stack.enter_context(Path(path).open("rb"))
@@ -147,7 +150,10 @@ def _unzipped(
     try:
         return _within_limit(stack.enter_context(archive.open(files[0])), lambda: size, name), False
     except (RuntimeError, NotImplementedError):
-        raise InputError(f"{name} is encrypted or packed in a rare way; unpack it first.") from None
+        raise InputError(
+            f"{name} is encrypted or compressed by a method that cutcard cannot read; unpack it "
+            "first."
+        ) from None
 
 
 def _within_limit(

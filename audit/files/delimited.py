@@ -50,7 +50,7 @@ def delimited_cells(
             number = reader.line_num + 1
     except csv.Error:
         raise InputError(
-            f"{name}, line {number}: A quotation mark opens a cell here, but none stands at the "
+            f"{name}, line {number}: A quotation mark opens a cell here, but is not closed at the "
             "cell's end; ask for the table as XLSX, or with that mark closed."
         ) from None
 

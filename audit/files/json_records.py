@@ -94,8 +94,8 @@ _DECODER = json.JSONDecoder(
 def _not_json(name: str, line: int, error: Exception) -> InputError:
     cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
     return InputError(
-        f"{name}, line {line}: This cannot be read as JSON ({getattr(error, 'msg', cause)}); "
-        "ask the supplier for a sound copy."
+        f"{name}, line {line}: This cannot be read as JSON ({getattr(error, 'msg', cause)}); ask "
+        "the supplier for a valid copy."
     )
 
 

@@ -38,8 +38,8 @@ def read_small_table(
     for row in read_rows(path, SMALL_TABLE_BYTES, sheet, decoder):
         if len(rows) == max_rows or any(row.cells[SMALL_TABLE_COLUMNS:]):
             raise row.refusal(
-                f"This is past the limit of {max_rows:,} rows and {SMALL_TABLE_COLUMNS} "
-                "columns; save the table alone in a new file."
+                f"This table is larger than the limit of {max_rows:,} rows and "
+                f"{SMALL_TABLE_COLUMNS} columns; save the table alone in a new file."
             )
         rows.append(row._replace(cells=row.cells[:SMALL_TABLE_COLUMNS]))
     return rows

@@ -47,7 +47,9 @@ def read_weights(option: str) -> Weights:
             if cells[0].casefold() in ("total", "sum"):
                 continue
             if len(weights) == MAX_WEIGHTS:
-                raise row.refusal(f"This is past the limit of {MAX_WEIGHTS:,} weighted outcomes.")
+                raise row.refusal(
+                    f"There are more weighted outcomes than the limit of {MAX_WEIGHTS:,}."
+                )
             labels[cells[0].casefold()] = cells[0]
             weights.append(_weight(cells[1], f"{row.source}, {row.place}", ".,"))
     if not weights:

@@ -60,8 +60,9 @@ class Amounts:
         if values:
             raise question(
                 row,
-                f"{what}, {quoted(text)}, may hold thousands or decimals. Say which mark the table "
-                "has before decimals, with --decimal-mark . or --decimal-mark ,",
+                f"{what}, {quoted(text)}, may hold thousands or decimals. Say whether decimals "
+                "follow a point or a comma in this table, with --decimal-mark . or --decimal-mark "
+                ",",
             )
         if possible:
             raise row.refusal(

@@ -21,8 +21,8 @@ class RowMarks:
             if not (found and run and (found[1] or self._first) in tables):
                 others = f", perhaps after {': or '.join(tables)}:" if self._first else ""
                 raise InputError(
-                    f"{option} must be a line's number from 1 or a run such as 5-9{others}, "
-                    f"not {text!r:.60}."
+                    f"{option} must be a line number, counting from 1, or a range such as "
+                    f"5-9{others}, not {text!r:.60}."
                 )
             self._runs.append((found[1] or self._first, run))
 

@@ -27,7 +27,10 @@ def read_backup(stream: io.BufferedReader, name: str) -> Backup:
         register, tree = Register(), Frontier()
         for item in items:
             if isinstance(item, Gap):
-                raise InputError(f"{name} holds only a period; restore from `audit log backup`.")
+                raise InputError(
+                    f"{name} holds only a period of the log, so it cannot be restored; use a file "
+                    "made by `audit log backup`."
+                )
             place = tree.size
             try:
                 if isinstance(item, Cosigned):
@@ -37,8 +40,8 @@ def read_backup(stream: io.BufferedReader, name: str) -> Backup:
                 register = _vetted(register, entry, place)
             except MismatchError as mismatch:
                 raise InputError(
-                    f"{name} is damaged at record {place} ({str(mismatch).rstrip('.')}); "
-                    "use another."
+                    f"{name} is damaged at record {place} ({str(mismatch).rstrip('.')}); use "
+                    "another backup."
                 ) from None
             tree.append(leaf_hash(entry.body))
             yield entry
@@ -46,21 +49,23 @@ def read_backup(stream: io.BufferedReader, name: str) -> Backup:
     try:
         return Backup(read_note(heading.checkpoint), entries())
     except NoteError as error:
-        raise InputError(f"The checkpoint in {name} is damaged: {error}; use another.") from None
+        raise InputError(
+            f"The checkpoint in {name} is damaged: {error}; use another backup."
+        ) from None
 
 
 def _cosignatures(line: Cosigned, tree: Frontier) -> list[Cosignature]:
     """Only a witness's key can verify these, but they must be of the records before them."""
     note = read_cosigned(line.cosigned)
     if (note.checkpoint.size, note.checkpoint.root) != (tree.size, tree.root()):
-        raise MismatchError("A cosigned checkpoint is not of the records before it.")
+        raise MismatchError("A cosigned checkpoint does not match the records before it.")
     return claimed_cosignatures(note)
 
 
 def _vetted(register: Register, entry: Entry, place: int) -> Register:
     """Restoring checks the tree, but that covers no receipt, and not who vouches for its key."""
     if entry.index != place:
-        raise MismatchError(f"Record {entry.index} stands there.")
+        raise MismatchError(f"Record {entry.index} was found in its place.")
     record = read_record(entry, "It")
     if isinstance(record, Genesis | Key):
         return with_key_entry(register, entry)

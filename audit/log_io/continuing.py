@@ -61,8 +61,8 @@ def continue_archive(
 ) -> LogResult:
     """The result of going on through an archive. A file that does not come next is refused."""
     size = state.progress.size
-    remedy = f"ask for `audit log export --from-size {size}`"
-    verified = f"{state.path} has verified {size:,} records"
+    remedy = f"ask the operator for a file made with `audit log export --from-size {size}`"
+    verified = f"the state file {state.path} shows {size:,} records verified"
     if heading.first > size:
         raise InputError(
             f"This file starts at record {heading.first:,}, but {verified}, so some would be "
@@ -75,7 +75,7 @@ def continue_archive(
             return _forked(state, "The file", is_proven)
     if heading.first < size >= heading.end:
         raise InputError(
-            f"This file holds {heading.end:,} records, and {verified}. It is an old file, or the "
+            f"This file holds {heading.end:,} records, but {verified}. It is an old file, or the "
             f"log has lost records; {remedy}."
         )
 
@@ -181,8 +181,8 @@ def continue_database(
     run.finish(complete_before=0 if start else inf)
     if uncovered := result.records - covered:
         result.notes.append(
-            f"{uncovered:,} records were checked, but are under no checkpoint yet, so the next run "
-            "checks them again."
+            f"{uncovered:,} records were checked, but no checkpoint covers them yet, so the next "
+            "run checks them again."
         )
     return run.conclude(now)
 
@@ -263,7 +263,10 @@ class _Run(LogPass):
         for finding in findings:
             self.result.report(finding)
         if lost:
-            note = f"A restore lost {lost:,} of the records that a run saw under no checkpoint."
+            note = (
+                f"A restore of the log lost {lost:,} of the records that an earlier run had seen "
+                "before any checkpoint covered them."
+            )
             self.result.notes.append(note)
             if self._reached:
                 self._reached.notes.append(note)
@@ -286,11 +289,14 @@ class _Run(LogPass):
         result, before = self.result, self._before
         if before.quick_records:
             result.notes.append(
-                f"Earlier runs with --quick left out the receipts' signatures in "
-                f"{before.quick_records:,} records; only a new state can make up for that."
+                "Earlier runs used --quick, so the signatures on receipts were not checked in "
+                f"{before.quick_records:,} records. To check them, start again with a new --state "
+                "file."
             )
         if self.terms.reported is not None:
-            result.notes.append("Only the rounds of this run were held against these reports.")
+            result.notes.append(
+                "Only the rounds that are new in this run were compared with these reports."
+            )
         # In a long log, one bad day hardly moves the rate of the whole.
         alone, earlier = LogResult(), dict(before.totals)
         for group, totals in result.totals.items():
@@ -334,11 +340,15 @@ def _hold_to_witnesses(
     for key in terms.dropped_witnesses:
         if witnessed.by_key.pop(key.text, None) is not None:
             size = state.progress.size
-            result.notes.append(f"After {size:,} records, the witness {key.name} was dropped.")
+            result.notes.append(
+                f"After {size:,} records, the witness {key.name} was dropped, so its cosignatures "
+                "are no longer required."
+            )
     if missing := witnessed.by_key.keys() - {key.text for key in terms.witness_keys}:
         raise InputError(
-            f"{state.path} requires the cosignatures of {', '.join(sorted(missing))}; give each "
-            "with --witness-key, or a retired one with --drop-witness."
+            f"The state file {state.path} requires the cosignatures of "
+            f"{', '.join(sorted(missing))}. Give each witness's key with --witness-key, or stop "
+            "requiring a witness with --drop-witness."
         )
 
 
@@ -350,7 +360,8 @@ def _forked(state: State, source: str, is_proven: bool) -> LogResult:
         state.save_findings(Findings.of(result))
     detail = (
         f"{source} does not start with the {progress.size:,} records that were verified before: "
-        "since then, records have been deleted, reordered or rewritten, or the log has been forked."
+        "since then, records have been deleted, reordered or rewritten, or the log has been forked "
+        "into two versions."
     )
     for finding in (*progress.judgements, Finding("checkpoint", None, detail)):
         result.report(finding)

@@ -77,8 +77,8 @@ def read_witnesses(urls: Sequence[str], keys: Sequence[str]) -> tuple[Witness, .
     """The witnesses that --witness and --witness-key name, paired in the order given."""
     if len(urls) != len(keys):
         raise InputError(
-            f"There are {len(urls)} of --witness and {len(keys)} of --witness-key; give each "
-            "witness its key, in the same order."
+            f"Each --witness needs one --witness-key, in the same order, but there are {len(urls)} "
+            f"of --witness and {len(keys)} of --witness-key."
         )
     witnesses = tuple(map(Witness, map(read_witness_url, urls), map(read_witness_key, keys)))
     if len({each.key for each in witnesses}) < len(witnesses):
@@ -91,8 +91,8 @@ def cosign_all(home: Home, witnesses: Sequence[Witness], clock: Callable[[], int
     Database.for_reading(home).close()
     if not home.holds_signing_keys:
         raise InputError(
-            "Only a fresh checkpoint may go to a witness, and this home has no key to sign one; "
-            "run this in the dealer's home."
+            "A witness must be sent a freshly signed checkpoint, and this home folder has no key "
+            "to sign one; run this with CUTCARD_HOME set to the dealer's folder."
         )
     with Database.for_writing(home) as database, ThreadPoolExecutor(len(witnesses)) as threads:
         publish_checkpoint(database, home)
@@ -147,7 +147,9 @@ def _ask(database: Database, witness: Witness) -> Cosignature:
         if its_size is None or int(its_size[1]) == old_size:
             raise _refusal(answer, old_size, note.checkpoint.origin, log_key)
         old_size = int(its_size[1])
-    raise UnavailableError(f"It named another size at each of {_MOST_TRIES} tries; try again.")
+    raise UnavailableError(
+        f"It reported a different number of records at each of {_MOST_TRIES} tries; try again."
+    )
 
 
 def _size_last_cosigned(log: Reader, key: WitnessKey) -> int:
@@ -161,7 +163,10 @@ def _key_that_signed(log: Reader, note: Note) -> str:
     for key in read_register(log).for_purpose("checkpoint").values():
         if note.is_signed_by(key.public_key):
             return verifier_key(note.checkpoint.origin, key.public_key)
-    raise UnavailableError("No key of the log signed its checkpoint; run `audit log verify`.")
+    raise UnavailableError(
+        "The log's newest checkpoint was not signed by any of its keys; run `audit log verify` to "
+        "see what is wrong."
+    )
 
 
 def _cosignature_in(answer: Answer, sent: Note, key: WitnessKey) -> Cosignature:
@@ -178,7 +183,7 @@ def _cosignature_in(answer: Answer, sent: Note, key: WitnessKey) -> Cosignature:
         ) from None
     if not found:
         raise UnavailableError(
-            f"It signed with another key than {key.witness}, so nothing was kept; check "
+            f"It signed with a key other than {key.witness}, so nothing was kept; check "
             "--witness-key with the witness's operator."
         )
     return found[0]
@@ -204,8 +209,8 @@ def _refusal(answer: Answer, old_size: int, origin: str, log_key: str) -> Unavai
             )
         case 400:
             return UnavailableError(
-                f"It calls the request malformed (status 400, {quoted(answer.text.strip())}); "
-                "check that the address is that of a C2SP witness."
+                "It rejected the request as malformed (status 400, "
+                f"{quoted(answer.text.strip())}); check that the address is that of a C2SP witness."
             )
         case status if 300 <= status < 400:
             return UnavailableError(

@@ -95,7 +95,10 @@ def _run_of_period(log: Reader, period: RoundFilter, size: int) -> range:
     if opened := log.openings_of(period):
         start, end = min(start, opened.start), min(max(end, opened.stop), size)
     if start >= end:
-        raise InputError("No round under a checkpoint was played in that period; widen it.")
+        raise InputError(
+            "No round that a checkpoint covers was played in that period; choose a longer period "
+            "with --since and --before."
+        )
     return range(start, end)
 
 
@@ -125,7 +128,7 @@ def inclusion_of(log: Reader, index: int) -> tuple[str, str, list[bytes]]:
     """The newest checkpoint, the record at an index, and the proof that joins them."""
     note, size = _signed(log)
     if index >= size:
-        raise NotFoundError(f"The newest checkpoint covers the records before {size} only.")
+        raise NotFoundError(f"The newest checkpoint covers only the records numbered below {size}.")
     entries = [entry for entry, _filing, _hash in log.in_tree_order(index, index + 1)]
     if not (entries and isinstance(entries[0], Entry)):
         raise DamagedTreeError
@@ -144,7 +147,7 @@ def round_rows(log: Reader, wanted: RoundFilter) -> Iterator[Row]:
                 steps = [records.decode(entry.body) for entry in entries[each.round_id]]
             except (KeyError, records.MalformedError):
                 raise UnavailableError(
-                    f"Round {each.round_id} is damaged; `audit log verify` says how."
+                    f"Round {each.round_id} is damaged; run `audit log verify` to see how."
                 ) from None
             ended = "" if each.status == "open" else timestamp(steps[-1].time)
             money = (each.currency, each.staked, each.paid)
@@ -186,5 +189,5 @@ def newest_checkpoint(log: Reader) -> Note:
         return read_note(log.tree.newest_checkpoint() or "")
     except NoteError:
         raise UnavailableError(
-            "The log has no sound checkpoint; run `audit log checkpoint`."
+            "The log has no valid checkpoint; run `audit log checkpoint` to sign one."
         ) from None

@@ -61,7 +61,11 @@ def trusted_root(home: Home, key_file: Path | None) -> PublicKey | None:
 def required_root(home: Home, key_file: Path | None) -> PublicKey:
     """The trusted root key. It is an error if there is none."""
     if (root_key := trusted_root(home, key_file)) is None:
-        raise InputError("Evidence cannot vouch for itself; give the root key with --key FILE.")
+        raise InputError(
+            "The log's root public key is needed, because evidence cannot vouch for itself. Get it "
+            "from a source that you trust (the operator prints it with `audit keys root`), and "
+            "give it with --key FILE."
+        )
     return root_key
 
 
@@ -145,7 +149,9 @@ def read_archive(
                     continue
                 item = documents.read_line(line)
                 if isinstance(item, Cosigned) and heading.version < documents.COSIGNED_VERSION:
-                    raise MalformedError(f"version {heading.version} holds no cosignatures")
+                    raise MalformedError(
+                        f"an archive of version {heading.version} may not hold cosignatures"
+                    )
                 yield item
             except MalformedError as error:
                 raise _refusal(f"{name}, line {number}: This", "an archive", error) from None

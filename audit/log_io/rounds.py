@@ -64,7 +64,9 @@ def bundle_round(log: Reader, id_or_prefix: str) -> Bundle:
     """A bundle with all that is needed to check one round away from the log."""
     evidence = _evidence(log, find_round(log, id_or_prefix))
     if evidence.proofs is None:
-        raise UnavailableError("No checkpoint covers this round yet; run `audit log checkpoint`.")
+        raise UnavailableError(
+            "No checkpoint covers this round yet; run `audit log checkpoint` to sign one."
+        )
     leaves = {
         entry: ProvenLeaf(**asdict(documents.leaf_of(entry)), proof=tuple(map(bytes.hex, proof)))
         for entry, proof in evidence.proofs.by_entry

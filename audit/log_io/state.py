@@ -111,7 +111,8 @@ class State:
         if root_key != self._root_key:
             raise InputError(
                 f"{self.path} belongs to the log of another root key, "
-                f"{verifier_key(ROOT_KEY_NAME, root_key)}; give that key, or another state."
+                f"{verifier_key(ROOT_KEY_NAME, root_key)}; give that key with --key, or name "
+                "another --state file."
             )
         return progress
 
@@ -132,8 +133,8 @@ def open_state(path: Path, root_key: PublicKey) -> Iterator[State]:
         if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
             raise _damaged(path) from None
         raise UnavailableError(
-            f"Cannot use the state {path} ({error}). It is unchanged; once that is mended, or any "
-            "other run has ended, it is safe to try again."
+            f"Cannot use the state file {path} ({error}). It is unchanged. Once that is fixed, or "
+            "any other run that uses it has ended, it is safe to try again."
         ) from None
     finally:
         if is_new and is_ours and path.exists() and not path.stat().st_size:
@@ -142,9 +143,12 @@ def open_state(path: Path, root_key: PublicKey) -> Iterator[State]:
 
 def _not_a_state(path: Path) -> InputError:
     return InputError(
-        f"{path} is not a state of `audit log verify`; to start one, name a file that is not there."
+        f"{path} is not a state file of `audit log verify`; to start one, name a file that does "
+        "not exist yet."
     )
 
 
 def _damaged(path: Path) -> InputError:
-    return InputError(f"The state {path} is damaged; use a copy of it, or start a new one.")
+    return InputError(
+        f"The state file {path} is damaged; use a backup copy of it, or start again with a new one."
+    )

@@ -34,7 +34,7 @@ _MOST_LEVELS = 64
 
 @dataclass(frozen=True)
 class VerifyOptions:
-    """What the log is held to, all of it from outside."""
+    """What the log is checked against. All of it comes from outside the log."""
 
     root_key: PublicKey | None
     checkpoints: Sequence[TreeClaim] = ()
@@ -145,20 +145,26 @@ class LogPass:
         result.notes += carried.clock.notes()
         if frozen := sum(totals.frozen for totals in result.totals.values()):
             result.notes.append(
-                f"{_rounds(frozen, 'is', 'are')} frozen, to be settled against the receipts."
+                f"{_rounds(frozen, 'is', 'are')} frozen by a restore of the log. A frozen round "
+                "must be settled with the player, using the player's receipts."
             )
         result.receipts_checked &= terms.receipt_signatures
         if not terms.receipt_signatures:
-            result.notes.append("The signatures of stored receipts were not checked.")
+            result.notes.append(
+                "The signatures of stored receipts were not checked, because --quick was given."
+            )
         if terms.reported is not None:
             result.notes.append(
-                "Each round's math and build were held against the reports. The build is the "
-                "dealer's own word, and bet limits are no part of the math."
+                "Each round's rules and software build were compared with the given reports. The "
+                "build is as the dealer declared it, and was not verified. Bet limits were not "
+                "compared, since they do not affect the odds."
             )
         if not (terms.is_witnessed or terms.witness_keys):
             result.notes.append(
-                "No checkpoint from outside was given, so a rewrite by the keys' holder would not "
-                "show."
+                "No checkpoint from outside was given, so this check would not notice if the "
+                "holder of the log's keys had rewritten the log and signed it again. To rule that "
+                "out, give an earlier checkpoint with --checkpoint, or a witness's key with "
+                "--witness-key."
             )
 
     def _replay(self, batches: Iterator[bytes]) -> None:
@@ -211,7 +217,7 @@ def verify_database(
     run.take_stock(now)
     if uncovered := max(result.records - result.checkpoint_size, 0):
         result.notes.append(
-            f"{uncovered:,} records were checked, but are under no sound checkpoint."
+            f"{uncovered:,} records were checked, but no valid checkpoint covers them."
         )
     return result
 
@@ -246,7 +252,14 @@ def feed_unsequenced(run: LogPass, log: Reader, beyond: int = 0) -> Iterator[Non
     for entry, filing, is_waiting in log.outside_the_tree(beyond):
         round_id = run.scan.add_record(_well_typed(entry), filing)
         if not is_waiting:
-            run.result.report(Finding("gaps", round_id, "A record is being kept out of the tree."))
+            run.result.report(
+                Finding(
+                    "gaps",
+                    round_id,
+                    "A record is being kept out of the Merkle tree, so no checkpoint will cover "
+                    "it.",
+                )
+            )
         yield
 
 
@@ -254,10 +267,17 @@ def check_leftovers(log: Reader, result: LogResult, with_listings: bool) -> None
     """Report the rows that no record accounts for. `with_listings` reads every round's row."""
     for round_id in log.listed_without_records() if with_listings else ():
         result.report(
-            Finding("listing", str(round_id), "The round is listed, but its records are gone.")
+            Finding(
+                "listing",
+                str(round_id),
+                "The round is in the log's search index, but its records are gone.",
+            )
         )
     for row in log.stray_in_the_outbox():
-        detail = f"The outbox holds {row}, which no record is waiting for; it stops the dealer."
+        detail = (
+            f"The database's queue of records that await a checkpoint (the outbox) holds {row}, "
+            "which is not a waiting record. This stops the dealer."
+        )
         result.report(Finding("gaps", None, detail))
 
 
@@ -296,18 +316,27 @@ def verify_archive(
                 result.first_gap, result.period_end = item.index, heading.end
             ends_early = item.index >= heading.end
             if item.index < heading.end and item.index + (1 << item.level) > heading.first:
-                detail = f"Records from {item.index} on are left out of the file's own period."
+                detail = (
+                    f"Records from {item.index} on are left out, although they lie within the "
+                    "period that the file says it holds."
+                )
                 result.report(Finding("gaps", None, detail))
             try:
                 scan.add_hash(item.index, bytes.fromhex(item.hash), item.level)
             except ProofError as error:
-                result.report(Finding("gaps", None, f"A gap is misplaced: {error}."))
+                result.report(
+                    Finding(
+                        "gaps",
+                        None,
+                        f"A hash that stands in for omitted records is misplaced: {error}.",
+                    )
+                )
 
     run = LogPass(result, tree, scan, terms, workers)
     run.replay_ended(feed())
     scan.witnesses.add_lines_of(heading.checkpoint, scan.register)
     for round_id, index in strays.items():
-        detail = f"Record {index} lies outside the file's own period."
+        detail = f"Record {index} lies outside the period that the file says it holds."
         result.report(Finding("gaps", round_id, detail))
     run.finish(complete_before=result.last_time if result.is_whole else 0)
     if ends_early:
@@ -315,16 +344,28 @@ def verify_archive(
     else:
         run.take_stock_of_copy(asked_at)
     if not heading.first <= heading.end <= tree.size:
-        result.report(Finding("gaps", None, "The file's period does not lie within its tree."))
+        result.report(
+            Finding(
+                "gaps",
+                None,
+                "The period that the file says it holds does not lie within its own records.",
+            )
+        )
     if 0 < result.checkpoint_size < tree.size:
-        result.report(Finding("checkpoint", None, "The file holds records beyond its checkpoint."))
+        result.report(
+            Finding(
+                "checkpoint",
+                None,
+                "The file holds records beyond those that its checkpoint covers.",
+            )
+        )
     if not (result.is_whole or any(each.closed + each.void for each in result.totals.values())):
-        detail = "The file's period holds no finished round; export a longer one."
+        detail = "The file's period holds no finished round to check; export a longer period."
         result.report(Finding("gaps", None, detail, Verdict.INSUFFICIENT))
     if not result.is_whole:
         result.notes.append(
             f"This file holds records {heading.first:,} to {heading.end - 1:,} of {tree.size:,} "
-            "with none missing. It cannot show what lies outside them."
+            "with none missing. The log's other rounds were not checked."
         )
         if still_open := len(scan.carried.unfinished):
             result.notes.append(

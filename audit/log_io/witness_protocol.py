@@ -33,7 +33,7 @@ def read_witness_url(url: str) -> str:
             return url.rstrip("/").removesuffix("/add-checkpoint")
     shown = quoted(url.rpartition("@")[2])  # never a password
     raise InputError(
-        f"--witness must be like https://witness.example.com, with no password or query, "
+        "--witness must be an address like https://witness.example.com, with no password or query, "
         f"not {shown}."
     )
 

@@ -55,8 +55,9 @@ def witness_log(
         update = files.read_file(source, Update, "a witness update")
         if seen and update.since != size_seen:
             raise InputError(
-                f"{source} starts from {update.since} records, but this witness has seen "
-                f"{size_seen}; ask for `audit log checkpoint --since {size_seen} -o FILE`."
+                f"{source} is an update for a witness that has seen {update.since} records, but "
+                f"this witness has seen {size_seen}; ask the operator for a file made with `audit "
+                f"log checkpoint --since {size_seen} -o FILE`."
             )
     else:
         with Database.for_reading(home) as database, database.reading() as log:
@@ -71,14 +72,23 @@ def witness_log(
         content = write_document(update)
         evidence = memory.with_name(f"{memory.name}.refused-{sha256(content).hexdigest()[:12]}")
         write_durably(evidence, content)
-        return Sighting(Verdict.FAIL, f"{mismatch} What was offered is kept in {evidence}.", seen)
+        return Sighting(
+            Verdict.FAIL, f"{mismatch} The refused update is kept as evidence in {evidence}.", seen
+        )
     write_durably(memory, update.checkpoint.encode())
     if seen is None:
         conclusion = (
-            f"First sight of {offered.origin}: its {offered.size:,} records are remembered."
+            f"This is the first time that this witness has seen the log {offered.origin}, so there "
+            f"was nothing to compare it with. Its checkpoint of {offered.size:,} records is saved "
+            "for the next check."
         )
     else:
-        conclusion = f"The log has grown from {seen.size:,} to {offered.size:,} records, unchanged."
+        conclusion = (
+            f"The log now has {offered.size:,} records, and the {seen.size:,} that this witness "
+            "saw before are unchanged."
+        )
         if offered.origin != seen.origin:
-            conclusion += f" It has been restored, as {offered.origin}."
+            conclusion += (
+                f" It has been restored from a copy, and now has the origin {offered.origin}."
+            )
     return Sighting(Verdict.PASS, conclusion, offered)

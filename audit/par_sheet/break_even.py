@@ -4,6 +4,7 @@ from audit.render.figures import exact, percent
 from audit.render.model import Cell, Section, Table
 from audit.rtp.break_even import BreakEven
 from engine.catalog.game import Game
+from engine.games.video_poker.categories import hand_in_words
 
 
 def break_even_section(game: Game, found: BreakEven) -> Section:
@@ -30,13 +31,16 @@ def break_even_json(game: Game, found: BreakEven) -> dict[str, object]:
 
 
 def _conclusion(game: Game, found: BreakEven) -> str:
-    line = found.line.replace("_", " ")
+    line = hand_in_words(found.line)
     pay = f"once {line} pays {found.pay:,} coins" if found.pay else f"even if {line} pays nothing"
     bet = f"{found.coins} coin{'s' * (found.coins > 1)}"
     already = ", so the game already returns 100% or more"
     sentences = [
         f"With a bet of {bet}, the game returns at least 100% {pay}, {found.play}.",
-        f"It pays {found.present_pay:,} now{already * (found.pay <= found.present_pay)}.",
+        (
+            f"That hand pays {found.present_pay:,} coins "
+            f"now{already * (found.pay <= found.present_pay)}."
+        ),
     ]
     if game.omissions:
         sentences.append(

@@ -29,8 +29,8 @@ class Claim:
         percentage = Fraction(f"{whole}.{decimals or 0}")
         if percentage < 2 and not sign:
             raise InputError(
-                f"--claimed takes a percentage; write {float(100 * percentage):g} "
-                f"or, if you do mean so little, {text}%."
+                "--claimed takes a percentage, and this looks like a fraction; write "
+                f"{float(100 * percentage):g} or, if you do mean so little, {text}%."
             )
         return cls(percentage / 100, len(decimals))
 
@@ -58,8 +58,8 @@ class Claim:
         places = max(6, self.places)
         return (
             f"The claim of {self.text} cannot be judged. The exact RTP is "
-            f"{percent(math.rtp, places).text}, but the cap on a round's length may bring that of "
-            f"the game as dealt down to {percent(least, places).text}."
+            f"{percent(math.rtp, places).text}, but that assumes no limit on free spins. A real "
+            f"round has a cap on them, which may lower the RTP to {percent(least, places).text}."
         )
 
     def verdict(self, game: Game, math: GameMath) -> Verdict:
@@ -89,16 +89,23 @@ class Claim:
             return doubt
         if self.matches(math.rtp):
             rtp = percent(math.rtp, max(6, self.places)).text
-            holds = f"The claim of {self.text} holds: {rtp} {math.basis} rounds to it."
+            holds = (
+                f"The claim of {self.text} holds: the exact RTP, {rtp} {math.basis}, rounds to it."
+            )
             others = [f"{each.name} ({percent(each.rtp).text})" for each in math.wagers[1:]]
             if not others:
                 return holds
             return f"{holds} It does not cover the game's other wagers: {', '.join(others)}."
-        sentences = [f"The claim is {self.text}, but to that precision the RTP is {rounded}."]
+        sentences = [
+            (
+                f"The claim of {self.text} does not hold: rounded to the same number of decimals, "
+                f"the exact RTP is {rounded}."
+            )
+        ]
         if others := self.other_matches(math):
             sentences.append(f"The claim does match the RTP {', and '.join(others)}.")
         if self._is_cut_short(math.rtp):
-            sentences.append("It would match if the RTP were cut short instead of rounded.")
+            sentences.append("It would match if the RTP were truncated instead of rounded.")
         return " ".join(sentences)
 
 

@@ -58,8 +58,8 @@ class FullPart:
             ]
             for each, rtp in self._variant.other_readings
         ]
-        table = Table(["Other reading", "RTP", "Points"], rows)
-        return [Section("What the assumptions are worth", [table])] if rows else []
+        table = Table(["Other reading", "RTP", "Difference, in points"], rows)
+        return [Section("How the RTP depends on the assumptions", [table])] if rows else []
 
     def _by_strategy(self) -> dict[str, Fraction]:
         math = self._math
@@ -71,7 +71,7 @@ class FullPart:
             [name, percent(rtp), number(100 * (rtp - self._math.rtp), signed=True)]
             for name, rtp in self._by_strategy().items()
         ]
-        table = Table(["Strategy", "RTP", "Points"], rows)
+        table = Table(["Strategy", "RTP", "Difference, in points"], rows)
         summary = self._math.strategy.summary() if self._math.strategy else []
         return [Section("RTP by strategy", [table]), *summary] if len(rows) > 1 else summary
 
@@ -79,7 +79,10 @@ class FullPart:
         made_by = Facts(
             [
                 ("Made by", f"cutcard {version('cutcard')}"),
-                ("Rules semantics", f"{self._game.family.name} {self._game.family.semantics}"),
+                (
+                    "Rules version (semantics)",
+                    f"{self._game.family.name} {self._game.family.semantics}",
+                ),
                 ("Math digest", self._game.math_digest.hex()),
             ]
         )

@@ -25,7 +25,7 @@ from engine.games.fixed_odds.rules import FixedOddsRules
 
 _PLAYS = [10**power for power in range(3, 9)]
 _BAND_COLUMNS = ("Plays", "95% low", "95% high", "99% low", "99% high")
-_BANDS = "Bands for the RTP seen"
+_BANDS = "Bands for the observed RTP"
 _POINTS_A_DECADE = 10
 _RATES: dict[str, Callable[[Fraction], bool]] = {
     "win": lambda net: net > 0,
@@ -120,26 +120,33 @@ class Risk:
         if not any(-1 < net < 0 for net in self._nets):
             return []
         return [
-            "These rates compare a round's whole pay with its bet, so a pay of less than the bet "
-            "counts as a loss. A hit frequency counts any pay."
+            (
+                "These rates compare a round's whole pay with its bet, so a pay of less than the "
+                "bet counts as a loss. The hit frequency, by contrast, counts any pay as a hit."
+            )
         ]
 
     def _note(self) -> str:
-        note = "The liability is the most that one round can pay at the table's limit."
+        note = (
+            "The largest liability is the most that one round can pay at the table's maximum bet."
+        )
         if not self._math.reaches_max_payout:
             note = (
-                "No round at the table's limit pays more than the liability. It is a bound that "
-                "takes every win to be at its best, and may be far above any real round."
+                "The largest liability is an upper bound on what one round can pay at the table's "
+                "maximum bet. It assumes the best case for every win, so it may be far above any "
+                "real round."
             )
         if self._is_one_of_many_stakes:
             note = (
-                f"The liability is the most that one stake on {self._check.name} can be paid at "
-                "the table's limit. A round may carry other stakes too."
+                f"The largest liability is the most that one stake on {self._check.name} can be "
+                "paid at the table's maximum bet. A round may carry other stakes too."
             )
         if not self._has_stated_limits:
             note = "No largest liability is given, since the game file states no maximum bet."
         if self.variance.interval:
-            simulated = "the spread is simulated, and so are the bands that follow"
+            simulated = (
+                "these rates and the variance are simulated, and so are the bands that follow"
+            )
             return f"{note} {self._why_inexact} {simulated}."
         if not self._exact:
             return f"{note} {self._why_inexact} the rates are simulated, but the variance is exact."
@@ -196,9 +203,11 @@ class Risk:
 
     def _bands_note(self) -> str:
         return (
-            f"The conventional normal approximation, for equal bets on one {self._math.one_play}. "
-            "Where a rare award carries much of the variance, short runs fall above these bands "
-            "more often than stated, and below them less often."
+            "After each number of plays, a correct game's observed RTP should fall within these "
+            "bands 95% or 99% of the time. They use the conventional normal approximation, for "
+            f"equal bets on one {self._math.one_play}. Where a rare award carries much of the "
+            "variance, short runs fall above these bands more often than stated, and below them "
+            "less often."
         )
 
     def _bands_chart(self) -> Chart:
@@ -210,7 +219,7 @@ class Risk:
             return Band(name, lows, highs, "blue", is_filled)
 
         return Chart(
-            "Where the RTP seen should fall, by number of plays",
+            "Where the observed RTP should fall, by number of plays",
             "Plays (logarithmic scale)",
             "RTP",
             plays,

@@ -54,7 +54,7 @@ class ParSheet:
     def assumptions_sections(self) -> list[Section]:
         """Return a section of the game's assumptions, if it has any."""
         texts = [assumption.text for assumption in self.variant.game.assumptions]
-        title = "Assumptions of the base game" if self.variant.base else "Assumptions"
+        title = "Assumptions of the game before the changes" if self.variant.base else "Assumptions"
         return [Section(title, [Bullets(texts)])] if texts else []
 
     def claim_verdict(self, claim: Claim) -> Marked:
@@ -120,7 +120,9 @@ class ParSheet:
         if (before := self.base_rtp(math.wagers[0])) is not None:
             points = decimal(100 * (math.rtp - before), 6, signed=True)
             base = percent(before).text
-            facts.append(("Difference", f"{points} points from the base game's {base}"))
+            facts.append(
+                ("Difference", f"{points} percentage points from the unchanged game's {base}")
+            )
         facts.append(("Rules digest", self.variant.game.digest.hex()))
         return [Facts(facts), *self.scope(), *warning_lines(self.warnings())]
 
@@ -128,9 +130,15 @@ class ParSheet:
         """Say which strategy the figures are exact for, and if the game is incomplete."""
         strategy, is_incomplete = self.math.strategy, bool(self.variant.game.omissions)
         if strategy is None:
-            return ["Exact for this incomplete game."] if is_incomplete else []
+            how = "exact for this incomplete game" if is_incomplete else "calculated, not simulated"
+            return [f"The RTP (return to player) is {how}."]
         scope = "this incomplete game, with " if is_incomplete else ""
-        return [f"Exact for {scope}the {strategy.name} strategy: {strategy.in_words}."]
+        return [
+            (
+                f"The RTP (return to player) is exact for {scope}the {strategy.name} strategy: "
+                f"{strategy.in_words}."
+            )
+        ]
 
     def warnings(self) -> list[str]:
         variant = self.variant
@@ -147,7 +155,7 @@ class ParSheet:
                 each.name,
                 percent(each.rtp),
                 percent(1 - each.rtp),
-                "see the full sheet" if each.variance is None else number(each.variance),
+                "see the full PAR sheet" if each.variance is None else number(each.variance),
             ]
             for each in self.math.wagers
         ]

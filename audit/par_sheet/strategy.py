@@ -44,7 +44,8 @@ def advice_document(variant: Variant, advice: Advice) -> Document:
         for action, value in advice.values.items()
     ]
     table = Table(["Choice", "Value", "Cost"], rows)
-    values = Section(advice.situation, [f"{advice.measure}.", table])
+    key = f"{advice.measure}. A choice's cost is how far its value is below the best."
+    values = Section(advice.situation, [key, table])
     return Document(variant.title, [*warning_sections(variant), values])
 
 

@@ -24,17 +24,23 @@ from audit.render.workbook.model import Grid, LiveCell, Part, Sheet, facts, labe
 from audit.rtp.workings import WagerCells, Workings
 
 _NOTE = (
-    "Blue on yellow is an input, which you may change. Black is a formula. Grey italics, and "
-    "anything marked (fixed), do not follow a change."
+    "This is a PAR (probability and accounting report) sheet. "
+    "Cells in blue on yellow are inputs, which you may change. Cells in black are formulas. Cells "
+    "in grey italics, and anything marked (fixed), are not recalculated when an input changes."
 )
 _STRATEGY = (
     "Changing a pay does not optimise the strategy again. The figures are then for the original "
     "strategy at the new pays, and the best play for those pays may return more."
 )
 _LIMITS = (
-    "Warnings, verdicts, digests and exact text are for the original inputs. For the exact figures "
-    "of a changed game, analyse it again.",
-    "A spreadsheet calculates to about 15 digits. A count with more is repeated as exact text.",
+    (
+        "Warnings, verdicts, digests and exact fractions are for the original inputs. For the "
+        "exact figures of a changed game, analyse that game with cutcard."
+    ),
+    (
+        "A spreadsheet calculates to about 15 digits, so any longer count is also given exactly, "
+        "as text."
+    ),
 )
 _UNKNOWN = "not known exactly"
 
@@ -70,7 +76,9 @@ def _figures(par: ParSheet, cells: WagerCells) -> Iterator[Grid]:
     math, variance = par.math, cells.variance
     deviation = square_root(variance) if variance else None
     rtp, original = formula(cells.rtp, PERCENT), fixed(math.rtp, PERCENT)
-    rows: list[list[LiveCell]] = [[labelled("RTP", rtp), rtp, original, f"A share {math.basis}"]]
+    rows: list[list[LiveCell]] = [
+        [labelled("RTP", rtp), rtp, original, f"Return to player, as a share {math.basis}"]
+    ]
     for label, term, number_format, meaning in [
         ("House edge", 1 - rtp, PERCENT, "100% less the RTP"),
         ("Hit frequency", cells.hit_frequency, PERCENT, f"The chance that {cells.hit}"),
@@ -89,7 +97,10 @@ def _figures(par: ParSheet, cells: WagerCells) -> Iterator[Grid]:
     yield Grid(["Figure", "In this workbook", "With the original inputs", "Meaning"], rows)
 
     changes: list[tuple[str, LiveCell]] = [
-        ("Points moved by your changes", formula(points_between(rtp, original), SIGNED))
+        (
+            "Effect of your changes, in percentage points",
+            formula(points_between(rtp, original), SIGNED),
+        )
     ]
     if (base_rtp := par.base_rtp(math.wagers[0])) is not None:
         base = fixed(base_rtp, PERCENT)

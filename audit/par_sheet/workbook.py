@@ -60,7 +60,7 @@ def _risk_sheets(full: "FullPart", cells: WagerCells) -> Iterator[Sheet]:
 def _rules_sheet(par: ParSheet) -> Sheet:
     game = par.variant.game
     identity = [
-        ("Rules semantics", f"{game.family.name} {game.family.semantics}"),
+        ("Rules version (semantics)", f"{game.family.name} {game.family.semantics}"),
         ("Rules digest", game.digest.hex()),
         ("Math digest", game.math_digest.hex()),
     ]
@@ -70,5 +70,5 @@ def _rules_sheet(par: ParSheet) -> Sheet:
         *(par.full.other_readings_sections() if par.full else []),
         Section("Method", [par.math.method, Facts(identity)]),
     ]
-    note = "These describe the game as it was analysed. They do not follow a change to an input."
+    note = "These describe the game as it was analysed. They are not updated when an input changes."
     return Sheet("Rules and assumptions", "Rules, assumptions and method", note, sections)

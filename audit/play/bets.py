@@ -36,7 +36,8 @@ def chosen_bet(
             raise InputError(f"--wager names {name} twice; give each once.")
         if equals and not (own.isascii() and own.isdigit() and len(own) <= _MOST_DIGITS):
             raise InputError(
-                f"--wager takes an amount in minor units, as in {name}=250, not {quoted(own)}."
+                f"--wager takes an amount in minor units (such as cents), as in {name}=250, not "
+                f"{quoted(own)}."
             )
         amounts[name] = int(own) if equals else amount or usual_amount(game, wager)
     bet = game.level_bet(amount or usual_amount(game), hands, coins, amounts)

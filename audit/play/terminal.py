@@ -18,6 +18,7 @@ from engine.dealer.requests import Reply
 from engine.errors import ConflictError, InputError
 from engine.games.contract import HIDDEN_CARD, Document, Turn
 from engine.games.events import Peeked, Settled
+from engine.games.video_poker.categories import hand_in_words
 from engine.ledger import records
 from engine.money import format_money
 
@@ -40,7 +41,7 @@ _LEAVE = ("q", "quit", "exit")
 def question(turn: Turn) -> str:
     """Return the prompt that asks for this turn's action."""
     if turn.actions[0].startswith(_HOLD):
-        return "Hold which cards? Positions such as 1 3 4, or all, or none"
+        return "Hold which cards? Type their positions, such as 1 3 4, or all, or none"
     choices = "  ".join(f"[{_KEYS[action]}] {action}" for action in turn.actions)
     topic = _OFFERS[turn.actions[0]] if "decline" in turn.actions else ""
     return f"{turn.place.capitalize()}{topic}:  {choices}"
@@ -105,9 +106,16 @@ class TerminalTable:
         if resumed.status == "void":
             return f"Round {resumed.round_id} was never dealt, so it was voided and refunded"
         if any(getattr(record, "by", "") == "timeout" for record in _records_in(resumed)):
-            return f"Round {resumed.round_id} passed its deadline, and the timeout finished it"
+            return (
+                f"Round {resumed.round_id} passed its deadline, so the dealer finished it without "
+                "staking more"
+            )
         same_rules = resumed.rules_digest == self._game.digest.hex()
-        rules = "" if same_rules else ", under the other rules that it was opened with"
+        rules = (
+            ""
+            if same_rules
+            else ", under the rules that it was opened with, which differ from the current ones"
+        )
         return f"Resuming round {resumed.round_id}{rules}"
 
     def _finish(self, reply: Reply) -> Reply:
@@ -121,7 +129,10 @@ class TerminalTable:
             try:
                 (reply,) = self._client.act([(reply, action)])
             except ConflictError:
-                self._console.print("The round has moved on elsewhere, so that was not played.")
+                self._console.print(
+                    "The round has moved on elsewhere (it timed out, or another program played "
+                    "it), so your choice was not played."
+                )
                 reply = self._client.look_again(reply.round_id)
             self._console.print()
             self._show(reply)
@@ -186,7 +197,7 @@ class TerminalTable:
     def _result(self, result: Settled | None, reading: str, currency: str) -> Text:
         if result is None:
             return Text()
-        outcome = result.outcome.replace("_", " ")
+        outcome = hand_in_words(result.outcome)
         words = [] if outcome in reading else [outcome]
         if result.paid:
             words.append(f"pays {format_money(result.paid, currency)}")

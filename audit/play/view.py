@@ -1,4 +1,4 @@
-"""What a sitting at the table came to."""
+"""The summary of a session of play."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -39,7 +39,11 @@ def played_summary(
     game: Game, played: Sequence[PlayedRound], resumed: Sequence[PlayedRound]
 ) -> str:
     """Return a few lines on what was staked and paid, and how to replay the last round."""
-    lines = [f"First finished {_rounds(len(resumed))} left open."] if resumed else []
+    lines = (
+        [f"First finished {_rounds(len(resumed))} that an earlier session had left open."]
+        if resumed
+        else []
+    )
     for currency in dict.fromkeys(each.currency for each in played):
         rounds = [each for each in played if each.currency == currency]
         staked, paid = sum(each.staked for each in rounds), sum(each.paid for each in rounds)

@@ -39,7 +39,7 @@ class Distribution:
     """The exact probability of each outcome of one hand, seat or spin."""
 
     chances: Mapping[Outcome, Fraction]
-    why_inexact: str = ""  # if some outcome covers many amounts: a phrase such as "With resplits"
+    why_inexact: str = ""  # if some outcome covers many amounts: a clause that starts "Because"
 
     @property
     def by_net(self) -> dict[Fraction, Fraction] | None:
@@ -232,8 +232,8 @@ class GameMath(ABC):
     def break_even(self, line: str) -> BreakEven:
         """Return the least pay for this line of the paytable at which the game returns 100%."""
         raise InputError(
-            "A break-even is found for a line of a video poker paytable, and this game has none. "
-            "To try another pay or rule, use --set."
+            "A break-even can be found only for a hand in a video poker paytable, and this game "
+            "has none. To try another pay or rule, use --set."
         )
 
     @abstractmethod

@@ -27,8 +27,8 @@ class FixedOddsMath(GameMath, Generic[FamilyRules]):
     wagers: Sequence[PayTable]
     one_play = "round"
     appraisal_method = (
-        "The band comes from the exact distribution of each round's whole bet, so stakes that win "
-        "or lose together count as doing so."
+        "The band of results that luck can explain comes from the exact distribution of each "
+        "round's whole bet, so it allows for stakes that win or lose together."
     )
 
     def __init__(self, rules: FamilyRules, coins: int | None, strategy: None) -> None:

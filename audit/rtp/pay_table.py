@@ -128,7 +128,10 @@ class PayTable:
         )
         note = "A pay is for a bet of 1, and includes the stake."
         if self.is_banded:
-            note += f" The {len(self.lines):,} outcomes are shown in bands; each counts exactly."
+            note += (
+                f" The {len(self.lines):,} outcomes are shown in bands of similar pays, but each "
+                "is counted exactly."
+            )
         facts = Facts(
             [
                 ("RTP", f"{percent(self.rtp).text} {self.basis}"),

@@ -41,7 +41,8 @@ def _in_bands(table: PayTable, name: str, title: str) -> tuple[Sheet, WagerCells
     hits, variance = fixed(table.hit_frequency, PERCENT), fixed(table.variance, DECIMAL)
     note = (
         f"{_PAYS} A workbook lists up to {MOST_ROWS:,} outcomes. This game has "
-        f"{len(table.lines):,}, so they are in bands and no pay can be changed. Each still counts."
+        f"{len(table.lines):,}, so they are grouped in bands of similar pays, and no pay can be "
+        "changed. Every outcome is still counted in the RTP."
     )
     figures = facts([("Variance", variance), ("Hit frequency", hits)])
     return Sheet(name, title, note, [grid, figures]), WagerCells(cells.rtp, hits, variance)

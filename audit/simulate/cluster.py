@@ -17,7 +17,10 @@ Result = TypeVar("Result")
 
 _WAIT_SECONDS = 10
 _PACKAGES = ("audit", "engine", "paytables", "rng")
-_ANOTHER_BUILD = "A worker runs another build of cutcard; install this one there, and restart it."
+_ANOTHER_BUILD = (
+    "A worker of the cluster runs another build of cutcard; install this same build there, and "
+    "restart the worker."
+)
 
 
 def workers_for(count: int | None, address: str | None) -> AbstractContextManager[Workers]:
@@ -44,7 +47,9 @@ def _cluster_workers(address: str) -> Iterator[Workers]:
     except ValueError as error:
         raise InputError(f"--cluster takes an address such as tcp://host:8786: {error}.") from None
     except OSError:
-        raise UnavailableError(f"No Dask scheduler answers at {address}; start one.") from None
+        raise UnavailableError(
+            f"No Dask scheduler answers at {address}; check the address, or start one."
+        ) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
@@ -95,7 +100,7 @@ def _run_checked(code: str, job: Callable[[], Result]) -> Result:
 
 
 def _require_code(code: str) -> None:
-    """A verdict on other code than the client's would be a verdict on nothing."""
+    """Refuse to run on another build, since the verdict would then be about other code."""
     # What a worker has loaded stays loaded, even if its files are put right afterwards.
     if {_code_at_first(), digest_of(fingerprints(_PACKAGES))} != {code}:
         raise UnavailableError(_ANOTHER_BUILD)

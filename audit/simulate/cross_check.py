@@ -9,6 +9,7 @@ from audit.simulate.wager_check import FEWEST_ROUNDS, Sample, WagerCheck, WagerJ
 from audit.verdict import Verdict
 from audit.workers import Workers
 from engine.catalog.game import Game
+from engine.games.video_poker.categories import hand_in_words
 
 # Large enough that a wrong pay is not rounded into a right one.
 _AMOUNT = 100
@@ -37,7 +38,7 @@ class CrossCheck:
     @property
     def unseen(self) -> list[str]:
         """The outcomes that never came."""
-        return [name + self.on(wager) for wager in self.wagers for name in wager.unseen]
+        return [hand_in_words(name) + self.on(it) for it in self.wagers for name in it.unseen]
 
     @property
     def untested(self) -> list[str]:

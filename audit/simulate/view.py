@@ -8,6 +8,7 @@ from audit.rtp.variant import Variant
 from audit.simulate.cross_check import CrossCheck
 from audit.simulate.wager_check import FEWEST_ROUNDS, SimulatedOutcome, WagerCheck
 from audit.verdict import Verdict
+from engine.games.video_poker.categories import hand_in_words
 
 Z_99 = 2.5758293035489
 _MOST_IMPOSSIBLE_SHOWN = 10
@@ -24,7 +25,7 @@ def simulation_section(check: CrossCheck) -> Section:
         blocks += [Facts([*run, *_figures(check, wager)]), *_outcomes(wager)]
         run = []
     verdict = banner(check.verdict, conclusion(check))
-    return Section("The engine against the math", [*blocks, verdict])
+    return Section("Simulation of the engine, compared with the exact math", [*blocks, verdict])
 
 
 def _figures(check: CrossCheck, wager: WagerCheck) -> list[tuple[str, Cell]]:
@@ -34,9 +35,12 @@ def _figures(check: CrossCheck, wager: WagerCheck) -> list[tuple[str, Cell]]:
         test = f"p = {p_value(wager.rtp_p_value).text} ({test})"
     return [
         *([] if check.is_only_wager else [("Wager", wager.name)]),
-        ("Simulated RTP", f"{percent(wager.rtp, 3).text} +/- {margin} (99%, normal)"),
+        (
+            "Simulated RTP",
+            f"{percent(wager.rtp, 3).text} +/- {margin} (99% interval, normal approximation)",
+        ),
         ("Exact RTP", percent(wager.exact_rtp)),
-        ("Test of the gap", test),
+        ("Test of the difference", test),
     ]
 
 
@@ -54,7 +58,7 @@ def _outcomes(wager: WagerCheck) -> list[Block]:
 
 
 def _label(each: SimulatedOutcome) -> str:
-    name, net = each.outcome
+    name, net = hand_in_words(each.outcome.name), each.outcome.net
     return name if each.chance or net is None else f"{name}, at an impossible net win of {net}"
 
 
@@ -115,21 +119,31 @@ def conclusion(check: CrossCheck) -> str:
     """Say what the simulation found, and on a pass, what it could have missed."""
     if check.verdict == Verdict.INSUFFICIENT and check.untested:
         return (
-            "The exact math was past its limit of work, so these were not tested: "
-            f"{', '.join(check.untested)}, and the RTP. The other tests found no fault."
+            "The engine was only partly tested. The game is too large for all of its exact math to "
+            f"be computed, so these were not tested: {', '.join(check.untested)}, and the RTP. The "
+            "other tests found no fault."
         )
     if check.verdict == Verdict.INSUFFICIENT:
-        return f"Too few rounds to judge; play at least {FEWEST_ROUNDS:,}."
+        return (
+            f"Too few rounds were simulated to judge the engine; play at least {FEWEST_ROUNDS:,}."
+        )
     if check.verdict == Verdict.PASS:
         return _what_passed(check)
     if check.tally.unbalanced:
-        return f"In {check.tally.unbalanced:,} rounds the totals are not the sums of the hands."
+        return (
+            f"In {check.tally.unbalanced:,} rounds, the engine's total stake or payout is not the "
+            "sum over the round's hands."
+        )
     wager = min(check.wagers, key=lambda each: min(each.p_values))
     worst = min(wager.frequencies, key=lambda each: (each.p_value, each.chance))
     if worst.p_value > check.level:
         returned = percent(wager.rtp, 3).text + check.on(wager)
-        return f"The engine returned {returned}, too far from the exact RTP."
-    seen = f'The engine gave "{worst.outcome.name}"{check.on(wager)} {worst.count:,} times'
+        return (
+            f"The engine returned {returned} in the simulation, which is too far from the exact "
+            "RTP for chance to explain."
+        )
+    name = hand_in_words(worst.outcome.name)
+    seen = f'The engine gave "{name}"{check.on(wager)} {worst.count:,} times'
     if not worst.chance:
         net = "" if worst.outcome.net is None else f" at a net win of {worst.outcome.net} bets"
         return f"{seen}{net}, which the rules never give."
@@ -139,12 +153,14 @@ def conclusion(check: CrossCheck) -> str:
 def _what_passed(check: CrossCheck) -> str:
     tested = "" if check.is_only_wager else f" on {', '.join(each.name for each in check.wagers)}"
     errors = ", ".join(
-        f"{max(100 * each.smallest_rtp_error(check.level), 0.01):.2f} points{check.on(each)}"
+        f"{max(100 * each.smallest_rtp_error(check.level), 0.01):.2f} percentage "
+        f"points{check.on(each)}"
         for each in check.wagers
     )
     unseen = ", ".join(check.unseen)
     return (
-        f"The engine agrees with the math{tested} at {100 * check.confidence:g}% confidence: every "
-        f"p-value exceeds {check.level:.2g}, and no pay was impossible. An RTP error under "
-        f"about {errors} could have gone unseen."
-    ) + (f" These never came up, so their pay was not tested: {unseen}." if unseen else "")
+        f"The engine agrees with the math{tested} at {100 * check.confidence:g}% confidence: its "
+        "RTP and the count of each outcome are within what chance explains (every p-value exceeds "
+        f"{check.level:.2g}), and it made no payout that the rules do not allow. An error in the "
+        f"RTP of less than about {errors} could have gone unnoticed."
+    ) + (f" These outcomes never came up, so their pay was not tested: {unseen}." if unseen else "")

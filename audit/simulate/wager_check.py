@@ -110,7 +110,10 @@ class WagerJudge:
                 unseen += [] if count else [outcome.name]
                 unseen_in_classes += size - kinds_seen[outcome.name] if count else 0
         if unseen_in_classes:
-            unseen.append(f"{unseen_in_classes:,} of the amounts within the classes that did come")
+            unseen.append(
+                f"{unseen_in_classes:,} of the individual amounts within the ranges of pays that "
+                "did come up"
+            )
         frequencies += [
             SimulatedOutcome(outcome, Fraction(0), count, 0)
             for outcome, count in sample.impossible.most_common()

@@ -71,7 +71,10 @@ def check_proofs(register: Register, evidence: RoundEvidence, proofs: Proofs) ->
     """
     checkpoint = open_checkpoint(register, proofs.checkpoint)
     if len(read_note(proofs.checkpoint).signatures) > 1 and not proofs.may_be_cosigned:
-        raise MismatchError("The checkpoint carries a signature that nothing here verifies.")
+        raise MismatchError(
+            "The checkpoint carries a second signature, which a bundle of this version may not "
+            "have and which cannot be verified."
+        )
     for entry, proof in proofs.by_entry:
         try:
             index = -1 if entry.index is None else entry.index
@@ -79,14 +82,18 @@ def check_proofs(register: Register, evidence: RoundEvidence, proofs: Proofs) ->
         except ProofError as error:
             kind = heading_of(entry.body).type[:20] or "unreadable"
             raise MismatchError(
-                f"The {kind} record at index {entry.index} is not in the signed tree: {error}."
+                f"The {kind} record at index {entry.index} is not among the records that the "
+                f"signed checkpoint covers: {error}."
             ) from None
     indexes = [entry.index for entry, _proof in proofs.by_entry]
     in_order = [*evidence.rules.values(), *evidence.entries], evidence.key_entries
     pairs = [(earlier.index, later.index) for part in in_order for earlier, later in pairwise(part)]
     is_ordered = all(later is None or (earlier or 0) < later for earlier, later in pairs)
     if len(set(indexes)) < len(indexes) or not is_ordered:
-        raise MismatchError("The records are repeated, or are not in the tree in their order.")
+        raise MismatchError(
+            "The round's records are repeated, or are not in the order in which the signed log "
+            "holds them."
+        )
     for text, proof in proofs.cosigned:
         check_extends(register, checkpoint, read_cosigned(text).checkpoint, proof)
     return checkpoint

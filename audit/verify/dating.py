@@ -1,7 +1,8 @@
-"""Outside time: what witnesses' cosignatures say of when a round's records were written.
+"""Checks the times of a round's records against the cosignatures of outside witnesses.
 
-A record that a cosigned checkpoint covers was written before the witness's time. One that it does
-not cover was not yet in the log at about that time, since a dealer sends only fresh checkpoints.
+If a cosigned checkpoint covers a record, the record was written before the witness's time. If it
+does not, the record was not yet in the log at about that time, since a dealer sends witnesses only
+fresh checkpoints.
 """
 
 from collections.abc import Sequence
@@ -20,12 +21,15 @@ from engine.ledger.signing import SignatureError
 # For two clocks that differ, and for a checkpoint's way to the witness.
 TOLERANCE_MINUTES = 5
 TOLERANCE = TOLERANCE_MINUTES * 60_000
-UNCHECKED = "Witnesses' cosignatures were not checked; give --witness-key to check them."
+UNCHECKED = (
+    "Witnesses' cosignatures were not checked; to check them, give each witness's key with "
+    "--witness-key."
+)
 
 
 @dataclass(frozen=True)
 class Dating:
-    """Between which times one witness places a round."""
+    """The times between which, by one witness's clock, a round was logged."""
 
     key: WitnessKey
     not_before: int | None  # when it last saw the log without the round's first record
@@ -50,13 +54,13 @@ def check_extends(
 ) -> None:
     """Raise MismatchError unless the proof shows that the signed tree extends a cosigned one."""
     if seen.origin not in register.origins:
-        raise MismatchError(f"A cosigned checkpoint is of another log, {seen.origin}.")
+        raise MismatchError(f"A cosigned checkpoint belongs to another log, {seen.origin}.")
     try:
         check_consistency(seen.size, seen.root, signed.size, signed.root, proof)
     except ProofError as error:
         raise MismatchError(
-            f"The cosigned checkpoint of {seen.size:,} records is not shown to be of this log's "
-            f"first records, since {error}."
+            f"The checkpoint of {seen.size:,} records that a witness cosigned is not shown to "
+            f"match this log's first records, since {error}."
         ) from None
 
 
@@ -67,7 +71,7 @@ def verified(key: WitnessKey, note: Note) -> list[Cosignature]:
     except SignatureError:
         raise MismatchError(
             f"The cosignature of {key.name} on the checkpoint of {note.checkpoint.size:,} records "
-            "does not verify."
+            "does not verify, so it is damaged or forged."
         ) from None
 
 

@@ -32,14 +32,19 @@ def check_order(round_id: str, steps: Sequence[RoundRecord]) -> None:
         if (step.seq, step.round) != (place, round_id):
             require_equal(f"{step_name(step)}, round ID", step.round, round_id, "the round is")
             raise MismatchError(
-                f"{step_name(step)} stands where step {place} should: records were deleted, "
+                f"{step_name(step)} was found where step {place} should be: records were deleted, "
                 "repeated or reordered."
             )
     if not isinstance(steps[0], Open):
-        raise MismatchError(f"{step_name(steps[0])} comes first, where a round must be opened.")
+        raise MismatchError(
+            f"{step_name(steps[0])} comes first, but a round must begin with the record that opens "
+            "it."
+        )
     for before, step in pairwise(steps):
         if not isinstance(step, _MAY_FOLLOW.get(type(before), ())):
-            raise MismatchError(f"{step_name(step)} cannot follow {type_of(before)}.")
+            raise MismatchError(
+                f"{step_name(step)} cannot follow a step of type {type_of(before)}."
+            )
 
 
 def check_chain(steps: Sequence[RoundRecord], entries: Sequence[Entry]) -> None:
@@ -57,18 +62,20 @@ def check_chain(steps: Sequence[RoundRecord], entries: Sequence[Entry]) -> None:
 def check_listing(listed: RoundSummary | None, derived: RoundSummary) -> None:
     """Raise MismatchError unless the stored search columns are those that the records give."""
     if listed is None:
-        raise MismatchError("The round is missing from the search columns, so no search finds it.")
+        raise MismatchError(
+            "The round is missing from the log's search index, so no search finds it."
+        )
     if listed != derived:
         for column in derived.__struct_fields__:
             both = getattr(listed, column), getattr(derived, column)
-            require_equal(f"The search column {column}", *both, "the records give")
+            require_equal(f"The search index, column {column}", *both, "the records give")
 
 
 def check_round_id(register: Register, opened: Open) -> None:
     """Raise MismatchError unless the ID follows from a log origin and the client's commitment."""
     if opened.origin not in register.origins:
         raise MismatchError(
-            f"Step 0 (open) has the origin {opened.origin}, which is not this log's."
+            f"Step 0 (open) names the log {opened.origin} as its origin, which is not this log."
         )
     check_origin(register, opened.origin)
     derived = commitments.round_id(opened.origin, bytes.fromhex(opened.client_commitment))

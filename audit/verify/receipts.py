@@ -26,11 +26,14 @@ def check_receipts(
             continue
         key = register.keys.get(entry.key_id or "")
         if key is None or key.purpose != "receipt":
-            problem = "has no receipt from a receipt key of this log"
+            problem = "has no signature (receipt) from any of this log's receipt keys"
         elif not key.may_sign_record(entry.index):
             problem = "was signed by a receipt key that had been retired"
         elif signatures and not _is_signed(key.public_key, entry):
-            problem = "is not what its receipt signed"
+            problem = (
+                "does not match the dealer's signature, so the record or the signature was changed "
+                "after signing"
+            )
         else:
             continue
         raise MismatchError(f"{step_name(steps[seq]) if steps else f'Step {seq}'} {problem}.")
@@ -41,7 +44,8 @@ def check_own_receipt(register: Register, entry: Entry) -> None:
     key = register.for_purpose("receipt").get(entry.key_id or "")
     if not (key and key.may_sign_record(entry.index) and _is_signed(key.public_key, entry)):
         raise MismatchError(
-            f"Step {heading_of(entry.body).seq} is not what a receipt key of this log signed."
+            f"Step {heading_of(entry.body).seq} has no valid signature from any of this log's "
+            "receipt keys."
         )
 
 
@@ -53,7 +57,10 @@ def open_receipt(register: Register, receipt: Entry) -> RoundRecord:
     keys = register.for_purpose("receipt").values()
     signed = receipt.alternatives if isinstance(receipt, CountersignedReceipt) else [receipt]
     if not any(_is_signed(key.public_key, each) for key in keys for each in signed):
-        raise MismatchError("A player's receipt was not signed by a receipt key of this log.")
+        raise MismatchError(
+            "A player's receipt was not signed by a receipt key of this log, so it was altered or "
+            "comes from another log."
+        )
     record = read_record(receipt, "A player's receipt")
     if not isinstance(record, RoundRecord):
         raise MismatchError("A player's receipt is not for a step of a round.")
@@ -90,8 +97,8 @@ def is_contradicted(missing: RoundRecord, entries: Sequence[Entry]) -> bool:
 def not_in_the_log(signed: RoundRecord) -> str:
     """The message for a receipt whose record the log lacks."""
     return (
-        f"{step_name(signed)}: the player holds the dealer's receipt for a record that is not in "
-        "the log, so it was dropped or rewritten."
+        f"{step_name(signed)}: the player holds the dealer's signed receipt for a record that is "
+        "not in the log, so that record was deleted or rewritten."
     )
 
 

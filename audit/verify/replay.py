@@ -44,25 +44,42 @@ T = TypeVar("T")
 UNREVEALED = "revealed"
 # In the order in which they are reported, with what it means when each passes.
 _CHECKS = {
-    "records": "Each record is canonical, and they come in the protocol's order.",
-    "root key": "The log's root key is the one that was trusted beforehand.",
-    "keys": "The log's root key signed each of its working keys.",
-    "rules": "The logged rules match the digest that the round was opened with.",
-    "round ID": "It follows from the log's origin and the client's commitment.",
-    "client commitment": "The client seed is the one committed to before the bet was accepted.",
-    "server commitment": "The server seed is the one committed to before the client seed was sent.",
-    UNREVEALED: "",
-    "cards and money": "The seeds and choices give every logged card, number and amount.",
-    "terms": "The bet was within the rules, and the deadlines were kept.",
-    "chain": "Each record holds the hash of the one before.",
-    "receipts": "The log's receipt key signed each transaction.",
-    "checkpoint": "Every record is in the tree that the log's checkpoint key signed.",
-    "witnesses": (
-        "Each given witness cosigned a tree that holds the round, and no record's time "
-        f"contradicts a witness's by more than {TOLERANCE_MINUTES} minutes."
+    "records": "The round's records are well formed, and its steps come in a valid order.",
+    "root key": "The log's root key is the one that you trust.",
+    "keys": "The log's root key signed each of the keys that sign receipts and checkpoints.",
+    "rules": "The logged rules are those that the round was opened with: their digest matches.",
+    "round ID": (
+        "The round's ID is the one that follows from the log's origin (its name) and the client's "
+        "commitment."
     ),
-    "player's receipts": "Each is for a record that the log holds.",
-    "listing": "The columns by which the round is searched agree with its records.",
+    "client commitment": (
+        "The client seed matches the commitment (its hash) that was given before the bet was "
+        "accepted."
+    ),
+    "server commitment": (
+        "The server seed matches the commitment (its hash) that the dealer gave before it received "
+        "the client seed."
+    ),
+    UNREVEALED: "",
+    "cards and money": (
+        "Playing the round again from its seeds, with any choices that were made, gives every "
+        "logged outcome and amount."
+    ),
+    "terms": "The bet was within the rules and the table's limits, and the deadlines were kept.",
+    "chain": "Each record holds the hash of the one before, which fixes their order.",
+    "receipts": (
+        "The dealer signed a valid receipt for each request, with a key that was then in use."
+    ),
+    "checkpoint": (
+        "Every record of the round is covered by a checkpoint, the dealer's signed summary of the "
+        "whole log."
+    ),
+    "witnesses": (
+        "Each witness that you named cosigned a checkpoint that covers the round, and no record's "
+        f"time contradicts a witness's by more than {TOLERANCE_MINUTES} minutes."
+    ),
+    "player's receipts": "The log holds the record of each receipt that the player kept.",
+    "listing": "The log's search index agrees with the round's records.",
 }
 _PASSED = {name: Check(name, Verdict.PASS, meaning) for name, meaning in _CHECKS.items()}
 
@@ -213,17 +230,26 @@ def replay(
     if witness_keys:
         _check_witnesses(result, evidence)
     elif evidence.proofs and evidence.proofs.may_be_cosigned and not result.has_cosignatures:
-        detail = "A bundle of version 2 holds cosignatures, and this has none; get a new copy."
+        detail = (
+            "This bundle is of version 2, which should hold witnesses' cosignatures, but it has "
+            "none; get a new copy."
+        )
         result.note("witnesses", Verdict.INSUFFICIENT, detail)
     own = [each for each in receipts if heading_of(each.body).round == evidence.round_id]
     if receipts and not own:
-        raise InputError(f"None of the receipts is for round {evidence.round_id}; give others.")
+        raise InputError(
+            f"None of the receipts is for round {evidence.round_id}; give that round's receipts, "
+            "or leave out --receipt."
+        )
     if register and own:
         name, entries = "player's receipts", evidence.entries
         if result.check(
             name, check_players_receipts, register, entries, own, evidence.may_be_stale
         ):
-            detail = "A receipt is for a later step than this bundle holds; get a newer bundle."
+            detail = (
+                "One of the player's receipts is for a later step than this bundle holds; get a "
+                "newer bundle."
+            )
             result.note(name, Verdict.INSUFFICIENT, detail)
     return result
 
@@ -251,7 +277,10 @@ def _check_round(result: Replay, evidence: RoundEvidence, receipt_signatures: bo
 
 def _check_witnesses(result: Replay, evidence: RoundEvidence) -> None:
     if not (evidence.proofs and result.checkpoint and result.records):
-        detail = "The round is under no sound checkpoint, so no witness's cosignature covers it."
+        detail = (
+            "The round is not covered by a valid checkpoint, so no witness's cosignature can cover "
+            "it."
+        )
         result.note("witnesses", Verdict.INSUFFICIENT, detail)
         return
     texts = [evidence.proofs.checkpoint, *(text for text, _proof in evidence.proofs.cosigned)]
@@ -264,19 +293,23 @@ def _check_witnesses(result: Replay, evidence: RoundEvidence) -> None:
     if missing := [each.key.witness for each in result.datings if each.witnessed_at is None]:
         detail = (
             f"No cosignature by {' or '.join(missing)} covers the whole round. Check the witness's "
-            "key, or try again with newer evidence once it has cosigned."
+            "key, or try again with a newer copy of the round once the witness has cosigned."
         )
         result.note("witnesses", Verdict.INSUFFICIENT, detail)
 
 
 def _read_round(evidence: RoundEvidence) -> list[RoundRecord]:
     if not evidence.entries:
-        raise MismatchError("The round is listed, but its records are missing from the log.")
+        raise MismatchError(
+            "The round is in the log's search index, but its records are missing from the log."
+        )
     steps = []
     for place, entry in enumerate(evidence.entries):
         record = read_record(entry, f"Step {place}")
         if not isinstance(record, RoundRecord):
-            raise MismatchError(f"Step {place} is a {type_of(record)} record, of no round.")
+            raise MismatchError(
+                f"Step {place} is a {type_of(record)} record, which does not belong in a round."
+            )
         steps.append(record)
     integrity.check_order(evidence.round_id, steps)
     return steps
@@ -292,7 +325,10 @@ def _check_integrity(result: Replay, opened: Open, entries: Sequence[Entry]) -> 
     if isinstance(steps[-1], Close | Void):
         result.check("server commitment", integrity.check_server_commitment, opened, steps[-1])
     else:
-        detail = f"The round is {result.status}, so its seed is secret and its draws unchecked."
+        detail = (
+            f"The round is {result.status}, so its server seed has not been revealed, and what it "
+            "drew cannot be checked."
+        )
         result.note(UNREVEALED, Verdict.INSUFFICIENT, detail)
 
 

@@ -44,7 +44,10 @@ def check_terms(game: Game, opened: Open, later: Sequence[RoundRecord]) -> None:
         is_forced = isinstance(step, Void) or (isinstance(step, Action) and step.by == "timeout")
         if is_forced and step.time < deadline:
             early = (deadline - step.time) / 1000
-            raise MismatchError(f"{step_name(step)} was forced {early:,} s before the deadline.")
+            raise MismatchError(
+                f"{step_name(step)} treats the round as timed out, {early:,} seconds before the "
+                "deadline."
+            )
         if isinstance(step, Deal | Action) and not is_forced and step.time >= deadline:
             raise MismatchError(f"{step_name(step)} was accepted after the deadline.")
         if isinstance(step, Void):
@@ -73,7 +76,12 @@ def rerun(
         except IllegalActionError as error:
             raise MismatchError(f"{step_name(record)} breaks the rules: {error}") from None
         if record.by == "timeout":
-            require_equal(step_name(record), record.action, before.stand_pat(), "a timeout must")
+            require_equal(
+                step_name(record),
+                record.action,
+                before.stand_pat(),
+                "after a timeout the dealer must choose",
+            )
         yield ReplayedStep(record, state.events, before.turn, state, state.staked - before.staked)
     if state.turn is not None:
         raise MismatchError(

@@ -15,7 +15,8 @@ from engine.ledger.signing import Entry, PublicKey, SignatureError, check_key, k
 from rng.commitments import rules_digest
 
 NO_OUTSIDE_KEY = (
-    "Only the log vouches for its own root key; give the one that you trust with --key."
+    "No root key was given from outside the log, so nothing shows whose log this is; give the root "
+    "public key that you trust with --key."
 )
 
 
@@ -37,7 +38,9 @@ def establish_trust(key_entries: Iterable[Entry]) -> Register:
     for entry in key_entries:
         register = with_key_entry(register, entry)
     if not register.origins:
-        raise MismatchError("The genesis record is missing from the log.")
+        raise MismatchError(
+            "The log's first (genesis) record, which names its root key, is missing."
+        )
     return register
 
 
@@ -52,30 +55,50 @@ def with_key_entry(register: Register, entry: Entry) -> Register:
     if isinstance(record, Genesis):
         if register.origins:
             root = register.root_key.hex()
-            require_equal("A later genesis, root key", record.root_key, root, "the first has")
+            require_equal(
+                "The root key in a later genesis record",
+                record.root_key,
+                root,
+                "the first genesis record has",
+            )
         if record.origin in register.origins:
-            raise MismatchError(f"The origin {record.origin} has two genesis records.")
+            raise MismatchError(
+                f"The log has two genesis records for the origin {record.origin}, but each origin "
+                "may start only once."
+            )
     elif isinstance(record, Key):
         statement = record.statement
         if statement.origin not in register.origins:
-            raise MismatchError(f"A key is for {statement.origin}, which has no genesis record.")
+            raise MismatchError(
+                f"A key in the log is for the origin {statement.origin}, which has no genesis "
+                "record to start it."
+            )
         try:
             check_key(register.root_key, record)
         except SignatureError:
-            raise MismatchError(f"The root key did not sign a {statement.purpose} key.") from None
+            raise MismatchError(
+                f"The log lists a {statement.purpose} key that its root key did not sign."
+            ) from None
         # Retiring a key must not be a way to have the root key vouch for it.
         is_known = key_id(bytes.fromhex(statement.public_key)) in register.keys
         if statement.retired_from is not None and not is_known:
-            raise MismatchError(f"A {statement.purpose} key is retired, but was never put in use.")
+            raise MismatchError(
+                f"The log retires a {statement.purpose} key that was never put in use."
+            )
     else:
-        raise MismatchError(f"A {records.type_of(record)} record stands among the keys.")
+        raise MismatchError(
+            f"A {records.type_of(record)} record was found among the log's key records."
+        )
     return register.after(record)
 
 
 def require_no_receipt(entry: Entry) -> None:
     """Raise MismatchError if this record of no round carries a signature or a key ID."""
     if entry.key_id is not None or entry.signature is not None:
-        raise MismatchError("A record of no round has a receipt, which nothing would verify.")
+        raise MismatchError(
+            "A record that belongs to no round carries a receipt signature, which only a round's "
+            "records may have."
+        )
 
 
 def check_origin(register: Register, origin: str) -> None:
@@ -84,7 +107,10 @@ def check_origin(register: Register, origin: str) -> None:
     A genesis is not signed, so its keys are what shows that the root key made it.
     """
     if all(key.origin != origin for key in register.keys.values()):
-        raise MismatchError(f"The root key signed no key for the origin {origin}.")
+        raise MismatchError(
+            f"The root key signed no key for the origin {origin}, so nothing shows that the root "
+            "key's owner started it."
+        )
 
 
 def check_root(register: Register, outside: PublicKey) -> None:
@@ -124,7 +150,9 @@ def _logged_game(entry: Entry, digest: str) -> Game:
     record = read_record(entry, f"The rules record {digest}")
     require_no_receipt(entry)
     if not isinstance(record, Rules):
-        raise MismatchError(f"A {records.type_of(record)} record stands in place of the rules.")
+        raise MismatchError(
+            f"A {records.type_of(record)} record was found where the round's rules should be."
+        )
     computed = rules_digest(canonical.encode(record.document)).hex()
     for logged in (digest, record.digest):
         require_equal("The rules digest", logged, computed, "the logged rules hash to")

@@ -19,7 +19,10 @@ def check_update(root_key: PublicKey, seen: Checkpoint | None, update: Update) -
     if seen is None:
         return offered
     if seen.origin not in register.origins:
-        raise MismatchError(f"This is the log {offered.origin}, but the witness saw {seen.origin}.")
+        raise MismatchError(
+            f"This is the log {offered.origin}, but the witness has been following another, "
+            f"{seen.origin}."
+        )
     cause = "" if offered.origin == seen.origin else " It has been restored from an older copy."
     if offered.size < seen.size:
         raise MismatchError(
@@ -31,7 +34,7 @@ def check_update(root_key: PublicKey, seen: Checkpoint | None, update: Update) -
         check_consistency(seen.size, seen.root, offered.size, offered.root, proof)
     except ProofError as error:
         raise MismatchError(
-            f"The log has been rewritten or forked: its first {seen.size:,} records are not shown "
-            f"to be those that the witness saw, since {error}.{cause}"
+            f"The log has been rewritten or forked into two versions: its first {seen.size:,} "
+            f"records are not shown to be those that the witness saw, since {error}.{cause}"
         ) from None
     return offered

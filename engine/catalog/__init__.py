@@ -1,1 +1,1 @@
-"""Games: found, read, validated and digested."""
+"""Finds, reads and validates game files, and computes the digest of each game's rules."""

@@ -39,14 +39,14 @@ _TABLE_SUFFIXES = (".csv", ".ods", ".tsv", ".xls", ".xlsx")
 
 
 class CommonKeys(StrictModel):
-    """What a game file holds whatever its family."""
+    """The keys that every game file has, whichever family its game belongs to."""
 
     id: GameId
     name: str = Field(min_length=1, max_length=200, title="the game's title")
     family: str = Field(title=" or ".join(map(quoted, newest_families())))
     table: TableTerms = Field(default_factory=TableTerms)
     assumptions: list[Assumption] = Field(
-        default=[], title="written as tables of their own, each under [[assumptions]]"
+        default=[], title="a list of tables, each written under its own [[assumptions]] heading"
     )
 
 
@@ -77,7 +77,10 @@ def game_text(id_or_path: str) -> str:
 def _read_file(name: str) -> str:
     path = Path(name)
     if path.suffix.lower() in _TABLE_SUFFIXES:
-        raise InputError(f"{name} is a table; make a game file of it with `audit games import`.")
+        raise InputError(
+            f"{name} is a spreadsheet or CSV table, not a game file; make a game file from it with "
+            "`audit games import`."
+        )
     if path.name == name and not path.suffix and not os.path.lexists(path):
         raise InputError(
             f"There is no game or file called {quoted(name)}; {suggestion(name, shipped_ids())}"
@@ -89,15 +92,19 @@ def _read_file(name: str) -> str:
 
 
 def loadable(content: bytes | None, name: str) -> bytes:
-    """The content, unless it is too large to parse. None stands for one that was not read."""
+    """Return the content, or raise InputError if it is too large to parse.
+
+    A content of None means that the file was too large even to be read.
+    """
     if (
         content is None
         or len(content) > MAX_FILE_BYTES
         or len(content.translate(None, _IN_LISTS_OF_NUMBERS)) > MAX_BYTES_BESIDES_NUMBERS
     ):
         raise InputError(
-            f"{name}: A game file may hold at most {MAX_BYTES_BESIDES_NUMBERS // 1024} KB besides "
-            f"its numbers, and {MAX_FILE_BYTES // 2**20} MB in all."
+            f"{name}: This file is too large. A game file may hold at most "
+            f"{MAX_BYTES_BESIDES_NUMBERS // 1024} KB besides its numbers, and "
+            f"{MAX_FILE_BYTES // 2**20} MB in all."
         )
     return content
 
@@ -107,8 +114,8 @@ def check_key_lengths(toml: str) -> None:
     if found := _LONG_KEY.search(toml):
         line = toml.count("\n", 0, found.start()) + 1
         raise InputError(
-            f"Line {line} has a key of more than the limit of {MAX_KEY_PARTS} dotted parts; "
-            "write keys like pays.flush."
+            f"Line {line} has a key with too many dots: the limit is {MAX_KEY_PARTS} dotted parts. "
+            "Write keys like pays.flush."
         )
 
 
@@ -120,7 +127,8 @@ def _parse(text: str) -> Document:
         return tomllib.loads(text)
     except RecursionError:
         raise InputError(
-            "This is not a TOML game file: its lists or tables are nested past the parser's limit."
+            "This is not a TOML game file: its lists or tables are nested past the limit that can "
+            "be read."
         ) from None
     except ValueError as error:
         raise InputError(f"This is not a TOML game file: {error}.") from None
@@ -176,7 +184,10 @@ def with_changes(game: Game, changes: Mapping[str, Any]) -> Game:
         for name in tables:
             table = table.setdefault(name, {})
             if not isinstance(table, dict):
-                raise InputError(f"{quoted(path)} is not a key, since {name} is not a table.")
+                raise InputError(
+                    f"{quoted(path)} is not a key of a game file, since {name} is a single value "
+                    "and not a table of keys."
+                )
         table[key] = value
     # An assumption about a rule that has been changed does not describe this game.
     assumptions = tuple(
@@ -200,7 +211,8 @@ def _table_meant(key: str, sections: Document) -> list[str]:
     if len(paths) > 1:
         in_full = [".".join([*path, key]) for path in paths[:3]]
         raise InputError(
-            f"{quoted(key)} is in several tables; name one, as in {' or '.join(in_full)}."
+            f"{quoted(key)} is in several tables of the game file; say which one you mean, as in "
+            f"{' or '.join(in_full)}."
         )
     return paths[0]
 

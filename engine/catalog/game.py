@@ -1,4 +1,7 @@
-"""A game, and its rules document: everything that can change a round, and no display text."""
+"""A game and its rules document.
+
+The rules document holds everything that can affect a round, and no text that is only for display.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -49,20 +52,28 @@ class WagerLimits(StrictModel):
 
 
 class TableTerms(StrictModel):
-    """The terms of play. They do not touch the math."""
+    """The table's currency, bet limits and deadlines. None of them affects the odds."""
 
     currency: _Currency = "EUR"
     min_bet: _Amount = 1
     max_bet: _Amount = 50_000
     deal_deadline_seconds: _Seconds = Field(
-        default=300, description="After this long, a round that was never dealt is refunded."
+        default=300,
+        description=(
+            "A round that has not been dealt after this many seconds is voided, and its stake "
+            "refunded."
+        ),
     )
     play_deadline_seconds: _Seconds = Field(
-        default=30 * _DAY, description="After this long, the timeout policy finishes a round."
+        default=30 * _DAY,
+        description=(
+            "A round that is unfinished this many seconds after the deal is finished by the "
+            "dealer, who stakes nothing more for the player."
+        ),
     )
     timeout_policy: Literal["stand-pat"] = "stand-pat"
     limits: dict[str, WagerLimits] = Field(
-        default={}, description="Other limits for some wagers, such as side bets, by their names."
+        default={}, description="Separate bet limits for named wagers, such as side bets."
     )
 
     @model_validator(mode="after")
@@ -83,12 +94,15 @@ class TableTerms(StrictModel):
 
 
 class Assumption(StrictModel):
-    """How a point that the published rules leave open was read."""
+    """An assumption about a point that the game's published rules leave unclear."""
 
     text: str = Field(description="What was assumed. It is printed with the game's figures.")
-    other_reading: str = Field(default="", description="What the rules could mean instead.")
+    other_reading: str = Field(
+        default="", description="Another way in which the published rules could be understood."
+    )
     other_rules: dict[str, Any] = Field(
-        default={}, description="The changes to the rules that would give the other reading."
+        default={},
+        description="The changes to the game's keys that would follow from other_reading.",
     )
 
 
@@ -108,8 +122,8 @@ class Game:
         for wager in self.table.limits:
             if len(wagers) == 1:
                 raise InputError(
-                    "This game has one wager, so table.min_bet and table.max_bet are its limits; "
-                    "leave out table.limits."
+                    "This game has only one wager, whose limits are table.min_bet and "
+                    "table.max_bet; leave out table.limits."
                 )
             if wager not in wagers:
                 raise InputError(
@@ -119,7 +133,7 @@ class Game:
 
     @property
     def omissions(self) -> list[str]:
-        """The assumptions that say what the game lacks of the paytable that it was made from."""
+        """The assumptions that name parts of the original paytable which this game leaves out."""
         return [each.text for each in self.assumptions if each.text.startswith(OMISSION)]
 
     @cached_property
@@ -158,7 +172,7 @@ class Game:
         return next(iter(self.rules.wagers))
 
     def bet_unit(self, wager: str | None = None) -> int:
-        """What every amount on this wager, or on the usual one, must be a multiple of."""
+        """The bet unit of this wager, or of the usual one. Every bet must be a multiple of it."""
         wagers = self.rules.wagers
         if wager is not None and wager not in wagers:
             raise InputError(f"{self.id} has no wager {quoted(wager)}; {suggestion(wager, wagers)}")
@@ -171,15 +185,21 @@ class Game:
         coins: int | None = None,
         wagers: Mapping[str, int] | None = None,
     ) -> Document:
-        """The bet that `Rules.level_bet` describes."""
+        """Return a bet of the same amount on each hand, as `Rules.level_bet` describes."""
         return self.rules.level_bet(amount, hands, coins, wagers or {})
 
     def read_bet(self, document: Document) -> Bet:
-        """The validated bet. The table's limits bind it, but no double, split or insurance."""
+        """Return the validated bet.
+
+        The table's limits apply to the opening bet, and not to a later double, split or insurance.
+        """
         try:
             written = msgspec.json.encode(document)
         except (TypeError, ValueError, RecursionError):
-            raise InputError("A bet is a table of whole numbers.") from None
+            raise InputError(
+                'A bet must be a table (a JSON object) of whole numbers, such as {"seats": [100]} '
+                "in blackjack."
+            ) from None
         if written not in self._usual_bets:
             if len(self._usual_bets) >= _BETS_REMEMBERED:
                 return self._check_bet(document)
@@ -195,7 +215,10 @@ class Game:
         for stake in bet.stakes:
             self._check_stake(stake)
         if self.rules.max_payout(bet) > canonical.MAX_INTEGER:
-            raise InputError("This bet could win more than the log can record (2^53); bet less.")
+            raise InputError(
+                "This bet could win more than the log can record, which is 2^53 minor units; bet "
+                "less."
+            )
         return bet
 
     def _check_stake(self, stake: Stake) -> None:
@@ -208,8 +231,8 @@ class Game:
             )
         if amount % (unit := self.bet_unit(stake.wager)):
             raise InputError(
-                f"A bet of {amount}{on} would need a payout to be rounded; "
-                f"bet a multiple of {unit}."
+                f"A bet of {amount}{on} could win a fraction of a minor unit, and payouts are "
+                f"never rounded; bet a multiple of {unit}."
             )
 
     def deal(self, bet: Bet, chance: Chance) -> Round:
@@ -228,15 +251,21 @@ def game_from_document(document: Document) -> Game:
     name, semantics = document.get("family"), document.get("semantics")
     if not (isinstance(name, str) and type(semantics) is int and (name, semantics) in FAMILIES):
         raise UnsupportedError(
-            f"This release cannot play {quoted(name)} at semantics version {quoted(semantics)}; "
-            "upgrade cutcard."
+            f"This release cannot play {quoted(name)} at semantics version {quoted(semantics)} "
+            "(the version of that family's rules); upgrade cutcard."
         )
     sections = {key: value for key, value in document.items() if key not in _OF_EVERY_DOCUMENT}
     family, rules = read_rules(name, sections)
     if family.semantics != semantics:
-        raise InputError(f"These rules belong to semantics {family.semantics}, not {semantics}.")
+        raise InputError(
+            f"These rules should be marked as semantics version {family.semantics}, not "
+            f"{semantics}."
+        )
     game_id, table = str(document.get("game")), TableTerms.read(document.get("table"), "table")
     game = Game(game_id, game_id, family, rules, table)
     if game.document != document:
-        raise InputError("The rules document does not spell out every rule.")
+        raise InputError(
+            "The rules document does not spell out every rule, so it is not in the form that the "
+            "dealer logs."
+        )
     return game

@@ -1,1 +1,1 @@
-"""The commit-reveal protocol, and the only code that holds a live seed."""
+"""The dealer's commit-reveal protocol. No other code holds the seed of an unfinished round."""

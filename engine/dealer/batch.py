@@ -1,8 +1,8 @@
-"""Requests that share one commit: their answers, and the records that those need.
+"""A batch of requests that share one database commit, with their replies and new records.
 
 A batch is worked out from a snapshot, holding no lock, so that dealers can work side by side. It
-may be saved only if none of its rounds has moved since. An open round's sealed seed changes at
-every step, which makes that quick to tell.
+may be saved only if no other dealer has changed one of its rounds since. That is quick to check,
+because an open round's sealed (encrypted) seed changes at every step.
 """
 
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ _ROUNDS_REMEMBERED = 10_000
 
 @dataclass(frozen=True)
 class Kit:
-    """What a dealer deals with, until the log's keys change."""
+    """The keys and settings that a dealer uses until the log's keys change."""
 
     origin: str
     signer: Signer
@@ -45,7 +45,7 @@ class Kit:
 
 
 class Now(NamedTuple):
-    """A reading of the clock, and whether it is sure enough to void or time out a round."""
+    """A reading of the clock, and whether it can be trusted enough to void or time out a round."""
 
     time: int
     may_end_rounds: bool
@@ -104,7 +104,7 @@ class Batch:
         }
 
     def is_current(self, log: Writer) -> bool:
-        """Whether none of the batch's rounds has moved since it was worked out.
+        """Whether the batch's rounds are all unchanged in the log since it was worked out.
 
         The caller holds the locks of `lock_names`.
         """
@@ -135,7 +135,7 @@ class Batch:
         self.kit.remembered.update(self._resealed)
 
     def _round_id(self, request: Request) -> str | InputError:
-        """The round that a request is about, or what is wrong with the request."""
+        """The round that a request is about, or the error that refuses the request."""
         try:
             check_request(request)
         except InputError as error:
@@ -160,10 +160,14 @@ class Batch:
         hashes = [leaf_hash(entry.body) for entry in entries]
         is_whole = [step.prev for step in steps] == [None, *(each.hex() for each in hashes[:-1])]
         if not (is_whole and isinstance(opened := steps[0], Open) and entries[-1].signature):
-            raise UnavailableError("The round's records were changed or lost; restore the log.")
+            raise UnavailableError(
+                "The round's records were changed or lost, so it cannot go on; restore the log "
+                "from a backup."
+            )
         if isinstance(steps[-1], Frozen):
             raise ConflictError(
-                f"Round {opened.round} was frozen by a restore; settle it against its receipts."
+                f"Round {opened.round} was frozen when the log was restored, so it cannot go on; "
+                "settle it with the player, using the player's receipts."
             )
         if isinstance(steps[-1], Close | Void):
             seed = bytes.fromhex(steps[-1].server_seed)
@@ -183,7 +187,9 @@ class Batch:
             record = read_own(entry.body)
             game = game_from_document(record.document) if isinstance(record, Rules) else None
             if game is None or game.digest.hex() != digest:
-                raise UnavailableError(f"The logged rules {digest} are damaged; restore the log.")
+                raise UnavailableError(
+                    f"The logged rules {digest} are damaged; restore the log from a backup."
+                )
             self.kit.games[digest] = game
         return self.kit.games[digest]
 

@@ -1,7 +1,8 @@
-"""When the dealer believes the machine's clock.
+"""Decides whether the dealer can trust the machine's clock.
 
 A void or a timeout cannot be undone, so one wrong reading must not cause any. The clock is compared
-with a stopwatch, which cannot be set. While both advance together, their difference stays the same.
+with a monotonic stopwatch, which cannot be set. While both advance together, the difference between
+them stays the same; a change in that difference means that the clock has jumped.
 """
 
 import time
@@ -20,7 +21,7 @@ def monotonic_ms() -> int:
 
 
 class ClockError(UnavailableError):
-    """The clock cannot be believed yet. The request is safe to repeat."""
+    """The clock cannot be trusted yet. The request is safe to repeat."""
 
 
 class _Setting(NamedTuple):
@@ -41,9 +42,9 @@ class ClockGuard:
         self._doubted: _Setting | None = None
 
     def may_end_rounds(self, reading: int) -> bool:
-        """Whether deadlines may be judged by this reading, which was taken just now.
+        """Whether this reading, taken just now, can be used to decide that a deadline has passed.
 
-        Raises ClockError if it should not even date a record.
+        Raises ClockError if the reading is too doubtful even to date a record.
         """
         elapsed = self._stopwatch()
         seen, believed = _Setting(reading - elapsed, elapsed), self._believed
@@ -63,7 +64,8 @@ class ClockGuard:
             jump = seen.offset - self._believed.offset
             raise ClockError(
                 f"The machine's clock has jumped {'forward' if jump > 0 else 'back'} by "
-                f"{abs(jump) // 1000:,} seconds; dealing goes on when it is put right, or once it "
-                f"has kept the new time for {HOLD_MS // 1000} seconds."
+                f"{abs(jump) // 1000:,} seconds, so dealing has paused. It will resume when the "
+                "clock is corrected, or once the clock has kept the new time for "
+                f"{HOLD_MS // 1000} seconds."
             )
         return self._doubted

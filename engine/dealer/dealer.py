@@ -1,4 +1,4 @@
-"""The dealer: takes requests, and answers none of them before its records are durable."""
+"""The dealer, which answers a request only after its records are safely stored."""
 
 import os
 import time
@@ -47,9 +47,9 @@ class Dealer:
     def __init__(
         self, home: Home, clock: Callable[[], int] | None = None, entropy: Entropy = os.urandom
     ) -> None:
-        """Tests the generator, then opens the home's log, which is made on first use.
+        """Run the generator's self-test, then open the home's log, creating it on first use.
 
-        A `clock` takes the place of the machine's, and is believed as it stands.
+        If a `clock` is given, it replaces the machine's and is trusted without checks.
         """
         self_test()
         self._home, self.clock, self._entropy = home, clock or wall_clock, entropy
@@ -107,9 +107,9 @@ class Dealer:
         return Now(reading, not self.clock_guard or self.clock_guard.may_end_rounds(reading))
 
     def await_clock(self) -> None:
-        """If rounds seem overdue, wait until the clock is sure enough to end them, or is put back.
+        """If rounds seem overdue, wait until the clock is either trusted or corrected.
 
-        For commands, which may not run for long enough otherwise.
+        This is for commands, which might otherwise exit before the clock had been checked.
         """
         while True:
             with suppress(ClockError):
@@ -129,14 +129,14 @@ class Dealer:
         return digest
 
     def ask(self, request: Request) -> Reply:
-        """The reply to one request. A refusal is raised."""
+        """Return the reply to one request, or raise the error that refuses it."""
         (answer,) = self.ask_all([request])
         if isinstance(answer, CutcardError):
             raise answer
         return answer
 
     def ask_all(self, requests: Sequence[Request]) -> list[Reply | CutcardError]:
-        """Answer the requests in order, with one commit. A refusal leaves the others standing."""
+        """Answer the requests in order, with one commit. Refusing one does not affect the rest."""
         if len(requests) > MAX_BATCH:
             raise InputError(f"The dealer takes at most {MAX_BATCH} requests at once.")
         if self.stopped_because:
@@ -199,21 +199,24 @@ class Dealer:
             self._load_keys(log)
 
     def _refuse_if_last_step_is_lost(self, log: Reader) -> None:
-        """A replica that lags lacks just the steps that no checkpoint covers yet."""
+        """A lagging replica may lack only the latest steps, which no checkpoint covers yet."""
         last = self._last_written
         if last is None or last.origin in self.register.origins[:-1]:
             return
         entries = log.entries([last.round_id]).get(last.round_id, [])
         if not any(leaf_hash(entry.body) == last.leaf for entry in entries):
             raise RolledBackError(
-                f"The database has lost a step of round {last.round_id}, so it is an older copy; "
-                "use the right database, or run `audit log restore`."
+                f"The database is missing a step of round {last.round_id} that this dealer had "
+                "saved, so it is an older copy of the log. Connect to the up-to-date database, or "
+                "run `audit log restore`."
             )
 
     def _load_keys(self, log: Reader) -> None:
         register = read_register(log)
         if not register.origins:
-            raise UnavailableError("The log has lost its genesis record; restore it.")
+            raise UnavailableError(
+                "The log has lost its first (genesis) record; restore the log from a backup."
+            )
         signer = active_signer(register, self._keyring, "receipt")
         self._kit = Kit(register.origin, signer, checked_sealer(log, self._keyring), self._entropy)
         self.register, self._key_count = register, log.key_count()

@@ -10,10 +10,10 @@ from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
 from engine.ledger.signing import PublicKey, Signer, key_id
 
 _SECRET_BYTES = 32
-_COPY_IT = "copy that file from a backup of the keys, or from the home that made it"
+_COPY_IT = "copy that file from a backup of the keys, or from the home folder in which it was made"
 _SEAL_ADVICE = (
-    f"{_COPY_IT}, which loses nothing (only if no copy exists, delete it and run "
-    "`audit log restore --in-place`, which freezes the open rounds)"
+    f"{_COPY_IT}. That loses nothing. Only if no copy exists, delete it and run `audit log restore "
+    "--in-place`, which freezes every open round"
 )
 
 
@@ -30,7 +30,10 @@ class Keyring:
         if create:
             self._create(path)
         if not path.exists():
-            raise InputError(f"There is no root key at {path}; give its file with --root-key.")
+            raise InputError(
+                f"There is no root key at {path}. If the private root key is kept elsewhere, give "
+                "its file with --root-key."
+            )
         return Signer(_read_secret(path, _COPY_IT))
 
     def prepare(self, root_key: PublicKey) -> None:
@@ -52,14 +55,16 @@ class Keyring:
     def signer(self, purpose: str, public_key: PublicKey) -> Signer:
         """The private half of a logged key. Raises UnavailableError if its file is unusable."""
         path = self._path(f"{purpose}-{key_id(public_key)}")
-        advice = f"{_COPY_IT} (if no copy exists, run `audit keys rotate {purpose}`)"
+        advice = (
+            f"{_COPY_IT}. If no copy exists, replace the key with `audit keys rotate {purpose}`"
+        )
         signer = Signer(_read_secret(path, advice))
         if signer.public_key != public_key:
             raise UnavailableError(f"{path} is not the key that the log names; {advice}.")
         return signer
 
     def sealer(self) -> Sealer:
-        """The sealer with the key in `seal.key`, which may not be the log's."""
+        """A sealer that uses the key in `seal.key`. That key is not yet checked against the log."""
         return Sealer(_read_secret(self._path("seal"), _SEAL_ADVICE))
 
     def seal_check(self) -> str:
@@ -70,14 +75,14 @@ class Keyring:
             return ""
 
     def keep_seal_check(self, sealer: Sealer) -> None:
-        """Take this sealer's key for the log's from now on."""
+        """Record that this sealer's key is the log's seal key from now on."""
         write_durably(self._seal_check, f"{sealer.check_value()}\n".encode())
 
     def wrong_seal_key(self) -> UnavailableError:
-        """The refusal of a seal key that is well formed, but is not the log's."""
+        """The error for a seal key that is well formed, but does not belong to this log."""
         return UnavailableError(
-            f"{self._path('seal')} is not the key that this log's rounds are sealed with; "
-            f"{_SEAL_ADVICE}."
+            f"{self._path('seal')} is not the key that encrypts the seeds of this log's open "
+            f"rounds; {_SEAL_ADVICE}."
         )
 
     def _path(self, name: str) -> Path:
@@ -104,5 +109,8 @@ def _read_secret(path: Path, advice: str) -> bytes:
     if len(secret) != _SECRET_BYTES:
         raise UnavailableError(f"The key {path} is damaged; {advice}.")
     if is_shared:
-        raise UnavailableError(f"Other users can use the key {path}; run chmod 600 on it.")
+        raise UnavailableError(
+            f"Other users of this machine have access to the key {path}; make it private with "
+            "chmod 600."
+        )
     return secret

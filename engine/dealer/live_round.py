@@ -1,4 +1,4 @@
-"""One round in the dealer's hands: which records each request adds, and the reply to it.
+"""A round in progress: the records that each request adds to it, and the dealer's reply.
 
 A round that the dealer does not remember is played again from its seeds and logged actions, which
 is how it resumes after a crash, or in another process.
@@ -101,7 +101,7 @@ class LiveRound:
         return self._saved < len(self._entries)
 
     def take_unsaved(self) -> list[tuple[RoundRecord, Entry]]:
-        """The records not yet saved, which count as saved from now on."""
+        """Return the records that are not yet saved, and treat them as saved from now on."""
         first, self._saved = self._saved, len(self._entries)
         return list(zip(self._records[first:], self._entries[first:], strict=True))
 
@@ -113,7 +113,8 @@ class LiveRound:
         """The reply to the opening. Raises ConflictError if the round has other terms."""
         if not request.is_met_by(self.opened):
             raise ConflictError(
-                f"Round {self.opened.round} was opened on other terms; use a fresh client seed."
+                f"Round {self.opened.round} was already opened with this client seed on other "
+                "terms, such as another bet or player; use a fresh client seed for each new round."
             )
         return self._reply(0)
 
@@ -121,7 +122,10 @@ class LiveRound:
         """Deal, if the seed is the one committed to. A repeated request gets the same reply."""
         commitment = commitments.client_commitment(bytes.fromhex(request.client_seed))
         if commitment.hex() != self.opened.client_commitment:
-            raise InputError(f"This is not the seed that round {request.round_id} was opened with.")
+            raise InputError(
+                f"This client seed does not match the commitment that round {request.round_id} was "
+                "opened with; send the seed from which that commitment was made."
+            )
         if len(self._records) == _DEAL_SEQ:
             state = self._states[_DEAL_SEQ] = self._deal(request.client_seed)
             place = self._next_place(now)
@@ -134,7 +138,9 @@ class LiveRound:
             self._close_if_over(state, now)
             self._sign()
         elif not isinstance(self._records[_DEAL_SEQ], Deal):
-            raise ConflictError(f"Round {request.round_id} is {self.status}, so it is not dealt.")
+            raise ConflictError(
+                f"Round {request.round_id} is {self.status}, so it can no longer be dealt."
+            )
         return self._reply(_DEAL_SEQ)
 
     def answer_action(self, request: Act, now: int) -> Reply:
@@ -148,12 +154,17 @@ class LiveRound:
             ):
                 return self._reply(request.seq)
         if self.status != "open":
-            raise ConflictError(f"Round {request.round_id} is {self.status}; it takes no action.")
+            raise ConflictError(
+                f"Round {request.round_id} is {self.status}, so it takes no more actions."
+            )
         if next_seq == _DEAL_SEQ:
-            raise ConflictError(f"Round {request.round_id} has not been dealt; send the seed.")
+            raise ConflictError(
+                f"Round {request.round_id} has not been dealt yet; send the client seed first."
+            )
         if request.seq != next_seq:
             raise ConflictError(
-                f"Round {request.round_id} is at step {next_seq}, not {request.seq}; resume it."
+                f"Round {request.round_id} is at step {next_seq}, not {request.seq}; resume the "
+                "round to get its current state."
             )
         self._act(request.action, "player", now)
         self._sign()
@@ -232,7 +243,7 @@ class LiveRound:
         self._entries[-1] = sign_receipt(self._signer, self._entries[-1].body)
 
     def _reply(self, first: int, end: int | None = None) -> Reply:
-        """The reply as it was when the step at `first` was taken: up to that step's receipt."""
+        """The reply that the step at `first` originally got, which ends with its receipt."""
         if end is None:
             end = next(
                 seq + 1 for seq in range(first, len(self._entries)) if self._entries[seq].signature

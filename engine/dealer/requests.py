@@ -29,7 +29,7 @@ class OpenRound(Struct, frozen=True):
 
 
 class DealRound(Struct, frozen=True):
-    """Reveals the client's seed, which fixes the cards, and asks for the deal."""
+    """Reveals the client's seed, which determines the outcome, and asks for the deal."""
 
     round_id: Hex16
     client_seed: Hex32
@@ -54,7 +54,7 @@ Request: TypeAlias = OpenRound | DealRound | Act | Resume
 
 
 def check_request(request: Request) -> None:
-    """Raises InputError for a value that a record could not hold. A constructor checks nothing."""
+    """Raise InputError for a value that a record could not hold. Constructors do not check this."""
     values = asdict(request)
     try:
         convert(values, type(request))

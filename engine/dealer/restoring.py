@@ -1,8 +1,9 @@
-"""Going on from an older copy of a log.
+"""Restoring a log: carrying on from an older copy of it.
 
-The copy may lack the endings of rounds whose seeds have since been revealed, and a whole folder
-can go back with no checkpoint left to show it. So restoring freezes every open round, and gives
-the log a new origin and new keys. The old records stay, as the first leaves of the new tree.
+The copy may lack the endings of rounds whose seeds have since been revealed, and a whole home
+folder can be rolled back with no checkpoint left to show it. So restoring freezes every open round,
+and gives the log a new origin and new keys. The old records stay, as the first leaves of the new
+tree.
 """
 
 from collections.abc import Iterable, Iterator
@@ -50,15 +51,22 @@ class Restored:
 
 
 def restore(home: Home, root: Signer, now: int, backup: Backup | None) -> Restored:
-    """Load a backup into an empty database; or, with none, go on from the database as it is."""
+    """Load a backup into an empty database. With no backup, carry on from the database as it is."""
     keyring = Keyring(home)
     with Database.for_writing(home) as database:
         with database.writing(alone=True) as log:
             if bool(log.key_entries()) == bool(backup):
                 raise InputError(
-                    f"{database.name} already holds a log; move it away, or restore without a file."
+                    (
+                        f"{database.name} already holds a log, and a backup can only be loaded "
+                        "into an empty database. Move that log away first, or carry on from it "
+                        "with --in-place and no file."
+                    )
                     if backup
-                    else f"{database.name} holds no log; name the backup to load into it."
+                    else (
+                        f"{database.name} holds no log to carry on from; name a backup file to "
+                        "load into it."
+                    )
                 )
             if backup:
                 _load(log, backup)
@@ -80,7 +88,10 @@ def _load(log: Writer, backup: Backup) -> None:
     def listing(steps: list[RoundRecord]) -> tuple[RoundSummary, bytes | None]:
         opened, last = steps[0], steps[-1]
         if not isinstance(opened, Open) or opened.rules_digest not in game_ids:
-            raise InputError("The backup holds a broken round; `audit log verify FILE` names it.")
+            raise InputError(
+                "The backup holds a broken round, so it was not restored; `audit log verify FILE` "
+                "shows which round."
+            )
         is_revealed = isinstance(last, Close | Void)
         seed = bytes.fromhex(getattr(last, "server_seed", ""))
         summary = summarise(game_ids[opened.rules_digest], opened, steps[1:])
@@ -102,9 +113,14 @@ def _load(log: Writer, backup: Backup) -> None:
 
     checkpoint = backup.checkpoint.checkpoint
     if log.tree.drain_outbox() != checkpoint.size or not holds_tree(log, checkpoint):
-        raise InputError("The backup's records are not those of its checkpoint; use another.")
+        raise InputError(
+            "The backup's records do not match its signed checkpoint, so it is damaged or "
+            "incomplete; use another backup."
+        )
     if not read_register(log).has_signed(backup.checkpoint):
-        raise InputError("The backup's checkpoint was not signed by its log; use another.")
+        raise InputError(
+            "The backup's checkpoint was not signed by its log's key; use another backup."
+        )
     log.tree.add_checkpoint(checkpoint.size, backup.checkpoint.text)
 
 

@@ -1,7 +1,8 @@
-"""Whether `seal.key` is the key that the log's open rounds are sealed with.
+"""Checks that `seal.key` is the key that encrypts the seeds of the log's open rounds.
 
-The log names the signing keys, but not this one, and any 32 bytes would seal new rounds. So a check
-value is kept beside it. A home that has none yet is judged by its open rounds.
+The log names the signing keys, but not this one, and any 32 bytes would work for new rounds. So a
+check value is kept beside the key. In a home that has no check value yet, the key is tried on the
+open rounds.
 """
 
 from contextlib import suppress

@@ -38,12 +38,13 @@ class Sealer:
             return self._cipher(latest_hash).decrypt(nonce, ciphertext, None)
         except (InvalidTag, ValueError):
             raise UnavailableError(
-                "The round's seed does not open: its records were changed, or seal.key is not "
-                "this log's; settle it against the player's receipts."
+                "The round's server seed cannot be decrypted: either its records were changed, or "
+                "seal.key is not this log's. Settle the round with the player, using the player's "
+                "receipts."
             ) from None
 
     def check_value(self) -> str:
-        """A value that tells this key from any other, and reveals nothing of it."""
+        """A check value that distinguishes this key from any other, without revealing the key."""
         return hmac.digest(self._secret, frame("seal-check"), "sha256").hex()
 
     def _cipher(self, latest_hash: bytes) -> AESGCM:

@@ -1,7 +1,8 @@
-"""Puts records into the tree and signs checkpoints; and refuses a database that has gone back.
+"""Adds records to the Merkle tree, signs checkpoints, and refuses a rolled-back database.
 
 A restored backup could reopen rounds whose seeds are public. So the newest checkpoint is also kept
-in a file, and nothing is dealt or signed unless the database holds that tree, and any witness's.
+in a file. Nothing is dealt or signed unless the database holds every record that this checkpoint
+covers, and every record that a witness is known to have seen.
 """
 
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ class RolledBackError(UnavailableError):
 def publish_checkpoint(database: Database, home: Home) -> str:
     """Put the waiting records into the tree, and return a signed checkpoint of it.
 
-    Any process may call this: they take turns, and each finds the others' work done.
+    Any process may call this: they take turns, and none repeats work that another has done.
     """
     while True:
         with _sequencing(database, home) as log:
@@ -74,16 +75,17 @@ def refuse_if_behind(log: Reader, home: Home) -> None:
     for path in (home.checkpoint, home.witnessed):
         if note := lost_checkpoint(log, path):
             raise RolledBackError(
-                f"The database does not hold the {note.checkpoint.size:,} records that {path} "
-                "vouches for, so it is another log or an older copy; use the right database, "
-                "or run `audit log restore`."
+                f"The database does not hold the {note.checkpoint.size:,} records that the "
+                f"checkpoint in {path} covers, so it is another log or an older copy of this one. "
+                "Connect to the right database, or run `audit log restore`."
             )
 
 
 def lost_checkpoint(log: Reader, path: Path) -> Note | None:
-    """The checkpoint in a file, if the log is behind it.
+    """The checkpoint in a file, if the log lacks records that it covers.
 
-    One that names a key of this log, which did not sign it, shows a damaged file and no loss.
+    If the checkpoint names one of this log's keys but its signature is wrong, the file is damaged.
+    That is not evidence that records were lost.
     """
     note = kept_checkpoint(path)
     if note is None or not is_behind(log, note.checkpoint):
@@ -97,14 +99,18 @@ def lost_checkpoint(log: Reader, path: Path) -> Note | None:
 def keep_witnessed(log: Reader, home: Home, note: Note) -> None:
     """Keep a witness's checkpoint in the home, if it is stronger evidence than the one there.
 
-    Raises InputError unless this log signed it, or anyone could stop the dealer.
+    Raises InputError unless this log signed it, since otherwise anyone could stop the dealer with a
+    forged checkpoint.
     """
     register = read_register(log)
     if not register.has_signed(note):
-        raise InputError("No checkpoint key of this log signed the witness's checkpoint.")
+        raise InputError(
+            "The witness's checkpoint was not signed by any checkpoint key of this log; check that "
+            "the file comes from a witness of this log."
+        )
 
     def weight(checkpoint: Checkpoint) -> tuple[bool, bool, int]:
-        """Evidence of a loss outweighs any size, until a restore has owned up to it."""
+        """A checkpoint that shows an undeclared loss of records outranks any larger one."""
         return is_behind(log, checkpoint), checkpoint.origin == register.origin, checkpoint.size
 
     kept = kept_checkpoint(home.witnessed)
@@ -116,7 +122,7 @@ def keep_witnessed(log: Reader, home: Home, note: Note) -> None:
 def is_behind(log: Reader, checkpoint: Checkpoint) -> bool:
     """Whether the log lacks the checkpoint's tree, with no restore to account for that.
 
-    A restore has already owned up to whatever an earlier origin lost.
+    Records that were lost under an earlier origin have already been declared by the restore.
     """
     return not (holds_tree(log, checkpoint) or checkpoint.origin in read_register(log).origins[:-1])
 
@@ -133,16 +139,18 @@ def kept_checkpoint(path: Path) -> Note | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise UnavailableError(f"Cannot read {path} ({error.strerror}); mend that.") from None
+        raise UnavailableError(
+            f"Cannot read {path} ({error.strerror}); fix that and try again."
+        ) from None
     except NoteError as error:
         raise _not_a_checkpoint(path, str(error)) from None
 
 
 def _not_a_checkpoint(path: Path, reason: str) -> UnavailableError:
     return UnavailableError(
-        f"{path} is not a checkpoint, since {reason}; delete that file and try again, which "
-        "loses no record (if the database was put back too, then run "
-        "`audit log restore --in-place`)."
+        f"{path} is not a checkpoint, since {reason}; delete that file and try again, which loses "
+        "no record. If the database was also replaced by an older copy, then run `audit log "
+        "restore --in-place`."
     )
 
 
@@ -150,4 +158,6 @@ def _read_stored(note: str) -> Note:
     try:
         return read_note(note)
     except NoteError:
-        raise UnavailableError("The log's newest checkpoint is damaged; restore the log.") from None
+        raise UnavailableError(
+            "The log's newest checkpoint is damaged; restore the log from a backup."
+        ) from None

@@ -36,6 +36,7 @@ class UnfinishedRounds:
         for other in others:
             if other not in in_hand or in_hand[other].status == "open":
                 raise UnfinishedRoundError(
-                    f"This player's round {other} of {game} is unfinished; resume it first."
+                    f"This player's round {other} of {game} is unfinished; resume it and finish it "
+                    "before opening another."
                 )
         others.append(new.opened.round)

@@ -51,7 +51,7 @@ class Draw:
 
     @property
     def widest_range(self) -> int:
-        """The most possibilities that one draw chooses among."""
+        """The largest number of possibilities from which a single draw is made."""
         return self.values * (self.copies or 1)
 
     def source(self, chance: Chance) -> CardSource:

@@ -1,4 +1,4 @@
-"""What every family of games offers. Code outside a family's folder knows only this."""
+"""The interface of every family of games. Code outside a family's folder uses only this."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, Protocol, Self, TypeAlias
@@ -17,7 +17,7 @@ Document: TypeAlias = Mapping[str, Any]
 
 
 class Turn(Struct, frozen=True):
-    """A decision that the player must make, with all that may bear on it."""
+    """A decision that the player must make, with the cards that the player may base it on."""
 
     place: str
     cards: tuple[Card, ...]
@@ -35,7 +35,7 @@ class HandView(Struct, frozen=True):
 
 
 class Win(Struct, frozen=True):
-    """Something on a board that won."""
+    """One win on a board, such as a slot's line or a keno ticket's catches."""
 
     words: str  # "line 3, 4 of BELL"
     tiles: tuple[tuple[int, int], ...]  # the row and the column of each, from 0
@@ -76,7 +76,7 @@ class Round(Protocol):
 
     @property
     def settlements(self) -> tuple[tuple[Settled, ...], ...]:
-        """Once the round is over: for each of the bet's stakes, how all that came of it ended."""
+        """Once the round is over: the settlements of each of the bet's stakes, splits included."""
 
     @property
     def drawn(self) -> tuple[int, ...]:
@@ -163,7 +163,7 @@ class Rules(Protocol):
         """The validated bet. One that these rules do not take raises InputError."""
 
     def max_payout(self, bet: Any) -> int:
-        """No round pays more on this, one of the family's own bets, stakes included."""
+        """An upper bound on what a round can pay on this bet, stakes included."""
 
     def level_bet(
         self, amount: int, hands: int, coins: int | None, wagers: Mapping[str, int]
@@ -181,8 +181,9 @@ def _as_they_are(sections: Document, _changed: Collection[str]) -> Document:
 class Family(Struct, frozen=True):
     """One version of a family of games: the keys that it knows, and how it plays them.
 
-    Logged rounds are replayed by their version for ever, so a released version never changes. A new
-    key or value goes into a new version, which also reads every file that the earlier ones read.
+    A logged round is always replayed under the version that it was played with, so a released
+    version never changes. A new key or value goes into a new version, which also reads every file
+    that the earlier ones read.
     """
 
     name: str

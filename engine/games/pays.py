@@ -22,7 +22,7 @@ Pay = Annotated[
 
 
 def written(pay: Fraction) -> int | str:
-    """A pay in lowest terms, as a rules document holds it, so that "10/2" digests as 5 does."""
+    """A pay in lowest terms, as a rules document holds it, so that "10/2" and 5 give one digest."""
     return pay.numerator if pay.denominator == 1 else str(pay)
 
 

@@ -80,7 +80,7 @@ class Bundle(_Strict, frozen=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if self.witnessed and self.version < COSIGNED_VERSION:
-            raise ValueError(f"a bundle of version {self.version} holds no cosignatures")
+            raise ValueError(f"a bundle of version {self.version} may not hold cosignatures")
 
 
 class Update(_Strict, frozen=True):
@@ -167,7 +167,7 @@ def read_document(text: str, kind: type[D]) -> D:
                     "A newer release made this file; upgrade cutcard to read it."
                 )
             if fields["version"] < FIRST_VERSION:
-                raise MalformedError("there is no such version")
+                raise MalformedError("its version number is not one that any release writes")
         msgspec.json.encode(fields)  # refuses text that is not Unicode
         return msgspec.convert(fields, kind)
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""What a log's `genesis` and `key` records add up to. It takes those records on trust."""
+"""The keys of a log, as its `genesis` and `key` records state them. No signature is checked."""
 
 from collections.abc import Iterable
 from typing import Self

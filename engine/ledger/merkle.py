@@ -101,7 +101,7 @@ def check_inclusion(
             node_hash(other, computed) if sibling.start < index else node_hash(computed, other)
         )
     if computed != root:
-        raise ProofError("the proof leads to another root")
+        raise ProofError("the proof leads to another root hash")
 
 
 def prove_consistency(hash_of: SubtreeHash, old_size: int, size: int) -> list[bytes]:
@@ -129,7 +129,7 @@ def check_consistency(
         else:
             new = node_hash(new, other)
     if (old, new) != (old_root, root):
-        raise ProofError("the proof leads to another root")
+        raise ProofError("the proof leads to another root hash")
 
 
 def _joined(hashes: Sequence[bytes]) -> bytes:

@@ -45,7 +45,7 @@ class Checkpoint(Struct, frozen=True):
 
 
 class Note(Struct, frozen=True):
-    """A checkpoint as it was read. Nothing in it is to be believed until `is_signed_by` holds."""
+    """A checkpoint as it was read. Nothing in it can be trusted until `is_signed_by` is true."""
 
     text: str
     checkpoint: Checkpoint
@@ -121,7 +121,7 @@ def _note_key_id(name: str, public_key: PublicKey, key_type: bytes = _ED25519) -
 
 
 def _from_base64(text: str) -> bytes:
-    """Only the one spelling is taken, so that no character of a note goes unverified."""
+    """Accept only canonical base64, so that no character of a note can change unnoticed."""
     try:
         if b64encode(decoded := b64decode(text, validate=True)).decode() == text:
             return decoded

@@ -1,8 +1,8 @@
 """The log's records: one for each change of state.
 
 A round is `open`, `deal`, any number of `action`s and `close`; or `open` and `void`; or it is cut
-short by `frozen`. Records hold what was shown and paid, so that replay has something to
-contradict. Times are milliseconds since 1970 UTC, amounts are minor units, and bytes are hex.
+short by `frozen`. Records hold what was shown and paid, so that replay can compare it with what the
+seeds give. Times are milliseconds since 1970 UTC, amounts are minor units, and bytes are hex.
 
 Each record is written in the lowest version that can hold it, so that older releases can read all
 that they are able to check, and answer "upgrade" for the rest. One log may hold several versions.
@@ -194,7 +194,9 @@ def decode(body: bytes) -> Record:
         _refuse_if_newer(body)
         raise MalformedError(f"it should have version {version}, not {record.v}")
     if not is_canonical:
-        raise MalformedError("it is not in canonical form")
+        raise MalformedError(
+            "it is not in canonical form, the one exact layout in which the dealer writes records"
+        )
     return record
 
 

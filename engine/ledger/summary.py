@@ -1,4 +1,4 @@
-"""The columns by which rounds and records are found. Derived from the bytes, never trusted."""
+"""The search index of rounds and records. It is derived from the records, and never trusted."""
 
 from collections.abc import Sequence
 

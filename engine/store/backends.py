@@ -46,7 +46,7 @@ class Backend(Protocol):
         """Take turns with all who lock this table, which need not exist yet."""
 
     def confirm(self, connection: sa.Connection) -> None:
-        """Raises unless the transaction that is about to end can be relied on."""
+        """Raise an error unless the transaction that is about to end can be relied on."""
 
 
 def backend_for(home: Home, writable: bool) -> Backend:

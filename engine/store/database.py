@@ -44,12 +44,15 @@ class Database:
     def for_reading(cls, home: Home) -> Self:
         """The home's database, opened read-only. Raises NoLogError if it holds no log."""
         if home.folder.is_file():
-            raise UnavailableError(f"{home.folder} is not a folder; set CUTCARD_HOME to one.")
+            raise UnavailableError(
+                f"{home.folder} is not a folder; set CUTCARD_HOME to the folder that holds the log."
+            )
         database = cls(backend_for(home, writable=False))
         with database._closed_on_failure():
             if not database._backend.exists() or database._revision() is None:
                 raise NoLogError(
-                    f"No round has been logged in {database.name}; play one, or set CUTCARD_HOME."
+                    f"No round has been logged in {database.name}. Play one with `audit play`, or "
+                    "set CUTCARD_HOME to the folder of an existing log."
                 )
         return database
 
@@ -102,8 +105,8 @@ class Database:
         except (DBAPIError, sa.exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", "every connection is busy")).partition("\n")[0]
             raise UnavailableError(
-                f"Cannot use the log at {self.name} ({cause}); once that is mended, "
-                "it is safe to try again."
+                f"Cannot use the log at {self.name} ({cause}); once that is fixed, it is safe to "
+                "try again."
             ) from None
 
     def _revision(self) -> str | None:

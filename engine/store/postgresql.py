@@ -98,7 +98,8 @@ def _prepare_to_write(connection: sa.Connection) -> None:
     fsync, *session, _ = connection.exec_driver_sql(_PREPARE_TO_WRITE).one()
     if fsync != "on":
         raise UnavailableError(
-            "The PostgreSQL server has fsync off, so a power cut could lose rounds; turn it on."
+            "The PostgreSQL server has fsync off, so a power cut could lose rounds; turn fsync on "
+            "in the server's settings."
         )
     # Behind a pooler a connection outlives a failover, but what was noted of its server must not.
     if connection.info.get("session") != session:

@@ -1,4 +1,4 @@
-"""Every question that is asked of the log."""
+"""The queries that read the log."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
@@ -33,7 +33,7 @@ _OPEN_ROUNDS_OF_PLAYERS = _SUMMARIES.where(IS_OPEN, rounds.c.player.in_(_MANY))
 
 
 def _starts_with(column: sa.ColumnElement[str], prefix: str) -> sa.ColumnElement[bool]:
-    """A range, because an index serves that where it would not serve LIKE."""
+    """Match a prefix as a range, because a database index can serve a range but not LIKE."""
     return (column >= prefix) & (column < prefix + "\x7f")
 
 

@@ -49,10 +49,10 @@ class Sqlite:
         """Do nothing: a writer already has the whole database to itself."""
 
     def lock_names(self, connection: sa.Connection, names: Iterable[str]) -> None:
-        """Do nothing, as for the log."""
+        """Do nothing: a writer already has the whole database to itself."""
 
     def lock_table(self, connection: sa.Connection, table: str) -> None:
-        """Do nothing, as for the log."""
+        """Do nothing: a writer already has the whole database to itself."""
 
     def confirm(self, connection: sa.Connection) -> None:
         # In WAL mode SQLite goes on committing to a file that has lost its name.
@@ -92,7 +92,7 @@ class Sqlite:
                 _checkpoint(other)
         except sqlite3.Error as error:
             raise UnavailableError(
-                f"Cannot write {self.name} ({error}); once that is mended, it is safe to try again."
+                f"Cannot write {self.name} ({error}); once that is fixed, it is safe to try again."
             ) from None
         # Only a transaction that begins afterwards starts the file again.
         connection.exec_driver_sql("ROLLBACK")
@@ -157,6 +157,6 @@ def _checkpoint(connection: sqlite3.Connection) -> None:
 
 
 def _discard_if_unlocked(connection: object, record: sa.pool.ConnectionPoolEntry) -> None:
-    """It would never see a later commit."""
+    """Discard a connection that was opened without locks, as it would never see a later commit."""
     if getattr(connection, "unlocked_since", None):
         record.invalidate()

@@ -18,7 +18,10 @@ class DamagedTreeError(UnavailableError):
     """A hash that the stored tree should hold is missing."""
 
     def __init__(self) -> None:
-        super().__init__("The log's tree has lost hashes; `audit log verify` says what is wrong.")
+        super().__init__(
+            "Some stored hashes of the log's Merkle tree are missing; run `audit log verify` to "
+            "see what is wrong."
+        )
 
 
 def as_bytes(column: sa.ColumnElement[bytes]) -> sa.ColumnElement[bytes]:
@@ -103,7 +106,8 @@ class StoredTree:
         """Give each waiting record the next leaf, and return the tree's size.
 
         The outbox is read, never `id > last`: on PostgreSQL that would skip late commits for good.
-        The caller holds the sequencer's lock, and the leaves' key fences out any that does not.
+        The caller holds the sequencer's lock, and the primary key of the leaves stops any writer
+        that does not.
         """
         size = self.size()
         frontier = Frontier(size, [self.hash_of(each) for each in subtrees_covering(0, size)])

@@ -26,7 +26,10 @@ class RepeatedSeedError(GeneratorError):
     """A new round's server seed is that of another round."""
 
     def __init__(self) -> None:
-        super().__init__("The entropy source gave a seed that it had given before.")
+        super().__init__(
+            "The entropy source gave a server seed that it had given before, so it cannot be "
+            "trusted."
+        )
 
 
 class Writer(Reader):

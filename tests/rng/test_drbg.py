@@ -58,7 +58,7 @@ def test_the_standards_limits_hold(monkeypatch):
 def test_a_request_may_be_empty_but_not_negative():
     generator = HmacDrbg(bytes(32), bytes(16))
     assert generator.generate(0) == b""
-    with pytest.raises(GeneratorError, match="One request"):
+    with pytest.raises(GeneratorError, match="for one request"):
         generator.generate(-1)
 
 

@@ -31,7 +31,11 @@ def read_pays(layout: Layout, amounts: Amounts, basis: Basis | None, coins: int 
         return _from_one_column(layout, amounts, basis, coins)
     pays = _from_many_columns(layout, amounts, basis)
     if coins not in (None, levels := len(next(iter(pays.by_hand.values())))):
-        raise _refusal(layout, f"The table has {levels} coin levels; leave out --coins {coins}.")
+        raise _refusal(
+            layout,
+            f"The table has {levels} coin levels, which set the largest bet; leave out --coins "
+            f"{coins}.",
+        )
     return pays
 
 
@@ -58,13 +62,19 @@ def _from_one_column(
     if basis == "total":
         bet = named[0] if named and len(named) == 1 else coins
         if not bet:
-            raise _refusal(layout, "The table does not say what bet it pays on; add --coins N.")
+            raise _refusal(
+                layout,
+                "The table does not say what bet it pays on; give the number of coins with "
+                "--coins N.",
+            )
         pays = {hand: _per_coin(layout, hand, pay, bet) for hand, pay in pays.items()}
     return Pays(
         {hand: [pay * level for level in range(1, levels + 1)] for hand, pay in pays.items()},
         [
-            f"The table has one column of pays. The game takes 1 to {levels} coins and pays the "
-            "same for each coin, with no bonus at the top bet."
+            (
+                f"The table has one column of pays. So the game is assumed to take 1 to {levels} "
+                "coins and to pay the same for each coin, with no bonus at the top bet."
+            )
         ],
     )
 
@@ -72,8 +82,9 @@ def _from_one_column(
 def _per_coin(layout: Layout, hand: str, total: int, bet: int) -> int:
     if total % bet:
         raise layout.hands[hand].refusal(
-            f"{total} for {quoted(layout.label(hand))} is no whole pay for each of {bet} coins; "
-            "add a column for every coin level."
+            f"The pay of {total} for {quoted(layout.label(hand))} does not divide evenly among "
+            f"{bet} coins, so the pays for smaller bets are unknown; add a column for every coin "
+            "level."
         )
     return total // bet
 
@@ -84,14 +95,18 @@ def _from_many_columns(layout: Layout, amounts: Amounts, basis: Basis | None) ->
     if basis is None and not _mostly_in_proportion(lines.values()):
         raise _refusal(
             layout,
-            f"Read as 1 to {len(columns)} coins, most pays are not in proportion to the bet; check "
-            "the columns, then say what they hold with --pays per-coin or --pays total.",
+            f"If the columns are for bets of 1 to {len(columns)} coins, most pays are not in "
+            "proportion to the bet; check the columns, then say what they hold with --pays "
+            "per-coin or --pays total.",
         )
     if basis == "per-coin":
         lines = {
             hand: [pay * level for level, pay in enumerate(line, 1)] for hand, line in lines.items()
         }
-    unheaded = f"The table's columns are taken as 1 to {len(columns)} coins, from left to right."
+    unheaded = (
+        f"The table's columns are assumed to be for bets of 1 to {len(columns)} coins, from left "
+        "to right."
+    )
     return Pays(lines, [] if _named_levels(layout) else [unheaded])
 
 
@@ -143,7 +158,8 @@ def _mostly_in_proportion(lines: Iterable[list[int]]) -> bool:
 def _check_level_count(layout: Layout, levels: int) -> None:
     if levels > MAX_COIN_LEVELS:
         raise _refusal(
-            layout, f"{levels} coin levels are past the limit of {MAX_COIN_LEVELS}; give fewer."
+            layout,
+            f"{levels} coin levels are more than the limit of {MAX_COIN_LEVELS}; give fewer.",
         )
 
 

@@ -9,7 +9,7 @@ from audit.game_import.paytable.coin_levels import USUAL_COIN_LEVELS, Amounts
 from engine.games.video_poker.rules import HAND_SIZE
 from engine.games.video_poker.wilds import Wilds
 
-_ON_PAYS = "Stake included. A number is paid for each coin bet; a list gives the pay at 1, 2, ..."
+_ON_PAYS = "Pays include the stake. A number is per coin; a list is the total at 1, 2, ... coins."
 
 
 def game_file(

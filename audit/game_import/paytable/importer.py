@@ -30,7 +30,9 @@ from engine.games.video_poker.wilds import SHORT_FORMS, WildKeys, Wilds, rank_li
 from engine.schema import quoted
 from engine.text import Decoder
 
-_ALWAYS_ASSUMED = "The table's pays include the stake, and a player may hold 0 to 5 cards."
+_ALWAYS_ASSUMED = (
+    "The table's pays are assumed to include the stake, and a player may hold 0 to 5 cards."
+)
 _ABOUT_A_PAY = re.compile(r"\b(pays?|coins?|credits?|bet|bonus|jackpot)\b", re.IGNORECASE)
 _NEARLY_ALWAYS_PAID = ("royal_flush", "straight_flush", "full_house", "flush", "straight")
 
@@ -109,8 +111,8 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     wilds, wild_assumptions, wild_doubts = settle_wild(layout, choices.wilds())
     if choices.wilds() is None and names_other_wild_cards(_names(path, kept[0].source), wilds):
         raise InputError(
-            f"{kept[0].source}: This name suggests other wild cards than the table's own words, "
-            f"which give {wilds.in_words()}. Say what is wild with --wild none, {HOW_TO_SAY}."
+            f"{kept[0].source}: This name suggests different wild cards from those that the table "
+            f"names, which are {wilds.in_words()}. Say what is wild with --wild none, {HOW_TO_SAY}."
         )
     omissions = _omissions(layout, left_out, wilds)
     unapplied = _unapplied_amounts(layout, left_out)
@@ -145,13 +147,13 @@ def _check_names(path: Path, source: str, choices: Choices) -> None:
     names = _names(path, source)
     if mechanic_not_modelled(names) and (kind := mechanic_not_modelled(choices.name or names)):
         raise InputError(
-            f"{source}: This name suggests a game with {kind}, which cutcard cannot analyse. "
-            "If it misleads, give the game's true name with --name."
+            f"{source}: This name suggests a game with {kind}, which cutcard cannot analyse. If "
+            "the game has no such feature, give the game's true name with --name."
         )
     if choices.wilds() is None and (kind := wild_cards_not_modelled(names)):
         raise InputError(
-            f"{source}: This name suggests {kind}, which cutcard cannot analyse. If it misleads, "
-            f"say what is wild with --wild none, {HOW_TO_SAY}."
+            f"{source}: This name suggests {kind}, which cutcard cannot analyse. If the game has "
+            f"no such cards, say what is wild with --wild none, {HOW_TO_SAY}."
         )
 
 
@@ -187,7 +189,9 @@ def _unapplied_amounts(layout: Layout, left_out: list[Row]) -> list[str]:
     doubtful = [
         text for text in texts if _ABOUT_A_PAY.search(text) and re.search(r"[0-9]{3}", text)
     ]
-    return [f"This may change a pay, but was not applied: {quoted(text)}." for text in doubtful]
+    return [
+        f"This text may change a pay, but was not applied: {quoted(text)}." for text in doubtful
+    ]
 
 
 def _doubts(lines: list[PayLine]) -> list[str]:

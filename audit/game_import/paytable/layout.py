@@ -75,8 +75,9 @@ def find_layout(rows: Sequence[Row], name: str) -> Layout:
     for row in skipped_rows:
         if row < first and _EXCLUDES_STAKE.search(row.text):
             raise row.refusal(
-                f"{quoted(row.text)} suggests pays without the stake; add the stake to each pay "
-                f"and change the heading, or leave the {row.unit} out with --skip {row.number}."
+                f"{quoted(row.text)} suggests that the pays do not include the stake; add the "
+                f"stake to each pay and change the heading, or leave the {row.unit} out with "
+                f"--skip {row.number}."
             )
         if doubt := unread_pay(row, layout):
             raise row.refusal(
@@ -160,12 +161,15 @@ def _columns(
         else:
             under = f"under {quoted(title)}" if title else "under no heading"
             raise with_figure.refusal(
-                f"{quoted(with_figure.cell(position))} stands in column {position + 1}, {under}; "
-                'head a column of pays like "2 coins", remove any other, and quote a cell that '
-                "holds a comma."
+                f"{quoted(with_figure.cell(position))} is in column {position + 1}, {under}, so it "
+                'is unclear whether it is a pay. Give each column of pays a heading like "2 '
+                'coins", remove any other column of numbers, and put quotation marks around a cell '
+                "that holds a comma."
             )
     if not pays:
-        raise rows[0].refusal('No column holds pays; head one "Pay", or like "1 coin".')
+        raise rows[0].refusal(
+            'No column holds pays; give the column of pays a heading such as "Pay" or "1 coin".'
+        )
     return pays, skipped
 
 

@@ -39,8 +39,8 @@ def refuse_other_wild_cards(rows: Iterable[Row]) -> None:
         text = next(filter(read_hands, row.cells), row.text)
         if kind := wild_cards_not_modelled(text):
             raise row.refusal(
-                f"{quoted(text)} names {kind}, which cutcard cannot analyse: it knows games with "
-                "any whole ranks wild, and with up to two jokers."
+                f"{quoted(text)} names {kind}, which cutcard cannot analyse: it supports games in "
+                "which all four cards of a rank are wild, and games with up to two jokers."
             )
 
 
@@ -74,7 +74,7 @@ def _as_stated(layout: Layout, wilds: Wilds, wild_hand: str | None) -> Settled:
             continue
         if mention.is_plain and mention.is_unusual:
             raise row.refusal(
-                f"{quoted(mention.text)} names other wild cards than the options, which give "
+                f"{quoted(mention.text)} names different wild cards from the options, which give "
                 f"{wilds.in_words()}; correct --wild-ranks and --jokers, or leave them out."
             )
         if wilds.count:
@@ -82,7 +82,10 @@ def _as_stated(layout: Layout, wilds: Wilds, wild_hand: str | None) -> Settled:
                 f"The wild cards are {wilds.in_words()}, as the options say, although "
                 f"{quoted(mention.text)} may mean others."
             )
-    no_royal = "No wild royal is listed, so it is paid as the best other hand it makes."
+    no_royal = (
+        "No wild royal is listed, so a royal flush that uses a wild card is paid as the best other "
+        "hand that it makes."
+    )
     return Settled(wilds, [*doubts, *[no_royal] * bool(wilds.count and not wild_hand)], doubts)
 
 
@@ -107,8 +110,8 @@ def _from_the_table(layout: Layout, wild_hand: str) -> Settled:
             )
             return Settled(wilds, [assumption], [])
     raise layout.hands[wild_hand].refusal(
-        f"{quoted(layout.label(wild_hand))} needs a wild card, and the table does not settle "
-        f"which; say with {HOW_TO_SAY}."
+        f"{quoted(layout.label(wild_hand))} needs a wild card, and the table does not say which "
+        f"cards are wild; say which with {HOW_TO_SAY}."
     )
 
 
@@ -116,7 +119,8 @@ def _without_wild_hands(layout: Layout) -> Settled:
     for row, text in (_notes(layout) | _telling_labels(layout)).items():
         if _ANY_SIGN.search(plain_words(text)):
             raise row.refusal(
-                f"{quoted(text)} hints at wild cards; say which with --wild none, {HOW_TO_SAY}."
+                f"{quoted(text)} suggests that the game may have wild cards; say which with --wild "
+                f"none, {HOW_TO_SAY}."
             )
     return Settled(Wilds(), ["No card is wild, since the table lists no hand that needs one."], [])
 

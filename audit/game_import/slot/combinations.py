@@ -35,8 +35,9 @@ def split_combinations(table: Table, on_reels: Collection[str]) -> None:
         is_pay = any(cells) and any(map(is_amount, others)) and not any(map(is_total, row.cells))
         if not run and is_pay and row not in table.left_out:
             raise row.refusal(
-                f"{quoted(row.text)} is not a run from the left of one symbol of the reels, so it "
-                f"is not modelled. To leave it out, give {table.to_skip(row)}. {INCOMPLETE}"
+                f"{quoted(row.text)} is not a run of one of the reels' symbols starting from the "
+                "left, which is the only kind of combination that cutcard models. To leave it out, "
+                f"give {table.to_skip(row)}. {INCOMPLETE}"
             )
         return row._replace(cells=(*(run or (" ".join(filter(None, cells)), "")), *others))
 

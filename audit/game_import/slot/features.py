@@ -93,13 +93,16 @@ def check_notes(
         for row, text in table.notes:
             if (kind := feature_in(text)) and not table.is_kept(row):
                 raise row.refusal(
-                    f"{quoted(text)} suggests {kind}, which cutcard does not model for slots. A "
-                    "table of the slot's prizes can be imported as a wheel. If the words mislead, "
-                    f"give {table.to_keep(row)}. To import the rest of the game, give "
-                    f"{table.to_skip(row)}. {INCOMPLETE}"
+                    f"{quoted(text)} suggests {kind}, which cutcard does not model for slots. If "
+                    "you have a table of the slot's prizes and their weights, import that with "
+                    f"--family wheel. If the game has no such feature, give {table.to_keep(row)}. "
+                    f"To import the game without the feature, give {table.to_skip(row)}. "
+                    f"{INCOMPLETE}"
                 )
             if kind:
-                account.doubt(f"The game has no such feature as {quoted(text)} suggests.")
+                account.doubt(
+                    f"The game is assumed not to have the feature that {quoted(text)} suggests."
+                )
             texts[f"{quoted(text)} on {row.place} of {table.title}"] = text
         for row in table.left_out:
             is_unanswered = any(_unanswered(row.text, choices))
@@ -107,26 +110,31 @@ def check_notes(
             if (is_unanswered or feature_in(row.text)) and not is_recorded:
                 account.omit_rows(table.title, [row])
     for sheet, text in tables.other_sheets.items():
-        account.doubt(f"The sheet {quoted(sheet)} was not read, and adds nothing to the game.")
+        account.doubt(
+            f"The sheet {quoted(sheet)} was not read, and is assumed to add nothing to the game."
+        )
         by_name = "a bonus game" if _says("bonus|jackpots?", sheet) else None
         if kind := feature_in(f"{sheet}\n{text}") or by_name:
             account.omit(f"the sheet {quoted(sheet)}, which suggests {kind}")
         texts[f"The sheet {quoted(sheet)}"] = f"{sheet}\n{text}"
     for source, text in tables.other_cells.items():
-        account.doubt(f"The other cells of {source} were not read, and add nothing to the game.")
+        account.doubt(
+            f"The other cells of {source} were not read, and are assumed to add nothing to the "
+            "game."
+        )
         if kind := feature_in(text):
             account.omit(f"text outside the ranges of --cells, which suggests {kind}")
         texts[f"Text outside the ranges in {source}"] = text
 
     for where, text in texts.items():
         if (choices.free_spins or "").casefold() == NONE and _says(_FREE_SPINS, text):
-            account.doubt(f"{where} speaks of free spins, but the game has none.")
+            account.doubt(f"{where} mentions free spins, but the imported game has none.")
             break
     open_points: dict[str, str] = {}
     for where, text in texts.items():
         for subject, options in _unanswered(text, choices):
             open_points.setdefault(
-                options, f"{where} speaks of {subject}. Say what the game has with {options}."
+                options, f"{where} mentions {subject}. Say what the game has with {options}."
             )
     for options, sentence in open_points.items():
         if not questions.mention(options):
@@ -139,8 +147,8 @@ def check_names(
     """Ask about or record a feature in the file's name, or the wild's and scatter's `names`."""
     if choices.name is None and (kind := _mechanic_in(path.stem)):
         questions.add(
-            f"The file's name suggests {kind}, which cutcard does not model for slots. If it "
-            "misleads, give the game's true name with --name."
+            f"The file's name suggests {kind}, which cutcard does not model for slots. If the game "
+            "has no such feature, give the game's true name with --name."
         )
     for name in dict.fromkeys(names):
         if kind := _mechanic_in(name):
@@ -161,8 +169,8 @@ def check_unread_strips(
         rows = (line.casefold().split(", ") for line in text.splitlines())
         if sum(sum(cell in known for cell in row) >= reels for row in rows) >= _ROWS_OF_A_STRIP:
             questions.add(
-                f"{where} seems to hold other strips. If free spins use them, name them with "
-                "--free-reels or --cells free=RANGE. If not, give --free-reels none."
+                f"{where} seems to hold another set of reel strips. If free spins use them, name "
+                "them with --free-reels or --cells free=RANGE. If not, give --free-reels none."
             )
             return
 

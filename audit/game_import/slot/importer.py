@@ -170,7 +170,9 @@ def _pays(
             )
         pays[symbol] = [entry.pays.get(count, Fraction(0)) for count in range(1, reels + 1)]
         if pays[symbol] != sorted(pays[symbol]):
-            table.account.doubt(f"More of {quoted(symbol)} has a lower pay than fewer, or none.")
+            table.account.doubt(
+                f"The paytable pays less, or nothing, for more of {quoted(symbol)} than for fewer."
+            )
     return pays
 
 
@@ -199,7 +201,7 @@ def _rules_assumed(
     if roles.wild:
         wild = (
             f"{quoted(roles.wild)} is wild for every symbol but a scatter, and "
-            f"{_times(choices.wild_multiplier)} a win in which it stands in."
+            f"{_times(choices.wild_multiplier)} a win in which it substitutes."
         )
     if roles.scatter:
         scatter = f"{quoted(roles.scatter)} is the scatter, and counts anywhere in the window."

@@ -64,8 +64,9 @@ def read_lines(table: Table, reels: int, rows: int | None, counted_from: int | N
     if any(are_words):
         if not all(are_words) or rows not in (None, _ROWS_WITH_NAMES):
             raise InputError(
-                f"{table.source} has rows named like top, middle and bottom. Those are clear only "
-                "in a window of 3 rows, and with no rows given by number."
+                f"{table.source} has rows named like top, middle and bottom. Those names can be "
+                "read only if the window has 3 rows and no line gives its rows by number; "
+                "otherwise number every row."
             )
         lines = [[_NAMED_ROWS[cell.casefold()] for cell in line.positions] for line in written]
         found = Lines(lines, _ROWS_WITH_NAMES)
@@ -142,9 +143,9 @@ def _not_a_line(table: Table, row: Row, reels: int) -> InputError:
     if len(table.rows) in (reels, reels + 1) and len(_parts(row, reels)) > reels + 1:
         return question(row, "Each line seems to have a column. If so, give --transpose lines.")
     return row.refusal(
-        f"{quoted(row.text)} is not a line, which has a row of the window for each of the {reels} "
-        f"reels, perhaps after its own number. To leave it out, give {table.to_skip(row)}. "
-        + INCOMPLETE
+        f"{quoted(row.text)} is not a line. A line gives one row of the window for each of the "
+        f"{reels} reels, and may start with its own number. To leave it out, give "
+        f"{table.to_skip(row)}. " + INCOMPLETE
     )
 
 
@@ -188,8 +189,8 @@ def _check_numbers(table: Table, written: Sequence[_Written]) -> None:
         highest = max(whole(cell) or 0 for line in written for cell in line.positions[1:] or "0")
         if len(firsts) > 2 and is_series(firsts) and int(firsts[-1]) > highest:
             raise InputError(
-                f"{table.source}: The first column seems to number the lines, which leaves them "
-                "one row short of the number of reels."
+                f"{table.source}: The first column seems to number the lines, but then each line "
+                "covers one reel too few. Check that no column is missing."
             )
         return
     ordered = sorted(written, key=lambda line: line.number or 0)
@@ -197,9 +198,9 @@ def _check_numbers(table: Table, written: Sequence[_Written]) -> None:
         if line.number != expected and not (table.is_kept(line.row) or table.left_out):
             raise question(
                 line.row,
-                f"This is numbered {line.number}, where {expected} is due, so a line is missing or "
-                "repeated, or the lines are for more reels than the strips. If the lines are "
-                f"right as they stand, give {table.to_keep(line.row)}.",
+                f"This is numbered {line.number}, where {expected} was expected, so a line is "
+                "missing or repeated, or the lines are for more reels than the strips. If the "
+                f"lines are right as they stand, give {table.to_keep(line.row)}.",
             )
         if line.number != expected:
             break

@@ -260,8 +260,8 @@ def _label_columns(
             table.pass_over_column(column, heading, rows)
     if not labels:
         raise rows[0].refusal(
-            'No column names the symbols; head one "Symbol". If each symbol has a column, give '
-            "--transpose pays."
+            'No column names the symbols; give that column the heading "Symbol". If each symbol '
+            "has a column, give --transpose pays."
         )
     return labels
 

@@ -65,9 +65,9 @@ def _ask_about_wrap_rows(table: Table, last: Row, strips: Strips) -> None:
         if all(_repeats_start(strip, stops) for strip in strips) and not is_chance:
             raise question(
                 last,
-                f"Every strip ends as it begins, for {stops} of its stops. If those {last.unit}s "
-                f"only show the strip wrapping round, give --wrap-rows {stops}. If they are stops "
-                "of their own, give --wrap-rows 0.",
+                f"Every strip ends by repeating its start, for {stops} of its stops. If those "
+                f"{last.unit}s only show the strip wrapping round, give --wrap-rows {stops}. If "
+                "they are stops of their own, give --wrap-rows 0.",
             )
 
 
@@ -77,8 +77,8 @@ def _without_wrap_rows(
     for column, strip in strips.items():
         if not _repeats_start(strip, stops):
             raise InputError(
-                f"{table.source}: Column {column + 1} does not end as it begins, for the {stops} "
-                "stops that --wrap-rows gives."
+                f"{table.source}: Column {column + 1} does not end by repeating its start for "
+                f"{stops} stops, as --wrap-rows says that it should."
             )
     table.account.assumptions.append(
         f"Each strip of {table.title} repeats its start in its last {stops} cells, which are not "
@@ -219,8 +219,9 @@ def _strip(
         if not gaps:
             raise question(
                 last._replace(number=empty[0]),
-                f"Column {column + 1} is empty here, but its strip goes on below. If an empty cell "
-                "is a stop with no symbol, give --gaps blank. If it is no stop, give --gaps close.",
+                f"Column {column + 1} is empty here, but its strip goes on below. If an empty "
+                "cell is a stop with no symbol, give --gaps blank. If it is not a stop at all, "
+                "give --gaps close.",
             )
         table.account.doubt(
             f"Column {column + 1} of {table.title} has gaps, {len(empty):,} in all. "

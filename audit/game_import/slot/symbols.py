@@ -147,9 +147,9 @@ def _unexplained(symbol: str, looks: str | None, unstated: Sequence[str]) -> str
         )
     roles = "".join(f"If it is the {role}, give --{role} {symbol}. " for role in unstated)
     return (
-        f"{quoted(symbol)} {problem}. {roles}If it is an ordinary symbol, give --plain {symbol}; "
-        f"if another name for one, --symbol {symbol}=NAME. If it does something that is not "
-        f"modelled, give --unmodelled {symbol}. {INCOMPLETE}"
+        f"{quoted(symbol)} {problem}. {roles}If it is an ordinary symbol, give --plain {symbol}. "
+        f"If it is another name for a symbol, give --symbol {symbol}=NAME. If it does something "
+        f"that is not modelled, give --unmodelled {symbol}. {INCOMPLETE}"
     )
 
 

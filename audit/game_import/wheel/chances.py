@@ -39,8 +39,8 @@ def read_weights(
     if columns.chance == "weight" and not is_percent and not any(map(_ONE_IN.match, cells)):
         if choices.rest_lose or (choices.tickets and not are_counts):
             raise InputError(
-                "--rest-lose is for probabilities or odds, and --tickets for those or for whole "
-                "counts; this table has weights."
+                "This table has weights. --rest-lose applies only to probabilities or odds, and "
+                "--tickets only to those or to whole counts of tickets; leave the option out."
             )
         weights, _total = _in_whole_numbers(values, rows[0])
         if are_counts:
@@ -84,9 +84,9 @@ def read_weights(
             "If they are exact and all other rounds lose, give --rest-lose. " if total < 1 else ""
         )
         raise InputError(
-            f"{rows[0].source}: The chances add up to {_sum_of(values)}, "
-            f"not exactly 1. {rest}If they are rounded, ask for the counts, or give the number of "
-            "tickets with --tickets."
+            f"{rows[0].source}: The chances add up to {_sum_of(values)}, not exactly 1. {rest}If "
+            "they are rounded, ask the supplier for the exact counts of winning tickets, or give "
+            "the number of tickets with --tickets."
         )
     record = account.assumptions.append if total == 1 else account.doubt
     record("The chances are exact as they are written, and were not rounded.")
@@ -125,7 +125,8 @@ def _value(row: Row, columns: Columns, amounts: Amounts) -> Fraction:
     value = amounts.read(number_in(cell), row, f"The {columns.chance}")
     if row.unit == "row" and value >= TOO_LARGE_FOR_A_SHEET:
         raise row.refusal(
-            f"A spreadsheet keeps only 15 digits, so {cell} may have been rounded; ask for CSV."
+            f"A spreadsheet keeps only 15 digits, so {cell} may have been rounded; ask the "
+            "supplier for the table as CSV."
         )
     if _is_one_in(cell, columns):
         if value < 1:
@@ -171,7 +172,7 @@ def _count(row: Row, chance: Fraction, tickets: int, columns: Columns, is_rounde
         fits = f"any number from {least:,} to {most:,}" if least < most else "no whole number"
         raise row.refusal(
             f"{quoted(cell)} fits {fits} of winners among {tickets:,} tickets, so it cannot be "
-            "made exact; ask for the counts."
+            "made exact; ask the supplier for the exact counts of winning tickets."
         )
     return least
 
@@ -183,7 +184,8 @@ def _in_whole_numbers(values: Sequence[Fraction], first: Row) -> tuple[list[int]
         if (denominator := lcm(denominator, value.denominator)) > MAX_WEIGHT:
             raise InputError(
                 f"{first.source}: As whole weights these chances would need over 30 digits, so "
-                "they are probably rounded; ask for the counts."
+                "they are probably rounded; ask the supplier for the exact counts of winning "
+                "tickets."
             )
     return [int(value * denominator) for value in values], denominator
 

@@ -66,9 +66,11 @@ def find_columns(rows: Sequence[Row], options: Sequence[str]) -> Columns:
         raise InputError(
             f"{rows[0].source} has no row with "
             + ("the headings that --column names and " if stated else "")
-            + "headings for both the pays and their chances, such as Pay and Weight. Name the "
-            "columns by heading or by number, as in --column pay=1 --column weight=2. If this is "
-            "a lookup table of Stake Engine's, give --lookup."
+            + (
+                "headings for both the pays and their chances, such as Pay and Weight. Name the "
+                "columns by heading or by number, as in --column pay=1 --column weight=2. If this "
+                "is a lookup table in Stake Engine's format, give --lookup."
+            )
         )
     below = [row for row in rows if not header or row > header]
 
@@ -104,8 +106,9 @@ def has_running_totals(row: Row) -> bool:
 def _refuse_running_totals(rows: Sequence[Row]) -> None:
     if row := next(filter(has_running_totals, rows), None):
         raise row.refusal(
-            f"{quoted(row.text)} gives the chances only as running totals. Ask for each prize's "
-            "own weight, or if the heading misleads, name the column as in --column weight=2."
+            f"{quoted(row.text)} gives the chances only as running totals. Ask the supplier for "
+            "each prize's own weight. If the column does hold those, name the column as in "
+            "--column weight=2."
         )
 
 

@@ -127,7 +127,7 @@ def _whole_table(head: list[Row], rest: _Cells) -> list[Row]:
         is_too_wide = any(row.cells[SMALL_TABLE_COLUMNS:])
         if len(rows) == MAX_TABLE_ROWS or characters > SMALL_TABLE_BYTES or is_too_wide:
             raise row.refusal(
-                f"This is past a prize table's limit of {MAX_TABLE_ROWS:,} rows, "
+                f"This file is larger than a prize table's limit of {MAX_TABLE_ROWS:,} rows, "
                 f"{SMALL_TABLE_COLUMNS} columns and {SMALL_TABLE_BYTES:,} characters. If its rows "
                 "are an ID, a weight and a payout in hundredths of the bet, give --lookup."
             )
@@ -142,7 +142,8 @@ def _toml(prizes: Sequence[Prize], source: str) -> str:
         if is_too_long or pay.denominator > _MOST_DENOMINATOR or weight > MAX_WEIGHT:
             raise InputError(
                 f"{source}: A game file cannot hold a pay of {pay} bets with a weight of {weight}. "
-                "A pay may have 9 digits over 6, and a weight 30 digits."
+                "A pay may be a fraction with up to 9 digits in its numerator and 6 in its "
+                "denominator, and a weight may have up to 30 digits."
             )
     weights = [str(each) if each <= MAX_INTEGER else f'"{each}"' for each, _ in prizes]
     pays = [str(pay) if pay.denominator == 1 else f'"{pay}"' for _, pay in prizes]

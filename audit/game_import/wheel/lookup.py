@@ -52,7 +52,10 @@ def read_lookup(
             row = origin._replace(number=number, cells=tidy_cells(cells))
             cells = [cell for cell in row.cells if cell]
             if len(account.skipped) > _MAX_OTHER_ROWS:
-                raise row.refusal(f"More than {_MAX_OTHER_ROWS} rows have been left out.")
+                raise row.refusal(
+                    f"More than {_MAX_OTHER_ROWS} rows have been left out, which is the limit; "
+                    "check that this is a lookup table."
+                )
             if number in skip:
                 account.pass_over(row)
                 left_out += [row] if _may_be_a_prize(cells) else []
@@ -84,7 +87,10 @@ def read_lookup(
     account.assumptions.append(
         f"A round costs {choices.price} times the bet in which the payouts are given."
         if choices.price
-        else "A round costs one bet, so this is not a mode with a higher cost."
+        else (
+            "A round is assumed to cost one bet. A mode that costs more, such as a bought bonus, "
+            "would have a lower RTP."
+        )
     )
     return Prizes(FORMAT, prizes, len(ids), zero_weight_rows, _COLUMNS)
 
@@ -105,8 +111,9 @@ def _pass_over(row: Row, cells: Sequence[str], skip: RowMarks, account: Account)
     roles = [role_of(cell) for cell in cells]
     if "pay" in roles[:2] or "weight" in roles[:1] + roles[2:]:
         raise row.refusal(
-            f"{quoted(row.text)} is not the order id, weight, payout; leave out --lookup, and give "
-            "--price 100 if the pays are in hundredths of the bet."
+            f"{quoted(row.text)} does not list the columns in a lookup table's order, which is id, "
+            "weight, payout; leave out --lookup, and give --price 100 if the pays are in "
+            "hundredths of the bet."
         )
     if cells:
         account.pass_over(row)
@@ -136,5 +143,5 @@ def _check_ids(ids: "array[int]", source: str, choices: WheelChoices, account: A
     elif len(ids) and (missing := int(ordered[-1]) - int(ordered[0]) + 1 - len(ids)):
         account.doubt(
             f"The IDs run from {int(ordered[0])} to {int(ordered[-1])}, with {missing:,} of those "
-            "unused. No row is missing from the file."
+            "unused. It is assumed that no row is missing from the file."
         )

@@ -99,9 +99,9 @@ def _sort_rows(
         if header and row.cells == header.cells:
             if prizes and row.number not in keep:
                 raise row.refusal(
-                    "The headings come again, so a second table may begin here. If it is the same "
-                    f"table going on, give {keep.in_words(row.number)}. Otherwise save each table "
-                    "on a sheet of its own."
+                    "The headings are repeated, so a second table may begin here. If it is the "
+                    f"same table going on, give {keep.in_words(row.number)}. Otherwise save each "
+                    "table on a sheet of its own."
                 )
             continue
         is_above, is_whole = bool(header and row < header), _is_whole_prize(row, columns)
@@ -196,8 +196,9 @@ def _pay(row: Row, columns: Columns, amounts: Amounts, price: Fraction) -> Fract
         return Fraction(0)
     if re.search(r"\b(?:net|profit|to 1)\b", words(heading := columns.heading(columns.pay_column))):
         raise row.refusal(
-            f"{quoted(heading)} suggests pays without the stake, and then 0 may be a loss or a "
-            "returned stake. Ask for the pays with the stake included."
+            f"{quoted(heading)} suggests that the pays do not include the stake, so a 0 could mean "
+            "either a loss or a returned stake. Ask the supplier for the pays with the stake "
+            "included."
         )
     cell = row.cell(columns.pay_column)
     number, is_net = _pay_parts(cell)
@@ -213,8 +214,9 @@ def _report_other_columns(rows: Sequence[Row], columns: Columns, account: Accoun
             is_past_headings = columns.header and not any(columns.header.cells[column:])
             if is_past_headings and filled.cell(column).isdecimal():
                 raise filled.refusal(
-                    f"{quoted(filled.cell(column))} stands under no heading, so a number may "
-                    "have been split; quote a cell that holds a comma, or head the column."
+                    f"{quoted(filled.cell(column))} stands under no heading, so a number may have "
+                    "been split at a comma. Put quotation marks around a cell that holds a comma, "
+                    "or give the column a heading."
                 )
             account.skipped.append(f"{filled.source}, {columns.in_words(column)}")
 
@@ -295,6 +297,6 @@ def _record_assumptions(
         account.assumptions.append("The table lists every outcome, and none of them pays nothing.")
     if row := next((row for row in [*notes, *rows] if _FEATURE.search(words(row.text))), None):
         account.doubt(
-            f"{row.place.title()}, {quoted(row.text)}, suggests a feature. It and any like it "
-            "add nothing to the pays that the table gives."
+            f"{row.place.title()}, {quoted(row.text)}, suggests a bonus feature. It is assumed "
+            "that no such feature adds anything to the pays that the table gives."
         )

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from msgspec import to_builtins
 
+from audit.log_io.views.check_words import check_title
 from audit.render.figures import money, percent, timestamp
 from audit.render.model import Bullets, Cell, Document, Facts, Section, Table
 from audit.render.verdicts import banner
@@ -15,7 +16,7 @@ from audit.verify.log.result import Finding, LogResult, WitnessSummary
 def log_document(source: str, result: LogResult) -> Document:
     """What `audit log verify` shows."""
     facts: list[tuple[str, Cell]] = [
-        ("Origin", result.origin or "unknown"),
+        ("Origin (the log's name)", result.origin or "unknown"),
         ("Records", result.records),
         ("Checkpoint", f"{result.checkpoint_size:,} records"),
         ("Rounds", result.rounds),
@@ -34,7 +35,9 @@ def log_document(source: str, result: LogResult) -> Document:
     facts += [("Witness", _tell_witness(each)) for each in result.witnesses]
     sections = [Section("", [Facts(facts)])]
     if result.totals:
-        title = f"Totals{' of all runs' if going_on else ''}, with the money of closed rounds"
+        title = (
+            f"Totals{' of all runs' if going_on else ''} (the amounts are for closed rounds only)"
+        )
         sections.append(Section(title, [_totals(result)]))
     if result.notes:
         sections.append(Section("Notes", [Bullets(result.notes)]))
@@ -89,7 +92,8 @@ def _counted(count: int, noun: str) -> str:
 def _listed(findings: list[Finding]) -> Bullets:
     return Bullets(
         [
-            f"{f'Round {each.round_id}, ' if each.round_id else ''}{each.check}: {each.detail}"
+            (f"Round {each.round_id}, " if each.round_id else "")
+            + f"{check_title(each.check)}: {each.detail}"
             for each in findings
         ]
     )
@@ -139,11 +143,13 @@ def _conclusion(result: LogResult) -> str:
                 "found in them is included."
             )
         if going_on.lapsed:
-            sentences.append("Some earlier findings no longer hold, and are listed apart.")
+            sentences.append("Some earlier findings no longer hold, and are listed separately.")
         if going_on.has_kept_a_fork:
-            sentences.append("The state keeps the finding of a fork, and is otherwise as it was.")
+            sentences.append(
+                "The state file now records that the log was forked, and is otherwise unchanged."
+            )
         elif not going_on.is_saved:
-            sentences.append("The state was left as it was.")
+            sentences.append("The state file was not updated.")
     return " ".join(sentences)
 
 
@@ -152,10 +158,17 @@ def _outcome(result: LogResult) -> str:
         scope = "" if result.is_whole else " in this part of the log"
         if not result.receipts_checked:
             return (
-                f"Every finished round{scope} replays, and the tree and keys are sound. "
-                "Stored receipts were not checked."
+                f"Every finished round{scope} was replayed from its seeds and matches its records, "
+                "and the log's checkpoints and keys are valid. The signatures on stored receipts "
+                "were not checked."
             )
-        return f"Every finished round{scope} replays, and the tree, signatures and keys are sound."
+        return (
+            f"Every finished round{scope} was replayed from its seeds and matches its records, and "
+            "the log's checkpoints, signatures and keys are valid."
+        )
     count, listed = result.finding_count, len(result.findings)
     shown = f"; the first {listed:,} are listed" if listed < count else ""
-    return f"{_counted(count, 'finding')}{shown}."
+    findings = f"{_counted(count, 'finding')}{shown}"
+    if result.verdict == Verdict.FAIL:
+        return f"The log's rounds and records were checked, and did not pass: {findings}."
+    return f"No fault was found, but the log could not be fully checked: {findings}."

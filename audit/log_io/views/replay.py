@@ -2,7 +2,8 @@
 
 import msgspec
 
-from audit.narration import tell, tell_board
+from audit.log_io.views.check_words import titled_checks, why_not_passed
+from audit.narration import tell, tell_board, tell_choice
 from audit.render.figures import moment, timestamp
 from audit.render.model import Block, Cell, Document, Facts, Marked, Section, Table
 from audit.render.verdicts import banner, checks_table
@@ -23,8 +24,10 @@ _SEED_MAKERS = {"player": "the player's device", "operator": "the operator"}
 
 
 BUNDLE_LIMITS = (
-    "A bundle cannot show that the log holds no second ending of this round, or no later "
-    "retirement of a key. `audit log verify` can, and --receipt checks a player's receipts."
+    "Only this round's own records were checked. They cannot show whether the log also holds a "
+    "second ending of this round, or whether one of its keys was retired later. To rule those out, "
+    "check the whole log with `audit log verify`. To compare the round with the receipts that the "
+    "player kept, add --receipt."
 )
 
 
@@ -35,7 +38,7 @@ def replay_document(replay: Replay, limits: str | None = None) -> Document:
     if opened := replay.opened:
         sections += [Section("", [_terms(replay, opened)]), _story(replay, opened)]
         sections.append(Section("Seeds", [_seeds(replay, opened)]))
-    checks = checks_table(replay.checks)
+    checks = checks_table(titled_checks(replay))
     sections += [Section("Checks", [checks, *([limits] if limits else [])]), Section("", [verdict])]
     return Document(f"Replay of round {replay.round_id}", sections)
 
@@ -89,11 +92,19 @@ def replay_json(replay: Replay, limits: str | None = None) -> dict[str, object]:
 def conclusion(replay: Replay) -> str:
     """A replay's verdict in words."""
     if replay.verdict != Verdict.PASS:
-        return next(check.detail for check in replay.checks if check.verdict == replay.verdict)
+        return why_not_passed(replay)
     if replay.status == "void":
-        found = "The round was never dealt, and was properly voided and refunded."
+        found = (
+            "The round was never dealt. It was voided after its deadline and the stake was "
+            "refunded, as the rules require."
+        )
     else:
-        found = "The round was dealt from the committed seeds and paid by its rules."
+        found = (
+            "The round was replayed and matches its records: it was dealt from the seeds that both "
+            "sides had committed to beforehand, and paid by the game's rules."
+        )
+    if replay.checkpoint is None:
+        found += " No checkpoint covers it yet, so its place in the log was not checked."
     if replay.witnessed_at is not None:
         return " ".join([found, *map(_tell_dating, replay.datings)])
     return f"{found} {UNCHECKED}" if _has_unchecked_cosignatures(replay) else found
@@ -109,10 +120,17 @@ def _time(milliseconds: int | None) -> str | None:
 
 def _tell_dating(dating: Dating) -> str:
     name, seen, absent = dating.key.name, _time(dating.witnessed_at), _time(dating.not_before)
-    saw = f"{name} saw the whole round at {seen}." if seen else f"{name} has not seen all of it."
+    saw = (
+        f"{name} saw the whole round at {seen}."
+        if seen
+        else f"{name} has not seen the whole round."
+    )
     if absent:
-        return f"{saw} At {absent} it saw the log without the round."
-    return f"{saw} No earlier cosignature is at hand, so backdating is not ruled out."
+        return (
+            f"{saw} At {absent} it saw the log without the round, so the round was logged after "
+            "that."
+        )
+    return f"{saw} No earlier cosignature is available, so backdating is not ruled out."
 
 
 def _terms(replay: Replay, opened: Open) -> Facts:
@@ -151,19 +169,28 @@ def tell_step(step: ReplayedStep, currency: str) -> list[str]:
     record = step.record
     match record:
         case Open():
-            heading = f"Bet of {format_money(record.staked, currency)} accepted, outcome unknown"
+            heading = (
+                f"Bet of {format_money(record.staked, currency)} accepted, before the outcome "
+                "could be known"
+            )
         case Deal():
             heading = "Deal"
         case Action():
-            who = "The timeout" if record.by == "timeout" else "The player"
-            where = f" for {step.turn.place}" if step.turn else ""
-            heading = f"{who} chooses {record.action}{where}"
+            choice = tell_choice(record.action, step.turn)
+            heading = f"The player {choice}"
+            if record.by == "timeout":
+                heading = f"Time runs out, so the player automatically {choice}"
         case Close():
             heading = "Result" if step.state and step.state.boards() else "Showdown"
         case Void():
-            heading = f"Voided at its deadline; {format_money(record.paid, currency)} refunded"
+            heading = (
+                "Voided, as it was not dealt by its deadline; "
+                f"{format_money(record.paid, currency)} refunded"
+            )
         case _:
-            heading = "Frozen by a restore, to be settled against the player's receipts"
+            heading = (
+                "Frozen when the log was restored; it must be settled using the player's receipts"
+            )
     lines = [tell(event, currency) for event in step.events if not isinstance(event, Settled)]
     if step.state and (lines or isinstance(record, Close)):
         hands = [hand for hand in step.state.view() if hand.cards]
@@ -182,14 +209,14 @@ def _seeds(replay: Replay, opened: Open) -> Facts:
     maker = _SEED_MAKERS[opened.client_seed_by]
     return Facts(
         [
-            ("Log origin", opened.origin),
+            ("Log origin (its name)", opened.origin),
             ("Root key", _root_key(replay) or "unknown"),
             ("Checkpoint", f"{replay.checkpoint.size:,} records" if replay.checkpoint else "none"),
             ("Rules digest", opened.rules_digest),
             ("Engine build", opened.build),
             ("Client commitment", opened.client_commitment),
             ("Client seed", replay.client_seed or "not sent"),
-            ("Client seed made by", f"{maker}, as declared"),
+            ("Client seed made by", f"{maker}, as declared when the round was opened"),
             ("Server commitment", opened.server_commitment),
             ("Server seed", replay.server_seed or "secret until the round ends"),
         ]

@@ -13,7 +13,9 @@ from audit.verify.log.result import Finding
 from engine.ledger.summary import RoundSummary
 
 _SHORT_ID_DIGITS = 10
-_ONLY_THOSE_LISTED = "That the server left no round out is for `audit log verify` to show."
+_ONLY_THOSE_LISTED = (
+    "This does not show that the server listed every round. To check that, run `audit log verify`."
+)
 
 
 def rounds_document(
@@ -44,7 +46,10 @@ def rounds_document(
     title = ", ".join([f"{len(found):,} of {matching:,} rounds", *shared])
     if shared and len(found) < matching:
         title = f"{len(found):,} of {matching:,} rounds. Those listed have {', '.join(shared)}"
-    hint = f"These are as listed, not checked: `audit replay {table.rows[0][0]}` checks a round."
+    hint = (
+        "This list comes from the log's search index, and was not checked. To check a round, "
+        f"replay it: `audit replay {table.rows[0][0]}`."
+    )
     return Document(title, [Section("", [table, *(checks or [hint])])])
 
 
@@ -65,7 +70,7 @@ def checked_document(
     """The list of rounds, with what replaying them found."""
     problems = Bullets([f"{each.round_id}: {each.detail}" for each in findings])
     outcome = "Not every" if findings else "Every"
-    conclusion = f"{outcome} round listed is borne out by its signed records."
+    conclusion = f"{outcome} round listed matches its signed records."
     checks = problems, banner(verdict, conclusion), _ONLY_THOSE_LISTED
     return rounds_document(found, matching, [], checks)
 

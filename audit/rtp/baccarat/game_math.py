@@ -15,8 +15,9 @@ class Math(FixedOddsMath[BaccaratRules]):
     """The analysis of baccarat. A combination is an order of the shoe's first six cards."""
 
     method = (
-        "Every order of the first six cards of a fresh shoe is counted in whole numbers, by the "
-        "totals, the numbers of cards and the pairs with which its coup ends."
+        "A round of baccarat uses at most six cards. Every possible order of the first six cards "
+        "of a fresh shoe is counted exactly, by how the round ends: each hand's total, its number "
+        "of cards and whether it starts with a pair."
     )
 
     @cached_property

@@ -20,7 +20,10 @@ def advise(rules: BlackjackRules, analysis: BlackjackAnalysis, cards: Sequence[S
     *held, up = (POINTS_BY_RANK[card.rank] for card in cards)
     hand, up_card = cards_of(held), analysis.up_cards[up]
     if hand not in up_card.standing:
-        raise InputError("This hand has bust or passed the Charlie, so it has no choice to make.")
+        raise InputError(
+            "This hand has bust, or has more cards than the number that wins automatically (the "
+            "Charlie rule), so it has no choice to make."
+        )
 
     odds, facts = up_card.odds, HANDS[hand]
     allowed = up_card.actions(hand, same_rank=cards[0].rank == cards[1].rank)
@@ -49,7 +52,9 @@ def advise(rules: BlackjackRules, analysis: BlackjackAnalysis, cards: Sequence[S
 
 def _require_possible(rules: BlackjackRules, cards: Sequence[SeenCard]) -> None:
     if not 3 <= len(cards) <= 22:
-        raise InputError("Give the player's cards and then the dealer's, as in: T 6 vs 9.")
+        raise InputError(
+            "Give the player's cards and then the dealer's face-up card, as in: T 6 vs 9."
+        )
     if any(card.rank > ACE for card in cards):
         raise InputError("There is no joker in a blackjack shoe.")
     if rules.decks == "infinite":
@@ -62,4 +67,4 @@ def _require_possible(rules: BlackjackRules, cards: Sequence[SeenCard]) -> None:
         for points, count in by_points.items()
     ]
     if any(too_many) or max(by_card.values(), default=0) > rules.decks:
-        raise InputError("The shoe does not hold so many of these cards.")
+        raise InputError("The game's shoe does not hold that many of these cards.")

@@ -39,10 +39,11 @@ class BlackjackAppraiser:
     """The `Appraiser` of blackjack, which values decisions against the analysed strategy."""
 
     method = (
-        "A decision is valued on the hand's own cards and the up card, as the strategy sees it. "
-        "The band comes from the odds of every card drawn and of the dealer's draw, which seats "
-        "and split hands share. It leaves out the slight effect of one hand's cards on another's "
-        "draws, so for several seats it is an approximation, checked by simulation."
+        "Each decision is valued using only the hand's own cards and the dealer's face-up card, as "
+        "the strategy does. The band of results that luck can explain comes from the odds of every "
+        "card drawn, including the dealer's cards, which affect all seats and split hands "
+        "together. It leaves out the slight effect of one hand's cards on another's draws, so for "
+        "several seats it is an approximation, checked by simulation."
     )
 
     def __init__(
@@ -63,8 +64,9 @@ class BlackjackAppraiser:
         if rules.side_bets:
             self._side_luck = SideLuck(rules.side_bets, ways_in_shoe(rules, copies), self._against)
             self.method += (
-                " Side bets count in the turnover, theory and luck. Each moves with its seat's "
-                "hand, since the same cards decide both, and the band allows for that."
+                " Side bets are included in the turnover, the theoretical win and the luck. The "
+                "same cards decide a side bet and its seat's hand, so their results are "
+                "correlated, and the band allows for that."
             )
 
     def appraise(self, rounds: Sequence[Played]) -> list[Appraisal]:

@@ -25,8 +25,9 @@ MOVES = {
 }
 PAIR_MOVES = {**MOVES, "P": (SPLIT,), "Rp": (SURRENDER, SPLIT), AS_TOTAL: ()}
 LEGEND = (
-    "H hit; S stand; D double, or else hit; Ds double, or else stand; R surrender, or else hit; "
-    "Rs surrender, or else stand; P split; Rp surrender, or else split; - play as a total."
+    "H hit; S stand; D double, or hit if that is not allowed; Ds double, or else stand; R "
+    "surrender, or else hit; Rs surrender, or else stand; P split; Rp surrender, or else split; - "
+    "do not split, and use the row for the hand's total."
 )
 
 UP_CARDS = (*range(2, TEN + 1), ACE)

@@ -75,7 +75,7 @@ def read_chart(
             )
 
     if missing := [str(line) for line in LINES if line not in first_rows and line not in _OBVIOUS]:
-        raise InputError(f"{path} has no row for {', '.join(missing)}; add what is missing.")
+        raise InputError(f"{path} has no row for {', '.join(missing)}; add a row for each.")
     obvious = {(line, up): _OBVIOUS[line] for line, up in product(_OBVIOUS, UP_CARDS)}
     return StrategyChart(obvious | moves)
 
@@ -114,8 +114,8 @@ def _row_entries(row: Row, header: _Header, lines: list[ChartLine]) -> Iterator[
     width = max(header.up_cards) + 1
     if len(row.cells) < width or (row.cell(width) and read_move(row.cell(width))):
         raise row.refusal(
-            f"The moves for {quoted(header.label(row))} do not line up with the header; "
-            "give one under each up card."
+            f"The moves for {quoted(header.label(row))} do not line up with the header; give one "
+            "under each of the dealer's up cards."
         )
     for line, (column, up) in product(lines, header.up_cards.items()):
         yield _Entry(row, line, up, row.cells[column])
@@ -151,7 +151,8 @@ def _move(entry: _Entry, notation: Notation) -> str:
     if len(meanings) > 1:
         letter = meanings[0]
         raise entry.row.refusal(
-            f"Letter case does not settle whether {quoted(entry.cell)} for {entry.subject} "
-            f"falls back on hitting or on standing; write {letter}h or {letter}s."
+            f"It is unclear whether {quoted(entry.cell)} for {entry.subject} means to hit or to "
+            "stand when the move is not allowed, since charts use capital and small letters "
+            f"differently; write {letter}h or {letter}s."
         )
     return meanings[0]

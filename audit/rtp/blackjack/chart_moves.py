@@ -84,8 +84,8 @@ class Notation:
         is_unclear = is_open and not fallback and "stand" in rest.lower()
         if is_unclear or _contradicts(code.lower(), action, rest.lower()):
             raise note.refusal(
-                f"This legend gives {code} a meaning that cannot be followed; "
-                f"remove it, and write the moves so: {LEGEND}"
+                f"This legend gives {code} a meaning that cutcard cannot follow; remove the "
+                f"legend, and write the moves with these codes: {LEGEND}"
             )
         if fallback:
             self._legend[code].add(code.upper() + ("s" if fallback[1].lower() == "stand" else ""))

@@ -42,8 +42,8 @@ class Math(GameMath):
     """The analysis of blackjack, under one way to play."""
 
     method = (
-        "Every hand of player and dealer is enumerated in whole numbers, for one seat and a fresh "
-        "shoe. Further seats do not change a seat's figures."
+        "Every possible hand of the player and of the dealer is counted exactly, for one seat and "
+        "a freshly shuffled shoe. Playing more seats does not change the figures for each seat."
     )
 
     def __init__(
@@ -56,7 +56,10 @@ class Math(GameMath):
         self._side_bets = {each.title: pay_table(rules, each) for each in rules.side_bets}
         self.wagers = [_MainWager(rules, self._analysis), *self._side_bets.values()]
         if rules.side_bets:
-            self.method += " Each side bet is counted over every deal, and needs no strategy."
+            self.method += (
+                " Each side bet is counted over every possible deal, and does not depend on the "
+                "strategy."
+            )
         # For a stake of 1, with only the dealer's ace out of the shoe.
         under_an_ace = self._analysis.up_cards[ACE].odds.left
         ten_in_the_hole = Fraction(under_an_ace[TEN], sum(under_an_ace.values()))
@@ -112,7 +115,10 @@ class Math(GameMath):
         return rules.max_hands * rules.max_split_hands * (rules.charlie or 22) + dealers
 
     def net_wins(self) -> tuple[dict[Fraction, Fraction], str | None]:
-        left_out = "The spread of best play is that of splitting only once, so a little narrow."
+        left_out = (
+            "The spread of results under best play is calculated as if a pair could be split only "
+            "once, so it is slightly too narrow."
+        )
         chances = net_win_chances(self._analysis, with_splits=True, exactly=False)
         return chances, left_out if self._rules.max_split_hands > 2 else None
 
@@ -163,7 +169,7 @@ class _MainWager:
         chances = {_outcome(net): chance for net, chance in by_net.items()}
         if self._resplits and SPLIT in self._analysis.starts:
             chances[_ANY_SPLIT] = self._analysis.starts[SPLIT].chance
-        return Distribution(chances, why_inexact="With resplits")
+        return Distribution(chances, why_inexact="Because pairs may be resplit,")
 
     def outcome_of(self, results: Sequence[Settled], bet: int) -> Outcome:
         net = Fraction(sum(each.paid - each.staked for each in results), bet)

@@ -18,7 +18,7 @@ def stakes(analysis: BlackjackAnalysis, insurance_net: Fraction) -> Section:
         ("RTP of the total staked", percent(analysis.rtp_total_staked)),
         ("House edge on the initial bet", percent(-analysis.net)),
         ("Mean total stake, in initial bets", number(analysis.staked)),
-        ("RTP of insurance, a bet apart", percent(1 + insurance_net)),
+        ("RTP of insurance, as a separate bet", percent(1 + insurance_net)),
     ]
     return Section("Stakes", [Facts(facts)])
 
@@ -40,7 +40,7 @@ def starts(analysis: BlackjackAnalysis) -> Section:
         ],
         ["Total", percent(chance), "", number(analysis.net, signed=True), percent(analysis.rtp)],
     )
-    return Section("Outcomes, by how a seat starts", [table])
+    return Section("Outcomes, by what happens to a seat's first two cards", [table])
 
 
 def chart_table(chart: StrategyChart) -> Table:
@@ -66,7 +66,10 @@ def chart_section(chart: StrategyChart, title: str, caption: str) -> Section:
         rows.append((str(span), first))
     legend = LEGEND
     if any(line.cards for line in chart.lines):
-        legend += " Where a line names a number of cards, follow it and not the plain line."
+        legend += (
+            " Where a row names a number of cards, use it for a hand of that many cards instead of "
+            "the ordinary row."
+        )
     return Section(title, [caption, _table(chart, rows), Marked(legend, "faint")])
 
 

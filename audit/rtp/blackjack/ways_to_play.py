@@ -18,12 +18,18 @@ from engine.games.blackjack.rules import BlackjackRules
 
 COMPOSITION, BASIC, _GIVEN = "composition", "basic", "chart"
 _IN_WORDS = {
-    COMPOSITION: "the best action for the exact cards of an unsplit hand, reused after a split "
-    "(CDZ-), never taking insurance",
-    BASIC: "the moves of a chart that was derived from these rules and goes by each hand's total, "
-    "resplitting whenever it splits and the rules allow, never taking insurance",
-    _GIVEN: "the moves of the given chart, without any notes beside them, resplitting whenever "
-    "it splits and the rules allow, never taking insurance",
+    COMPOSITION: (
+        "the player takes the best action for the exact cards in the hand, plays the same way "
+        "after a split, and never takes insurance (analysts call this CDZ-)"
+    ),
+    BASIC: (
+        "the player follows a chart of totals that was derived from these rules, resplits whenever "
+        "the chart splits and the rules allow, and never takes insurance"
+    ),
+    _GIVEN: (
+        "the player follows the given chart but not any notes beside it, resplits whenever the "
+        "chart splits and the rules allow, and never takes insurance"
+    ),
 }
 
 
@@ -65,7 +71,10 @@ class WayToPlay:
         caption = f"This chart returns {percent(analysis.rtp).text} of the initial bet."
         if self.name != _GIVEN:
             best = percent(self._composition.rtp).text
-            caption += f" It is basic strategy. Playing by the exact cards instead returns {best}."
+            caption += (
+                " It is basic strategy, which goes by each hand's total. Playing by the exact "
+                f"cards instead returns {best}."
+            )
         section = sheet.chart_section(chart, "Strategy chart", caption)
         return StrategySheet(analysis.rtp, [section], sheet.chart_table(chart))
 
@@ -77,5 +86,5 @@ class WayToPlay:
         if not self.chart:
             return []
         title = "The basic strategy" if self.name == BASIC else "The chart as it was read"
-        caption = f"Its moves have the digest {self.chart.digest()}."
+        caption = f"Its moves have the digest (SHA-256 fingerprint) {self.chart.digest()}."
         return [sheet.chart_section(self.chart, title, caption)]

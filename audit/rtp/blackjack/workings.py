@@ -25,8 +25,9 @@ from audit.rtp.workings import PARTS, WagerCells, odds_against, rates
 from engine.games.blackjack.rules import SPLIT
 
 CAVEAT = (
-    "The main bet has no simple combinations. Its probabilities and mean net wins come from "
-    "playing out every hand, and are fixed. Only what a blackjack wins can be changed."
+    "The main bet cannot be worked out from a simple table of combinations. Its probabilities and "
+    "mean net wins come from playing out every hand, so they are fixed in this workbook. Only the "
+    "pay for a blackjack can be changed."
 )
 _PAID_BLACKJACK = "blackjack that wins"
 _HIT = "the seat wins or pushes"
@@ -59,8 +60,8 @@ class MainBet:
         if distribution.by_net is None:
             grid, rtp, _ = _table("Outcome", "Net win", rows, has_variance=False)
             note += (
-                " With resplits only the mean of a split is known exactly, so all splits share one "
-                "row, and there is no variance or hit frequency."
+                " Because pairs may be resplit, only the mean result of a split is known exactly. "
+                "So all splits share one row, and no variance or hit frequency is given."
             )
             parts = [grid, facts([("RTP", formula(rtp, PERCENT))])]
             return Sheet("Main bet", title, note, parts), WagerCells(rtp, None, None, _HIT)
@@ -92,10 +93,10 @@ class MainBet:
             ("House edge on the initial bet", formula(1 - rtp, PERCENT)),
             ("Mean total stake, in initial bets", staked),
             ("RTP of the total staked", formula(1 - (1 - rtp) / staked, PERCENT)),
-            ("RTP of insurance, a bet apart", fixed(insurance_rtp, PERCENT)),
+            ("RTP of insurance, as a separate bet", fixed(insurance_rtp, PERCENT)),
         ]
-        note = "What a blackjack wins comes from the sheet Main bet."
-        title = "The main bet, by how a seat starts"
+        note = "The pay for a blackjack comes from the sheet named Main bet."
+        title = "The main bet, by what happens to a seat's first two cards"
         return Sheet("First two cards", title, note, [grid, facts(figures)])
 
 

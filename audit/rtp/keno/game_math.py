@@ -17,12 +17,13 @@ class Math(FixedOddsMath[KenoRules]):
     """The analysis of keno. A combination is one ticket, against any one draw."""
 
     method = (
-        "Against any draw, the tickets with each number of catches are counted by the "
-        "hypergeometric formula. The numbers that a player picks do not change the figures."
+        "For any one draw, the number of possible tickets with each number of catches is given by "
+        "the hypergeometric formula. Which numbers a player picks does not change the figures."
     )
     appraisal_method = (
-        "The band comes from the exact distribution of each ticket. Several tickets on one draw "
-        "are followed together, ball by ball, so the numbers that they share count as shared."
+        "The band of results that luck can explain comes from the exact distribution of each "
+        "ticket. Several tickets on one draw are followed together, ball by ball, so the band "
+        "allows for numbers that they share."
     )
 
     def combinations(self, wager: str) -> Mapping[str, int]:

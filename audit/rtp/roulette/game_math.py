@@ -25,8 +25,9 @@ class Math(FixedOddsMath[RouletteRules]):
     """The analysis of roulette, whose pockets are its combinations."""
 
     method = (
-        "The pockets that win, lose or return half of each wager are counted. Every placement of "
-        "one wager covers as many pockets, so all have the same figures."
+        "For each wager, the pockets on which it wins, loses or gets half its stake back are "
+        "counted. A wager covers the same number of pockets wherever it is placed, so all its "
+        "placements have the same figures."
     )
 
     def combinations(self, wager: str) -> Mapping[str, int]:

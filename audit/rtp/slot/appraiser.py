@@ -36,8 +36,9 @@ class SlotAppraiser:
 
         self._rtp = analysis.rtp
         self.method = (
-            "The band comes from the exact distribution of each spin played, whether paid or free, "
-            "in which an award of free spins counts at their mean worth."
+            "The band of results that luck can explain comes from the exact distribution of each "
+            "spin played, whether paid or free. An award of free spins is counted at its mean "
+            "value."
         )
         if feature and feature.most_lost_to_cap > _NEGLIGIBLE_LOSS:
             kept = sum(

@@ -31,9 +31,10 @@ class Math(GameMath):
     """The exact figures of a slot."""
 
     method = (
-        "Every combination of stops is counted in integers, reel by reel, merging the spins whose "
-        "open runs, win and scatters are equal. Free spins follow from a branching process, with "
-        "the covariance of each spin's win and its award."
+        "Every combination of reel stops is counted exactly. The count goes reel by reel, and "
+        "groups the spins that so far have the same unfinished runs, win and scatters. Free spins, "
+        "which may award more free spins, are valued as a branching process. The variance allows "
+        "for the covariance between a spin's win and the free spins that it awards."
     )
     one_play = "round"
     reaches_max_payout = False
@@ -54,13 +55,15 @@ class Math(GameMath):
         analysis, warnings = self.analysis, []
         if left_out := analysis.left_out:
             warnings.append(
-                "Counting every win of this game would pass the limit of work, so these figures "
-                f"were left out: {', '.join(left_out.values())}. The others are exact."
+                "This game has too many different wins to count within cutcard's limit of work, so "
+                f"these figures were left out: {', '.join(left_out.values())}. The others are "
+                "exact."
             )
         if analysis.free_spins and analysis.free_spins.most_lost_to_cap > _LEAST_LOSS_TO_WARN_OF:
             warnings.append(
-                f"The RTP is for free spins without limit. A dealt round stops after "
-                f"{analysis.free_spins.cap}, which takes {sheet.cap_loss(analysis.free_spins)}."
+                "The RTP assumes that there is no limit on free spins. A real round stops after "
+                f"{analysis.free_spins.cap} of them, which takes "
+                f"{sheet.cap_loss(analysis.free_spins)}."
             )
         return warnings
 
@@ -68,8 +71,8 @@ class Math(GameMath):
         if by_net := self.wagers[0].distribution().by_net:
             return by_net, None
         return round_wins.net_wins(self.analysis), (
-            "The distribution of a whole round is computed numerically, for free spins without "
-            "limit. Its mean and variance were checked against the exact ones."
+            "The distribution of a whole round is computed numerically, assuming no limit on free "
+            "spins. Its mean and variance were checked against the exact ones."
         )
 
     def stages(self, wager: Wager) -> Sequence[Stage]:

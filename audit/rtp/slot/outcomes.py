@@ -56,13 +56,15 @@ class SpinOutcomes:
         chances = {_WITH_FREE_SPINS: paid.chance_of_award} if paid.chance_of_award else {}
         if paid.spin.results is None:
             chances[_WITHOUT_FREE_SPINS] = 1 - paid.chance_of_award
-            return Distribution(chances, why_inexact="Past the limit of work")
+            return Distribution(
+                chances, why_inexact="Because the game has too many different wins to count,"
+            )
         chances |= {
             self._paid.outcome(paid.in_bets(win), 0): paid.spin.chance(spins)
             for (win, award), spins in self._paid.counts.items()
             if not award
         }
-        return Distribution(chances, why_inexact="With free spins")
+        return Distribution(chances, why_inexact="Because the game has free spins,")
 
     def of_round(self, results: Sequence[Settled], bet: int) -> Outcome:
         if len(results) > 1:

@@ -31,8 +31,8 @@ def require_wins(analysis: SlotAnalysis) -> None:
     """Raise InputError if the wins of some spin could not be counted."""
     if analysis.variance is None:
         raise InputError(
-            "Counting every win of this slot would pass the limit of work, so how widely its "
-            "results spread is not known."
+            "This slot has too many different wins to count within cutcard's limit of work, so how "
+            "widely its results spread is not known."
         )
 
 

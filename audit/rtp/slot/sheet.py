@@ -14,7 +14,7 @@ from audit.rtp.slot.free_spins import AwardingSpin, FreeSpins
 from audit.rtp.slot.spin import Spin
 from engine.games.slot.rules import SlotRules
 
-_LEFT_OUT = "left out: past the limit of work"
+_LEFT_OUT = "left out: too many different wins to count"
 
 
 def sections(analysis: SlotAnalysis) -> list[Section]:
@@ -61,7 +61,9 @@ def cap_loss(feature: FreeSpins) -> str:
     if not (points := 100 * feature.most_lost_to_cap):
         return "nothing from the RTP"
     rounded_up = Context(3, ROUND_CEILING).divide(points.numerator, points.denominator).normalize()
-    return f"at most {rounded_up:{'f' if rounded_up >= 1e-6 else 'e'}} points from the RTP"
+    return (
+        f"at most {rounded_up:{'f' if rounded_up >= 1e-06 else 'e'}} percentage points from the RTP"
+    )
 
 
 def _summary(analysis: SlotAnalysis) -> Section:
@@ -77,14 +79,17 @@ def _summary(analysis: SlotAnalysis) -> Section:
         ("Largest base win", top),
         ("Cycle", f"{analysis.base.reels.cycle:,} combinations of stops"),
     ]
-    note = "A hit is a paid spin that pays something."
+    note = (
+        "A hit is a paid spin that pays something. The cycle is the number of ways in which the "
+        "reels can stop."
+    )
     if analysis.free_spins:
         note += (
-            " A base win is that of the paid spin alone. The variance is that of a paid spin with "
-            "all its free spins, in bets squared."
+            " A base win is the win of the paid spin alone, without its free spins. The variance "
+            "is for a bet of 1, and includes the free spins."
         )
     else:
-        note += " The variance is in bets squared."
+        note += " The variance is for a bet of 1."
     return Section("Summary", [Facts(facts), note])
 
 
@@ -141,9 +146,11 @@ def _how_to_add_up(analysis: SlotAnalysis, awarding: AwardingSpin, a_round: Frac
     counted = "on one line" if lines else "once for each way that wins"
     factors = f", times the {lines:,} lines" if lines > 1 else ""
     sentences = [
-        f"Pays are in credits. Combinations are counted {counted}, in the cycle of "
-        f"{awarding.spin.reels.cycle:,}. A row's part of the RTP is its pay times its combinations"
-        f"{factors}, divided by the cycle and by the bet of {rules.bet:,}."
+        (
+            f"Pays are in credits. Combinations are counted {counted}, out of the cycle of "
+            f"{awarding.spin.reels.cycle:,}. A row's part of the RTP is its pay times its "
+            f"combinations{factors}, divided by the cycle and by the bet of {rules.bet:,}."
+        )
     ]
     if awarding.spin.scatter_combinations:
         once = ", so its rows are not multiplied by the lines" if lines > 1 else ""
@@ -154,7 +161,9 @@ def _how_to_add_up(analysis: SlotAnalysis, awarding: AwardingSpin, a_round: Frac
             f"spins for each paid spin, and by the multiplier of {awarding.multiplier}."
         )
     if lines and rules.wild:
-        sentences.append("A line that pays the same in two readings counts as the longer one.")
+        sentences.append(
+            "If wilds let a line make two wins with the same pay, it is counted as the longer one."
+        )
     return " ".join(sentences)
 
 
@@ -216,8 +225,8 @@ def _free_spins(feature: FreeSpins) -> Section:
     ]
     table = Table(["Scatters", "Free spins", "Combinations", "Probability", "1 in"], rows)
     note = (
-        f"The figures are for free spins without limit. A dealt round plays at most {feature.cap}, "
-        f"and that cap is proven to take {cap_loss(feature)}."
+        "These figures assume that there is no limit on free spins. A real round plays at most "
+        f"{feature.cap}, and that cap is proven to take {cap_loss(feature)}."
     )
     return Section("Free spins", [Facts(facts), table, note])
 

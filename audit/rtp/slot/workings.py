@@ -28,12 +28,12 @@ from audit.rtp.workings import WagerCells, Workings, odds_against
 from engine.games.contract import MAIN_WAGER
 
 _CHOICE_OF_WIN = (
-    "Changing a pay does not choose again which win a line takes. Where wilds let a line be read "
-    "in two ways, it keeps the reading that paid more at the original pays."
+    "Changing a pay does not change which win each line is counted as. Where wilds let a line make "
+    "either of two wins, it stays counted as the one that paid more at the original pays."
 )
 _SPREAD = (
     "The variance, the hit frequency and the distribution of wins depend on which wins come "
-    "together in one spin. They are fixed, and do not follow a change."
+    "together in one spin. They are fixed, and are not recalculated when a pay changes."
 )
 
 
@@ -119,7 +119,7 @@ class _Pays:
         scatter = ", but the scatter's are in bets" if rules.scatter else ""
         note = (
             f"Pays are in credits{scatter}. A pay in grey is fixed: no combination is counted "
-            "under it, so changing it here moves nothing."
+            "under it, so changing it here has no effect."
         )
         return Sheet("Pays", "The paytable", note, [table, facts(terms)])
 
@@ -214,8 +214,9 @@ def _free_spins(feature: FreeSpins, mean: _MeanWin) -> tuple[Sheet, Term]:
             "length, and the figures show #N/A."
         )
     cap = (
-        f"The figures are for free spins without limit. A dealt round plays at most {feature.cap}. "
-        f"With the original inputs, that cap is proven to take {sheet.cap_loss(feature)}."
+        "These figures assume that there is no limit on free spins. A real round plays at most "
+        f"{feature.cap}. With the original inputs, that cap is proven to take "
+        f"{sheet.cap_loss(feature)}."
     )
     table = Grid(columns, list(zip(*cells, strict=True)), total)
     parts: list[Part] = [table, facts(figures), cap]

@@ -20,8 +20,9 @@ class PokerAppraiser:
     """The `Appraiser` of video poker, which values each hold at the coins really bet."""
 
     method = (
-        "The band comes from the exact distributions of the deal, which a round's hands share, "
-        "and of each hand's draw to the cards really held, at the coins really bet."
+        "The band of results that luck can explain comes from two exact distributions: that of the "
+        "deal, which a round's hands share, and that of each hand's draw. It uses the cards that "
+        "the player actually held, and the coins actually bet."
     )
 
     def __init__(

@@ -69,6 +69,6 @@ def _line_named(rules: PokerRules, tables: DrawTables, name: str) -> int:
     if not tables.hands_by_line()[names.index(key)]:
         raise InputError(
             f"{key} is never paid, so its pay cannot change the RTP: the deck makes no such hand, "
-            "or other lines take them all."
+            "or every such hand is paid as another line of the paytable."
         )
     return names.index(key)

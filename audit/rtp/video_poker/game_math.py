@@ -46,8 +46,9 @@ class Math(GameMath):
     """Video poker's analysis under best play or a list, at the given coins or else the most."""
 
     method = (
-        "Every draw to every hold of every deal is counted in whole numbers. Of holds with equal "
-        "value the one with most cards is taken, then the one with least variance."
+        "Every possible draw, for every way of holding cards from every deal, is counted exactly. "
+        "If two holds have the same mean pay, the one that keeps more cards is chosen, and then "
+        "the one with the lower variance."
     )
 
     def __init__(
@@ -88,14 +89,17 @@ class Math(GameMath):
     def warnings(self) -> list[str]:
         hands = zip(self._names[:-1], self._tables.hands_by_line(), strict=False)
         return [
-            f"{name} is never paid: the deck makes no such hand, or other lines take them all."
+            f"{name} is never paid: the deck makes no such hand, or every such hand is paid as "
+            "another line of the paytable."
             for name, count in hands
             if not count
         ] + (self._list.warnings() if self._list else [])
 
     def break_even(self, line: str) -> BreakEven:
         play = (
-            "with the same list at every pay" if self._list else "with the best holds for each pay"
+            "with the same list of holds whatever the pay"
+            if self._list
+            else "with the best holds worked out again for each pay"
         )
         return break_even(self._rules, self._tables, line, self._chosen, self._analyse, play)
 
@@ -141,7 +145,11 @@ class Math(GameMath):
         return PokerAppraiser(self._rules, self._tables, self._names, self._best_at)
 
     def sections(self) -> list[Section]:
-        play = "all played by the same list" if self._list else "each with its own best holds"
+        play = (
+            "all played by the same list of holds"
+            if self._list
+            else "each played with the best holds for its pays"
+        )
         return [
             *(self._list.view.sections() if self._list else []),
             sheet.outcomes(self._names, self._chosen),
@@ -212,7 +220,7 @@ class _MainWager:
 
 class _BestPlay:
     name = "optimal"
-    in_words = "the hold with the highest mean pay, for every deal"
+    in_words = "on every deal, the player holds the cards that give the highest mean pay"
 
     def __init__(self, rules: PokerRules, tables: DrawTables, analysis: PokerAnalysis) -> None:
         self._rules, self._tables, self._analysis = rules, tables, analysis

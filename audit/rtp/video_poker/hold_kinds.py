@@ -48,8 +48,9 @@ def holds_by_kind(analysis: PokerAnalysis) -> Section:
     ]
     table = Table(["Hold", "Deals", "Share", "Least value", "Mean", "Most"], rows)
     note = (
-        "Each row is the deals whose best hold is of that kind, with its mean pay in bets. Where "
-        "two rows' values overlap, the choice between them depends on the exact cards."
+        "Each row groups the deals whose best hold is of that kind. A hold's value is its mean "
+        "pay, in bets. Where two rows' values overlap, the choice between them depends on the "
+        "exact cards."
     )
     return Section("What is held", [table, note])
 

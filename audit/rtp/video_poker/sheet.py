@@ -10,6 +10,7 @@ from audit.rtp.video_poker.analysis import PokerAnalysis
 from audit.rtp.video_poker.deals import HELD
 from audit.rtp.video_poker.deck import WILD, Deck
 from engine.cards import CARD_NAMES
+from engine.games.video_poker.categories import hand_in_words
 
 
 def coins_in_words(count: int) -> str:
@@ -24,7 +25,7 @@ def outcomes(names: Sequence[str], analysis: PokerAnalysis) -> Section:
         ["Hand", "Pays", "Combinations", "Probability", "1 in", "Contribution"],
         [
             [
-                name.replace("_", " "),
+                hand_in_words(name),
                 pay,
                 count,
                 percent(chance),
@@ -44,7 +45,7 @@ def coin_levels(levels: Sequence[PokerAnalysis], play: str) -> Section:
         [each.coins, percent(each.rtp), number(each.variance)] for each in levels
     ]
     table = Table(["Coins", "RTP", "Variance"], rows)
-    return Section(f"Coin levels, {play}", [table])
+    return Section(f"Coin levels (coins bet on a hand), {play}", [table])
 
 
 def several_hands(analysis: PokerAnalysis, hand_counts: Sequence[int]) -> Section:
@@ -54,7 +55,7 @@ def several_hands(analysis: PokerAnalysis, hand_counts: Sequence[int]) -> Sectio
         ["Hands", "Variance of the total", "For each hand"],
         [[hands, number(each), number(each / hands)] for hands, each in variances.items()],
     )
-    return Section("Hands on one deal, in units of one hand's bet", [table])
+    return Section("Variance of several hands on one deal, for a bet of 1 on each", [table])
 
 
 def holds_by_size(analysis: PokerAnalysis) -> Section:
@@ -83,8 +84,9 @@ def holds_by_size(analysis: PokerAnalysis) -> Section:
     )
     classes = sum(len(best.holds) for best in analysis.best)
     note = (
-        f"The deals fall into {classes:,} classes that play alike. Cutcard can export the best "
-        "hold of each class."
+        "Deals that differ only in their suits' names, or in interchangeable wild cards, are "
+        f"played alike. That leaves {classes:,} classes of deal. Cutcard can export the best hold "
+        "of each class."
     )
     return Section("The best holds", [table, note])
 

@@ -17,20 +17,21 @@ from audit.rtp.video_poker.analysis import PokerAnalysis
 from audit.rtp.video_poker.sheet import coins_in_words, several_hands
 from audit.rtp.workings import CountedOutcome, WagerCells, Workings, outcome_grids
 from engine.games.contract import MAIN_WAGER
+from engine.games.video_poker.categories import hand_in_words
 
 
 def workings(
     names: Sequence[str], levels: Sequence[PokerAnalysis], coins: int, hand_counts: Sequence[int]
 ) -> Workings:
     """Return the sheets. The headline is the level of `coins`, and the last name pays nothing."""
-    hands = [name.replace("_", " ") for name in names]
+    hands = list(map(hand_in_words, names))
     pays = [[changeable(pay) for pay in level.pays[:-1]] for level in levels]
     labels = [coins_in_words(level.coins) for level in levels]
     paytable = Sheet(
         "Pays",
         "The paytable",
         "Each pay is in coins, for the whole bet, and includes the stake. Every coin level has "
-        "its own pays, so change each level that you mean.",
+        "its own pays, so a change at one level does not affect the others.",
         [Grid(["Hand", *labels], list(zip(hands[:-1], *pays, strict=True)))],
     )
     sheets, cells = zip(
@@ -49,7 +50,13 @@ def workings(
     return Workings(
         [
             paytable,
-            Sheet("Coin levels", "Coin levels", "Each has a sheet of its own.", [by_level]),
+            Sheet(
+                "Coin levels",
+                "Coin levels",
+                "A coin level is the number of coins bet on a hand. Each level has a sheet of its "
+                "own.",
+                [by_level],
+            ),
             *reversed(sheets),
             fixed_sheet("Several hands", title, several.blocks),
         ],

@@ -13,7 +13,10 @@ from engine.games.wheel.rules import WheelRules
 class Math(FixedOddsMath[WheelRules]):
     """The analysis of a wheel, whose weights are its combinations."""
 
-    method = "Each prize's pay is weighted by its share of the total weight, in exact fractions."
+    method = (
+        "The RTP is the sum of each prize's pay times its share of the total weight, calculated in "
+        "exact fractions."
+    )
 
     def combinations(self, wager: str) -> Mapping[str, int]:
         return dict(zip(self.rules.pays[wager], self.rules.weights, strict=True))

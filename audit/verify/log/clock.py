@@ -66,7 +66,7 @@ class LogClock(Struct):
     def notes(self) -> list[str]:
         """A sentence for each of the first excursions, and one for all the rest."""
         notes = [
-            f"At {'an unsequenced record' if each.index is None else f'record {each.index:,}'} a "
+            f"At {'a recent record' if each.index is None else f'record {each.index:,}'} a "
             f"dealer's clock was briefly about {each.ahead_ms // 60_000:,} minutes ahead of the "
             "records that follow. Only a witness can show which of the two times was right."
             for each in self.excursions

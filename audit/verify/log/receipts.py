@@ -50,7 +50,8 @@ class ReceiptSearch:
                 result.report(Finding(_CHECK, round_id, not_in_the_log(record)))
             else:
                 detail = (
-                    "This file lacks the receipt's record, which may lie outside it or have been "
-                    "dropped; check the receipt against the whole log as it is now."
+                    "This file does not hold the record for one of the player's receipts. The "
+                    "record may lie outside the file's period, or it may have been deleted; check "
+                    "the receipt against the whole log as it is now."
                 )
                 result.report(Finding(_CHECK, round_id, detail, Verdict.INSUFFICIENT))

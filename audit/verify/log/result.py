@@ -208,7 +208,8 @@ class LogResult:
                 detail = (
                     f"{voids:,} of {rounds:,} {mode} rounds of {game} were voided "
                     f"({voids / rounds:.1%}), well above the {allowed:.1%} allowed. The dealer may "
-                    "be voiding winners, though no single void can be shown to be one."
+                    "be voiding rounds that the player would have won, though that cannot be shown "
+                    "for any single round."
                 )
                 self.report(Finding("void rate", None, detail))
 

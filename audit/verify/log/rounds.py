@@ -88,12 +88,13 @@ def check_batch(packed: bytes) -> bytes:
                 late = batch.now - summarise(game, opened, result.records[1:]).deadline
                 if late > _GRACE_MS + batch.leeway_ms:
                     detail = (
-                        f"The round is {late // 1000:,} s past its deadline and its seed has never "
-                        "been revealed; `audit log expire` ends such rounds."
+                        f"The round is still open {late // 1000:,} seconds past its deadline, so "
+                        "its server seed has never been revealed. The operator can end such rounds "
+                        "with `audit log expire`."
                     )
                     findings.append(Finding("overdue", round_id, detail, Verdict.FAIL))
                 elif result.records[-1].time - batch.horizon > _MOST_AHEAD_MS:
-                    detail = "The open round is dated in the future, which puts off its deadline."
+                    detail = "The open round is dated in the future, which postpones its deadline."
                     findings.append(Finding("overdue", round_id, detail))
     return msgpack.encode(BatchResult(findings, list(totals.items()), seeds))
 
@@ -111,5 +112,11 @@ def _unreported(game: Game, opened: Open, reported: Reported | None) -> str | No
     if reported is None or (math_digest, opened.build) in reported:
         return None
     if any(math_digest == each for each, _build in reported):
-        return f"No report on its rules is of the build that dealt it, {opened.build}."
-    return f"No report is on the rules that it was played under, {opened.rules_digest}."
+        return (
+            "The round was dealt by a build of the software that none of the given reports on its "
+            f"rules covers: {opened.build}."
+        )
+    return (
+        "The round was played under rules that none of the given reports covers. Their digest is "
+        f"{opened.rules_digest}."
+    )

@@ -38,8 +38,8 @@ from engine.ledger.summary import Filing, filing_of
 from rng.commitments import ROUND_ID_BYTES
 
 _NOT_CARRIED = (
-    "The round ends in this file, which lacks its first records, so it was not replayed; "
-    "have the period exported again with this release."
+    "The round ends in this file, but the file lacks its first records, so it was not replayed; "
+    "ask for the period to be exported again with this release of cutcard."
 )
 
 
@@ -94,7 +94,12 @@ class LogScan:
         """Take in a record and add its hash to the tree. Return its round's ID, if it has one."""
         leaf, round_id = leaf_hash(entry.body), self.add_record(entry, filing)
         if stored is not None and stored != leaf:
-            self._fail("tree", round_id, f"Record {entry.index} was changed after it was hashed.")
+            self._fail(
+                "tree",
+                round_id,
+                f"Record {entry.index} was changed after it was logged: it no longer matches its "
+                "stored hash.",
+            )
         self.add_hash(entry.index or 0, leaf)
         return round_id
 
@@ -109,7 +114,10 @@ class LogScan:
         """Add a leaf's or a subtree's hash to the tree, and report it if it is out of place."""
         if index != self._tree.size:
             self._fail(
-                "gaps", None, f"Record {index} follows where record {self._tree.size} should."
+                "gaps",
+                None,
+                f"Record {index} was found where record {self._tree.size} should be, so records "
+                "are missing, repeated or out of order.",
             )
             if index < self._tree.size:
                 return
@@ -129,7 +137,12 @@ class LogScan:
             self._add_context(entry, heading, filing)
             return None
         if filing and filing != Filing(heading.type, None, heading.round, heading.seq):
-            self._fail("listing", round_id, f"Step {heading.seq} is filed as {filing}.")
+            self._fail(
+                "listing",
+                round_id,
+                f"Step {heading.seq} is filed in the log's search index as {filing}, which does "
+                "not match the record.",
+            )
         self._add_step(round_id, entry, heading)
         return round_id
 
@@ -146,7 +159,11 @@ class LogScan:
         """Make the checks that need the whole pass: of keys, repeats and receipts."""
         result, register = self._result, self.register
         if not register.origins:
-            self._fail("keys", None, "The genesis record is missing from the log.")
+            self._fail(
+                "keys",
+                None,
+                "The log's first (genesis) record, which names its root key, is missing.",
+            )
         elif root_key is None:
             result.report(Finding("root key", None, NO_OUTSIDE_KEY, Verdict.INSUFFICIENT))
         else:
@@ -158,13 +175,17 @@ class LogScan:
                 self._fail(
                     "records",
                     round_id,
-                    "The round has records before its open or after its ending.",
+                    "The round has records from before it was opened or after it ended.",
                 )
         for repeated, _first in self._opened.pairs():
             self._fail("records", repeated.hex(), "The round was opened twice.")
         for later, first in self._seeds.pairs():
             other = first[SEED_MARK_BYTES:].hex()
-            self._fail("seeds", later[SEED_MARK_BYTES:].hex(), f"Round {other} had the same seed.")
+            self._fail(
+                "seeds",
+                later[SEED_MARK_BYTES:].hex(),
+                f"This round reuses a server seed: round {other} had the same seed.",
+            )
         self._receipts.report(result, register, complete_before)
         for round_id, entries in self._begun_earlier.items():
             with self._reporting("receipts", round_id):
@@ -198,7 +219,11 @@ class LogScan:
         # Otherwise a dealer could freeze the rounds that it is losing, or play on a known seed.
         if round_id in carried.open_at_a_restore:
             if heading.type != "frozen":
-                self._fail("records", round_id, "The round went on after a restore.")
+                self._fail(
+                    "records",
+                    round_id,
+                    "The round went on after a restore of the log, which should have frozen it.",
+                )
         elif heading.type == "frozen":
             self._fail("records", round_id, "The round was frozen, but no restore interrupted it.")
         if entry.key_id and entry.index is not None:
@@ -206,10 +231,15 @@ class LogScan:
         if heading.type == "open":
             self._opened.add(_id_bytes(round_id))
             if heading.rules_digest not in carried.rules:
-                self._fail("rules", round_id, "The round's rules were not logged before it.")
+                self._fail(
+                    "rules", round_id, "The round's rules were not logged before it was opened."
+                )
             if (heading.origin,) != self.register.origins[-1:]:
                 self._fail(
-                    "round ID", round_id, "The round does not have the log's current origin."
+                    "round ID",
+                    round_id,
+                    "The round does not have the log's current origin (its name), so it belongs "
+                    "to another log or to the time before a restore.",
                 )
         elif heading.type in ENDINGS:
             self.finished.append((round_id, carried.unfinished.pop(round_id)))
@@ -242,7 +272,12 @@ class LogScan:
         with self._reporting("rules" if heading.type == "rules" else "keys"):
             record = read_record(entry, f"Record {entry.index}")
             if filing and filing != filing_of(record):
-                self._fail("listing", None, f"Record {entry.index} is filed as {filing}.")
+                self._fail(
+                    "listing",
+                    None,
+                    f"Record {entry.index} is filed in the log's search index as {filing}, which "
+                    "does not match the record.",
+                )
             if heading.type == "rules":
                 self.carried.rules = {heading.digest or "": entry} | self.carried.rules
                 logged_game(entry, heading.digest or "")
@@ -257,21 +292,27 @@ class LogScan:
                 self._note_restore(record)
 
     def _note_restore(self, genesis: Genesis) -> None:
-        note = f"After {self._tree.size:,} records the log was restored, as {genesis.origin}."
+        note = (
+            f"After {self._tree.size:,} records the log was restored from a copy, and continued "
+            f"under the new origin {genesis.origin}."
+        )
         try:
             cited = read_note(genesis.previous).checkpoint if genesis.previous else None
             newest = read_note(genesis.newest_known).checkpoint if genesis.newest_known else None
         except NoteError as error:
-            raise MismatchError(f"A genesis cites a malformed checkpoint: {error}.") from None
+            raise MismatchError(
+                f"The genesis record of a restore refers to a malformed checkpoint: {error}."
+            ) from None
         if cited and (
             cited.size > self._tree.size
             or (cited.size == self._tree.size and cited.root != self._tree.root())
         ):
             raise MismatchError(
-                "A genesis cites a checkpoint that is not of the records before it."
+                "The genesis record of a restore refers to a checkpoint that does not match the "
+                "records before it."
             )
         if newest:
-            note += f" Records were lost: it had reached at least {newest.size:,}."
+            note += f" Records were lost: the log had reached at least {newest.size:,} records."
         self._result.notes.append(note)
 
     @contextmanager

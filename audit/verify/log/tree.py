@@ -93,8 +93,12 @@ class TreeCheck:
             elif self._open(register, claim) is not None:
                 self._fail(f"The log has been truncated: it has {self.size:,} records, but {name}.")
         if self.newest_own is None:
-            remedy = "get a whole copy" if may_be_stale else "`audit log checkpoint` signs one"
-            self._doubt(f"No checkpoint covers this log; {remedy}.")
+            remedy = (
+                "get a complete copy"
+                if may_be_stale
+                else "the operator can sign one with `audit log checkpoint`"
+            )
+            self._doubt(f"No valid checkpoint covers this log; {remedy}.")
         else:  # a later record may have retired its key
             self._open(register, TreeClaim(0, "the log", self.newest_own, False))
 
@@ -105,18 +109,24 @@ class TreeCheck:
         if claim.size < self.size and not claim.is_outside:
             self._fail(f"{name} is out of place: more records come before it than it covers.")
         elif claim.size < self._start:
-            self._doubt(f"{name} is older than the state; check it without --state.")
+            self._doubt(
+                f"{name} covers fewer records than earlier runs have verified, so this run cannot "
+                "check it; check it without --state."
+            )
         elif claim.size < self.size:
-            self._doubt(f"{name} falls in a gap of this file; export the whole log to check it.")
+            self._doubt(
+                f"{name} ends among records that this file leaves out; export the whole log to "
+                "check it."
+            )
         elif root == self.root():
             if not claim.is_outside:
                 self._result.checkpoint_size, self.newest_own = claim.size, claim.note
         elif claim.is_outside or not self._has_differed:
             self._has_differed = self._has_differed or not claim.is_outside
             self._fail(
-                f"{name} has another root: since it was signed, records have been deleted, "
-                "reordered or rewritten, or the log has been forked."
-                + _after_a_restore(register, claim)
+                f"{name} has another root hash than the records give. Since it was signed, records "
+                "have been deleted, reordered or rewritten, or the log has been forked into two "
+                "versions." + _after_a_restore(register, claim)
             )
 
     def _open(self, register: Register, claim: TreeClaim) -> bytes | None:

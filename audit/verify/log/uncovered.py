@@ -10,7 +10,7 @@ from engine.ledger.signing import Entry
 
 _GONE = (
     "An earlier run saw a record that no checkpoint covered yet. It has since been erased or "
-    "changed, and no restore accounts for that."
+    "changed, and no restore of the log explains that."
 )
 
 

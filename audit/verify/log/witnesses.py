@@ -91,9 +91,9 @@ class WitnessCheck:
             self._so_far.has_differed = True
             self._fail(
                 None,
-                f"The cosigned checkpoint of {seen.size:,} records is not of the {size:,} records "
-                "before it. Either it was altered, or records have been deleted, reordered or "
-                "rewritten since a witness saw them.",
+                f"The cosigned checkpoint of {seen.size:,} records does not match the {size:,} "
+                "records before it. Either it was altered, or records have been deleted, "
+                "reordered or rewritten since a witness saw them.",
             )
 
     def add_lines_of(self, checkpoint: str, register: Register) -> None:
@@ -115,7 +115,8 @@ class WitnessCheck:
             if skipped := self._so_far.records - seen.records:
                 self._doubt(
                     f"{skipped:,} records were verified without the key of {key.name}, so their "
-                    "times were not checked against it; start again with a new --state."
+                    "times were not checked against it; to check them, start again with a new "
+                    "--state file."
                 )
             if seen.time is None:
                 self._doubt(
@@ -131,13 +132,13 @@ class WitnessCheck:
                 )
             if seen.unbounded:
                 result.notes.append(
-                    f"{seen.unbounded:,} records come before the first cosignature by {key.name} "
-                    "that is at hand, so it cannot show that they were not backdated."
+                    f"{seen.unbounded:,} records come before the first available cosignature by "
+                    f"{key.name}, so that witness cannot rule out that they were backdated."
                 )
         if self._following:
             result.notes.append(
-                "Each record's time was held against the cosignatures before and after it, with a "
-                f"tolerance of {TOLERANCE_MINUTES} minutes."
+                "Each record's time was compared with the witnesses' cosignatures before and after "
+                f"it, with a tolerance of {TOLERANCE_MINUTES} minutes."
             )
 
     def _add_times(self, key: WitnessKey, seen: Following, note: Note) -> None:

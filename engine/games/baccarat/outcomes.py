@@ -20,7 +20,7 @@ BANKER_DRAWS_AGAINST = (
 
 
 class Hand(NamedTuple):
-    """All that a bet can ask about a finished hand."""
+    """The facts about a finished hand on which a bet can depend."""
 
     total: int
     cards: int
@@ -105,7 +105,7 @@ def _result_named(name: str) -> Callable[[Hand, Hand], bool]:
 
 @cache
 def possible_endings(has_perfect_pairs: bool) -> frozenset[Ending]:
-    """Every ending that some order of the shoe gives. One deck lacks only the perfect pairs."""
+    """Every ending that the shoe can produce. A single deck can produce all but perfect pairs."""
     pairs = (NO_PAIR, PAIR, PERFECT_PAIR) if has_perfect_pairs else (NO_PAIR, PAIR)
 
     def pairs_with(total: int) -> tuple[int, ...]:
@@ -120,7 +120,7 @@ def possible_endings(has_perfect_pairs: bool) -> frozenset[Ending]:
 
 
 def _finishes(player: int, banker: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    """From the totals of two cards each, both hands' final totals and numbers of cards."""
+    """The possible final totals and card counts of both hands, given their two-card totals."""
     any_three = [(total, 3) for total in range(10)]
     if max(player, banker) >= NATURAL:
         yield (player, 2), (banker, 2)

@@ -27,7 +27,7 @@ class ShoeKeys(StrictModel):
 
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = Field(
         title='a whole number from 1 to 8, or "infinite"',
-        description="The shoe is shuffled for every coup.",
+        description="The number of decks in the shoe, which is shuffled before every round (coup).",
     )
 
 
@@ -88,7 +88,10 @@ class BaccaratRules(FixedOddsRules):
         found, sides = [], [self.endings_of("player_win"), self.endings_of("banker_win")]
         for wager, outcomes in self.outcomes.items():
             if self.top_pays[wager] <= 1:
-                found.append(f"The bet {wager} never wins; a pay includes the stake, so 1:1 is 2.")
+                found.append(
+                    f"The bet {wager} never wins more than its stake. Pays include the stake, so "
+                    "write 2 for odds of 1:1."
+                )
             if frozenset(outcomes) in sides:
                 found.append(f"The bet {wager} loses on a tie; to return the stake, add tie = 1.")
         return tuple(found)
@@ -101,7 +104,8 @@ def make_rules(sections: BaccaratSections) -> BaccaratRules:
     for wager, outcomes in sections.bets.items():
         if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,39}", wager):
             raise InputError(
-                f"{quoted(wager)} cannot name a bet; use up to 40 letters, digits and underscores."
+                f"{quoted(wager)} cannot be the name of a bet; use up to 40 letters, digits and "
+                "underscores."
             )
         if len(outcomes) > MAX_OUTCOMES:
             raise InputError(f"[bets.{wager}] may list at most {MAX_OUTCOMES} outcomes.")
@@ -123,8 +127,9 @@ def _refuse_overlap(endings: Mapping[str, frozenset[Ending]]) -> None:
         if shared := endings[one] & endings[other]:
             player, banker = min(shared, key=lambda it: (it.player.pair + it.banker.pair, it))
             raise InputError(
-                f"{one} and {other} overlap, as when the player has {_in_words(player)} and the "
-                f"banker has {_in_words(banker)}; a bet's outcomes must exclude each other."
+                f"{one} and {other} overlap: both happen when the player has {_in_words(player)} "
+                f"and the banker has {_in_words(banker)}. List a bet's outcomes so that at most "
+                "one of them can happen in a round."
             )
 
 

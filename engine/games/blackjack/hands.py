@@ -71,7 +71,7 @@ def reading(cards: tuple[Card, ...], blackjack: bool) -> str:
 def legal_actions(
     rules: BlackjackRules, hand: Hand, hands_at_seat: int, up: Card
 ) -> tuple[str, ...]:
-    """The one definition of what a hand may do. Empty when it has no choice left."""
+    """The actions that a hand may take, which are defined only here. Empty if it has no choice."""
     if hand.ended_by or has_charlie_length(rules, hand):
         return ()
     total, soft = count(hand.cards)

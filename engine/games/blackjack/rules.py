@@ -29,11 +29,19 @@ _MOST_POINTS_IN_A_HAND = 21 + 10
 _MOST_POINTS_FOR_THE_DEALER = 16 + 10
 _KEYS_SINCE_VERSION_2 = {"dealer_22_pushes"}
 _SURRENDER_IN_WORDS = {
-    "none": "No surrender.",
-    "late": "Late surrender.",
-    "early": "Early surrender: half the bet is returned, even against a dealer's blackjack.",
-    "early-not-ace": "Early surrender, but none against an ace: half the bet is returned, even "
-    "against a dealer's blackjack.",
+    "none": "The player may not surrender.",
+    "late": (
+        "Late surrender: once the dealer has checked for blackjack, the player may give up the "
+        "first two cards and get half the bet back."
+    ),
+    "early": (
+        "Early surrender: the player may give up the first two cards and get half the bet back, "
+        "even against a dealer's blackjack."
+    ),
+    "early-not-ace": (
+        "Early surrender, except against an ace: the player may give up the first two cards and "
+        "get half the bet back, even against a dealer's blackjack."
+    ),
 }
 
 _Odds = Annotated[
@@ -81,23 +89,36 @@ class RulesOfPlay(StrictModel):
 
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = Field(
         title='"infinite" or a whole number from 1 to 8',
-        description="Decks in the shoe, shuffled for every round. From an infinite deck, every "
-        "card is drawn with replacement.",
+        description=(
+            "The number of decks in the shoe, which is shuffled before every round. From an "
+            "infinite deck, every card is drawn with replacement."
+        ),
     )
     dealer_hits_soft_17: bool
     peek: Literal["ace-and-ten", "ace", "ten", "none"] = Field(
-        description='The up cards under which the dealer checks for blackjack. With "none" there '
-        "is no hole card."
+        description=(
+            "The face-up cards with which the dealer checks the face-down (hole) card for "
+            'blackjack before the player acts. With "none" the dealer has no hole card.'
+        )
     )
     blackjack_takes: Literal["all-bets", "original-bet"] = Field(
-        description="What the player loses to a dealer's blackjack that was not checked for."
+        description=(
+            "What the player loses if the dealer turns out to have blackjack after the player has "
+            "doubled or split."
+        )
     )
     blackjack_pays: _Odds
     double_on: Literal["any", "9-11", "10-11"] = Field(
         description="The hands that may be doubled: any two cards, or these hard totals."
     )
     double_after_split: bool
-    max_split_hands: int = Field(ge=1, le=4, description="With 1, no pair may be split.")
+    max_split_hands: int = Field(
+        ge=1,
+        le=4,
+        description=(
+            "The most hands that one seat can make by splitting. With 1, no pair may be split."
+        ),
+    )
     resplit_aces: bool
     hit_split_aces: bool
     split_tens: Literal["any", "same-rank"]
@@ -108,13 +129,20 @@ class RulesOfPlay(StrictModel):
     charlie: int = Field(
         ge=0,
         le=21,
-        description="So many cards without busting beat all but a blackjack; 0 for none.",
+        description=(
+            "A hand that reaches this many cards without busting beats any dealer's hand but a "
+            "blackjack. 0 turns the rule off."
+        ),
     )
-    stand_on_21: bool = Field(description="Whether a hand of 21 stands without being asked.")
+    stand_on_21: bool = Field(
+        description="Whether a hand of 21 stands automatically, so that the player is not asked."
+    )
     dealer_22_pushes: bool = Field(
         default=False,
-        description="Whether a dealer's 22 returns the stakes of standing hands. A blackjack and "
-        "a Charlie are still paid.",
+        description=(
+            "Whether a dealer's total of 22 is a push (the stake is returned) for hands that "
+            "stood. A blackjack, and a hand that wins by the charlie rule, are still paid."
+        ),
     )
 
     @model_validator(mode="after")
@@ -126,8 +154,8 @@ class RulesOfPlay(StrictModel):
             )
         if self.charlie in (1, 2):
             raise InputError(
-                f"charlie = {self.charlie} would make every hand win as dealt; "
-                "use 3 or more, or 0 for none."
+                f"charlie = {self.charlie} would make every hand win as soon as it is dealt; use 3 "
+                "or more, or 0 for none."
             )
         return self
 
@@ -164,7 +192,7 @@ class BlackjackRules(RulesOfPlay):
         return self.surrender != "none" and (self.surrender, up) != ("early-not-ace", 1)
 
     def asks_surrender_before_peek(self, up: int) -> bool:
-        """Whether surrender is a question of its own, and not one of a hand's first choices."""
+        """Whether surrender is offered as a separate question, before the dealer's peek."""
         return self.surrenders_early and self.allows_surrender(up) and up in PEEKS_UNDER[self.peek]
 
     @property
@@ -179,7 +207,7 @@ class BlackjackRules(RulesOfPlay):
 
     @property
     def max_hands(self) -> int:
-        """The most seats: three, unless so many could empty the shoe, as with one deck."""
+        """The most seats that can be played: three, or fewer if three could empty the shoe."""
         if self.decks == "infinite":
             return MAX_SEATS
         points = self.decks * _POINTS_IN_A_DECK - _MOST_POINTS_FOR_THE_DEALER
@@ -194,7 +222,10 @@ class BlackjackRules(RulesOfPlay):
     def warnings(self) -> tuple[str, ...]:
         found = [warning for each in self.side_bets for warning in each.warnings()]
         if self.blackjack_odds < 1:
-            return (f"A blackjack pays {self.blackjack_pays}, less than an ordinary win.", *found)
+            return (
+                f"A blackjack pays {self.blackjack_pays}, which is less than an ordinary win.",
+                *found,
+            )
         return tuple(found)
 
     def level_bet(
@@ -212,7 +243,7 @@ class BlackjackRules(RulesOfPlay):
         if len(bet.seats) > MAX_SEATS:
             raise InputError(f"The table has {MAX_SEATS} seats, not {len(bet.seats)}.")
         if not bet.taken_seats:
-            raise InputError("Nothing is bet; put an amount above 0 on a seat.")
+            raise InputError("Nothing is bet; put an amount above 0 on at least one seat.")
         self._require_seats(len(bet.taken_seats))
         if "side_bets" in document:
             self._check_side_bets(bet)
@@ -229,12 +260,14 @@ class BlackjackRules(RulesOfPlay):
                 )
             if len(amounts) != len(bet.seats):
                 raise InputError(
-                    f"bet.side_bets.{name} needs an amount for each of the {len(bet.seats)} in "
-                    f"bet.seats, but has {len(amounts)}; write 0 for no bet."
+                    f"bet.side_bets.{name} needs an amount for each of the {len(bet.seats)} seats "
+                    f"in bet.seats, but has {len(amounts)}; write 0 for no bet."
                 )
             for seat, (amount, main) in enumerate(zip(amounts, bet.seats, strict=True), 1):
                 if amount and not main:
-                    raise InputError(f"Seat {seat} has {name} but no bet; bet on the seat too.")
+                    raise InputError(
+                        f"Seat {seat} has the side bet {name} but no main bet; bet on the seat too."
+                    )
 
     def max_payout(self, bet: BlackjackBet) -> int:
         most_stakes = max(2, self.max_split_hands * (2 if self.double_after_split else 1))
@@ -247,50 +280,80 @@ class BlackjackRules(RulesOfPlay):
             raise InputError(f"This game is played on 1 to {self.max_hands} seats, not {seats}.")
 
     def describe(self) -> tuple[str, ...]:
-        doubles = "any two cards" if self.double_on == "any" else f"hard {self.double_on}"
+        doubles = (
+            "any two cards" if self.double_on == "any" else f"a hard total of {self.double_on}"
+        )
         sentences = [
             f"{self._describe_shoe()} Blackjack pays {self.blackjack_pays}.",
-            f"The dealer {'hits' if self.dealer_hits_soft_17 else 'stands on'} soft 17.",
+            (
+                f"The dealer {'hits' if self.dealer_hits_soft_17 else 'stands on'} soft 17 (a 17 "
+                "that counts an ace as 11)."
+            ),
             self._describe_peek(),
-            f"Double on {doubles}, {'also' if self.double_after_split else 'not'} after a split.",
+            (
+                f"The player may double on {doubles}, "
+                f"{'including' if self.double_after_split else 'but not'} after a split."
+            ),
             self._describe_splits(),
             _SURRENDER_IN_WORDS[self.surrender],
-            "Insurance pays 2:1; there is no even money.",
+            "Insurance pays 2:1. A player with blackjack is not offered even money instead.",
         ]
         if self.dealer_22_pushes:
-            paid = "a blackjack and a Charlie are" if self.charlie else "a blackjack is"
-            sentences.append(f"A dealer's 22 pushes with standing hands; {paid} still paid.")
+            paid = "a blackjack and a Charlie (see below) are" if self.charlie else "a blackjack is"
+            sentences.append(
+                "If the dealer makes 22, hands that stood are a push (the stake is returned); "
+                f"{paid} still paid."
+            )
         if self.charlie:
-            sentences.append(f"{self.charlie} cards without busting beat all but a blackjack.")
+            sentences.append(
+                f"A hand of {self.charlie} cards that has not bust (a Charlie) beats any dealer's "
+                "hand but a blackjack."
+            )
         if self.stand_on_21:
-            sentences.append("A hand stands by itself on 21.")
+            sentences.append("A hand of 21 stands automatically.")
         return (*sentences, *(each.describe() for each in self.side_bets))
 
     def _describe_shoe(self) -> str:
         if self.decks == "infinite":
-            return "An infinite deck: every card is drawn from all 52, with replacement."
+            return "The deck is infinite: every card is drawn from all 52, with replacement."
         shoe = "1 deck" if self.decks == 1 else f"{self.decks} decks"
         return f"{shoe}, shuffled for every round."
 
     def _describe_peek(self) -> str:
         if self.peek == "ace-and-ten":
-            return "The dealer checks for blackjack under an ace or a ten."
+            return (
+                "The dealer checks for blackjack before play when showing an ace or a ten-value "
+                "card."
+            )
         check = {
-            "ace": "The dealer checks for blackjack under an ace only",
-            "ten": "The dealer checks for blackjack under a ten only",
-            "none": "There is no hole card",
+            "ace": "The dealer checks for blackjack before play only when showing an ace",
+            "ten": "The dealer checks for blackjack before play only when showing a ten-value card",
+            "none": (
+                "The dealer has no face-down (hole) card, and takes a second card only after play"
+            ),
         }[self.peek]
-        takes = "all bets" if self.blackjack_takes == "all-bets" else "only the original bet"
-        return f"{check}; a blackjack found later takes {takes}."
+        takes = (
+            "all bets, including doubles and splits"
+            if self.blackjack_takes == "all-bets"
+            else "only the original bet"
+        )
+        return f"{check}. A dealer's blackjack that is found after play takes {takes}."
 
     def _describe_splits(self) -> str:
         if self.max_split_hands == 1:
-            return "No splitting."
-        tens = "any two tens" if self.split_tens == "any" else "tens of one rank only"
-        aces = "may be hit" if self.hit_split_aces else "get one card"
+            return "Pairs may not be split."
+        tens = (
+            "Any two ten-value cards count as a pair"
+            if self.split_tens == "any"
+            else "Ten-value cards are a pair only if they have the same rank"
+        )
+        aces = "may be hit" if self.hit_split_aces else "get one card each"
         if self.max_split_hands > 2:
             aces += " and may be resplit" if self.resplit_aces else " and are not resplit"
-        return f"Split to {self.max_split_hands} hands, {tens}; split aces {aces}."
+        return (
+            f"A pair may be split, to make up to {self.max_split_hands} hands. {tens}. Split aces "
+            f"{aces}."
+        )
 
 
 class BlackjackSections(StrictModel):

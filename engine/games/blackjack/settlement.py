@@ -16,7 +16,7 @@ def complete_dealer(
 ) -> tuple[Card, ...]:
     """The dealer's final cards. The dealer draws only while some stake depends on it.
 
-    `is_bet_on` says that insurance or a side bet turns on whether the dealer has a blackjack.
+    `is_bet_on` is true if insurance or a side bet depends on whether the dealer has a blackjack.
     """
     for hand in hands:
         if _is_live(rules, hand):
@@ -55,7 +55,7 @@ def _is_bust(hand: Hand) -> bool:
 
 
 def _refund(rules: BlackjackRules, hand: Hand) -> int:
-    """What a dealer blackjack leaves of the hand's stake."""
+    """The part of the hand's stake that is returned if the dealer has a blackjack."""
     if rules.blackjack_takes == "all-bets":
         return 0
     return hand.stake - hand.bet if hand.place == hand.seat else hand.stake

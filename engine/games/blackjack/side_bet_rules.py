@@ -29,7 +29,7 @@ _CARDS = {
 
 
 def _optional(meaning: str) -> Any:
-    """A key that may be left out. It then counts as unlisted, and this default is never read."""
+    """A field for a pay that may be left out. Its default is never read."""
     return Field(default_factory=int, description=meaning)
 
 
@@ -41,7 +41,7 @@ class PerfectPairs(StrictModel):
 
     perfect_pair: Pay = _optional("A pair of one suit.")
     coloured_pair: Pay = _optional("A pair of one colour.")
-    mixed_pair: Pay = _optional("Any pair that no line above pays.")
+    mixed_pair: Pay = _optional("Any pair that is not paid as one of the above.")
 
 
 class TwentyOnePlusThree(StrictModel):
@@ -63,7 +63,7 @@ class LuckyLadies(StrictModel):
     queen_of_hearts_pair: Pay = _optional("Two queens of hearts.")
     matched_20: Pay = _optional("A 20 of one rank and suit.")
     suited_20: Pay = _optional("A 20 of one suit. An ace and a nine make 20.")
-    unsuited_20: Pay = _optional("Any 20 that no line above pays.")
+    unsuited_20: Pay = _optional("Any 20 that is not paid as one of the above.")
 
 
 class SideBet(Struct, frozen=True):
@@ -92,13 +92,13 @@ class SideBet(Struct, frozen=True):
     def describe(self) -> str:
         pays = ", ".join(f"{line.replace('_', ' ')} ({as_odds(pay)})" for line, pay in self.pays)
         return (
-            f"{self.title} is a side bet on {_CARDS[self.name]}. "
-            f"The first of these that the cards make is paid: {pays}."
+            f"{self.title} is a side bet on {_CARDS[self.name]}. It pays only for the first of "
+            f"these hands that the cards make: {pays}."
         )
 
     def warnings(self) -> list[str]:
         return [
-            f"In {self.title}, {lower} pays more than {higher}, which comes before it."
+            f"In {self.title}, {lower} pays more than {higher}, which outranks it."
             for (higher, pay), (lower, lower_pay) in pairwise(self.pays)
             if lower_pay > pay
         ]

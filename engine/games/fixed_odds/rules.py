@@ -46,7 +46,7 @@ class BetKeys(StrictModel):
 
 
 class Choice(NamedTuple):
-    """What a player has put a stake on, in a wager that leaves a choice."""
+    """The numbers or area that a stake is placed on, in a wager where the player chooses them."""
 
     name: str = ""  # such as "17 20" or "red"
     numbers: frozenset[int] = frozenset()
@@ -101,7 +101,7 @@ class FixedOddsRules(ABC):
         return Choice()
 
     def usual_choice(self, wager: str) -> str:
-        """What a stake is on if the player names only its wager."""
+        """The choice that is used if the player names a wager but no numbers for it."""
         return ""
 
     @cached_property
@@ -121,13 +121,13 @@ class FixedOddsRules(ABC):
             place = f"{each.wager} {choice.name}".rstrip()
             # Otherwise two stakes together could pass the table's limit.
             if place in stakes:
-                raise InputError(f"The bet has two stakes on {place}; make them one.")
+                raise InputError(f"The bet has two stakes on {place}; combine them into one.")
             stakes[place] = Stake(place, each.wager, each.amount)
             numbers.append(choice.numbers)
         return FixedOddsBet(tuple(stakes.values()), tuple(numbers))
 
     def max_payout(self, bet: FixedOddsBet) -> int:
-        """The sum of each stake's top pay, although they may not all be able to come at once."""
+        """The sum of each stake's top pay. It is a bound, since not all may be able to win."""
         return int(sum(stake.amount * self.top_pays[stake.wager] for stake in bet.stakes))
 
     def level_bet(
@@ -158,7 +158,8 @@ def _unit_of(wager: str, pays: Pays) -> int:
     for denominator in {pay.denominator for pay in pays.values()}:
         if (unit := lcm(unit, denominator)) > MAX_UNIT:
             raise InputError(
-                f"The pays of the wager {wager} have so many different denominators that every "
-                f"bet up to {MAX_UNIT:,} would need rounding; use one denominator, such as 100."
+                f"The pays of the wager {wager} are fractions with so many different denominators "
+                f"that every bet up to {MAX_UNIT:,} would need its payout rounded; write them with "
+                "one denominator, such as 100."
             )
     return unit

@@ -23,7 +23,9 @@ MAX_PICKS = 40
 class BallKeys(StrictModel):
     """The rules of keno, apart from its pays."""
 
-    balls: int = Field(ge=2, le=MAX_BALLS, description="They are numbered from 1.")
+    balls: int = Field(
+        ge=2, le=MAX_BALLS, description="How many balls there are. They are numbered from 1."
+    )
     drawn: int = Field(ge=1, le=MAX_BALLS - 1, description="How many balls each round draws.")
 
 
@@ -97,9 +99,15 @@ class KenoRules(FixedOddsRules):
             for catches, (before, pay) in enumerate(pairwise(possible), 1):
                 has_risen |= pay > before
                 if pay < before and has_risen:
-                    found.append(f"{wager} pays less for catching {catches} than {catches - 1}.")
+                    found.append(
+                        f"{wager} pays less for catching {catches} numbers than for catching "
+                        f"{catches - 1}."
+                    )
             if not has_risen and possible[0] > possible[-1]:
-                found.append(f"The pays of {wager} only fall; list them from 0 catches up.")
+                found.append(
+                    f"The pays of {wager} only fall as the catches rise, so they may be in reverse "
+                    "order; list them from 0 catches up."
+                )
         return tuple(found)
 
 

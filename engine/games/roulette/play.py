@@ -37,7 +37,7 @@ def _outcome(rules: RouletteRules, wager: str, covered: frozenset[int], pocket: 
 
 
 def _boards(pocket: int, settlements: tuple[tuple[Settled], ...]) -> tuple[Board]:
-    """The pocket and the stakes that won. No win marks the tile, which would hide its colour."""
+    """The board of the pocket and the winning stakes. The tile is unmarked, to show its colour."""
     wins = tuple(
         Win(result.on.replace("_", " "), (), result.paid)
         for (result,) in settlements

@@ -23,9 +23,15 @@ _MOST_OFFERED = 6  # placements, in a message
 class RouletteKeys(StrictModel):
     """The rules of roulette, apart from its pays."""
 
-    zeros: int = Field(ge=1, le=2, title="1 or 2", description="1 for 0 alone; 2 for 0 and 00.")
+    zeros: int = Field(
+        ge=1,
+        le=2,
+        title="1 or 2",
+        description="The number of zeros on the wheel: 1 for 0 alone, or 2 for 0 and 00.",
+    )
     la_partage: bool = Field(
-        default=False, description="Whether any zero returns half of an even-money bet."
+        default=False,
+        description="Whether half of an even-money bet is returned when the ball lands on a zero.",
     )
 
 
@@ -67,8 +73,12 @@ class RouletteRules(FixedOddsRules):
                 return choice
         nearest = sorted(offered, key=lambda each: -len({*each.name.split()} & {*words}))
         names = ", ".join(quoted(each.name) for each in nearest[:_MOST_OFFERED])
-        fault = f"This layout has no {wager} on {quoted(on)}" if on else f"Say what {wager} is on"
-        such_as = "some that it has are" if len(offered) > _MOST_OFFERED else "it has"
+        fault = (
+            f"This roulette table has no {wager} on {quoted(on)}"
+            if on
+            else f"Say which numbers or area the stake on {wager} covers"
+        )
+        such_as = "some of the choices are" if len(offered) > _MOST_OFFERED else "the choices are"
         raise InputError(f"{fault}; {such_as} {names}.")
 
     def usual_choice(self, wager: str) -> str:
@@ -80,14 +90,15 @@ class RouletteRules(FixedOddsRules):
         return (
             f"The wheel has {36 + self.zeros} pockets: {zeros} and 1 to 36.",
             f"The wagers pay: {', '.join(pays)}.",
-            "A zero returns half of an even-money bet (la partage)."
+            "When the ball lands on a zero, half of each even-money bet is returned (la partage)."
             if self.la_partage
-            else "A zero loses every bet that does not cover it.",
+            else "When the ball lands on a zero, every bet that does not cover that zero loses.",
         )
 
     def warnings(self) -> tuple[str, ...]:
         found = [
-            f"pays.{wager} is {pays[WIN]}, where {usual} is usual; a pay includes the stake."
+            f"pays.{wager} is {pays[WIN]}, where {usual} is usual. Check that it includes the "
+            "stake, as every pay must."
             for wager, pays in self.pays.items()
             if pays[WIN] != (usual := 36 // len(placements(wager, self.zeros)[0].numbers))
         ]

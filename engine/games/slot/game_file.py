@@ -48,15 +48,21 @@ class SlotKeys(StrictModel):
     rows: int = Field(ge=1, le=MAX_ROWS, description="How many symbols each reel shows.")
     pays: Literal["lines", "ways"]
     bet: int = Field(ge=1, le=MAX_CREDITS, description="The credits that one spin costs.")
-    wild: _Symbol = Field(default=None, description="It stands in for any symbol but the scatter.")
-    wild_multiplier: _Multiplier = Field(
-        default=1, description="It multiplies a line's win once, if a wild stands in."
+    wild: _Symbol = Field(
+        default=None,
+        description="The wild symbol, which substitutes for any symbol except the scatter.",
     )
-    scatter: _Symbol = Field(default=None, description="It counts anywhere in the window.")
+    wild_multiplier: _Multiplier = Field(
+        default=1,
+        description="A line's win is multiplied by this, once, if a wild substitutes in it.",
+    )
+    scatter: _Symbol = Field(
+        default=None, description="The scatter symbol, which counts anywhere in the window."
+    )
     lines: list[list[int]] = Field(
         default=[],
         title="a list of lines, each a list with a row for each reel, such as [[1, 1, 1]]",
-        description="Row 0 is the top.",
+        description="The paylines. Each gives its row on each reel, where row 0 is the top.",
     )
 
 
@@ -64,7 +70,10 @@ class ReelKeys(StrictModel):
     """The symbols on each reel, from the left."""
 
     base: _Strips
-    free: _Strips = Field(default=[], description="Other strips, for free spins.")
+    free: _Strips = Field(
+        default=[],
+        description="The reel strips for free spins, if they differ from the base strips.",
+    )
 
 
 class FreeSpinKeys(StrictModel):
@@ -73,7 +82,9 @@ class FreeSpinKeys(StrictModel):
     award: list[Annotated[int, Field(ge=0, le=MAX_FREE_SPINS)]] = Field(
         title=f"a list of the spins for 1, 2, ... scatters, each from 0 to {MAX_FREE_SPINS}"
     )
-    multiplier: _Multiplier = Field(default=1, description="Of every pay in a free spin.")
+    multiplier: _Multiplier = Field(
+        default=1, description="Every pay in a free spin is multiplied by this."
+    )
     retrigger: bool = Field(description="Whether scatters in a free spin award more spins.")
     cap: int = Field(
         default=MAX_FREE_SPINS,
@@ -89,7 +100,10 @@ class SlotSections(StrictModel):
     rules: SlotKeys
     reels: ReelKeys
     pays: dict[str, list[Pay]] = Field(
-        description="Credits for 1, 2, ... from the left. The scatter's are multiples of the bet."
+        description=(
+            "Each symbol's pays in credits, for a run of 1, 2, ... from the left. The scatter's "
+            "pays are multiples of the total bet."
+        )
     )
     free_spins: FreeSpinKeys = None  # type: ignore[assignment]  # TOML has no null to allow
 
@@ -101,7 +115,7 @@ class SlotSections(StrictModel):
 
 
 def refuse_unmodelled(file: Document) -> None:
-    """Raise InputError, naming the feature, if a key or a value asks for one that slots lack."""
+    """Raise InputError, naming the feature, if the file asks for one that is not modelled."""
     tables = [file.get(name) for name in ("rules", "reels", "free_spins")]
     rules, *others = (table if isinstance(table, dict) else {} for table in tables)
     words = [*file, *rules, *(key for table in others for key in table), str(rules.get("pays"))]
@@ -116,7 +130,7 @@ def refuse_unmodelled(file: Document) -> None:
 
 
 def reconcile(sections: Document, _changed: Collection[str]) -> Document:
-    """The tables without a symbol's old pays, if the new ones are under its name beyond ASCII."""
+    """The tables without a symbol's old pays, if a change gave new ones under a non-ASCII name."""
     pays = sections["pays"]
     replaced = {key_for(name) for name in pays if not name.isascii()}
     return {**sections, "pays": {key: pay for key, pay in pays.items() if key not in replaced}}
@@ -129,7 +143,10 @@ def make_rules(sections: SlotSections) -> SlotRules:
     has_free_strips = "free" in sections.reels.model_fields_set
     free = _read_strips("free", sections.reels.free) if has_free_strips else base
     if has_free_strips and not feature:
-        raise InputError("reels.free gives strips for free spins, but there is no [free_spins].")
+        raise InputError(
+            "reels.free gives strips for free spins, but there is no [free_spins] table; add one, "
+            "or remove reels.free."
+        )
     _require_one_for_each_reel("reels.free", free, "strip", len(base))
     symbols = _symbols_on(base + free)
     _check_roles(keys, symbols)
@@ -255,7 +272,8 @@ def _check_ways(rules: SlotRules) -> None:
         if rules.wild in reels[0]:
             raise InputError(
                 f"Reel 1 of reels.{key} holds the wild, {quoted(rules.wild)}. A slot that pays by "
-                "ways may have no wild on reel 1, since one run could then pay as every symbol."
+                "ways may have no wild on reel 1, since a run that began with it could then be "
+                "paid once for every symbol."
             )
 
 

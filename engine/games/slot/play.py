@@ -29,7 +29,7 @@ class Spin(Struct, frozen=True):
         return f"free spin {self.number}" if self.number else PAID_SPIN
 
     def paid_for(self, win: SlotWin, bet: SlotBet) -> int:
-        """The win in minor units. The bet unit makes it whole."""
+        """The win in minor units. It is whole, because every bet is a multiple of the bet unit."""
         return int(win.credits * (self.multiplier * bet.credit))
 
 

@@ -34,7 +34,7 @@ class FreeSpins:
 
     @property
     def most(self) -> int:
-        """The cap, or the largest award if that is less and no more can follow it."""
+        """The most free spins in a round: the cap, or a lower top award that cannot retrigger."""
         return self.cap if self.retrigger else min(self.cap, max(self.award))
 
 
@@ -149,7 +149,7 @@ class SlotRules:
 
     @cached_property
     def _most_credits(self) -> Fraction:
-        """A bound that no round passes. It takes every win of every spin to be at its best."""
+        """An upper bound on a round's payout, which assumes the best case for every win."""
         credits = self._most_in_a_spin(self.base)
         if feature := self.free_spins:
             credits += feature.most * feature.multiplier * self._most_in_a_spin(self.free)
@@ -183,18 +183,18 @@ class SlotRules:
         )
         if self.lines:
             yield (
-                f"{_count(len(self.lines), 'line')}. A line pays once, for its best run of one "
-                "symbol from the left."
+                f"{_count(len(self.lines), 'line')}. Each line pays only its best win, which is a "
+                "run of one symbol starting on the leftmost reel."
             )
         else:
             yield (
-                f"{_count(self.rows**reels, 'way')}. Each symbol pays for its longest run from "
-                "the left, once for every way of making that run."
+                f"{_count(self.rows**reels, 'way')}. Each symbol pays for its longest run on "
+                "adjacent reels from the left, once for every way of making that run."
             )
         if self.wild:
-            but = " but the scatter" if self.scatter else ""
-            times = f" A win in which it stands in is multiplied by {self.wild_multiplier}."
-            yield f"{self.wild} is wild, and stands in for any symbol{but}." + (
+            but = " except the scatter" if self.scatter else ""
+            times = f" A win in which it substitutes is multiplied by {self.wild_multiplier}."
+            yield f"{self.wild} is wild, and substitutes for any symbol{but}." + (
                 times if self.wild_multiplier > 1 else ""
             )
         if self.scatter:
@@ -205,15 +205,17 @@ class SlotRules:
                 for scatters, spins in enumerate(feature.award, 1)
                 if spins
             )
-            more = "can award more" if feature.retrigger else "awards no more"
+            more = (
+                "can award more free spins" if feature.retrigger else "cannot award more free spins"
+            )
             yield (
-                f"Free spins: {awards}. A free spin {more}, and a round plays at most "
-                f"{feature.most}."
+                f"Free spins are awarded as follows: {awards}. A free spin {more}, and a round "
+                f"plays at most {feature.most} of them."
             )
             if feature.multiplier > 1:
                 yield f"Every pay in a free spin is multiplied by {feature.multiplier}."
             if self.free != self.base:
-                yield f"Free spins use other strips, of {_stops(self.free)}."
+                yield f"Free spins use their own reel strips, of {_stops(self.free)}."
 
     def warnings(self) -> tuple[str, ...]:
         shown = dict.fromkeys(symbol for strip in self.base + self.free for symbol in strip)
@@ -246,7 +248,8 @@ class SlotRules:
             return f"{symbol} can never pay, since the reels cannot show a win of it."
         if any(pays[most:]):
             return (
-                f"No win can have more than {most} of {symbol}, so its pay for more is never won."
+                f"No win can have more than {most} of {symbol}, so the pay that is listed for more "
+                "is never won."
             )
         for count in range(1, most):
             if pays[count] < pays[count - 1]:
@@ -271,7 +274,9 @@ class SlotRules:
         if not any(award[: self._most_of(self.scatter, self.base)]):
             return "The base reels cannot show enough scatters to award any free spins."
         if cap < max(award):
-            return f"Scatters can award {max(award)} free spins, but the cap allows only {cap}."
+            return (
+                f"Scatters can award {max(award)} free spins, but a round is capped at only {cap}."
+            )
         return None
 
 

@@ -7,7 +7,7 @@ from math import prod
 
 
 def scatter_chances(reels: Sequence[Sequence[str]], rows: int, scatter: str) -> list[Fraction]:
-    """The chance of 0, 1, ... scatters. More scatters than reels count as that many reels."""
+    """The chance of 0, 1, ... scatters. A count above the number of reels is capped at that."""
     ways = Counter({0: 1})
     for strip in reels:
         on_this_reel = Counter(

@@ -40,7 +40,7 @@ def run_wins(rules: SlotRules, window: Window) -> list[SlotWin]:
 
 
 def scatters_in(rules: SlotRules, window: Window) -> SlotWin | None:
-    """The scatters, whether or not they pay. More than there are reels count as that many."""
+    """The scatters, whether or not they pay. Their count is capped at the number of reels."""
     tiles = tuple(
         (row, reel)
         for reel, shown in enumerate(window)

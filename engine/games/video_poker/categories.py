@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from engine.cards import ACE, RANK_LETTERS
 from engine.errors import InputError
-from engine.games.video_poker.wilds import RANKS_BY_WORD, SHORT_FORMS, Wilds
+from engine.games.video_poker.wilds import RANK_PLURALS, RANKS_BY_WORD, SHORT_FORMS, Wilds
 from engine.schema import quoted, suggestion
 
 ALL_RANKS = frozenset(range(len(RANK_LETTERS)))
@@ -27,7 +27,7 @@ ORDER_IS_NOT_MODELLED = (
 
 
 class Kind(Enum):
-    """Kinds of hand, from the highest down. With a lone joker, fives precede a wild royal."""
+    """Kinds of hand, highest first. With one joker, five of a kind outranks a wild royal."""
 
     FIVE_WILDS = auto()
     ROYAL_FLUSH = auto()
@@ -72,6 +72,36 @@ _EXAMPLES = (
     *("four_deuces_with_a", "five_aces", "five_3_to_5", "five_6_to_k"),
 )
 USUAL_NAMES = (*_FIXED, *_EXAMPLES)
+_RANK_NAMES = (*map(str, range(2, 11)), "jack", "queen", "king", "ace")
+_RANK = f"(?:{'|'.join(RANKS_BY_WORD)})"
+_RANKS = f"{_RANK}(?: to {_RANK})?"
+_WITH_RANKS = re.compile(
+    f"(?P<lowest_pair>{_RANK}) or better"
+    f"|(?P<count>four|five) (?P<ranks>{_RANKS})(?: with (?P<kickers>{_RANKS}))?"
+)
+
+
+def hand_in_words(name: str) -> str:
+    """A hand's name as people say it: four_5_to_k is "four 5s to kings".
+
+    Any other outcome's name only has its underscores replaced by spaces.
+    """
+    words = name.replace("_", " ")
+    if not (hand := _WITH_RANKS.fullmatch(words)):
+        return words
+    if hand["lowest_pair"]:
+        return f"{_plural(hand['lowest_pair'])} or better"
+    words = f"{hand['count']} {' to '.join(map(_plural, hand['ranks'].split(' to ')))}"
+    if not hand["kickers"]:
+        return words
+    kickers = [_RANK_NAMES[RANKS_BY_WORD[each]] for each in hand["kickers"].split(" to ")]
+    article = "any" if len(kickers) > 1 else "an" if kickers[0] in ("8", "ace") else "a"
+    return f"{words} with {article} {' to '.join(kickers)}"
+
+
+def _plural(rank: str) -> str:
+    """A rank's plural: "5" gives "5s" and "k" gives "kings", but "deuces" stays as it is."""
+    return rank if rank in RANK_PLURALS else f"{_RANK_NAMES[RANKS_BY_WORD[rank]]}s"
 
 
 def read_category(name: str, wilds: Wilds) -> Category:
@@ -103,7 +133,10 @@ def _named(name: str, wilds: Wilds) -> Category:
         ranks = _read_ranks(four[1])
         kickers = _read_ranks(four[2]) if four[2] else ALL_RANKS
         if len(ranks | kickers) == 1:
-            raise InputError(f"pays.{name} cannot be made: a kicker is of another rank.")
+            raise InputError(
+                f"pays.{name} cannot be made: the kicker (the fifth card) must be of another rank "
+                "than the four."
+            )
         is_wild_rank = len(ranks) == 1 and ranks <= wilds.ranks
         kind = Kind.FOUR_OF_A_WILD_RANK if is_wild_rank else Kind.FOUR_OF_A_KIND
         return Category(name, kind, ranks, kickers)
@@ -150,8 +183,9 @@ def ranked(categories: Iterable[Category], wilds: Wilds) -> tuple[Category, ...]
     for first, second in combinations(ordered, 2):
         if _clash(first, second):
             raise InputError(
-                f"pays.{first.name} and pays.{second.name} share some hands and neither is the "
-                "more specific; list ranges that do not overlap."
+                f"pays.{first.name} and pays.{second.name} share some hands, and neither is a "
+                "special case of the other, so it is unclear which pays; list ranges that do not "
+                "overlap."
             )
     return ordered
 

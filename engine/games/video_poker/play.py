@@ -11,7 +11,7 @@ from engine.errors import IllegalActionError
 from engine.games.chance import Chance
 from engine.games.contract import Family, HandView, Turn
 from engine.games.events import Dealt, Event, Settled, Staked
-from engine.games.video_poker.categories import NOTHING
+from engine.games.video_poker.categories import NOTHING, hand_in_words
 from engine.games.video_poker.evaluator import pay_line
 from engine.games.video_poker.rules import (
     HAND_SIZE,
@@ -96,7 +96,7 @@ class PokerRound(Struct, frozen=True):
         return ()
 
     def _view_of(self, place: str, hand: tuple[Card, ...], stake: int) -> HandView:
-        reading = self._settle(place, hand).outcome.replace("_", " ")
+        reading = hand_in_words(self._settle(place, hand).outcome)
         return HandView(place, names_of(hand), reading, stake)
 
     def _settle(self, place: str, hand: tuple[Card, ...]) -> Settled:

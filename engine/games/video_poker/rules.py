@@ -86,7 +86,10 @@ class RuleKeys(DrawRules, WildKeys):
 def _describe_pays(schema: dict[str, Any]) -> None:
     pay = schema["additionalProperties"]
     pay["title"] = "a whole number of coins, 0 or more, or a list of them"
-    pay["description"] = "A number is paid for each coin. A list is the pay at 1, 2, ... coins."
+    pay["description"] = (
+        "A single number is the pay for each coin bet. A list gives the total pay for a bet of 1, "
+        "2, ... coins."
+    )
     # So that an editor can complete them. `read_category` knows more names than these.
     schema["properties"] = dict.fromkeys(USUAL_NAMES, pay)
 
@@ -171,9 +174,18 @@ class PokerRules(Struct, frozen=True):
         is_one_joker = self.wilds == SHORT_FORMS["joker"]
         wild = "one wild joker" if is_one_joker else f"{self.wilds.in_words()} wild"
         return (
-            f"{JOKER + self.wilds.jokers} cards with {wild}, shuffled for every round.",
-            f"Hold {self.draw.min_hold} to {self.draw.max_hold} cards, then draw once.",
-            f"Play {self._hand_counts()}, for 1 to {self.max_coins} coins each.",
+            (
+                f"The deck has {JOKER + self.wilds.jokers} cards with {wild}, and is shuffled for "
+                "every round."
+            ),
+            (
+                f"The player holds {self.draw.min_hold} to {self.draw.max_hold} of the five cards "
+                "dealt, and the rest are replaced in one draw."
+            ),
+            (
+                f"The player may play {self._hand_counts()} at once, and bets 1 to "
+                f"{self.max_coins} coins on each."
+            ),
         )
 
     def _hand_counts(self) -> str:
@@ -226,7 +238,10 @@ def _coin_levels(written: Mapping[str, _Pay]) -> int:
     named = {len(line): name for name, line in written.items() if isinstance(line, list)}
     if len(named) > 1:
         lengths = " and ".join(f"pays.{name} has {length}" for length, name in named.items())
-        raise InputError(f"Each list of pays needs one entry for each coin level, but {lengths}.")
+        raise InputError(
+            "Each list of pays needs one entry for each coin level (each number of coins that can "
+            f"be bet), but {lengths}."
+        )
     levels = next(iter(named), _DEFAULT_COIN_LEVELS)
     if not 1 <= levels <= MAX_COIN_LEVELS:
         raise InputError(f"pays.{named[levels]} must list 1 to {MAX_COIN_LEVELS} coin levels.")

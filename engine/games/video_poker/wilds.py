@@ -94,7 +94,10 @@ class WildKeys(StrictModel):
 
     wild: Literal["none", "deuces", "joker"] = Field(
         default="none",
-        description="A joker is a 53rd card. For other wild cards, use wild_ranks and jokers.",
+        description=(
+            "Which cards are wild. A joker is added as a 53rd card. For other wild cards, use "
+            "wild_ranks and jokers."
+        ),
     )
     wild_ranks: list[str] = Field(
         default=[],

@@ -14,7 +14,7 @@ from engine.games.wheel.rules import WheelRules, WheelSections, make_rules, priz
 
 
 def deal(rules: WheelRules, bet: FixedOddsBet, chance: Chance) -> InstantRound:
-    """The round, in which the first prize whose running total is above the ticket is won."""
+    """The round. The prize won is the first whose running total of weights exceeds the ticket."""
     ticket = rules.draws[0].source(chance).draw()
     index = bisect_right(rules.running_totals, ticket)
     settlements = settle(rules, bet, [prize_name(index)])

@@ -33,7 +33,10 @@ class Prizes(StrictModel):
         min_length=1,
         max_length=MAX_PRIZES,
         title=f"a list of 1 to {MAX_PRIZES:,} weights",
-        description="A prize's chance is its share of the total weight. Quote one of 2^63 or more.",
+        description=(
+            "A prize's chance is its share of the total weight. Write a weight of 2^63 or more in "
+            "quotation marks."
+        ),
     )
     pays: list[Pay] = Field(
         min_length=1,

@@ -41,7 +41,7 @@ def test_a_group_with_no_command_shows_its_help_as_an_error(audit, group):
 def test_help_keeps_its_brackets_and_hides_the_token(audit, monkeypatch):
     monkeypatch.setenv("CUTCARD_TOKEN", "not-for-the-screen")
     run = audit("replay", "-h")
-    assert "[default: this home's]" in run.text
+    assert "[default: this home folder's]" in run.text
     assert "not-for-the-screen" not in run.out
 
 

@@ -112,7 +112,7 @@ def test_a_long_key_is_refused_in_a_file_and_in_a_setting(saved):
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "[[{}]]", "x = {{ {} = 1 }}"])
 @pytest.mark.parametrize("part", ["a", " 1\t", '"a.\\"b"', "'a b'", '""'])
 def test_every_spelling_of_a_long_key_is_refused(form, part):
-    with pytest.raises(InputError, match="Line 2 has a key of more than the limit of 32"):
+    with pytest.raises(InputError, match="Line 2 has a key with too many dots: the limit is 32"):
         game_from_text("\n" + form.format(".".join([part] * 33)), "game.toml")
 
 

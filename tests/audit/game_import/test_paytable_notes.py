@@ -18,10 +18,10 @@ def imported(tmp_path, text):
     [
         (LEVELS + "Jacks or beter,push,push\n", "Unknown hand"),
         ("Paytable,9/6,8/5\nFull House,9,8\nFlush,6,5\n", "different paytables"),
-        ("53-card deck\n" + LEVELS, "hints at wild cards"),
-        ("Poker con comodin\n" + LEVELS, "hints at wild cards"),
-        ("Hand,Net win\nRoyal Flush,799\nFlush,5\n", "without the stake"),
-        ("Hand,Pays (to 1)\nRoyal Flush,799\nFlush,5\n", "without the stake"),
+        ("53-card deck\n" + LEVELS, "may have wild cards"),
+        ("Poker con comodin\n" + LEVELS, "may have wild cards"),
+        ("Hand,Net win\nRoyal Flush,799\nFlush,5\n", "do not include the stake"),
+        ("Hand,Pays (to 1)\nRoyal Flush,799\nFlush,5\n", "do not include the stake"),
     ],
 )
 def test_text_that_changes_the_table_is_refused(tmp_path, text, message):

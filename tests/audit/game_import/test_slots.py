@@ -146,7 +146,7 @@ def without(option):
 
 # The files; what the refusal says; and the options that then give the game.
 UNCLEAR = {
-    "wrap rows": ({"reels": HEADER + WRAPPED}, "ends as it begins", "--wrap-rows 2"),
+    "wrap rows": ({"reels": HEADER + WRAPPED}, "ends by repeating its start", "--wrap-rows 2"),
     "counts beside": ({"reels": beside(HEADER + STOPS, COUNTS)}, "Column 5", "--reel-columns 1-3"),
     "counts above": (
         {"reels": COUNTS + "\n" + HEADER + STOPS},
@@ -236,11 +236,14 @@ WRONG = {
     "too few reels": ({"reels": csv(across(BASE[:2]))}, "has only 2 reels"),
     "strips under strips": ({"reels": (HEADER + STOPS) * 2}, "second set of strips"),
     "a list of stops": ({"reels": "Reel,Stop,Symbol\n1,0,A\n1,1,K\n"}, "one under another"),
-    "no wrap rows": ({"options": OPTIONS + " --wrap-rows 2"}, "does not end as it begins"),
+    "no wrap rows": (
+        {"options": OPTIONS + " --wrap-rows 2"},
+        "does not end by repeating its start",
+    ),
     "a range backwards": ({"options": OPTIONS + " --cells pays=C6:A1"}, "--cells must be like"),
     "no such table": ({"options": OPTIONS + " --transpose free"}, "tables of this slot are"),
-    "a mixed pattern": ({"pays": PATTERNS + "W,A,A,9\n"}, "not a run from the left"),
-    "a pattern on the right": ({"pays": PATTERNS + "-,K,K,9\n"}, "not a run from the left"),
+    "a mixed pattern": ({"pays": PATTERNS + "W,A,A,9\n"}, "not a run of one of the reels"),
+    "a pattern on the right": ({"pays": PATTERNS + "-,K,K,9\n"}, "not a run of one of the reels"),
     "a capped win": ({"pays": PAY_TABLE + "Max win is capped at 250x\n"}, "a cap on wins"),
     "any reel": ({"pays": PAY_TABLE + "Wins start on any reel\n"}, "begin on any reel"),
     "a narrow wild": ({"pays": PAY_TABLE + "W substitutes for all but S and A\n"}, "only some"),
@@ -330,7 +333,7 @@ def test_tables_may_share_one_sheet(audit, saved):
 def test_unread_strips_are_asked_about_if_there_are_free_spins(imported):
     files = {"reels": beside(HEADER + STOPS, STOPS)}
     options = f"{FREE_OPTIONS} --cells reels=A1:C9"
-    assert "seems to hold other strips" in imported(options, **files).err
+    assert "seems to hold another set of reel strips" in imported(options, **files).err
     assert is_game(
         imported(f"{options} --free-reels none", **files), GAME | {"free_spins": FEATURE}
     )
@@ -355,7 +358,7 @@ def test_a_symbol_with_no_pays_is_never_silently_plain(imported, symbol):
 def test_notes_that_disagree_with_the_game_are_warned_of(imported):
     warnings = " ".join(imported(reels="5 lines with free spins\n" + STOPS).json["warnings"])
     assert "has the 4 lines that were read" in warnings
-    assert "speaks of free spins, but the game has none" in warnings
+    assert "mentions free spins, but the imported game has none" in warnings
 
 
 def test_a_wild_that_is_denied_is_warned_of(imported):

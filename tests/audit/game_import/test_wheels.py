@@ -141,7 +141,7 @@ WRONG = {
     "no weight": (TABLE + "7,\n", "", "has no weight"),
     "a negative weight": (TABLE + "7,-1\n", "", "has no weight"),
     "a split number": (TABLE.replace("1500", "1,500"), "", "may have been split"),
-    "net pays": (TABLE.replace("Pay", "Net win"), "", "without the stake"),
+    "net pays": (TABLE.replace("Pay", "Net win"), "", "do not include the stake"),
     "a row lost": (TABLE + "Total,2001\n", "", "a row may be missing"),
     "too few tickets": (WINNERS, "--price 2 --tickets 499", "--tickets is only 499"),
     "odds too coarse": (ODDS, "--tickets 2000000", "any number from"),
@@ -153,7 +153,7 @@ WRONG = {
     "a row cut short": (LOOKUP + "6,12", "", "line 6"),
     "65 bits": (LOOKUP + f"6,{2**64},0\n", "", "line 6: A number here is too large"),
     "a pay too large": (LOOKUP + f"6,1,{2**64 - 1}\n", "--lookup", "cannot hold a pay"),
-    "another order": ("id,payout,weight\n" + LOOKUP, "--lookup", "is not the order"),
+    "another order": ("id,payout,weight\n" + LOOKUP, "--lookup", "in a lookup table's order"),
     "another family": (TABLE, "--family slot --price 2", "cannot go with --family slot"),
 }
 

@@ -81,7 +81,9 @@ def test_plain_words_settle_the_wild_cards(imported, words, wild):
     ],
 )
 def test_any_other_words_lead_to_a_question(imported, words):
-    with pytest.raises(InputError, match=r"does not settle which; .* --wild-ranks and --jokers"):
+    with pytest.raises(
+        InputError, match=r"does not say which cards are wild; .* --wild-ranks and --jokers"
+    ):
         imported(f"{TABLE}{words}\n")
 
 
@@ -108,7 +110,9 @@ def test_the_user_can_state_any_wild_cards(imported, choices, wild):
 
 
 def test_options_that_contradict_the_table_do_not_pass_in_silence(imported):
-    with pytest.raises(InputError, match='"Double Joker" names other wild cards than the options'):
+    with pytest.raises(
+        InputError, match='"Double Joker" names different wild cards from the options'
+    ):
         imported(f"Double Joker\n{TABLE}", wild="joker")
     doubted = imported(f"{TABLE}Four Deuces,200", jokers=1)
     assert '"Four Deuces" may mean others' in doubted.warnings[0]
@@ -137,7 +141,7 @@ def test_a_hand_that_counts_its_wild_cards_is_refused_by_name(imported, hand, ca
 
 def test_a_files_name_must_agree_with_the_table(saved):
     path = saved("Joker Poker\n" + TABLE, "double_joker.csv")
-    with pytest.raises(InputError, match="This name suggests other wild cards"):
+    with pytest.raises(InputError, match="This name suggests different wild cards"):
         import_paytable(path, Choices())
     assert import_paytable(path, Choices(wild="joker")).wild == "joker"
     path = saved("Double Joker\n" + TABLE, "double-joker-8-5.csv")

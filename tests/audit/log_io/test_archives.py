@@ -77,13 +77,15 @@ def test_a_period_says_that_it_is_only_a_part(desk):
     run = desk.verify_file(archive)
     assert (run.code, run.json["rounds"], run.json["whole_log"]) == (0, 3, False)
     text = desk.elsewhere("log", "verify", archive, "--key", desk.key).text
-    for words in ("this part of the log", "cannot show what lies outside"):
+    for words in ("this part of the log", "other rounds were not checked"):
         assert words in text
 
 
 def test_an_empty_period_is_refused(desk, audit):
     path = desk.path()
-    assert "widen it" in refusal(audit("log", "export", "--since", "2999-01-01", "-o", path))
+    assert "choose a longer period" in refusal(
+        audit("log", "export", "--since", "2999-01-01", "-o", path)
+    )
     assert not path.exists()
 
 
@@ -113,14 +115,14 @@ def test_no_line_can_be_changed_dropped_repeated_or_moved(desk, period):
 def test_a_round_cannot_be_hidden_in_a_gap(desk, played, period):
     name = played[2].round_id.encode()
     lines = [hidden(line) if name in line else line for line in lines_of(desk.export(*period))]
-    assert "left out of the file's own period" in faults(
+    assert "left out, although they lie within the period" in faults(
         desk.verify_file(desk.file(b"".join(lines)))
     )
     # Nor by moving the period past the gap, while still showing rounds from before it.
     if not period:
         first = 1 + max(json.loads(line)["index"] for line in lines[1:] if b'"level"' in line)
         run = desk.verify_file(desk.file(with_heading(lines, first=first)))
-        assert "outside the file's own period" in faults(run)
+        assert "outside the period that the file says it holds" in faults(run)
 
 
 def test_a_file_with_every_round_hidden_does_not_pass(desk):
@@ -135,7 +137,7 @@ def test_a_second_ending_does_not_pass_for_a_round_that_began_earlier(desk, casi
     lines = signed_archive(casino, [*logged_entries(casino), second]).splitlines(keepends=True)
     lines[6] = hidden(lines[6])  # the first round's open
     run = desk.verify_file(desk.file(with_heading(lines, first=6)))
-    assert "after its ending" in faults(run, close.round)
+    assert "after it ended" in faults(run, close.round)
 
 
 def test_vast_numbers_are_findings(desk):
@@ -162,7 +164,7 @@ def test_a_period_is_held_to_the_receipts_of_its_own_rounds(desk, casino, played
     archive = desk.export(*SECOND_MINUTE)
     assert desk.verify_file(archive, "--receipt", desk.receipts(played[0])).code == 3
     run = desk.verify_file(archive, "--receipt", desk.receipts(played[2]))
-    assert "dropped or rewritten" in faults(run, played[2].round_id)
+    assert "deleted or rewritten" in faults(run, played[2].round_id)
 
 
 def test_an_archive_survives_shells_and_editors(desk):

@@ -33,7 +33,7 @@ def test_a_bundle_tells_what_the_database_does(desk, audit, doubled, bundle):
     assert (offline.code, offline.json["paid"]) == (0, doubled.paid)
     for fact in ("verdict", "status", "round_id", "server_seed", "client_seed", "cards", "staked"):
         assert offline.json[fact] == stored.json[fact]
-    assert "no second ending" in desk.elsewhere("replay", bundle, "--key", desk.key).text
+    assert "also holds a second ending" in desk.elsewhere("replay", bundle, "--key", desk.key).text
     assert not desk.empty_home.exists()
 
 
@@ -114,7 +114,7 @@ def test_a_players_receipt_shows_a_rewrite_that_is_otherwise_sound(desk, casino,
     assert desk.replay(forged).code == 0
     run = desk.replay(forged, "--receipt", receipts)
     assert run.code == 1
-    assert "dropped or rewritten" in run.json["conclusion"]
+    assert "deleted or rewritten" in run.json["conclusion"]
     others = desk.receipts(casino.play())
     assert "None of the receipts" in refusal(desk.replay(bundle, "--receipt", others))
 

@@ -102,7 +102,7 @@ def test_a_quick_run_is_remembered(casino, go_on):
     casino.play()
     run = go_on()
     assert (run.code, run.json["receipt_signatures_checked"]) == (0, False)
-    assert "Stored receipts were not checked" in run.json["conclusion"]
+    assert "signatures on stored receipts were not checked" in run.json["conclusion"]
 
 
 def test_a_signed_rewrite_is_refused_and_remembered(desk, casino, state, go_on):
@@ -163,7 +163,7 @@ def test_an_uncovered_round_may_come_later_or_be_lost_in_a_restore(desk, casino,
     assert audit("log", "restore", "--in-place").code == 0
     for _ in range(2):
         run = desk.verify("--state", state)
-        assert (run.code, "A restore lost" in " ".join(run.json["notes"])) == (0, True)
+        assert (run.code, "A restore of the log lost" in " ".join(run.json["notes"])) == (0, True)
 
 
 def test_a_stale_server_is_held_to_our_clock_and_a_file_says_its_time(

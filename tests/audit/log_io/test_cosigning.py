@@ -168,13 +168,15 @@ def test_wrong_options_are_refused_before_anything_is_sent(casino, witness, audi
     url, key = witness.url, witness.key
     cases = [
         ((), "Name a witness"),
-        (("--witness", url), "give each witness its key"),
+        (("--witness", url), "Each --witness needs one --witness-key"),
         (witness.options * 2, "each witness once"),
         (("--witness", url, "--witness-key", key[:-2]), "not a witness's key"),
         (("--witness", url, "--witness-key", desk.key), "type 1, not 4"),
     ]
     for wrong in (url[7:], f"{url}?a", f"{url} ", url.replace("//", "//me:secret@"), "http://["):
-        cases.append((("--witness", wrong, "--witness-key", key), "--witness must be like"))
+        cases.append(
+            (("--witness", wrong, "--witness-key", key), "--witness must be an address like")
+        )
     for options, said in cases:
         message = refusal(audit("log", "cosign", *options))
         assert said in message

@@ -40,7 +40,10 @@ def put_back(casino, copy, pattern):
 
 def test_a_witness_follows_a_growing_log(desk, casino, audit):
     first = desk.witness(desk.checkpoint("--since", 0))
-    assert (first.code, first.json["conclusion"][:11]) == (0, "First sight")
+    assert (first.code, first.json["conclusion"][:11]) == (
+        0,
+        "the first time that this witness has seen",
+    )
     size = first.json["size"]
     for purpose in ("checkpoint", "receipt"):
         casino.play()
@@ -76,7 +79,7 @@ def test_a_witness_refuses_another_log_and_a_damaged_memory(desk, tmp_path, audi
     update = desk.checkpoint("--since", size)
     assert "the trusted one is" in desk.witness(update).json["conclusion"]
     desk.key.write_text(audit("keys", "root").out)
-    assert "but the witness saw" in desk.witness(update).json["conclusion"]
+    assert "has been following another" in desk.witness(update).json["conclusion"]
     desk.memory.write_text("")
     assert "not a checkpoint" in refusal(desk.witness(update))
 
@@ -182,7 +185,9 @@ def test_a_witness_stops_a_home_that_went_back_whole(desk, casino, audit, tmp_pa
     assert desk.verify().code == 0
     claim = Checkpoint(casino.dealer.register.origin, 99, bytes(32))
     sham = desk.file(sign_checkpoint(Signer(bytes(32)), claim))
-    assert "No checkpoint key" in refusal(audit("log", "checkpoint", "--witnessed", sham))
+    assert "not signed by any checkpoint key" in refusal(
+        audit("log", "checkpoint", "--witnessed", sham)
+    )
     assert audit("log", "checkpoint", "--witnessed", witnessed).code == 4
     run = audit(*PLAY)
     assert run.code == 4

@@ -17,14 +17,16 @@ def test_what_if_shows_the_difference_from_the_base_game(audit):
     result = audit(*arguments, "--json").json
     assert value(result["rtp"]) == Fraction(1616226757427, 1661102543100)
     assert value(result["difference"]) == value(result["rtp"]) - value(result["base_rtp"])
-    assert "-2.245471 points from the base game's 99.543904%" in audit(*arguments).text
+    assert (
+        "-2.245471 percentage points from the unchanged game's 99.543904%" in audit(*arguments).text
+    )
 
 
 def test_an_assumption_about_a_changed_rule_is_not_repeated(audit):
     changes = ["--set", "dealer_hits_soft_17=True", "--set", "blackjack_pays=6:5"]
     text = audit("rtp", "blackjack-classic", *changes).text
     assert "hits soft 17" in text
-    assert "stands on it" not in text
+    assert "assumed to stand on it" not in text
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def test_an_assumption_about_a_changed_rule_is_not_repeated(audit):
         ("mega-jack", "99.54", 0, "holds"),
         ("mega-jack", "99,5439 %", 0, "holds"),
         ("mega-jack", "99.550", 1, "the RTP is 99.544%"),
-        ("mega-jack", "99.543", 1, "cut short instead of rounded"),
+        ("mega-jack", "99.543", 1, "truncated instead of rounded"),
         ("mega-jack", "98.37", 1, "does match the RTP of the bet at 1 coin"),
         ("blackjack-classic", "99.56", 1, "does match the RTP of the total staked"),
     ],

@@ -194,7 +194,7 @@ def test_libreoffice_arrives_at_the_exact_figures(tmp_path):
     for name, par in changed.items():
         book, moved = found[name, "changed"], par.math.rtp - pars[name].math.rtp
         assert_has_the_figures_of(book, par, is_changed=True)
-        points = book.row("Summary", "Points moved by your changes")[1]
+        points = book.row("Summary", "Effect of your changes, in percentage points")[1]
         assert moved
         assert points == pytest.approx(100 * moved, abs=1e-9)
 

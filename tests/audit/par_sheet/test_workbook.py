@@ -49,8 +49,8 @@ def test_poker_has_each_coin_level_and_says_what_a_change_leaves_alone(written):
     assert book.row("Summary", "RTP")[1] == pytest.approx(0.983735, abs=1e-6)
     assert book.row("5 coins", "Total")[2] == 19_933_230_517_200
     assert "does not optimise the strategy again" in book.text("Summary")
-    assert "FAIL: The claim is 99.54%" in book.text("Summary")
-    assert "Full-pay 9/6 Jacks or Better is assumed" in book.text("Rules and assumptions")
+    assert "FAIL: The claim of 99.54% does not hold" in book.text("Summary")
+    assert '"9/6" Jacks or Better paytable is assumed' in book.text("Rules and assumptions")
     assert all('state="frozen"' in book.xml(sheet) for sheet in book.sheets)
     assert 'ySplit="4"' in book.xml("5 coins")
 
@@ -70,7 +70,7 @@ def test_a_slots_spread_is_marked_as_fixed():
     assert book.formula("Summary", "RTP")
     for figure in ("Variance", "Hit frequency", "Standard deviation"):
         assert book.formula("Summary", f"{figure} (fixed)") is None
-    assert "does not choose again which win a line takes" in book.text("Summary")
+    assert "does not change which win each line is counted as" in book.text("Summary")
     assert "strategy" not in book.text("Summary")
 
 

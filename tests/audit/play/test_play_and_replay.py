@@ -40,7 +40,7 @@ def test_automatic_rounds_are_listed_and_replay(audit, game, options, first_bet)
         run = audit("replay", played["round_id"][:10].upper(), "--json")
         assert (run.code, run.json["verdict"], run.json["status"]) == (0, "pass", "closed")
         assert {key: run.json[key] for key in played} == played
-    assert "PASS: The round was dealt" in audit("replay", rounds[0]["round_id"]).text
+    assert "PASS: The round was replayed and" in audit("replay", rounds[0]["round_id"]).text
 
 
 @pytest.mark.slow
@@ -94,7 +94,7 @@ def test_the_player_is_told_of_a_timeout_in_the_rounds_own_currency(audit, home,
         PlayerClient(dealer, seat, in_yen).start({"coin": 100, "coins": 5, "hands": 1})
     monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
     text = audit("play", game.id).text
-    assert "the timeout finished it" in text
+    assert "so the dealer finished it" in text
     assert "Total bet 500 JPY" in text
     assert audit("rounds", "--json").json["matching"] == 1
 

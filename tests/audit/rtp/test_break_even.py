@@ -82,7 +82,7 @@ def test_a_line_that_cannot_get_there_is_refused():
     ("game", "line", "message"),
     [
         ("mega-jack", "royal", "did you mean royal_flush?"),
-        ("blackjack-european", "blackjack", "a line of a video poker paytable"),
+        ("blackjack-european", "blackjack", "a hand in a video poker paytable"),
     ],
 )
 def test_an_unknown_line_is_refused(audit, game, line, message):

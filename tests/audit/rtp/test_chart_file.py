@@ -141,8 +141,8 @@ def test_a_legend_settles_what_a_small_d_means(saved):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (printed().lower(), 'line 12: Letter case does not settle whether "d" for soft 18'),
-        (printed({"hard 11": "dDDDDDDDDH"}), 'line 5: Letter case does not settle whether "d"'),
+        (printed().lower(), 'line 12: It is unclear whether "d" for soft 18'),
+        (printed({"hard 11": "dDDDDDDDDH"}), 'line 5: It is unclear whether "d"'),
         ((printed() + "D double or hit; d double or stand").upper(), "write Dh or Ds"),
         (printed({"hard 12": "", "pair 5": ""}), "no row for hard 12, pair 5;"),
         (printed({"hard 16": "SSSSSHHHRH"}), "hard 16 against T is R here, but H on line 7"),

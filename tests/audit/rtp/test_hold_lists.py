@@ -336,7 +336,7 @@ def test_of_the_two_copies_in_json_the_edited_one_is_read(saved):
     for rows, lines in ((edited, exported), (exported, edited), (edited, edited)):
         found = read_list(exported_json(saved, rows, lines), None, Decoder())
         assert [line.words for line in found.lines] == edited
-    with pytest.raises(InputError, match='one list in "rows" and another in "list"'):
+    with pytest.raises(InputError, match='under "rows" and a different one under "list"'):
         read_list(exported_json(saved, edited, ["pair"]), None, Decoder())
     with pytest.raises(InputError, match='"rows" item 2: Unknown hold "flsh"'):
         read_list(exported_json(saved, ["pair", "flsh"], exported), None, Decoder())

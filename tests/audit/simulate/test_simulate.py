@@ -140,7 +140,7 @@ def test_a_round_that_pays_less_than_its_hands_fails(audit, monkeypatch):
     honest = play.PokerRound.act
     monkeypatch.setattr(play.PokerRound, "act", lambda *step: replace(honest(*step), paid=0))
     run = audit("simulate", "mega-jack", "--rounds", 1_000, "--workers", 1, *SEEDED)
-    assert (run.code, "not the sums" in run.json["conclusion"]) == (1, True)
+    assert (run.code, "not the sum over" in run.json["conclusion"]) == (1, True)
 
 
 def test_a_pass_says_what_never_came_up(audit):

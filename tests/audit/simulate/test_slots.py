@@ -49,13 +49,13 @@ def test_a_slot_passes_in_few_classes_and_says_what_never_came(simulate):
     assert len(result["outcomes"]) < 40
     paid_spins = [each for each in result["outcomes"] if each["name"].startswith("paid spin")]
     assert sum(each["count"] for each in paid_spins) == 2_000
-    assert "of the amounts within the classes that did come" in result["conclusion"]
+    assert "amounts within the ranges of pays that did come" in result["conclusion"]
 
 
 def test_a_cap_that_cuts_most_features_short_is_no_false_alarm(simulate):
     result = simulate(cap=1, rounds=4_000).json
     assert result["verdict"] == "pass"
-    assert "A dealt round stops after 1" in result["warnings"][0]
+    assert "A real round stops after 1" in result["warnings"][0]
 
 
 @pytest.mark.parametrize("is_left_out", [False, True])

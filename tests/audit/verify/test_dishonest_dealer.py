@@ -153,7 +153,7 @@ def test_rewritten_history_shows_only_against_what_others_kept(desk, casino, rew
     assert named in faults(desk.verify("--checkpoint", desk.memory))
     if lost:
         run = desk.verify("--receipt", desk.receipts(*replies))
-        assert "dropped or rewritten" in faults(run, replies[lost].round_id)
+        assert "deleted or rewritten" in faults(run, replies[lost].round_id)
         assert run.json["finding_count"] == 1
 
 
@@ -163,7 +163,7 @@ def test_a_round_opened_twice(desk, casino):
     own = [entry for entry in entries if reply.round_id.encode() in entry.body]
     for twice in (entries + own, entries[: -len(own)] + own[:1] + own):
         assert "opened twice" in faults(verify_entries(desk, twice), reply.round_id)
-    assert "after its ending" in faults(verify_entries(desk, entries + own[-1:]), reply.round_id)
+    assert "after it ended" in faults(verify_entries(desk, entries + own[-1:]), reply.round_id)
 
 
 def test_a_seed_used_twice(desk, casino):
@@ -218,7 +218,7 @@ def test_voided_winners_show_only_in_the_rate(desk, casino):
     casino.now += 300_000
     assert casino.dealer.expire_overdue() == winners
     run = desk.verify()
-    assert "may be voiding winners" in faults(run)
+    assert "voiding rounds that the player would have won" in faults(run)
     assert [each["round_id"] for each in run.json["findings"]] == [None]
     assert found_however_cut(casino)
     assert desk.verify("--max-void-rate", 60).code == 0
@@ -274,7 +274,7 @@ def test_a_key_signs_only_for_its_own_purpose(desk, casino):
     assert "not signed by a checkpoint key" in faults(run)
     forge(casino, reply, casino.records(reply), casino.signer("report"))
     cover_up(casino)
-    assert "no receipt from a receipt key" in faults(desk.verify(), reply.round_id)
+    assert "no signature (receipt) from any" in faults(desk.verify(), reply.round_id)
     assert found_however_cut(casino)
 
 

@@ -85,7 +85,7 @@ def test_an_honest_log_passes_with_its_money_added_up(log):
 
 
 def test_a_log_needs_a_genesis_and_a_root_key_from_outside(log):
-    assert "fail, keys: The genesis record is missing" in log.found(log.entries[1:])
+    assert "fail, keys: The log's first (genesis) record" in log.found(log.entries[1:])
     assert log.found(log.entries, root_key=None).startswith("insufficient, root key")
     assert log.found(log.entries, root_key=STRANGER.public_key).startswith("fail, root key")
 
@@ -93,24 +93,28 @@ def test_a_log_needs_a_genesis_and_a_root_key_from_outside(log):
 def test_rules_must_be_logged_before_their_rounds(log):
     *keys, rules = log.context
     found = log.found([*keys, *log.first, rules])
-    assert found.startswith("fail, rules: The round's rules were not logged before it.")
+    assert found.startswith("fail, rules: The round's rules were not logged before it was opened.")
 
 
 def test_no_round_is_opened_under_an_origin_that_was_left_behind(log):
     assert log.found([*log.context, *log.first, *log.restore()]) == ""
     found = log.found([*log.context, *log.restore(), *log.first])
-    assert found == "fail, round ID: The round does not have the log's current origin."
+    assert found == "fail, round ID: The round does not have the log's current origin"
 
 
 def test_a_restore_keeps_the_root_key_and_takes_a_new_origin(log):
     other_root = log.restore(root_key=STRANGER.public_key.hex())
-    assert "fail, keys: A later genesis, root key" in log.found(log.context + other_root)
+    assert "fail, keys: The root key in a later genesis record" in log.found(
+        log.context + other_root
+    )
     assert "has two genesis records" in log.found(log.context + log.restore(origin=log.origin))
 
 
 def test_a_key_for_another_log_is_refused_though_the_root_key_signed_it(log):
     foreign = log.key(STRANGER, origin="elsewhere")
-    assert "fail, keys: A key is for elsewhere" in log.found([*log.context, foreign])
+    assert "fail, keys: A key in the log is for the origin elsewhere" in log.found(
+        [*log.context, foreign]
+    )
 
 
 def test_a_restore_cites_the_records_before_it(log):
@@ -120,9 +124,14 @@ def test_a_restore_cites_the_records_before_it(log):
     assert found(previous=log.note(log.context)) == ""
     assert found(previous=log.note(log.context[:-1])) == ""
     for changes in ({"root": bytes(32)}, {"size": len(log.context) + 1}):
-        assert "not of the records before it" in found(previous=log.note(log.context, **changes))
+        assert "does not match the records before it" in found(
+            previous=log.note(log.context, **changes)
+        )
     for field in ("previous", "newest_known"):
-        assert "fail, keys: A genesis cites a malformed checkpoint" in found(**{field: "torn"})
+        assert (
+            "fail, keys: The genesis record of a restore refers to a malformed checkpoint"
+            in found(**{field: "torn"})
+        )
 
 
 def test_a_retirement_reaches_back_to_rounds_that_were_already_replayed(log, monkeypatch):
@@ -153,7 +162,7 @@ def test_a_round_with_no_open_fails_in_a_log_with_no_gap(log):
 
 def test_a_key_record_carries_no_receipt(log):
     key = replace(log.key(STRANGER), signature=bytes(64))
-    assert "nothing would verify" in log.found([*log.context, key])
+    assert "only a round's records may have" in log.found([*log.context, key])
 
 
 def test_the_seed_of_a_void_round_is_not_used_again(log):
@@ -171,14 +180,14 @@ def test_an_outside_checkpoint_inside_a_gap_cannot_be_judged(log):
     entries = [*log.context, log.key(STRANGER), *log.first, *log.second]
     found = log.found(entries, gap=range(6, 8), outside=[log.note(entries[:7], root=bytes(32))])
     assert found.startswith("insufficient, checkpoint")
-    assert "falls in a gap" in found
+    assert "ends among records that this file leaves out" in found
 
 
 def test_an_outside_checkpoint_must_be_signed_and_have_the_logs_root(log):
     assert log.found(log.entries, outside=[log.note(log.context)]) == ""
     forked = log.found(log.entries, outside=[log.note(log.context, root=bytes(32))])
     assert forked.startswith("fail, checkpoint")
-    assert forked.endswith("the log has been forked.")
+    assert forked.endswith("the log has been forked into two versions.")
     sham = sign_checkpoint(STRANGER, Checkpoint(log.origin, 5, bytes(32)))
     for note in (sham, log.note(log.context, origin="elsewhere")):
         assert "not signed by a checkpoint key" in log.found(log.entries, outside=[note])
@@ -189,7 +198,7 @@ def test_the_receipts_of_a_round_that_began_in_a_gap_are_still_checked(log):
     assert log.verify(entries, gap=range(6, 8)).verdict == "insufficient"
     at = entries.index(log.first[-1])
     entries[at] = replace(entries[at], signature=bytes(64))
-    assert "is not what its receipt signed" in log.found(entries, gap=range(6, 8))
+    assert "does not match the dealer's signature" in log.found(entries, gap=range(6, 8))
 
 
 def test_a_players_receipt_must_be_the_dealers_and_for_a_step(log):
@@ -223,8 +232,10 @@ def test_a_record_from_a_newer_release_keeps_a_log_from_passing(log):
 def test_rounds_are_held_to_the_math_and_the_build_of_a_report(log):
     math, build = log.casino.game.math_digest.hex(), records.decode(log.first[0].body).build
     assert log.found(log.entries, reported=frozenset([(math, build)])) == ""
-    assert "is of the build" in log.found(log.entries, reported=frozenset([(math, "other")]))
-    assert "is on the rules" in log.found(log.entries, reported=frozenset([("other", build)]))
+    assert "a build of the software that none" in log.found(
+        log.entries, reported=frozenset([(math, "other")])
+    )
+    assert "under rules that none" in log.found(log.entries, reported=frozenset([("other", build)]))
 
 
 def test_a_players_receipt_needs_only_one_of_the_receipt_keys(log):

@@ -82,11 +82,14 @@ def test_each_record_is_proved_to_be_in_the_tree_once(played):
         played.evidence.proofs.by_entry,
     )
     unproved = Proofs(note, [*others, (close, [bytes(32), *proof[1:]])])
-    assert "is not in the signed tree" in played.problems(proofs=unproved)["checkpoint"]
+    assert (
+        "is not among the records that the signed checkpoint"
+        in played.problems(proofs=unproved)["checkpoint"]
+    )
     twice = Proofs(note, [*others, (close, proof), (close, proof)])
     assert "are repeated" in played.problems(proofs=twice)["checkpoint"]
     cosigned = Proofs(note + note.splitlines(keepends=True)[-1], [*others, (close, proof)])
-    assert "nothing here verifies" in played.problems(proofs=cosigned)["checkpoint"]
+    assert "carries a second signature" in played.problems(proofs=cosigned)["checkpoint"]
 
 
 def test_the_tree_holds_the_rules_before_the_round_and_the_steps_in_order(played):
@@ -98,7 +101,9 @@ def test_the_tree_holds_the_rules_before_the_round_and_the_steps_in_order(played
         [*keys, opened, rules, deal, *rest],
         [*keys[::-1], rules, opened, deal, *rest],
     ):
-        assert "in their order" in played.problems(**played.proofs_of(order))["checkpoint"]
+        assert (
+            "not in the order in which" in played.problems(**played.proofs_of(order))["checkpoint"]
+        )
 
 
 @pytest.mark.slow
@@ -107,7 +112,7 @@ def test_the_tree_holds_the_rules_before_the_round_and_the_steps_in_order(played
     [
         ({"prev": "ab" * 32}, "chain", "hash of the step before"),
         ({"round": "ab" * 16}, "records", "round ID: the log has abab"),
-        ({"seq": 4}, "records", "stands where step 3 should"),
+        ({"seq": 4}, "records", "found where step 3 should be"),
     ],
 )
 def test_a_signed_step_must_belong_where_it_stands(played, changes, check, message):
@@ -120,18 +125,18 @@ def test_a_signed_step_must_belong_where_it_stands(played, changes, check, messa
 
 def test_a_round_holds_only_steps_and_the_keys_only_keys(played):
     entries, keys = played.evidence.entries, played.evidence.key_entries
-    assert "of no round" in played.forged([*entries, keys[0]])["records"]
+    assert "does not belong in a round" in played.forged([*entries, keys[0]])["records"]
     assert "opened twice" in played.rechained([played.steps[0], *played.steps])["records"]
     problems = played.problems(key_entries=[*keys, Entry(entries[0].body)], proofs=None)
-    assert "stands among the keys" in problems["keys"]
-    assert "genesis record is missing" in played.problems(key_entries=[], proofs=None)["keys"]
+    assert "among the log's key records" in problems["keys"]
+    assert "names its root key, is missing" in played.problems(key_entries=[], proofs=None)["keys"]
 
 
 def test_only_a_step_inside_a_transaction_may_go_unsigned(played):
     for at in (0, 1, 3):
         entries = list(played.evidence.entries)
         entries[at] = Entry(entries[at].body)
-        assert "has no receipt" in played.forged(entries)["receipts"]
+        assert "has no signature" in played.forged(entries)["receipts"]
     opened, deal, action, close = played.evidence.entries
     for half in (Entry(action.body, played.signer.key_id), Entry(action.body, None, bytes(64))):
         assert list(played.forged([opened, deal, half, close])) == ["receipts"]
@@ -153,7 +158,7 @@ def test_a_players_receipt_is_held_against_the_round(played):
     close, name = played.steps[-1], "player's receipts"
     assert played.problems([played.signed(close)]) == {}
     for changes in ({"paid": close.paid + 1}, {"seq": close.seq + 1}):
-        assert "dropped or rewritten" in played.problems([played.signed(close, **changes)])[name]
+        assert "deleted or rewritten" in played.problems([played.signed(close, **changes)])[name]
     sham = sign_receipt(Signer(bytes(32)), records.encode(close))
     assert "was not signed" in played.problems([sham])[name]
     with pytest.raises(InputError, match="None of the receipts"):
@@ -175,9 +180,9 @@ def test_logged_rules_must_be_rules_with_no_receipt_that_make_a_game(played):
         time=0, digest=rules_digest(canonical.encode(document)).hex(), document=document
     )
     for forged, asked_for, message in (
-        (played.evidence.key_entries[0], digest, "stands in place of the rules"),
-        (replace(entry, key_id="ab" * 8), digest, "nothing would verify"),
-        (replace(entry, signature=bytes(64)), digest, "nothing would verify"),
+        (played.evidence.key_entries[0], digest, "where the round's rules should be"),
+        (replace(entry, key_id="ab" * 8), digest, "only a round's records may have"),
+        (replace(entry, signature=bytes(64)), digest, "only a round's records may have"),
         (entry, "ab" * 32, "the logged rules hash to"),
         (Entry(records.encode(mislabelled)), digest, "the logged rules hash to"),
         (Entry(records.encode(no_game)), no_game.digest, "not a valid game"),

@@ -62,7 +62,7 @@ def test_a_swapped_card_is_named_with_both_values(casino, doubled):
         (2, {"staked": 0}, "cards and money", "further stake"),
         (2, {"action": "stand"}, "cards and money", "Step 2 .stand."),
         (2, {"action": "surrender"}, "cards and money", "breaks the rules"),
-        (2, {"by": "timeout"}, "cards and money", "a timeout must stand"),
+        (2, {"by": "timeout"}, "cards and money", "the dealer must choose stand"),
         (2, {"by": "timeout"}, "terms", "before the deadline"),
         (3, {"server_seed": "ab" * 64}, "server commitment", "the server seed of step 3 gives"),
         (1, {"client_seed": "ab" * 32}, "client commitment", "the client seed of step 1 gives"),
@@ -105,7 +105,7 @@ def test_a_round_cut_short_or_voided_after_its_deal_fails(casino, doubled):
     forge(casino, doubled, [opened, replace(void, paid=99)])
     assert "refund" in failures(casino.replay(doubled))["terms"]
     forge(casino, doubled, [deal, close])
-    assert "must be opened" in failures(casino.replay(doubled))["records"]
+    assert "must begin with the record that opens it" in failures(casino.replay(doubled))["records"]
 
 
 @pytest.mark.slow
@@ -140,7 +140,7 @@ def test_a_receipt_from_a_strangers_key_fails(casino, doubled):
         key=entry.key_id,
         sig=entry.signature,
     )
-    assert "no receipt from a receipt key" in failures(casino.replay(doubled))["receipts"]
+    assert "no signature (receipt) from any" in failures(casino.replay(doubled))["receipts"]
 
 
 def test_an_open_round_shows_only_what_the_player_saw(casino):

@@ -52,5 +52,5 @@ def test_what_has_no_meaning_is_refused(hand, rules, complaint):
 
 
 def test_ranges_of_fives_may_not_overlap():
-    with pytest.raises(InputError, match="neither is the more specific"):
+    with pytest.raises(InputError, match="neither is a special case"):
         poker_game({"five_3_to_5": 1, "five_5_to_k": 2}, jokers=1)

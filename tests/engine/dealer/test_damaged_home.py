@@ -100,7 +100,9 @@ def test_a_home_that_missed_a_rotation_does_not_start(casino, audit, tmp_path, p
     other = Home(tmp_path / "other", casino.url)
     shutil.copytree(casino.home.keys, other.keys)
     name = audit("keys", "rotate", purpose, "--json").json["id"]
-    with pytest.raises(UnavailableError, match=f"{purpose}-{name}.*from the home that made it"):
+    with pytest.raises(
+        UnavailableError, match=f"{purpose}-{name}.*from the home folder in which it was made"
+    ):
         Dealer(other)
     shutil.copy(casino.home.keys / f"{purpose}-{name}.key", other.keys)
     with Dealer(other) as dealer:

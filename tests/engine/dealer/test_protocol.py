@@ -77,7 +77,7 @@ def test_refusals_change_nothing(casino):
     opened, dealt = casino.open(), casino.awaiting("stand")
     before = casino.sql("SELECT * FROM records")
     refusals = [
-        (DealRound(opened.round_id, "00" * 32), InputError, "not the seed"),
+        (DealRound(opened.round_id, "00" * 32), InputError, "does not match the commitment"),
         (DealRound(opened.round_id, "zz"), InputError, "64 lower-case hex"),
         (Act(opened.round_id, 1, "hit"), ConflictError, "not been dealt"),
         (Act(dealt.round_id, 7, "stand"), ConflictError, "at step 2, not 7"),

@@ -72,7 +72,7 @@ def test_a_running_dealer_misses_a_step_that_no_checkpoint_covered(casino, take_
     put_back = take_copy()
     casino.act(dealt, "stand")
     put_back()
-    with pytest.raises(UnavailableError, match=f"lost a step of round {dealt.round_id}"):
+    with pytest.raises(UnavailableError, match=f"missing a step of round {dealt.round_id}"):
         casino.act(dealt, "double")
 
 

@@ -49,7 +49,7 @@ def test_a_sealed_seed_opens_only_for_its_own_round(casino):
         id=first.round_id,
     )
     assert casino.deal(first).hands
-    with pytest.raises(UnavailableError, match="does not open"):
+    with pytest.raises(UnavailableError, match="cannot be decrypted"):
         casino.deal(second)
 
 

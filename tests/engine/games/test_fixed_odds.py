@@ -42,11 +42,11 @@ def roulette(zeros=1, la_partage=False, **pays):
         (lambda: baccarat(b={"banker_wins": 2}), r"\[bets.b\]: .* did you mean banker_win\?"),
         (lambda: baccarat(b={"tie_by_1": 2}), "Unknown outcome"),
         (lambda: baccarat(b={"banker_win": 1.95}), "bets.b.banker_win must be the pay"),
-        (lambda: baccarat(**{"a:b": {"tie": 9}}), "cannot name a bet"),
+        (lambda: baccarat(**{"a:b": {"tie": 9}}), "cannot be the name of a bet"),
         (baccarat, "1 to 64 bets, not 0"),
         (
             lambda: baccarat(b={"banker_win": 2, "banker_win_3_card_7": 1}),
-            "overlap, as when the player has 0 in 3 cards and the banker has 7 in 3 cards",
+            "overlap: both happen when the player has 0 in 3 cards and the banker has 7 in 3 cards",
         ),
     ],
 )
@@ -117,7 +117,7 @@ def test_the_layout_has_every_placement(zeros, counts):
 @pytest.mark.parametrize(
     ("game_id", "stakes", "complaint"),
     [
-        ("roulette", [("split", "3 4", 1)], 'no split on "3 4"; some that it has are "2 3"'),
+        ("roulette", [("split", "3 4", 1)], 'no split on "3 4"; some of the choices are "2 3"'),
         ("roulette", [("straight", "00", 1)], 'no straight on "00"'),
         ("roulette", [("dozen", "", 1)], 'Say what dozen is on; it has "1", "2", "3"'),
         ("roulette", [("split", "1 2", 1), ("split", "2 1", 2)], "two stakes on split 1 2"),

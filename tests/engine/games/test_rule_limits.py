@@ -14,7 +14,7 @@ FLUSH = {"flush": 6}
 
 @pytest.mark.parametrize("charlie", [1, 2])
 def test_a_charlie_needs_three_cards(charlie):
-    with pytest.raises(InputError, match="win as dealt"):
+    with pytest.raises(InputError, match="win as soon as it is dealt"):
         game_with("blackjack-classic", charlie=charlie)
 
 

@@ -94,7 +94,7 @@ def test_only_lucky_ladies_makes_the_dealer_take_a_second_card_for_a_bust_hand()
     [
         ({"perfect_pair": [100, 0]}, "did you mean perfect_pairs"),
         ({PAIRS: [100]}, "an amount for each of the 2"),
-        ({PAIRS: [0, 100]}, "Seat 2 has perfect_pairs but no bet"),
+        ({PAIRS: [0, 100]}, "Seat 2 has the side bet perfect_pairs but no main bet"),
         ({PAIRS: [-100, 0]}, "bet.side_bets.perfect_pairs must be a list of whole numbers"),
         ({PAIRS: 100}, "bet.side_bets.perfect_pairs must be a list of whole numbers"),
     ],
@@ -113,7 +113,7 @@ def test_a_wrong_side_bet_is_refused(side_bets, complaint):
             "2501 on lucky_ladies is outside .* from 1 to 2500",
         ),
         (50_002, {}, "50002 on main is outside"),
-        (100, {PAIRS: [101]}, "101 on perfect_pairs would need a payout to be rounded"),
+        (100, {PAIRS: [101]}, "101 on perfect_pairs could win a fraction of a minor unit"),
     ],
 )
 def test_each_wager_has_its_own_limits_and_unit(seat, side_bets, complaint):
@@ -142,7 +142,7 @@ def test_a_wager_without_limits_of_its_own_has_the_tables():
         (GAME.id, {LADIES: {"min_bet": 3, "max_bet": 2}}, "lucky_ladies.min_bet is above"),
         (GAME.id, {LADIES: {"max_bet": 2}}, "table.limits.lucky_ladies.min_bet is missing"),
         (GAME.id, {LADIES: 2}, "table.limits.lucky_ladies must be a table"),
-        ("blackjack-classic", {"main": {"min_bet": 2, "max_bet": 2}}, "has one wager"),
+        ("blackjack-classic", {"main": {"min_bet": 2, "max_bet": 2}}, "has only one wager"),
     ],
 )
 def test_wrong_limits_are_refused(game_id, limits, complaint):
@@ -165,7 +165,7 @@ def test_a_game_without_side_bets_takes_not_even_an_empty_table_of_them():
         ("side_bets.perfect_pairs.colored_pair", 5, "did you mean coloured_pair"),
         ("side_bets.buster.bust", 5, "use one of: perfect_pairs"),
         ("side_bets.perfect_pairs", {}, "pays nothing"),
-        ("rules.decks.more", 5, "decks is not a table"),
+        ("rules.decks.more", 5, "decks is a single value and not a table"),
         ("rules.side_bets", [], "Unknown key"),
     ],
 )

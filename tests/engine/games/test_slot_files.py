@@ -117,7 +117,7 @@ def test_a_feature_that_is_not_modelled_is_refused_by_name(table, key, value, na
         ({"strips": "A S | S", "pays": PAYS | {"A": [1, 5]}}, "No win can have more than 1 of A"),
         ({"pays": PAYS | {"A": [5, 1]}}, "2 of A pay less than 1"),
         ({"rows": 4}, "Reel 1 has fewer stops"),
-        ({"free_spins": FEATURE | {"cap": 1}}, "the cap allows only 1"),
+        ({"free_spins": FEATURE | {"cap": 1}}, "capped at only 1"),
         ({"strips": "A S | A", "free": STRIPS, "free_spins": FEATURE}, "enough scatters"),
     ],
 )

@@ -65,7 +65,10 @@ def _list_in_json(path: Path) -> HoldList:
     copies = [_list_in_rows(path, each) for each in rows or [[]]]
     edited = {digest_of(each.lines): each for each in copies if digest_of(each.lines) != exported}
     if len(edited) > 1:
-        raise InputError(f'{path} has one list in "rows" and another in "list"; delete one.')
+        raise InputError(
+            f'{path} has one list of holds under "rows" and a different one under "list"; delete '
+            "the one that you do not want."
+        )
     return next(iter(edited.values()), copies[0])
 
 

@@ -20,8 +20,8 @@ class ListStrategy:
     """The `Strategy` of a derived list, which is called simple, or of a user's."""
 
     method = (
-        "Every deal is given the hold of the first line that matches it, and every draw to that "
-        "hold is counted in whole numbers."
+        "Each deal is played by the first line of the list that matches it, and every possible "
+        "draw to that hold is counted exactly."
     )
 
     def __init__(
@@ -33,8 +33,8 @@ class ListStrategy:
         else:
             self.name, self.played = "simple", PlayedList.derived(rules, tables, best)
         self.in_words = (
-            f"the first line that matches, in a list of {len(self.played.lines)} with the digest "
-            f"{self.played.digest}"
+            "the player holds the cards named by the first line that matches the deal, in a list "
+            f"of {len(self.played.lines)} with the digest {self.played.digest}"
         )
         self._analysis = self.played.analyse(rules, best.coins, tables)
         self.view = ListView(rules, self.played, self._analysis, best)

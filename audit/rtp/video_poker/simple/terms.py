@@ -11,13 +11,17 @@ from engine.games.video_poker.rules import PokerRules
 
 # Each term, a pattern that finds it in a line's plain words, and its meaning.
 _TERMS = [
-    ("Pair, two pair, three or four", r"pair|kind|^[34] \w+s\b", "the odd cards are discarded"),
+    (
+        "Pair, two pair, three or four",
+        r"pair|kind|^[34] \w+s\b",
+        "hold only the matching cards, and discard the others",
+    ),
     ("High card", r"high|low", "{high}, since a pair of these pays"),
     ("High pair, low pair", r"(high|low) pair", "a pair of high cards, and any other pair"),
     (
         "N high cards, one ace, QJ, any N cards",
         r"^[1-5] \w* ?high card|^1 |suited|^any",
-        "just so many cards{besides}. High cards must be of different ranks",
+        "exactly that many cards{besides}. High cards must be of different ranks",
     ),
     ("N to a royal", r"to a royal", "N cards of one suit, all from 10 to ace"),
     ("N to a flush", r"to a flush", "N cards of one suit"),
@@ -31,22 +35,30 @@ _TERMS = [
     ("Gap", r"gap|open|inside", "a rank that is missing between the lowest card and the highest"),
     ("Suited, unsuited", r"suited", "all of one suit, and not all of one suit. T is a 10"),
     ("Kicker", r"kicker", "a further card, of another rank, that is held too"),
-    ("With, without, using only", r"with|using", "these speak only of the cards that are held"),
+    (
+        "With, without, using only",
+        r"with|using",
+        "these conditions apply only to the cards that are held",
+    ),
 ]
 
 
 def how_to_read(rules: PokerRules, lines: Sequence[Line]) -> list[str]:
     """Return the sentences that leave no doubt about what the lines hold."""
     sentences = [
-        "Hold the cards of the first line that the deal contains, and discard the rest. A line "
-        "takes in its special cases: 4 to a royal is also 4 to a flush."
+        (
+            "Go down the list to the first line that matches the deal, hold those cards, and "
+            "discard the rest. A line also matches its special cases: 4 to a royal is also 4 to a "
+            "flush."
+        )
     ]
     if rules.wilds.count:
         sentences.append(
-            f"The wild cards are {rules.wilds.in_words()}. Use the list for the number of them "
-            "that were dealt, and hold them all unless the line says otherwise. They count towards "
-            "a hand or a draw, so one wild card and two suited cards are 3 to a flush. High cards, "
-            "gaps, suits and named ranks speak only of the other cards."
+            f"The wild cards are {rules.wilds.in_words()}. Use the part of the list for the number "
+            "of wild cards that you were dealt, and hold them all unless the line says otherwise. "
+            "They count towards a hand or a draw, so one wild card and two suited cards are 3 to a "
+            "flush. High cards, gaps, suits and named ranks refer only to the cards that are not "
+            "wild."
         )
     sentences.append(_tie_rule(rules, lines))
     high = [RANK_NAMES[rank] for rank in sorted(high_ranks(rules))]
@@ -69,7 +81,7 @@ def _tie_rule(rules: PokerRules, lines: Sequence[Line]) -> str:
     rule = f"If a line matches in several ways, hold {'; then '.join(steps)}."
     if any(line.phrase.wilds_discarded for line in lines):
         rule += (
-            " Of wild cards, discard first those whose four have no line in the paytable, and "
-            "then the lowest."
+            " If a line discards wild cards, first discard those of a rank whose four of a kind "
+            "has no line of its own in the paytable, and then the lowest."
         )
-    return f"{rule} Any ways still left have the same odds."
+    return f"{rule} Any choices that remain have the same odds."

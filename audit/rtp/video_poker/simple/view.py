@@ -39,10 +39,10 @@ class ListView:
         best, played = self._best, self._played
         cost = number(100 * (best.rtp - self._analysis.rtp)).text
         summary = (
-            f"This list of {len(played.lines)} lines returns {percent(self._analysis.rtp).text} "
-            f"of the bet at {coins_in_words(best.coins)}. "
-            f"Best play returns {percent(best.rtp).text}, so the list gives up {cost} points. "
-            f"Its lines have the digest {played.digest}."
+            f"This list of {len(played.lines)} lines returns {percent(self._analysis.rtp).text} of "
+            f"the bet at {coins_in_words(best.coins)}. Best play returns {percent(best.rtp).text}, "
+            f"so the list gives up {cost} percentage points. Its lines have the digest "
+            f"{played.digest}."
         )
         sections = [Section("The list", [summary])]
         for wilds, uses in groupby(self._uses, key=lambda use: use.line.wilds or 0):
