@@ -102,7 +102,7 @@ def loadable(content: bytes | None, name: str) -> bytes:
         or len(content.translate(None, _IN_LISTS_OF_NUMBERS)) > MAX_BYTES_BESIDES_NUMBERS
     ):
         raise InputError(
-            f"{name}: This file is too large. A game file may hold at most "
+            f"{name}: This file is too large: a game file may hold at most "
             f"{MAX_BYTES_BESIDES_NUMBERS // 1024} KB besides its numbers, and "
             f"{MAX_FILE_BYTES // 2**20} MB in all."
         )
@@ -114,8 +114,8 @@ def check_key_lengths(toml: str) -> None:
     if found := _LONG_KEY.search(toml):
         line = toml.count("\n", 0, found.start()) + 1
         raise InputError(
-            f"Line {line} has a key with too many dots: the limit is {MAX_KEY_PARTS} dotted parts. "
-            "Write keys like pays.flush."
+            f"Line {line} has a key with too many dots: the limit is {MAX_KEY_PARTS} dotted parts; "
+            "write keys like pays.flush."
         )
 
 

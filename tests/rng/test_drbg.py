@@ -42,7 +42,7 @@ def test_a_request_need_not_fill_a_block():
 def test_the_standards_limits_hold(monkeypatch):
     with pytest.raises(GeneratorError, match="32 bytes of entropy"):
         HmacDrbg(bytes(31), bytes(16))
-    with pytest.raises(GeneratorError, match="nonce of 16 bytes"):
+    with pytest.raises(GeneratorError, match="nonce of at least 16 bytes"):
         HmacDrbg(bytes(32), bytes(15))
     generator = HmacDrbg(bytes(32), bytes(16))
     with pytest.raises(GeneratorError, match="at most 65536"):

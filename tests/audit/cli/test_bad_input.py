@@ -21,7 +21,7 @@ import pytest
         (["play", "mega-jack", "--hands", 2], "1, 5 or 10 hands"),
         (["play", "mega-jack", "--auto", 0], "--auto"),
         (["replay", "abc"], "No round has been logged"),
-        (["rounds", "--since", "yesterday"], "--since must be like"),
+        (["rounds", "--since", "yesterday"], "--since must be a date or time like"),
     ],
 )
 def test_one_sentence_exit_2_and_no_state(audit, home, arguments, message):

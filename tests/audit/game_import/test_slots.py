@@ -255,7 +255,7 @@ WRONG = {
     "a missing pay": ({"pays": PAY_TABLE.replace("1000", "")}, "none is given for 3"),
     "mixed symbols": ({"pays": PAY_TABLE + "Any Bar,,4\n"}, "mix of symbols"),
     "a fraction of a credit": ({"pays": PAY_TABLE.replace(",5\n", ",0.5\n")}, "--bet"),
-    "a missing line": ({"lines": "1,1,1,1\n2,0,0,0\n4,2,2,2\n"}, "where 3 is due"),
+    "a missing line": ({"lines": "1,1,1,1\n2,0,0,0\n4,2,2,2\n"}, "where 3 was expected"),
     "a short line": ({"lines": LINE_TABLE + "1,0\n"}, "is not a line"),
     "lines for two reels": ({"lines": "1,1,1\n2,0,0\n3,2,2\n4,0,1\n"}, "number the lines"),
     "a column of lines lost": ({"lines": "Line,R1,R2,R3\n1,1,1\n2,0,0\n"}, "is not a line"),

@@ -64,7 +64,8 @@ def test_the_root_key_comes_from_outside(desk, bundle):
     assert "--key" in refusal(desk.elsewhere("replay", bundle))
     desk.key.write_text(verifier_key(ROOT_KEY_NAME, Signer(bytes(32)).public_key))
     run = desk.replay(bundle)
-    assert (run.code, run.json["conclusion"][:12]) == (1, "The root key")
+    assert run.code == 1
+    assert run.json["conclusion"].startswith("The round does not come from the log whose root key")
     desk.key.write_text(verifier_key("another", Signer(bytes(32)).public_key))
     assert "not a root key" in refusal(desk.replay(bundle))
 

@@ -63,7 +63,7 @@ def test_it_recovers_when_the_witness_stands_elsewhere(casino, witness, cosign):
 @pytest.mark.parametrize(
     ("fault", "said"),
     [
-        ("wrong key", "another key"),
+        ("wrong key", "a key other than"),
         ("bad signature", "does not verify"),
         ("wrong size", "does not verify"),
         ("endless time", "does not verify"),
@@ -160,7 +160,7 @@ def test_another_root_at_the_same_size_is_a_fork(casino, witness, cosign):
 def test_a_home_that_cannot_sign_sends_no_stale_checkpoint(casino, witness, cosign):
     for path in casino.home.keys.glob("checkpoint-*.key"):
         path.unlink()
-    assert "fresh checkpoint" in refusal(cosign())
+    assert "freshly signed checkpoint" in refusal(cosign())
     assert witness.requests == []
 
 

@@ -40,9 +40,9 @@ def put_back(casino, copy, pattern):
 
 def test_a_witness_follows_a_growing_log(desk, casino, audit):
     first = desk.witness(desk.checkpoint("--since", 0))
-    assert (first.code, first.json["conclusion"][:11]) == (
+    assert (first.code, first.json["conclusion"][:22]) == (
         0,
-        "the first time that this witness has seen",
+        "This is the first time",
     )
     size = first.json["size"]
     for purpose in ("checkpoint", "receipt"):
@@ -170,7 +170,9 @@ def test_a_rolled_back_database_deals_nothing_until_it_is_restored(desk, casino,
     assert run.code == 0
     assert "Records were lost" in " ".join(run.json["notes"])
     # A restore does not wipe out the loss for those who can show it.
-    assert "dropped" in faults(desk.verify("--receipt", desk.receipts(ended)), dealt.round_id)
+    assert "deleted or rewritten" in faults(
+        desk.verify("--receipt", desk.receipts(ended)), dealt.round_id
+    )
     assert "has been restored" in faults(desk.verify("--checkpoint", desk.memory))
     sighting = desk.witness()
     assert sighting.code == 1

@@ -34,7 +34,7 @@ def test_an_assumption_about_a_changed_rule_is_not_repeated(audit):
     [
         ("mega-jack", "99.54", 0, "holds"),
         ("mega-jack", "99,5439 %", 0, "holds"),
-        ("mega-jack", "99.550", 1, "the RTP is 99.544%"),
+        ("mega-jack", "99.550", 1, "the exact RTP is 99.544%"),
         ("mega-jack", "99.543", 1, "truncated instead of rounded"),
         ("mega-jack", "98.37", 1, "does match the RTP of the bet at 1 coin"),
         ("blackjack-classic", "99.56", 1, "does match the RTP of the total staked"),
@@ -62,7 +62,7 @@ def test_a_claim_is_judged_at_its_own_precision(audit, game, claim, code, words)
         (["advise", "blackjack-classic", "T", "6"], "then the dealer's"),
         (["advise", "blackjack-classic", "T", "6", "9", "vs", "2"], "bust"),
         (["advise", "blackjack-classic", "T", "X", "2"], "not a card"),
-        (["advise", "blackjack-classic", "--set", "decks=1", *"AAAA", "A"], "so many"),
+        (["advise", "blackjack-classic", "--set", "decks=1", *"AAAA", "A"], "that many"),
     ],
 )
 def test_refusals(audit, arguments, message):

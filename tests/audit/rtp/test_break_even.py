@@ -46,7 +46,9 @@ def test_any_line_has_a_break_even(game, line):
 @pytest.mark.slow
 def test_a_game_above_100_percent_breaks_even_at_a_lower_pay_or_at_none(audit):
     result = audit("rtp", "deuces-wild", "--break-even", "royal_flush")
-    assert "It pays 4,000 now, so the game already returns 100% or more." in result.text
+    assert (
+        "That hand pays 4,000 coins now, so the game already returns 100% or more." in result.text
+    )
     found = Math(game_with("mega-jack", two_pair=3).rules, None, None).break_even("royal_flush")
     assert (found.pay, found.rtp_below) == (0, None)
     assert found.rtp > 1

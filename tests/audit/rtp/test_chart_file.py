@@ -172,7 +172,7 @@ def test_refusals(saved, text, message):
     ],
 )
 def test_a_legend_that_cannot_be_followed_is_refused(saved, legend):
-    with pytest.raises(InputError, match="cannot be followed"):
+    with pytest.raises(InputError, match="cutcard cannot follow"):
         read_chart(saved(as_text([*EXPORTED, [f'"{legend}"']])))
 
 
@@ -240,5 +240,5 @@ def test_a_split_that_depends_on_the_rules_is_explained(saved, cell):
     ["Ds = Double after split", "Ds: double or hit", "Dh double else stand", "Rs = Resplit"],
 )
 def test_a_legend_that_contradicts_a_code_is_refused(saved, legend):
-    with pytest.raises(InputError, match="cannot be followed"):
+    with pytest.raises(InputError, match="cutcard cannot follow"):
         read_chart(saved(f"{legend}\n{printed()}"))

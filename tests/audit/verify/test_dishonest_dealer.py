@@ -144,7 +144,7 @@ def test_rewritten_history_shows_only_against_what_others_kept(desk, casino, rew
     assert "does not start with" in faults(desk.verify("--state", state))
     alone = desk.verify()
     assert alone.code == 0
-    assert "would not show" in " ".join(alone.json["notes"])
+    assert "would not notice" in " ".join(alone.json["notes"])
     for run in (desk.witness(), desk.witness(desk.checkpoint("--since", size))):
         assert run.code == 1
         assert named in run.json["conclusion"]
@@ -302,7 +302,10 @@ def test_a_round_under_an_origin_that_the_root_key_never_saw(casino):
     entries = [entry for _record, entry in chained(steps, casino.signer("receipt"))]
     evidence = RoundEvidence(made_up, entries, [*context, Entry(records.encode(genesis))], {})
     details = {each.name: each.detail for each in replay(evidence, None).problems()}
-    assert details["round ID"] == "The root key signed no key for the origin made-up."
+    assert details["round ID"] == (
+        "The root key signed no key for the origin made-up, so nothing shows that the root key's "
+        "owner started it."
+    )
 
 
 def test_other_rules_under_a_logged_digest(desk, casino):

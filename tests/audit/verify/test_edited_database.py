@@ -15,12 +15,12 @@ desk = pytest.fixture(open_desk, name="desk")
 LAST_ROUND = "(SELECT round_id FROM records WHERE type = 'close' ORDER BY id DESC LIMIT 1)"
 EDITS = {
     **{
-        f"UPDATE rounds SET {column} = {value}": f"The search column {column}"
+        f"UPDATE rounds SET {column} = {value}": f"The search index, column {column}"
         for column in RoundSummary.__struct_fields__[1:]
         for value in ("'other'", "x'ff'", 7)
     },
     "UPDATE rounds SET round_id = 'x' || round_id": "its records are gone",
-    "DELETE FROM rounds": "missing from the search columns",
+    "DELETE FROM rounds": "missing from the log's search index",
     "UPDATE records SET type = 'void' WHERE id = 7": "is filed as",
     "UPDATE records SET seq = 70 WHERE id = 7": "is filed as",
     "UPDATE records SET round_id = x'ff' WHERE id IN (2, 7)": "is filed as",

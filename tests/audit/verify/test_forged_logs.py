@@ -99,7 +99,10 @@ def test_rules_must_be_logged_before_their_rounds(log):
 def test_no_round_is_opened_under_an_origin_that_was_left_behind(log):
     assert log.found([*log.context, *log.first, *log.restore()]) == ""
     found = log.found([*log.context, *log.restore(), *log.first])
-    assert found == "fail, round ID: The round does not have the log's current origin"
+    assert found == (
+        "fail, round ID: The round does not have the log's current origin (its name), so it "
+        "belongs to another log or to the time before a restore."
+    )
 
 
 def test_a_restore_keeps_the_root_key_and_takes_a_new_origin(log):

@@ -99,7 +99,7 @@ def test_a_round_cut_short_or_voided_after_its_deal_fails(casino, doubled):
     place = {"round": opened.round, "seq": 0, "prev": None, "server_seed": close.server_seed}
     void = Void(**place, time=opened.deadline, paid=100)
     forge(casino, doubled, [opened, deal, void])
-    assert "cannot follow deal" in failures(casino.replay(doubled))["records"]
+    assert "cannot follow a step of type deal" in failures(casino.replay(doubled))["records"]
     forge(casino, doubled, [opened, replace(void, time=opened.deadline - 1)])
     assert "before the deadline" in failures(casino.replay(doubled))["terms"]
     forge(casino, doubled, [opened, replace(void, paid=99)])

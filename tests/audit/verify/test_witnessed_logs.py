@@ -191,7 +191,9 @@ def test_a_forged_moved_or_unannounced_cosignature_is_caught(casino, desk, witne
         return desk.verify_file(desk.file("\n".join(map(json.dumps, changed))), *key)
 
     assert "does not verify" in faults(verify(heading, *lines, first, forged))
-    assert "is not of the" in faults(verify(heading, *lines[:-1], first, lines[-1], last))
+    assert "records does not match the" in faults(
+        verify(heading, *lines[:-1], first, lines[-1], last)
+    )
     assert "may not hold cosignatures" in refusal(verify({**heading, "version": 1}, *lines, last))
     assert verify(heading, *lines).code == 3
     heading["checkpoint"] += witness.line(body, casino.now // 1000)

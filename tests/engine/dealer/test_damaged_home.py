@@ -90,7 +90,7 @@ def test_a_signing_key_with_no_copy_is_rotated(casino, audit, purpose):
     casino.dealer.checkpoint()
     (key,) = casino.home.keys.glob(f"{purpose}-*.key")
     key.write_bytes(b"")
-    assert f"run `audit keys rotate {purpose}`" in audit("log", "expire").err
+    assert f"with `audit keys rotate {purpose}`" in audit("log", "expire").err
     assert audit("keys", "rotate", purpose).code == 0
     assert_nothing_was_lost(casino, dealt)
 

@@ -87,7 +87,7 @@ def test_overlap_is_decided_by_the_coups_that_can_happen(decks, one, other, do_o
         (roulette(straight=35), "pays.straight is 35, where 36 is usual"),
         (roulette(2, five_numbers=7), None),
         (roulette(1, True, split=18), "no even_money wager"),
-        (keno(80, 20, pick_3=[0, 0, 40, 2]), "less for catching 3 than 2"),
+        (keno(80, 20, pick_3=[0, 0, 40, 2]), "less for catching 3 numbers than for catching 2"),
         (keno(80, 20, pick_3=[40, 2, 0, 0]), "list them from 0 catches up"),
         (keno(80, 20, pick_4=[3, 1, 0, 5, 90]), None),
         (keno(9, 2, pick_3=[0, 1, 5, 0]), None),
@@ -119,7 +119,11 @@ def test_the_layout_has_every_placement(zeros, counts):
     [
         ("roulette", [("split", "3 4", 1)], 'no split on "3 4"; some of the choices are "2 3"'),
         ("roulette", [("straight", "00", 1)], 'no straight on "00"'),
-        ("roulette", [("dozen", "", 1)], 'Say what dozen is on; it has "1", "2", "3"'),
+        (
+            "roulette",
+            [("dozen", "", 1)],
+            'the stake on dozen covers; the choices are "1", "2", "3"',
+        ),
         ("roulette", [("split", "1 2", 1), ("split", "2 1", 2)], "two stakes on split 1 2"),
         ("roulette", [("red", "", 1)], 'no wager "red"'),
         ("roulette", [], "a list of 1 to 200 stakes"),

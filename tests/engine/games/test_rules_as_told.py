@@ -12,13 +12,13 @@ NO_PEEK = {"peek": "none", "surrender": "none"}
     ("rule", "told", "others"),
     [
         ("decks", {1: "1 deck,", 2: "2 decks,"}, {}),
-        ("double_on", {"any": "any two cards", "10-11": "hard 10-11"}, {}),
+        ("double_on", {"any": "any two cards", "10-11": "hard total of 10-11"}, {}),
         (
             "surrender",
             {"late": "Late surrender", "none": "may not surrender"},
             {"peek": "ace-and-ten"},
         ),
-        ("peek", {"ace-and-ten": "an ace or a ten", "none": "no hole card"}, NO_PEEK),
+        ("peek", {"ace-and-ten": "an ace or a ten", "none": "no face-down"}, NO_PEEK),
         ("blackjack_takes", {"all-bets": "all bets", "original-bet": "original bet"}, NO_PEEK),
         ("max_split_hands", {1: "may not be split", 2: "up to 2 hands"}, {}),
         ("split_tens", {"any": "Any two ten-value cards", "same-rank": "the same rank"}, {}),
@@ -35,7 +35,7 @@ def test_each_setting_of_a_blackjack_rule_is_told_in_its_own_words(rule, told, o
 @pytest.mark.parametrize(
     ("rule", "on", "off", "words"),
     [
-        ("charlie", 7, 0, "without busting"),
+        ("charlie", 7, 0, "has not bust"),
         ("stand_on_21", True, False, "21 stands automatically"),
         ("max_split_hands", 3, 2, "resplit"),
     ],
