@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from audit.verdict import Verdict
 from audit.verify.heading import ENDINGS, RecordHeading, heading_of
@@ -140,8 +141,8 @@ class LogScan:
             self._fail(
                 "listing",
                 round_id,
-                f"Step {heading.seq} is filed in the log's search index as {filing}, which does "
-                "not match the record.",
+                f"Step {heading.seq} is filed in the log's search index as {_in_words(filing)}, "
+                "which does not match the record.",
             )
         self._add_step(round_id, entry, heading)
         return round_id
@@ -275,8 +276,8 @@ class LogScan:
                 self._fail(
                     "listing",
                     None,
-                    f"Record {entry.index} is filed in the log's search index as {filing}, which "
-                    "does not match the record.",
+                    f"Record {entry.index} is filed in the log's search index as "
+                    f"{_in_words(filing)}, which does not match the record.",
                 )
             if heading.type == "rules":
                 self.carried.rules = {heading.digest or "": entry} | self.carried.rules
@@ -326,6 +327,11 @@ class LogScan:
 
     def _fail(self, check: str, round_id: str | None, detail: str) -> None:
         self._result.report(Finding(check, round_id, detail))
+
+
+def _in_words(filing: Filing) -> str:
+    columns = zip(("type", "name", "round", "step"), astuple(filing), strict=True)
+    return ", ".join(f"{name} {value!r}" for name, value in columns if value is not None)
 
 
 def _utc(time: int) -> str:

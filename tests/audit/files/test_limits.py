@@ -106,7 +106,7 @@ def test_a_long_key_is_refused_in_a_file_and_in_a_setting(saved):
     for arguments in ([saved(line, "game.toml")], ["mega-jack", "--set", f"wild={{{line}}}"]):
         run = under_a_cap("rtp", *arguments)
         assert run.returncode == 2
-        assert "the limit of 32 dotted parts" in run.stderr
+        assert "the limit is 32 dotted parts" in run.stderr
 
 
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "[[{}]]", "x = {{ {} = 1 }}"])

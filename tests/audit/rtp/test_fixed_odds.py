@@ -182,7 +182,7 @@ def test_a_claim_is_about_one_wager_and_says_which(audit):
     assert (named.code, named.json["claim"]["wager"]) == (0, "even_money")
     assert named.json["rtp"] == named.json["wagers"][0]["rtp"]
     assert fraction(named.json["difference"]) == Fraction(1, 74)
-    assert "on even_money rounds to it. It does not cover" in named.json["conclusion"]
+    assert "on even_money, rounds to it. It does not cover" in named.json["conclusion"]
     assert len(named.json["claim"]["wagers_not_covered"]) == 7
     assert audit("rtp", "roulette", "--wager", "red").code == 2
 

@@ -13,6 +13,7 @@ from audit.simulate import rounds
 from audit.stats.sums import sum_tail_bound
 from engine.games.blackjack import settlement, side_bets
 from engine.games.video_poker import play
+from engine.games.video_poker.categories import hand_in_words
 
 pytestmark = pytest.mark.slow
 
@@ -148,4 +149,4 @@ def test_a_pass_says_what_never_came_up(audit):
         "simulate", "double-double-bonus", "--rounds", 1_000, "--workers", 1, *SEEDED
     ).json
     unseen = [outcome["name"] for outcome in result["outcomes"] if not outcome["count"]]
-    assert f"was not tested: {', '.join(unseen)}." in result["conclusion"]
+    assert f"was not tested: {', '.join(map(hand_in_words, unseen))}." in result["conclusion"]

@@ -76,7 +76,7 @@ def test_byte_order_marks_and_line_ends_make_no_difference(load, encoding, line_
         ("decks = 8", "decks = 9", "from 1 to 8, not 9"),
         ("decks = 8", f"decks = {10**40}", "from 1 to 8"),
         pytest.param("decks = 8", "decks = 0x" + "f" * 5000, "from 1 to 8", id="huge"),
-        pytest.param("decks = 8", "decks" + ".a" * 1200 + " = 8", "limit of 32", id="deep keys"),
+        pytest.param("decks = 8", "decks" + ".a" * 1200 + " = 8", "limit is 32", id="deep keys"),
         pytest.param("decks = 8", "decks = " + "[" * 5000, "not a TOML", id="deep lists"),
         ("decks = 8", "decks = 8\ndecks = 6", "not a TOML game file"),
         ("decks = 8", "decks 8", "line 5"),
