@@ -30,6 +30,12 @@ def test_the_shipped_games_state_their_assumptions_and_draw_no_warning():
     assert "no pay amounts" in load_game("mega-jack").assumptions[0].text
 
 
+@pytest.mark.parametrize("game_id", ["blackjack-3-hand", "blackjack-classic"])
+def test_a_shipped_blackjack_says_when_its_dealer_does_not_draw(game_id):
+    texts = [each.text for each in load_game(game_id).assumptions]
+    assert sum(text.startswith("The dealer draws no cards when") for text in texts) == 1
+
+
 @pytest.mark.parametrize(
     ("game_id", "changes", "decks", "jokers"),
     [
