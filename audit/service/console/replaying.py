@@ -9,6 +9,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from audit.log_io.rounds import read_id_prefix
+from audit.log_io.views.check_words import check_title
 from audit.log_io.views.replay import conclusion, replay_document
 from audit.render.html import sections_html
 from audit.service.callers import RegulatorOrTester, service_of
@@ -37,6 +38,7 @@ async def replay(
         replay=replay,
         opened=opened,
         conclusion=conclusion(replay),
+        check_title=check_title,
         zone=ZoneInfo(zone if zone in zone_names() else browsers_zone(request)),
         # The game's page would mislead if its rules have changed since.
         offered=offered if offered and game and offered.digest == game.digest else None,

@@ -11,19 +11,9 @@ from audit.narration import tell
 from audit.verify.replay import Replay
 from audit.verify.rerun import ReplayedStep
 from engine.cards import names_of
-from engine.games.contract import HIDDEN_CARD, Board, HandView, Turn
+from engine.games.contract import HIDDEN_CARD, Board, HandView
 from engine.games.events import Dealt, Event, FaceDown, Revealed, Settled, Split, Staked
 from engine.ledger.records import Action, Close, Deal, RoundRecord
-
-_CHOICES = {
-    "hit": "hits",
-    "stand": "stands",
-    "double": "doubles",
-    "split": "splits the pair",
-    "surrender": "surrenders",
-    "insure": "takes insurance",
-}
-_OFFERS = {"insure": "insurance", "surrender": "early surrender"}
 
 
 class Caption(NamedTuple):
@@ -59,7 +49,7 @@ def scenes_of(replay: Replay, currency: str) -> list[Scene]:
         scenes.append(
             Scene(
                 step.record,
-                _heading(step, held, currency),
+                tell_step(step, currency)[0],
                 _lines(told, currency),
                 _hands(step, logged, is_hold=held is not None),
                 step.state.boards() if step.state and isinstance(step.record, Close) else (),
@@ -71,25 +61,6 @@ def scenes_of(replay: Replay, currency: str) -> list[Scene]:
             )
         )
     return scenes
-
-
-def _heading(step: ReplayedStep, held: list[int] | None, currency: str) -> str:
-    if not isinstance(record := step.record, Action):
-        return tell_step(step, currency)[0]
-    is_forced = record.by == "timeout"
-    who = "Time runs out, so the player automatically" if is_forced else "The player"
-    return f"{who} {_choice(record.action, step.turn, held)}"
-
-
-def _choice(action: str, turn: Turn | None, held: list[int] | None) -> str:
-    """What the player does. Without the turn, neither the hand nor what was on offer is known."""
-    if held is not None:
-        cards = f"card{'s' * (len(held) > 1)} {', '.join(map(str, held))}"
-        return f"holds {cards if held else 'no cards'}"
-    where = f" on {turn.place}" if turn else ""
-    if action == "decline":
-        return f"declines {_OFFERS[turn.actions[0]] if turn else 'the offer'}{where}"
-    return _CHOICES.get(action, f'chooses "{action}"') + where
 
 
 def _shown(record: RoundRecord) -> tuple[Event, ...]:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from audit.service.callers import AnyRole, Tester, service_of
 from audit.service.console.pages import has_template, page
-from audit.service.console.table_assumptions import assumptions_of, split_at_backticks
+from audit.service.console.table_assumptions import assumptions_of
 from audit.service.console.table_rounds import (
     CHANNEL,
     FULL_BALANCE,
@@ -114,7 +114,6 @@ async def table(
             for name, legal in legal_amounts(game).items()
         },
         assumptions=assumptions_of(game),
-        split_at_backticks=split_at_backticks,
         money=format_money,
     )
 

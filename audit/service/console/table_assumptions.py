@@ -1,7 +1,5 @@
 """The assumptions that the test table lists for a game."""
 
-import re
-
 from engine.catalog.game import Assumption, Game
 from engine.games.blackjack.rules import BlackjackRules
 from engine.games.blackjack.side_bet_rules import LUCKY_LADIES
@@ -18,11 +16,6 @@ def assumptions_of(game: Game) -> list[Assumption]:
     if isinstance(game.rules, BlackjackRules) and not any(_NO_DRAW in each.text for each in stated):
         stated.append(Assumption(text=_when_the_dealer_does_not_draw(game.rules)))
     return stated
-
-
-def split_at_backticks(text: str) -> list[str]:
-    """The text in pieces, with whatever stood between two backticks at the odd places."""
-    return re.split("`([^`]+)`", text)
 
 
 def _when_the_dealer_does_not_draw(rules: BlackjackRules) -> str:
