@@ -1,4 +1,4 @@
-"""A report against itself: what its statement and its results.json must both say."""
+"""Checks that a report's signed statement and its results.json agree."""
 
 import msgspec
 from msgspec import Struct
@@ -33,7 +33,7 @@ def contradiction(stated: Predicate | Assessed, results: object) -> str | None:
             msgspec.convert(stated.clauses, list[_Row]),
         )
     except msgspec.ValidationError as error:
-        return f"its results are not a report's ({error})"
+        return f"results.json does not have the form of a report's results ({error})"
     has_failure = any(row.status == "fail" for row in rows)
     exact = given.exact or _Exact({}, [])
     holds = {
@@ -44,4 +44,11 @@ def contradiction(stated: Predicate | Assessed, results: object) -> str | None:
         "the verdict": given.verdict == stated.verdict
         and has_failure == (stated.verdict == Verdict.FAIL),
     }
-    return next((f"it contradicts itself on {what}" for what in holds if not holds[what]), None)
+    return next(
+        (
+            f"its signed statement and results.json contradict each other on {what}"
+            for what in holds
+            if not holds[what]
+        ),
+        None,
+    )

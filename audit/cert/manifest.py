@@ -1,4 +1,4 @@
-"""The running build against the examined one."""
+"""Reads a manifest of a build's files, and compares two such lists."""
 
 import re
 from collections.abc import Mapping
@@ -19,14 +19,17 @@ def read_manifest(text: str, source: str) -> dict[str, str]:
             continue
         if not (match := _LINE.fullmatch(written) or _TAGGED_LINE.fullmatch(written)):
             raise InputError(
-                f"{source}, line {number}: This is not a SHA-256 and a path; "
-                "give what `audit build manifest` writes."
+                f"{source}, line {number}: This line is not a SHA-256 hash followed by a path. "
+                "Give a file that `audit build manifest` wrote."
             )
         digest = match["digest"].lower()
         if digests.setdefault(match["path"], digest) != digest:
-            raise InputError(f"{source}, line {number}: This file is listed with two digests.")
+            raise InputError(
+                f"{source}, line {number}: The manifest lists this path twice, with different "
+                "hashes."
+            )
     if not digests:
-        raise InputError(f"{source} lists no files; give what `audit build manifest` writes.")
+        raise InputError(f"{source} lists no files. Give a file that `audit build manifest` wrote.")
     return digests
 
 
@@ -44,5 +47,5 @@ def differences(expected: Mapping[str, str], found: Mapping[str, str]) -> dict[s
 def in_words(found: Mapping[str, list[str]]) -> str:
     """Return those differences as sentences, or "" if there are none."""
     return " ".join(
-        f"{kind.capitalize()}: {', '.join(names)}." for kind, names in found.items() if names
+        f"{kind.capitalize()} files: {', '.join(names)}." for kind, names in found.items() if names
     )

@@ -172,18 +172,20 @@ def open_statement(
             check_signature(public_key, message, each.signature or b"")
     except SignatureError:
         raise MismatchError(
-            f"{ENVELOPE} has been changed: its signature does not verify."
+            f"{ENVELOPE} was changed after it was signed: its signature does not verify."
         ) from None
     if heading.predicate_type not in _KINDS:
-        raise UnsupportedError("A newer release made this report; upgrade cutcard to check it.")
+        raise UnsupportedError("A newer release made this report. To check it, upgrade cutcard.")
     try:
         statement: Any = read_document(signed.body.decode(), _KINDS[heading.predicate_type])
     except MalformedError as error:
-        raise MismatchError(f"What was signed is not a report: {error}.") from None
+        raise MismatchError(
+            f"The signed statement does not have the form of a report: {error}."
+        ) from None
     names = [each.name for each in statement.subject]
     if statement.type != STATEMENT_TYPE or len(set(names)) < len(names):
         raise MismatchError(
-            "What was signed is not an in-toto statement that names each file once."
+            "The signed statement is not an in-toto statement that names each file once."
         )
     return statement, len(signatures) - len(ours)
 
@@ -194,11 +196,14 @@ def _damaged(error: Exception) -> MismatchError:
 
 def _report_key(record: records.Record, root_key: PublicKey) -> PublicKey:
     if not (isinstance(record, Key) and record.statement.purpose == "report"):
-        raise MismatchError("The statement was not signed with a report key.")
+        raise MismatchError("The key that signed the statement is not a report key.")
     try:
         check_key(root_key, record)
     except SignatureError:
-        raise MismatchError("The trusted root key did not sign this report's key.") from None
+        raise MismatchError(
+            "The root key that you trust did not sign the key that signed this report. Either the "
+            "report comes from another issuer, or you gave the wrong root key."
+        ) from None
     if record.statement.retired_from is not None:
-        raise MismatchError("The report's key has been retired.")
+        raise MismatchError("The key that signed this report has been retired.")
     return bytes.fromhex(record.statement.public_key)

@@ -13,7 +13,8 @@ from audit.verdict import Verdict, announcement
 app = Typer(
     name="build",
     no_args_is_help=True,
-    help="Fingerprint rng/, engine/ and paytables/, and check them.",
+    help="List and check the SHA-256 hashes of the code and games that deal: rng/, engine/ and "
+    "paytables/.",
 )
 
 
@@ -23,7 +24,7 @@ def manifest(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """List each file's SHA-256, for `sha256sum -c` in the folder that holds the packages."""
+    """List each file's SHA-256 hash. `sha256sum -c` checks the list in the packages' folder."""
     from engine import build as running
 
     check_destination(output, force, formats=())
@@ -46,7 +47,7 @@ def verify(
     key_file: options.Key = None,
     as_json: options.Json = False,
 ) -> None:
-    """Name each file that is changed, missing or extra, against a manifest or a report's folder."""
+    """Compare this installation with a manifest or a report, and name each file that differs."""
     from audit.cert.manifest import differences, in_words
     from audit.cert.verify.trusted import examined_build
     from audit.verify.mismatch import MismatchError
@@ -56,11 +57,23 @@ def verify(
     try:
         expected = examined_build(source, Home.from_environment(), key_file)
         found = differences(expected, fingerprints())
-        problem = in_words(found) and f"This is not the examined build. {in_words(found)}"
+        problem = in_words(found) and (
+            "This installation is not the build that was examined: some files in rng/, engine/ or "
+            f"paytables/ differ. {in_words(found)}"
+        )
     except MismatchError as mismatch:
-        found, problem = differences({}, {}), f"The report does not verify. {mismatch}"
+        found, problem = (
+            differences({}, {}),
+            (
+                "The installation was not checked, because the report itself does not verify. "
+                f"{mismatch}"
+            ),
+        )
     verdict = Verdict.FAIL if problem else Verdict.PASS
-    conclusion = problem or f"This is the examined build, {build_digest()}."
+    conclusion = problem or (
+        "Every file in rng/, engine/ and paytables/ is the same as in the examined build. "
+        f"Libraries and other files were not checked. The build's digest is {build_digest()}."
+    )
     facts = {"verdict": verdict, "conclusion": conclusion, "build": build_digest(), **found}
     say(announcement(verdict, conclusion), facts, as_json)
     exit_with(verdict)

@@ -9,39 +9,57 @@ from audit.cli import options
 from audit.cli.output import exit_with, print_json, progress, show, warn
 from engine.errors import InputError
 
-Clauses = Annotated[Path | None, options.file("The lab's own clauses, added to the table.")]
+Clauses = Annotated[
+    Path | None,
+    options.file(
+        "A TOML file of the lab's own requirements, to be judged beside the built-in ones."
+    ),
+]
 
 app = Typer(
     name="cert",
     no_args_is_help=True,
-    help="Issue and check signed evidence reports. Only an accredited lab certifies.",
+    help="Issue and verify signed reports of evidence for a test lab. They are not certificates: "
+    "only an accredited lab can certify.",
 )
 
 
 @app.command()
 def issue(
     game_name: options.Game,
-    output: Annotated[Path, Option("-o", "--output", metavar="FOLDER")],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FOLDER", help="A new folder for the report.")
+    ],
     jurisdictions: Annotated[
         list[str] | None,
         Option(
             "--jurisdiction",
             metavar="NAME",
-            help="gli-19, uk, pennsylvania, new-jersey, nevada, illinois or malta. "
-            "May be repeated.  [default: all]",
+            help="Whose requirements to judge: gli-19, uk, pennsylvania, new-jersey, nevada, "
+            "illinois or malta. May be repeated.  [default: all]",
         ),
     ] = None,
     clauses: Clauses = None,
     seed: Annotated[
         str | None,
-        Option(metavar="HEX", help="The lab's own.  [default: from the build and rules]"),
+        Option(
+            metavar="HEX",
+            help="The seed of the statistical tests, which the lab should choose.  [default: "
+            "derived from the build and the game's math]",
+        ),
     ] = None,
-    quick: Annotated[bool, Option("--quick", help="Small samples, and marked so.")] = False,
+    quick: Annotated[
+        bool,
+        Option(
+            "--quick",
+            help="Make a quick trial report from small samples. The report says that it is one.",
+        ),
+    ] = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
-    """Examine a game and the generator, and write a signed report. It takes some minutes."""
+    """Test a game on cutcard's own engine and generator, and sign a report. This takes minutes."""
     from audit.cert.clauses.rows import judge, verdict_of
     from audit.cert.evidence.gather import Evidence
     from audit.cert.issue.signed_files import Draft
@@ -67,7 +85,9 @@ def issue(
 @app.command()
 def assess(
     submission_file: Annotated[Path, options.argument("SUBMISSION.toml")],
-    output: Annotated[Path, Option("-o", "--output", metavar="FOLDER")],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FOLDER", help="A new folder for the report.")
+    ],
     clauses: Clauses = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
@@ -116,20 +136,35 @@ def verify(
     folder: Annotated[Path, options.argument("FOLDER")],
     key_file: options.Key = None,
     rerun: Annotated[
-        bool, Option("--rerun", help="Compute every figure again. It takes as long as issuing.")
+        bool,
+        Option(
+            "--rerun",
+            help="Also compute every figure and page again, and compare them with the report's. "
+            "This takes as long as making the report.",
+        ),
     ] = False,
     rerun_exact: Annotated[
-        bool, Option("--rerun-exact", help="Compute only the exact figures again.")
+        bool,
+        Option(
+            "--rerun-exact",
+            help="Also compute the exact figures again, such as the RTP, but not the statistical "
+            "tests.",
+        ),
     ] = False,
     files: Annotated[
         Path | None,
         Option(
             metavar="FOLDER",
-            help="For --rerun of an assessment: the submitted files.  [default: beside the report]",
+            help="The folder that holds the submitted files, for --rerun of an assessment.  "
+            "[default: where they were when it was made, or beside the report]",
         ),
     ] = None,
     require_pass: Annotated[
-        bool, Option("--require-pass", help="Pass only if the report's own verdict is pass.")
+        bool,
+        Option(
+            "--require-pass",
+            help="Exit with 0 only if the report is genuine and its own verdict is also a pass.",
+        ),
     ] = False,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
@@ -142,7 +177,9 @@ def verify(
 
     checked = check_report(folder, Home.from_environment(), key_file)
     if files and not (rerun and isinstance(checked.report, Assessment | None)):
-        raise InputError("--files is only for --rerun of an assessment; leave it out.")
+        raise InputError(
+            "--files is used only with --rerun, and only for an assessment. Leave it out."
+        )
     if checked.report and (rerun or rerun_exact):
         from audit.cert.verify.reassess import locate, reassess
         from audit.cert.verify.rerun import rerun as compute_again

@@ -20,17 +20,22 @@ FORMATS = (".html", ".pdf", ".csv", ".xlsx", ".json")
 
 
 def check_destination(path: Path | None, force: bool, formats: Iterable[str] = FORMATS) -> None:
-    """Called before the work, so that a mistake is not found after it."""
+    """Raise InputError if the output cannot be written. Call it before any long work."""
     if path is None:
         return
     if formats and path.suffix.lower() not in formats:
-        raise InputError(f"The name {path} must end in one of {', '.join(formats)}.")
+        raise InputError(
+            f"The format of {path} is not known from its name. End the name in one of "
+            f"{', '.join(formats)}."
+        )
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
     if path.is_dir():
-        raise InputError(f"{path} exists, and is a folder; name a file.")
+        raise InputError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not force:
-        raise InputError(f"{path} exists; choose another name, or add --force to replace a file.")
+        raise InputError(
+            f"{path} already exists. Choose another name, or add --force to replace the file."
+        )
 
 
 @contextmanager

@@ -24,38 +24,66 @@ def history(
     file: Annotated[str, options.argument("FILE")],
     column: Annotated[
         list[str] | None,
-        Option(metavar="ROLE=HEADING", help="As in stake=Wagered or dealt=3-7. May be repeated."),
+        Option(
+            metavar="ROLE=HEADING",
+            help="Say what a column holds, by its heading or its numbers, as in stake=Wagered or "
+            "dealt=3-7. May be repeated.",
+        ),
     ] = None,
     ignore_column: Annotated[
-        list[str] | None, Option(metavar="HEADING", help="Give this column no role.")
+        list[str] | None,
+        Option(metavar="HEADING", help="Do not read this column. May be repeated."),
     ] = None,
     sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The sheet, if there are several.")
+        str | None, Option(metavar="NAME", help="The sheet to read, if the workbook has several.")
     ] = None,
     encoding: options.Encoding = None,
-    decimal_mark: Annotated[Literal[".", ","] | None, Option(help="If it is in doubt.")] = None,
+    decimal_mark: Annotated[
+        Literal[".", ","] | None,
+        Option(
+            help="The mark before the decimals of an amount, if the file does not make that clear."
+        ),
+    ] = None,
     game_name: Annotated[
-        str | None, Option(parser=label, metavar="TEXT", help="What the file calls the game.")
+        str | None,
+        Option(parser=label, metavar="TEXT", help="The name that the file uses for this game."),
     ] = None,
     stake_is: Annotated[
         Literal["total", "first", "each"] | None,
-        Option(help="All that a round staked, its first bet, or the first bet on each hand."),
+        Option(
+            help="What the stake column holds: all that the round staked (total), the bet before "
+            "any doubles, splits or insurance (first), or that bet for each hand (each)."
+        ),
     ] = None,
     win_is: Annotated[
         Literal["with-stake", "without-stake", "net", "net-or-zero"] | None,
-        Option(help="What the win column holds.  [default: with-stake]"),
+        Option(
+            help="What the win column holds: the payout with or without the returned stake, the "
+            "net result, or the net result with 0 for a loss.  [default: with-stake]"
+        ),
     ] = None,
     units: Annotated[
         Literal["major", "minor"] | None,
-        Option(help="Amounts are in euros, say, or in cents.  [default: as the headings say]"),
+        Option(
+            help="Whether amounts are in major units (such as euros) or minor units (such as "
+            "cents).  [default: as the headings say]"
+        ),
     ] = None,
     rounding: Annotated[
         Literal["down", "up", "half-up", "half-even", "none"] | None,
-        Option(help="How a pay is rounded to the cent.  [default: either way]"),
+        Option(
+            help="How the game rounds a payout to minor units (such as cents).  [default: accept "
+            "either direction]"
+        ),
     ] = None,
     confidence: Annotated[
         float,
-        Option(parser=confidence_level, metavar="PERCENT", help="For all the statistical tests."),
+        Option(
+            parser=confidence_level,
+            metavar="PERCENT",
+            help="The confidence of all the statistical tests together. At 99, fair draws fail at "
+            "most 1% of the time.",
+        ),
     ] = 99,
     coins: options.Coins = None,
     coin_value: Annotated[
@@ -63,24 +91,38 @@ def history(
     ] = None,
     held_as: Annotated[
         Literal["cards", "flags", "positions", "positions-from-0"] | None,
-        Option(help="Video poker: how holds are written, if it is in doubt."),
+        Option(
+            help="Video poker: how the file writes which cards were held, if that is not clear."
+        ),
     ] = None,
     deal_order: Annotated[
         str | None,
-        Option(metavar="ORDER", help="Blackjack: who gets the first cards drawn, as in PDPD."),
+        Option(
+            metavar="ORDER",
+            help="Blackjack and baccarat: who gets each of the first cards, as in PDPD or PPBB. P "
+            "is the player, D the dealer and B the banker.",
+        ),
     ] = None,
     split_cards: Annotated[
         Literal["by-hand", "in-turn", "at-once"] | None,
-        Option(help="Blackjack: the order of the cards after a split."),
+        Option(help="Blackjack: the order in which the file lists the cards after a split."),
     ] = None,
     numbered_from: Annotated[
         int | None,
-        Option(min=0, max=1, metavar="0|1", help="Slots and wheels: the first stop or ticket."),
+        Option(
+            min=0,
+            max=1,
+            metavar="0|1",
+            help="Slots and wheels: whether the file numbers stops and tickets from 0 or from 1.",
+        ),
     ] = None,
     stop_row: Annotated[
         int | None,
         Option(
-            min=1, metavar="N", help="Slots: the row that shows the stop.  [default: 1, the top]"
+            min=1,
+            metavar="N",
+            help="Slots: the row of the window that shows the symbol at the stop.  [default: 1, "
+            "the top]",
         ),
     ] = None,
     settings: options.Settings = None,
@@ -89,7 +131,7 @@ def history(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Play another engine's rounds through ours, and name every line that is wrong.
+    """Check another engine's rounds against a game's rules, and name every line that is wrong.
 
     FILE is CSV, XLSX or JSON Lines, with a row for each round: its cards, stake and win.
     """

@@ -53,69 +53,116 @@ def monitor(
     game_name: Annotated[str | None, options.argument("GAME")] = None,
     by: Annotated[
         list[Literal["stake", "channel", "day"]] | None,
-        Option(metavar="<stake|channel|day>", help="Also judge each part. May be repeated."),
+        Option(
+            metavar="<stake|channel|day>",
+            help="Also judge each stake, channel or day separately. May be repeated.",
+        ),
     ] = None,
     since: options.Since = None,
     before: options.Before = None,
     window: Annotated[
         int | None,
         Option(
-            parser=duration, metavar="LENGTH", help="The last 30d or 24h, up to now or --before."
+            parser=duration,
+            metavar="LENGTH",
+            help="Judge only the latest period of this length, such as 30d or 24h. It ends now, or "
+            "at --before.",
         ),
     ] = None,
     mode: Annotated[
         Literal["real", "demo"] | None,
-        Option(help="[default: real, or demo if the log holds nothing else]"),
+        Option(
+            help="Judge real-money rounds or demo rounds.  [default: real, or demo if the log "
+            "holds nothing else]"
+        ),
     ] = None,
     confidence: Annotated[
         float,
-        Option(parser=confidence_level, metavar="PERCENT", help="For all the tests together."),
+        Option(
+            parser=confidence_level,
+            metavar="PERCENT",
+            help="The confidence of all the tests together. At 99, a fair game raises a false "
+            "alarm at most 1% of the time.",
+        ),
     ] = 99,
     checks: Annotated[
         int,
         options.number(
-            1, 10_000, "Share that confidence among so many runs: 365 for a daily job over a year."
+            1,
+            10_000,
+            "The number of runs that share that chance of a false alarm, such as 365 for a daily "
+            "job over a year.",
         ),
     ] = 1,
     key: options.Key = None,
     workers: options.Workers = None,
-    file: Annotated[Path | None, options.file("Another operator's CSV or XLSX.")] = None,
+    file: Annotated[
+        Path | None,
+        options.file(
+            "Judge an operator's export of stakes and wins (CSV or XLSX) instead of the log."
+        ),
+    ] = None,
     column: Annotated[
         list[str] | None,
         Option(
             metavar="ROLE=HEADING",
-            help="File: as in stake=Wagered, win=4, ggr=GGR, profit=Net or multiplier=Payout.",
+            help="With --file: say what a column holds, by its heading or number, as in "
+            "stake=Wagered, win=4, ggr=GGR, profit=Net or multiplier=Payout.",
         ),
     ] = None,
     ignore_column: Annotated[
-        list[str] | None, Option(metavar="HEADING", help="File: give this column no role.")
+        list[str] | None,
+        Option(metavar="HEADING", help="With --file: do not read this column. May be repeated."),
     ] = None,
     skip: Annotated[
         list[int] | None,
-        options.number(1, 10**9, "File: leave out this line or row. May be repeated.", "LINE"),
+        options.number(
+            1, 10**9, "With --file: leave out this line or row. May be repeated.", "LINE"
+        ),
     ] = None,
     net_corrections: Annotated[
-        bool, Option("--net-corrections", help="File: take negative rows off the others.")
+        bool,
+        Option(
+            "--net-corrections",
+            help="With --file: treat negative rows as corrections, and subtract them from the rows "
+            "that they correct.",
+        ),
     ] = False,
     sheet: Annotated[
-        str | None, Option(metavar="NAME", help="File: the sheet, if there are several.")
+        str | None,
+        Option(metavar="NAME", help="With --file: the sheet to read, if the workbook has several."),
     ] = None,
     encoding: options.Encoding = None,
     decimal_mark: Annotated[
-        Literal[".", ","] | None, Option(help="File: if it is in doubt.")
+        Literal[".", ","] | None,
+        Option(
+            help="With --file: the mark before the decimals of an amount, if that is not clear."
+        ),
     ] = None,
     date_order: Annotated[
-        Literal["dmy", "mdy"] | None, Option(help="File: if it is in doubt.")
+        Literal["dmy", "mdy"] | None,
+        Option(
+            help="With --file: whether dates have the day or the month first, if that is not clear."
+        ),
     ] = None,
     alias: Annotated[
         str | None,
-        Option("--game-name", parser=label, metavar="TEXT", help="File: what it calls the game."),
+        Option(
+            "--game-name",
+            parser=label,
+            metavar="TEXT",
+            help="With --file: the name that the file uses for this game.",
+        ),
     ] = None,
     several_hands: Annotated[
-        bool, Option("--several-hands", help="File: a row may be several hands or bets.")
+        bool, Option("--several-hands", help="With --file: one row may hold several hands or bets.")
     ] = False,
     wager: Annotated[
-        str | None, Option(metavar="NAME", help="File: the wager that every stake is on.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="With --file: the wager that every stake is on, in a game with several.",
+        ),
     ] = None,
     coins: options.Coins = None,
     rtp: Annotated[
@@ -123,7 +170,8 @@ def monitor(
         Option(
             parser=quantity(10, 200),
             metavar="NUMBER",
-            help="File: the RTP in percent of any other game.",
+            help="With --file: the theoretical RTP in percent, for a game that has no game file. "
+            "Give --sd too.",
         ),
     ] = None,
     sd: Annotated[
@@ -131,16 +179,17 @@ def monitor(
         Option(
             parser=quantity(0.01, 10_000),
             metavar="NUMBER",
-            help="File: its standard deviation, in bets.",
+            help="With --rtp: the standard deviation of one round's result, as a multiple of the "
+            "bet.",
         ),
     ] = None,
     output: options.Export = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Compare the RTP of logged rounds, or of a file, with theory.
+    """Compare a game's actual return to player (RTP) with theory, from the log or an export.
 
-    The gap is split into the cost of players' decisions and luck, and only luck is judged.
+    The difference is split into the cost of players' decisions, and luck. Only luck is judged.
     """
     from audit.files.headings import headings_by_role
     from audit.monitor.operator_export.model import Hints
@@ -158,7 +207,7 @@ def monitor(
         options.refuse_given(context, _ONLY_FOR_A_FILE, "is for a file; add --file FILE")
         result = _monitor_log(game_name, mode, key, terms, workers)
     elif game_name is None:
-        raise InputError("Name the game that the file is of: audit monitor GAME --file FILE.")
+        raise InputError("Say which game the file is about: audit monitor GAME --file FILE.")
     else:
         options.refuse_given(context, _ONLY_FOR_THE_LOG, "is for the log, not for a file")
         if rtp and sd:
@@ -192,7 +241,10 @@ def _window(
     from audit.monitor.parts import DAY_MS
 
     if since is not None:
-        raise InputError("--window sets the start of the period; leave out --since.")
+        raise InputError(
+            "--window sets the start of the period, so it cannot be used with --since. Leave out "
+            "one of them."
+        )
     if end is None:
         end = wall_clock() + 1
         end += -end % DAY_MS if in_whole_days else 0
@@ -247,7 +299,9 @@ def _theory(
     if rtp and sd:
         return [game_name], partial(Theory.stated, game_name, rtp / 100, float(sd))
     if rtp or sd:
-        raise InputError("--rtp and --sd stand in for a game together; give both.")
+        raise InputError(
+            "--rtp and --sd describe a game together, in place of a game file. Give both."
+        )
     game = load_game(game_name)
     analyse = partial(Theory.of_named_game, game_name, coins, several_hands, wager)
     return [game.id, game.name], analyse

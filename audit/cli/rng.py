@@ -56,19 +56,34 @@ Range = Annotated[
         "--range",
         parser=span,
         metavar="LOW-HIGH",
-        help="Every value that can be drawn, as in 1-39.",
+        help="The range of values that can be drawn, as in 1-39.",
     ),
 ]
 NoReplacement = Annotated[
-    bool, Option("--no-replacement", help="A number cannot come twice in one draw.")
+    bool, Option("--no-replacement", help="No number can come twice in one draw, as in a lottery.")
 ]
-Decks = Annotated[int | None, options.number(1, 16, "Decks in the shoe.  [default: 1]")]
+Decks = Annotated[
+    int | None, options.number(1, 16, "The number of decks in the shoe.  [default: 1]")
+]
 Confidence = Annotated[
-    float, Option(parser=confidence_level, metavar="PERCENT", help="Of the whole verdict.")
+    float,
+    Option(
+        parser=confidence_level,
+        metavar="PERCENT",
+        help="The confidence of all the tests together. At 99, a fair generator fails at most 1% "
+        "of the time.",
+    ),
 ]
-Junit = Annotated[Path | None, options.file("Also write JUnit XML.")]
+Junit = Annotated[
+    Path | None, options.file("Also write the results to this file as JUnit XML, for a CI system.")
+]
 
-app = Typer(name="rng", no_args_is_help=True, help="Test a random number generator.")
+app = Typer(
+    name="rng",
+    no_args_is_help=True,
+    help="Test a random number generator (RNG): cutcard's own, or another from a sample of its "
+    "output.",
+)
 
 
 @app.command()
@@ -85,7 +100,7 @@ def check(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Test our own shuffle of 1, 5 and 8 decks, with one verdict."""
+    """Test cutcard's own shuffle of 1, 5 and 8 decks for bias, and give one verdict."""
     from audit.randomness.own_draws import measure_draws
     from audit.randomness.view import RngReport
     from audit.simulate.cluster import workers_for
@@ -104,7 +119,7 @@ def check(
     scope: dict[str, str | int] = {"seed": run_seed.hex(), "shuffles": shuffles}
     scope["build"] = build_digest()
     judgement = Judgement(tuple(readings), confidence)
-    report = RngReport("RNG check of the production shuffle", scope, "shuffles", judgement)
+    report = RngReport("Statistical tests of cutcard's own shuffle", scope, "shuffles", judgement)
     _report(report, junit, output, as_json)
 
 
@@ -112,97 +127,160 @@ def check(
 def examine_sample(
     context: Context,
     file: Annotated[str, options.argument("FILE")],
-    kind: Annotated[Literal["numbers", "floats", "decks", "bits"], Option()],
+    kind: Annotated[
+        Literal["numbers", "floats", "decks", "bits"],
+        Option(
+            help="What the file holds: whole numbers, fractions from 0 to 1, cards in the order "
+            "dealt, or raw bits."
+        ),
+    ],
     numbers: Annotated[
         Sequence[range] | None,
         Option(
             "--range",
             parser=spans,
             metavar="LOW-HIGH",
-            help="Every value that can be drawn, as in 1-39; or one range a column: 0-39,0-44.",
+            help="The range of values that can be drawn, as in 1-39. For reels, give one range for "
+            "each column, as in 0-39,0-44.",
         ),
     ] = None,
     weights: Annotated[
         str | None,
         Option(
             metavar="LIST|FILE",
-            help="One for each value of --range, as in 10,5,3,1; or a file of labels and weights.",
+            help="For outcomes with unequal chances: a weight for each value of --range, as in "
+            "10,5,3,1, or a file that lists each outcome and its weight.",
         ),
     ] = None,
     no_replacement: NoReplacement = False,
     is_sorted: Annotated[
-        bool, Option("--sorted", help="The order within a row was lost, so is not tested.")
+        bool,
+        Option(
+            "--sorted",
+            help="Each draw was sorted before it was written, so do not test the order within it.",
+        ),
     ] = False,
     as_declared: Annotated[
         bool,
-        Option("--as-declared", help="Give a verdict even if rows are in order or never repeat."),
+        Option(
+            "--as-declared",
+            help="Give a verdict even if the file suggests that an option is missing, such as "
+            "--sorted or --no-replacement.",
+        ),
     ] = False,
     decks: Decks = None,
-    jokers: Annotated[int | None, options.number(0, 8, "Jokers in each deck.")] = None,
+    jokers: Annotated[
+        int | None, options.number(0, 8, "The number of jokers in each deck.")
+    ] = None,
     without: Annotated[
         Sequence[int] | None,
-        Option(parser=ranks, metavar="RANKS", help="Ranks taken out of each deck, as in T or 2-5."),
+        Option(
+            parser=ranks,
+            metavar="RANKS",
+            help="The ranks that are taken out of each deck, as in T (the tens) or 2-5.",
+        ),
     ] = None,
     columns: Annotated[
         list[str] | None,
         Option(
             "--column",
             metavar="NAME",
-            help="A heading, a JSON key, a number from 1, or a range like 5-24. May be repeated.",
+            help="A column that holds the draws: its heading, its JSON key, its number counting "
+            "from 1, or a range of numbers such as 5-24. May be repeated.",
         ),
     ] = None,
     take: Annotated[
         Sequence[int] | None,
         Option(
-            parser=positions, metavar="POSITIONS", help="Only these of a row's values, as in 1-5."
+            parser=positions,
+            metavar="POSITIONS",
+            help="Test only the values at these positions in each row, as in 1-5.",
         ),
     ] = None,
     flatten: Annotated[
-        bool, Option("--flatten", help="Every number is a draw of its own.")
+        bool,
+        Option(
+            "--flatten", help="Treat every number as a separate draw, however the lines are broken."
+        ),
     ] = False,
     skip_blank: Annotated[
-        bool, Option("--skip-blank", help="Pass over rows whose tested columns are all blank.")
+        bool,
+        Option("--skip-blank", help="Leave out rows in which all the tested columns are blank."),
     ] = False,
     skip_lines: Annotated[
         Sequence[range] | None,
-        Option(parser=line_numbers, metavar="LINES", help="Lines that hold no draw, as in 1-3,31."),
+        Option(
+            parser=line_numbers,
+            metavar="LINES",
+            help="Leave out these lines, which hold no draw, as in 1-3,31.",
+        ),
     ] = None,
     card_pairs: Annotated[
         Literal["suit-rank", "rank-suit"] | None,
-        Option(help="Each card is two values: a suit from 1 to 4, and a rank from 1 to 13."),
+        Option(
+            help="Each card is written as two numbers, in this order. Suits are 1 to 4, and ranks "
+            "are 1 to 13."
+        ),
     ] = None,
     group: Annotated[
-        int | None, options.number(1, 10_000, "This many lines make one draw or shoe.")
+        int | None, options.number(1, 10_000, "Join this many lines into one draw or shoe.")
     ] = None,
     group_by: Annotated[
         str | None,
-        Option(metavar="NAME", help="Lines make one draw or shoe while this column is the same."),
+        Option(
+            metavar="NAME",
+            help="Join successive lines into one draw or shoe while they have the same value in "
+            "this column.",
+        ),
     ] = None,
     sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The workbook's sheet, if there are several.")
+        str | None, Option(metavar="NAME", help="The sheet to read, if the workbook has several.")
     ] = None,
     encoding: options.Encoding = None,
     form: Annotated[
         Literal["binary", "ascii", "hex", "decimal"] | None,
-        Option("--format", help="How bits are written.  [default: detected]"),
+        Option(
+            "--format",
+            help="How the file writes its bits: as raw bytes, as the characters 0 and 1, or as hex "
+            "or decimal numbers.  [default: detected]",
+        ),
     ] = None,
     word_bits: Annotated[
-        int | None, options.number(1, 64, "Bits in each written word, or in each byte of binary.")
+        int | None,
+        options.number(
+            1,
+            64,
+            "The number of bits in each number of a text file, or the number to test in each byte "
+            "of a binary file.",
+        ),
     ] = None,
     sequence_bits: Annotated[
-        int | None, options.number(1, 10**12, "Bits in each sequence.  [default: 1000000]")
+        int | None,
+        options.number(
+            1,
+            10**12,
+            "The length of the sequences into which the bits are cut for NIST's tests.  [default: "
+            "1000000]",
+        ),
     ] = None,
     nist_compatible: Annotated[
-        bool, Option("--nist-compatible", help="Use the constants of NIST's own program.")
+        bool,
+        Option(
+            "--nist-compatible",
+            help="Use the constants of NIST's own program, with its known errors, so that the "
+            "p-values can be compared with its output.",
+        ),
     ] = False,
-    workers: Annotated[int | None, options.number(1, 1024, "Processes to use for bits.")] = None,
+    workers: Annotated[
+        int | None, options.number(1, 1024, "The number of processes to use when testing bits.")
+    ] = None,
     confidence: Confidence = 99,
     junit: Junit = None,
     output: options.Export = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Test a file of numbers, fractions, decks or bits. FILE may be - for standard input."""
+    """Test a generator's output for bias. FILE is a sample of it, or - for standard input."""
     from audit.files.bulk import open_bulk, size_of
     from audit.randomness.view import RngReport
     from audit.stats.judgement import Judgement
@@ -215,7 +293,13 @@ def examine_sample(
         examination = request.examine(data, size)
     scope = {"file": data.name, "sha256": data.sha256(), "data": examination.description}
     judgement = Judgement(tuple(examination.readings), confidence)
-    report = RngReport(f"RNG test of {kind}", scope, examination.unit, judgement, examination.notes)
+    report = RngReport(
+        f"Statistical tests of a sample of {kind}",
+        scope,
+        examination.unit,
+        judgement,
+        examination.notes,
+    )
     _report(report, junit, output, as_json)
 
 
@@ -231,7 +315,10 @@ def sample_request(context: Context) -> "SampleRequest":
         return BitsRequest(**{each.name: context.params[each.name] for each in fields(BitsRequest)})
     ranges = list(given.numbers or ())
     if given.flatten and (given.no_replacement or given.is_sorted or ranges[1:]):
-        context.fail("--flatten is for numbers of one range, each drawn afresh, in order")
+        context.fail(
+            "--flatten treats each number as a separate draw from one range, so it cannot be used "
+            "with --no-replacement, --sorted or several ranges"
+        )
     if given.group and given.group_by:
         context.fail("Give --group or --group-by, not both")
     declared = Declared(
@@ -286,16 +373,22 @@ def _report(
 @app.command("export")
 def export_sample(
     context: Context,
-    kind: Annotated[Literal["numbers", "decks", "bits"], Option()],
+    kind: Annotated[Literal["numbers", "decks", "bits"], Option(help="What to write.")],
     count: Annotated[
-        int | None, options.number(1, 10**18, "Rows, or bits.  [default: until the pipe is closed]")
+        int | None,
+        options.number(
+            1,
+            10**18,
+            "The number of rows, or of bits, to write.  [default: until the pipe is closed]",
+        ),
     ] = None,
     per_round: Annotated[
         int | None,
         options.number(
             1,
             8 * MAX_REQUEST_BYTES,
-            "Numbers, cards or bits from each generator.  [default: 1 number, or all there are]",
+            "How many numbers, cards or bits to take from each round's generator.  [default: 1 "
+            "number, the whole shoe, or the most bits that one request gives]",
         ),
     ] = None,
     numbers: Range = None,
@@ -303,24 +396,32 @@ def export_sample(
     decks: Decks = None,
     seed: Annotated[
         str | None,
-        Option(metavar="HEX", help="Repeatable output.  [default: seed as in live play]"),
+        Option(
+            metavar="HEX",
+            help="A seed that makes the output repeatable.  [default: fresh, as in live play]",
+        ),
     ] = None,
     output: options.OptionalOutput = None,
     force: options.Force = False,
 ) -> None:
-    """Write raw bits, numbers or decks from the production functions, to a file or a pipe."""
+    """Write bits, numbers or decks from the generator that cutcard deals with, for other tests."""
     from audit.randomness.own_generator import each_rounds_seeds, round_bytes, round_cards
     from audit.simulate.seeds import run_seed_from
 
     options.refuse_other_kinds(context, kind, _KINDS_BY_PARAMETER | {"numbers": ("numbers",)})
     check_destination(output, force, formats=())
     if count is None and (output or sys.stdout.isatty()):
-        raise InputError("Give --count, unless the output goes into a pipe.")
+        raise InputError(
+            "Say how much to write with --count. Only output into a pipe may go on without end."
+        )
     rounds = each_rounds_seeds(None if seed is None else run_seed_from(seed))
 
     if kind == "bits":
         if (count or 0) % 8 or (per_round or 0) % 8 or (not output and sys.stdout.isatty()):
-            raise InputError("Bits go to a file or a pipe, in multiples of 8.")
+            raise InputError(
+                "Bits are written as raw bytes. Send them to a file or a pipe, and make --count "
+                "and --per-round multiples of 8."
+            )
         size = per_round // 8 if per_round else MAX_REQUEST_BYTES
         pieces = _first_bytes(map(partial(round_bytes, size=size), rounds), count and count // 8)
     elif kind == "decks":
@@ -351,7 +452,7 @@ def _number_row(
     from audit.randomness.own_generator import round_numbers
 
     if numbers is None:
-        raise InputError("--kind numbers needs --range LOW-HIGH.")
+        raise InputError("--kind numbers needs --range LOW-HIGH, such as --range 0-36.")
     size = numbers.stop - numbers.start
     _require_at_most(
         size, _MOST_IN_A_SHOE if no_replacement else WORD_VALUES, "The size of --range"

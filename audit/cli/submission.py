@@ -1,4 +1,4 @@
-"""A submission's tables, parsed by the commands whose options they hold, so that none can drift."""
+"""Parses a submission's tables with the options of `audit rng test` and `audit history`."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -18,11 +18,15 @@ if TYPE_CHECKING:
 
 _Request = TypeVar("_Request")
 
-_OF_OUTPUT = "is about that command's own output, and here the report is the output"
+_OF_OUTPUT = (
+    "controls the output of a single command, but an assessment's only output is its report"
+)
 # The options that cannot be keys, each with the reason.
 REFUSED = {
     **dict.fromkeys(("json", "junit", "output", "force"), _OF_OUTPUT),
-    "set": "would change the rules, and a history is checked against the submitted game itself",
+    "set": (
+        "would change the rules, but a history must be checked against the game as it was submitted"
+    ),
 }
 
 

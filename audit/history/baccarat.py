@@ -90,9 +90,9 @@ class BaccaratReader(NamedBetsReader):
         self._has_tens_alike = len(tens) >= 20 and len(set(tens)) == 1
         if not self._is_by_side:
             self.readings.append(
-                f"{quoted(columns.heading('cards'))} is the cards in the order drawn: {order}, "
+                f"{quoted(columns.heading('cards'))} holds the cards in the order drawn: {order}, "
                 "where P is the player and B the banker, and then any third cards."
-                + " Cards that the coup did not need may follow."
+                + " Any cards after those are taken to be unused."
                 * self._is_stack
             )
 
@@ -139,7 +139,10 @@ class BaccaratReader(NamedBetsReader):
         if (suited and not self._has_tens_alike) or not any(unseen in each for each in outcomes):
             return Replayed(played, has_suits=bool(suited), misstated=misstated)
         has_pair = any(rank_of(cards[at]) == rank_of(cards[at + 2]) for at in (0, 1))
-        doubt = "The file's cards do not show what kind of pair this is." * has_pair
+        doubt = (
+            "The file's cards do not show which kind of pair this is, so its payout cannot be "
+            "checked."
+        ) * has_pair
         return Replayed(played, frozenset(), bool(suited), False, doubt, misstated)
 
     def _by_side(self, row: HistoryRow) -> tuple[list[SeenCard], list[int]]:

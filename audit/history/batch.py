@@ -107,7 +107,8 @@ class _Examiner:
         if not agrees:
             raise WrongRoundError(
                 DISAGREEMENT,
-                f"This row has the round ID of {self._batch.unit} {first_line}, but not its draw.",
+                f"This row has the same round ID as {self._batch.unit} {first_line}, but different "
+                "cards or numbers.",
             )
         if not (round_id and self._parts and self._parts[0].text("id") == round_id):
             self._parts = [row]

@@ -91,7 +91,8 @@ def with_any_suits(seen: Sequence[SeenCard], shoe: Draw) -> list[Card]:
         if shoe.copies and rank != rank_of(JOKER) and counts[rank] > _SUITS * shoe.copies:
             raise WrongRoundError(
                 IMPOSSIBLE_CARD,
-                f"The round has more cards of rank {RANK_LETTERS[rank]} than {shoe.name} can give.",
+                f"The round has more cards of rank {RANK_LETTERS[rank]} than there are in "
+                f"{shoe.name}.",
             )
     return cards
 
@@ -106,7 +107,7 @@ def check_possible(cards: Sequence[Card], shoe: Draw) -> None:
             times = {1: "once", 2: "twice"}.get(count, f"{count} times")
             raise WrongRoundError(
                 IMPOSSIBLE_CARD,
-                f"{CARD_NAMES[card]} comes {times}, but the game, with {shoe.name}, has "
+                f"{CARD_NAMES[card]} comes {times}, but the game is dealt from {shoe.name} and has "
                 f"{held or 'none'}.",
             )
 
@@ -122,7 +123,8 @@ def check_listed(row: HistoryRow, role: str, *hands: Sequence[Card]) -> None:
     if listed and not any(map(is_listed, hands)):
         raise UncheckedRowError(
             CONTRADICTION,
-            f"The cards under {quoted(row.columns.heading(role))} are not those of the round.",
+            f"The cards under {quoted(row.columns.heading(role))} do not match the cards that the "
+            "round was played with.",
         )
 
 

@@ -118,7 +118,7 @@ class Columns:
         options = " or ".join(f"--column {role}=HEADING" for role in roles)
         return InputError(
             f"None of the headings {listed([*filter(None, self.headings)])} is a usual name for "
-            f"{meaning}; say which column it is with {options}."
+            f"{meaning}. Say which column it is with {options}."
         )
 
 
@@ -150,7 +150,8 @@ def find_columns(
     known = [role.name for role in roles]
     if unknown := sorted(request.column.keys() - set(known)):
         raise InputError(
-            f"--column has no role {quoted(unknown[0])} in this game; use {', '.join(known)}."
+            f"--column does not know the role {quoted(unknown[0])} in this game. Use one of "
+            f"{', '.join(known)}."
         )
     ignored = {at for wanted in request.ignore_column for at in _wanted(headings, wanted)}
     by_role = {
@@ -160,7 +161,7 @@ def find_columns(
     }
     taken = [at for columns in by_role.values() for at in columns]
     if twice := [at for at in taken if taken.count(at) > 1 or at in ignored]:
-        raise InputError(f"{quoted(headings[twice[0]])} is named twice; check --column.")
+        raise InputError(f"The column {quoted(headings[twice[0]])} is named twice. Check --column.")
 
     free = {
         at: _name(each, roles) for at, each in enumerate(headings) if at not in {*taken, *ignored}
@@ -181,7 +182,7 @@ def find_columns(
         ):
             raise UnclearFileError(
                 f"Each of {listed([headings[at] for at in found])} could be the {role.name} "
-                f"column; choose with --column {role.name}=HEADING, or by its number."
+                f"column. Choose one with --column {role.name}=HEADING, or by its number."
             )
         if found:
             by_role[role.name] = tuple(sorted(found, key=lambda at: _number(free[at])))
@@ -223,12 +224,14 @@ def _wanted(headings: Sequence[str], wanted: str) -> tuple[int, ...]:
     if len(found := columns_named(headings, wanted)) == 1:
         return (found[0],)
     if found:
-        raise InputError(f"Several columns are headed {quoted(wanted)}; name one by its number.")
+        raise InputError(
+            f"Several columns are headed {quoted(wanted)}. Name one by its number, counting from 1."
+        )
     if "," in wanted:
         return tuple(at for each in wanted.split(",") for at in _wanted(headings, each.strip()))
     span = re.fullmatch(r"([0-9]{1,5})-([0-9]{1,5})", wanted)
     if span and 1 <= int(span[1]) <= int(span[2]) <= len(headings):
         return tuple(range(int(span[1]) - 1, int(span[2])))
     raise InputError(
-        f"No column is headed {quoted(wanted)}; name one of {listed([*filter(None, headings)])}."
+        f"No column is headed {quoted(wanted)}. Name one of {listed([*filter(None, headings)])}."
     )

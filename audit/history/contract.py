@@ -149,7 +149,9 @@ class GivenChance:
 
     def draw(self) -> int:
         if not self._values:
-            raise WrongRoundError(MISSING_CARDS, "The round needs more than the row gives.")
+            raise WrongRoundError(
+                MISSING_CARDS, "The round needs more cards or numbers than the row gives."
+            )
         return self._values.pop()
 
     def below(self, n: int) -> int:

@@ -82,8 +82,9 @@ def examine_history(
             statistics.add(more)
             if len(tally.money) > MAX_CURRENCIES:
                 raise InputError(
-                    f"{origin.name} names more than the limit of {MAX_CURRENCIES} currencies; "
-                    "name the right column with --column currency=HEADING, or none."
+                    f"{origin.name} names more than the limit of {MAX_CURRENCIES} currencies. Name "
+                    "the right column with --column currency=HEADING, or add --column "
+                    "currency=none."
                 )
         sha256 = file.sha256()
     notes = [*decoder.notes, *readings]
@@ -95,7 +96,9 @@ def examine_history(
 def _refuse_other_options(kind: type[RoundReader], game: Game, request: HistoryRequest) -> None:
     for key in (key for other in READERS.values() for key in other.options):
         if key not in kind.options and getattr(request, key) is not None:
-            raise InputError(f"{option_name(key)} is not for {game.family.name}; leave it out.")
+            raise InputError(
+                f"{option_name(key)} does not apply to {game.family.name} games. Leave it out."
+            )
 
 
 def _split_at_headings(
@@ -109,7 +112,7 @@ def _split_at_headings(
         return [], [f"column {at + 1}" for at in range(max(len(row) for _, row in top))], top
     at = merits.index(max(merits))
     if not top[at + 1 :]:
-        raise InputError("No rounds follow the headings; check the export.")
+        raise InputError("No rounds follow the headings. Check that the export is complete.")
     return top[:at], tidy_cells(top[at][1]), top[at + 1 :]
 
 

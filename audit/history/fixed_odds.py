@@ -138,7 +138,7 @@ class NamedBetsReader(FixedOddsReader):
         wins = by_heading("win", "wager_win").items()
         self._wins = {at: placed for at, placed in wins if placed in self._headed.values()}
         self.readings += [
-            f"{quoted(columns.headings[at])} is the stake on {f'{wager} {choice.name}'.strip()}."
+            f"{quoted(columns.headings[at])} holds the stake on {f'{wager} {choice.name}'.strip()}."
             for at, (wager, choice) in self._headed.items()
         ]
 
@@ -237,7 +237,8 @@ class NamedBetsReader(FixedOddsReader):
             if not (placed := self.placed(self.game, name)):
                 raise UncheckedRowError(
                     "an unknown bet",
-                    f"{quoted(name)} is not known as a bet of this game, such as {self.examples}.",
+                    f"{quoted(name)} was not recognised as a bet of this game, such as "
+                    f"{self.examples}.",
                 )
             yield placed
 
@@ -262,7 +263,8 @@ class NamedBetsReader(FixedOddsReader):
                 heading = quoted(row.columns.headings[at])
                 return WrongRoundError(
                     f"the win under {heading} is wrong",
-                    f"{row.shown(stated[at])} is under {heading}, where {row.shown(due)} is due.",
+                    f"The row has {row.shown(stated[at])} under {heading}, but the rules give "
+                    f"{row.shown(due)}.",
                 )
         return None
 

@@ -62,29 +62,33 @@ class Judge:
         staked = replayed.played.final.staked
         if row.text("total_stake") and (total := row.stake("total_stake")) != staked:
             detail = (
-                f"The total stake is {row.shown(total)}, but the play staked {row.shown(staked)}."
+                f"The total stake is stated as {row.shown(total)}, but the bets and actions add up "
+                f"to {row.shown(staked)}."
             )
             if replayed.doubt:
                 raise UncheckedRowError("the stake is in doubt", f"{detail} {replayed.doubt}")
             raise WrongRoundError("a total stake that does not fit the play", detail)
         for at in self.other_parts:
             if may_be_money(heading := row.columns.headings[at], row.cell(at)):
-                doubt = f"The amount under {quoted(heading)} was not read, and may explain it."
+                doubt = f"The amount under {quoted(heading)} was not read, and may explain this."
                 replayed = replayed._replace(doubt=doubt)
         return Judged(replayed, check_pay(self.reader, row, replayed))
 
     def _check_is_a_round(self, row: HistoryRow) -> None:
         if (game := row.text("game")) and bare(game) not in self.game_names:
-            raise UncheckedRowError(ANOTHER_GAME, f"This round is of {quoted(game)}.")
+            raise UncheckedRowError(
+                ANOTHER_GAME, f"This round belongs to another game, {quoted(game)}."
+            )
         for at, sign in self.signs_of_void:
             if (cell := row.cell(at)) and sign.fullmatch(bare(cell)):
                 heading = quoted(row.columns.headings[at])
                 raise UncheckedRowError(
-                    "a void or unfinished round", f"This row has {quoted(cell)} under {heading}."
+                    "a void or unfinished round",
+                    f"This row has {quoted(cell)} under {heading}, so it is void or unfinished.",
                 )
 
     def _check_limits(self, row: HistoryRow, bet: Bet) -> None:
-        """Only limits that the game file states bind, and only in the table's own currency."""
+        """Check the stakes against any limits that the game file states, in its currency only."""
         if not bet.total:
             raise WrongRoundError(ILLEGAL_STAKE, "Nothing was staked.")
         table = self.reader.game.table

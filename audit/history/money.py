@@ -119,7 +119,7 @@ def decimal_mark(cells: Iterable[str]) -> DecimalMark:
             in_doubt = text
     if in_doubt and not votes:
         raise UnclearFileError(
-            f"The amount {quoted(in_doubt)} may have three decimals or none; say which mark "
-            "stands before decimals with --decimal-mark."
+            f"In the amount {quoted(in_doubt)}, the mark may stand before three decimals or "
+            "between thousands. Say which mark stands before decimals with --decimal-mark."
         )
     return votes.most_common(1)[0][0] if votes else "."

@@ -44,7 +44,7 @@ def opening_of(reader: RoundReader, has_suits: bool) -> Opening | str:
         pockets = [pocket_name(each) for each in range(draw.values)]
         return Opening.of_numbers("the pockets", Shape(draw.values, None, 1), pockets)
     except ValueError as error:
-        return f"The RNG tests cannot take what this game draws. {error}"
+        return f"The statistical tests cannot be applied to what this game draws. {error}"
 
 
 def start_of(reader: RoundReader, replayed: Replayed) -> Sequence[int] | None:

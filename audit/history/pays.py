@@ -81,7 +81,8 @@ def _check_column(
     if not amounts:
         heading = quoted(row.columns.heading(role))
         raise UncheckedRowError(
-            "no win is stated", f"Nothing is under {heading}, where {row.shown(due)} is due."
+            "no win is stated",
+            f"The row has nothing under {heading}, but the rules give {row.shown(due)}.",
         )
     return _wrong(reader, row, role, replayed, stated, due)
 
@@ -168,10 +169,12 @@ def _wrong(
     reader: RoundReader, row: HistoryRow, role: str, replayed: Replayed, stated: Ticks, due: Ticks
 ) -> Payment:
     staked, outcomes, doubt = _basis(replayed), reader.outcomes(replayed), replayed.doubt
-    example = f"paid {row.shown(stated)} for {row.shown(due)}"
+    example = f"paid {row.shown(stated)} instead of {row.shown(due)}"
     named = ", ".join(outcomes[:_MOST_OUTCOMES_NAMED])
     heading = row.columns.heading(role)
-    says = "The round was paid" if role == "win" else f"By {quoted(heading)}, the player won"
+    says = (
+        "The round was paid" if role == "win" else f"According to {quoted(heading)}, the player won"
+    )
     detail = (
         f"{says} {row.shown(stated)}, but the rules give {row.shown(due)} "
         f"({named}, on a stake of {row.shown(staked)})."
@@ -180,9 +183,9 @@ def _wrong(
         raise UncheckedRowError(PAY_IN_DOUBT, f"{detail} {doubt}")
     if len(outcomes) > 1 or sum(map(len, replayed.played.final.settlements)) > 1:
         way = "overpaid" if stated > due else "underpaid"
-        cause, example = f"{reader.several} {way}, the best of them: {outcomes[0]}", ""
+        cause, example = f"{reader.several} {way}, of which the best was {outcomes[0]}", ""
     else:
         times, due_times = (shown(round(Fraction(each, staked), 2), 0) for each in (stated, due))
-        cause = f"{named} paid {times} for {due_times} times the stake"
+        cause = f"{named} paid {times} times the stake instead of {due_times}"
         example = f"{named} {example}"
     return Payment(stated - due, WrongPay(cause, detail, example))

@@ -18,7 +18,7 @@ class UncheckedRowError(RowError):
 
 
 UNREADABLE = "a cell cannot be read"
-PAY_IN_DOUBT = "the pay turns on what the row does not say"
+PAY_IN_DOUBT = "the pay depends on something that the row does not show"
 CONTRADICTION = "columns that contradict each other"
 IMPOSSIBLE_CARD = "an impossible card"
 MISSING_CARDS = "cards are missing"

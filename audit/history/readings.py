@@ -103,8 +103,8 @@ def _money(
     currencies = [unit.currency for unit in units.values() if unit.currency not in ("", *IN_COINS)]
     if len(set(currencies)) > 1:
         raise InputError(
-            f"The headings name several currencies ({listed(currencies)}); ask for an export "
-            "with stakes and wins in one."
+            f"The headings name several currencies ({listed(currencies)}). Ask the supplier for an "
+            "export with stakes and wins in one currency."
         )
     table = game.table
     stated = table.currency if "currency" in table.model_fields_set else ""
@@ -143,8 +143,8 @@ def _check_units(reader: RoundReader) -> None:
         if (units[role].currency in IN_COINS) != (units["stake"].currency in IN_COINS):
             raise InputError(
                 f"Only one of {quoted(columns.heading('stake'))} and "
-                f"{quoted(columns.heading(role))} is in coins; ask for an export with both in "
-                "one unit."
+                f"{quoted(columns.heading(role))} is in coins. Ask the supplier for an export with "
+                "both in one unit."
             )
 
 
@@ -168,7 +168,7 @@ def _game_names(game: Game, request: HistoryRequest, rows: Sequence[HistoryRow])
         return known | {bare(found[0])}
     raise UnclearFileError(
         f"{quoted(rows[0].columns.heading('game'))} holds {listed(found)}, but not this game's "
-        "name; say what the file calls it with --game-name NAME, or check every row with "
+        "name. Say what the file calls the game with --game-name NAME, or check every row with "
         "--column game=none."
     )
 
@@ -213,16 +213,17 @@ def _mended(wrong: set[int], other: Judge, rows: Sequence[HistoryRow]) -> int:
 def _ask_if_better(
     count: int, wrong: int, others: Sequence[tuple[int, Mapping[str, object]]]
 ) -> None:
-    """Ask the user about the reading that mends the most rows, if any mends most of them."""
+    """Raise UnclearFileError if other options would make most of the wrong rows right."""
     mended, options = max(others, key=lambda each: each[0], default=(0, {}))
     if not mended:
         return
     given = {option_name(key): (str(value),) for key, value in options.items()}
     words = " ".join(f"{name} {value}" for name, (value,) in given.items())
     raise UnclearFileError(
-        f"Of the first {count:,} rows, {wrong:,} would be wrong as the file was read, and "
-        f"{mended:,} of those are right with {words}. That may be what the file means, or a fault "
-        f"in the game. Ask the supplier, and then give {' and '.join(given)} either way.",
+        f"As the file was read, {wrong:,} of the first {count:,} rows would be wrong. With "
+        f"{words}, {mended:,} of those would be right. Either the file is meant to be read in that "
+        "way, or the game has a fault. Ask the supplier which, and then give "
+        f"{' and '.join(given)} with the right value, even if that is the default.",
         given,
     )
 
@@ -242,7 +243,7 @@ def _check_ids(reader: RoundReader, rows: Sequence[HistoryRow], request: History
             f"Many different rows have the same {quoted(heading)}. If a round has a row for each "
             "seat or hand, name the column that numbers them with --column part=HEADING. If it "
             "takes two columns to tell rounds apart, name both, as in --column id=Session,Round. "
-            f"To have every repeat named as a fault, give --column id={quoted(heading)}."
+            f"To report every repeated ID as a fault, give --column id={quoted(heading)}."
         )
 
 
@@ -250,19 +251,28 @@ def _money_readings(reader: RoundReader) -> Iterator[str]:
     setup = reader.setup
     columns, money = setup.columns, setup.money
     if "win" in columns:
-        yield f"{quoted(columns.heading('win'))} is {_WINS[setup.request.win_is or 'with-stake']}."
+        yield (
+            f"{quoted(columns.heading('win'))} is taken to hold "
+            f"{_WINS[setup.request.win_is or 'with-stake']}."
+        )
     for role, meaning in _DERIVED.items():
         if role in columns:
-            yield f"{quoted(columns.heading(role))} is {meaning}."
+            yield f"{quoted(columns.heading(role))} is taken to hold {meaning}."
     if money.minor_roles or any(unit.power < 0 for unit in money.units.values()):
-        yield "Amounts in minor units, such as cents, are shown in major units."
+        yield (
+            "The file's amounts in minor units (such as cents) are shown here in major units (such "
+            "as euros)."
+        )
     if money.are_stakes_debits:
         yield "Stakes are written as debits, with a minus sign."
     table = setup.game.table
     if table.limits or not table.model_fields_set.isdisjoint(("min_bet", "max_bet")):
-        yield f"The limits that the game file states were applied to stakes in {table.currency}."
+        yield (
+            f"Stakes in {table.currency} were checked against the table limits that the game file "
+            "states."
+        )
     else:
-        yield "The game file states no table limits, so none were applied."
+        yield "The game file states no table limits, so the stakes were not checked against any."
 
 
 def _name_readings(judge: Judge) -> Iterator[str]:

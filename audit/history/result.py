@@ -65,7 +65,7 @@ class HistoryResult:
 
     @property
     def verdict(self) -> Verdict:
-        """Too few rounds for the statistics do not keep a file from passing."""
+        """The worse verdict of the rounds and the statistics. Statistics that did not run pass."""
         return worst_of(filter(None, (self.verdict_on_rounds, self.fairness.verdict)))
 
     @property
@@ -129,7 +129,7 @@ class HistoryResult:
     def gaps(self) -> list[str]:
         """What the file's columns cannot show, each a noun phrase."""
         has_ids = "id" in self.reader.setup.columns
-        return [*self.reader.gaps, *["repeated rounds (the file has no round IDs)"] * (not has_ids)]
+        return [*self.reader.gaps, *["repeated rounds (it has no round IDs)"] * (not has_ids)]
 
     @property
     def conclusion(self) -> str:
@@ -164,12 +164,15 @@ class HistoryResult:
             )
         if self.unread_money:
             sentences.append(
-                f"What is under {listed(self.unread_money)} may be money, and was not checked."
+                f"The amounts under {listed(self.unread_money)} may be stakes or payouts, and were "
+                "not checked."
             )
         if self.passed_over:
             sentences.append(f"The check left out {self.passed_over}.")
         if self.gaps:
-            sentences.append(f"The file cannot show {'; or '.join(self.gaps)}.")
+            sentences.append(
+                f"The file does not hold enough to check for {'; or for '.join(self.gaps)}."
+            )
         return " ".join(sentences)
 
     def _money_sentences(self) -> list[str]:

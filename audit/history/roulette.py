@@ -42,7 +42,7 @@ class RouletteReader(NamedBetsReader):
 
     def __init__(self, setup: Setup, sample: Sequence[HistoryRow]) -> None:
         if "number" not in setup.columns:
-            raise setup.columns.missing("the number that came", "number")
+            raise setup.columns.missing("the winning number", "number")
         super().__init__(setup, sample)
 
     @classmethod
@@ -66,7 +66,9 @@ class RouletteReader(NamedBetsReader):
 
     def replay(self, row: HistoryRow) -> Replayed:
         if not (text := row.text("number").lower()):
-            raise UncheckedRowError("no number stated", "This row does not say which number came.")
+            raise UncheckedRowError(
+                "no number stated", "This row does not give the winning number."
+            )
         if not (parts := _POCKET.fullmatch(text)):
             raise row.unreadable("number", "the number of a pocket")
         pocket = pocket_of(parts[2])

@@ -75,9 +75,11 @@ class HistoryRow:
         for written in self.amounts(role):
             amount = -written if self.money.are_stakes_debits else written
             if amount < 0:
-                raise self.unreadable(role, "a stake; it may be a correction")
+                raise self.unreadable(role, "a valid stake; it may be a correction")
             if amount % self.money.divisor:
-                raise self.unreadable(role, "a stake with no more decimals than the first rows'")
+                raise self.unreadable(
+                    role, "a stake with at most as many decimals as the first rows have"
+                )
             stakes.append(int(amount))
         self._stakes[role] = stakes
         return stakes

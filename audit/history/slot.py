@@ -87,8 +87,10 @@ class SlotReader(RoundReader):
         )
         if sequels:
             self.readings.append(
-                "Each free spin stands in a row under its paid spin."
-                + " It repeats that spin's stake, which is not charged again." * self._repeats_stake
+                "Each free spin is taken to have a row of its own, below the paid spin that "
+                "awarded it."
+                + " The row repeats that spin's stake, which is not charged again."
+                * self._repeats_stake
             )
 
     def __getstate__(self) -> dict[str, object]:
@@ -178,7 +180,8 @@ class SlotReader(RoundReader):
         """Return what comes of each row. One that is wrong leaves the others to be checked."""
         if self.may_continue(rows[0]):
             error = UncheckedRowError(
-                "a spin with no stake", "No paid spin of this round stands above this free spin."
+                "a spin with no stake",
+                "This row is a free spin, but no paid spin of its round comes before it.",
             )
             return dict.fromkeys(rows, error)
         try:
@@ -221,7 +224,7 @@ class SlotReader(RoundReader):
                 spins.setdefault(row, []).append(spin)
                 number, due = number + 1, min(due + spin.award, cap)
         if number <= due and not errors:
-            detail = f"The round's free spins come to {due}, but the file shows {number - 1}."
+            detail = f"The round's spins award {due} free spins, but the file shows {number - 1}."
             is_wrong = self._shows_free_spins or number > 1
             error_type = WrongRoundError if is_wrong else UncheckedRowError
             errors[rows[-1]] = error_type("free spins are missing", detail)
@@ -230,7 +233,7 @@ class SlotReader(RoundReader):
     def _not_awarded(self, row: HistoryRow, due: int) -> WrongRoundError:
         if row.is_sequel and not (self.may_continue(row) or self._repeats_stake):
             return WrongRoundError(REPEATED_ID, "This row has the ID of the round above it.")
-        detail = f"The round's free spins come to {due}, but the file shows more."
+        detail = f"The round's spins award {due} free spins, but the file shows more."
         return WrongRoundError(NOT_AWARDED, detail)
 
     def _charged(self, row: HistoryRow, bet: SlotBet) -> WrongRoundError | None:
@@ -239,7 +242,8 @@ class SlotReader(RoundReader):
             return None
         return WrongRoundError(
             "a free spin with a stake of its own",
-            f"This free spin, of a round at {row.shown(bet.total)}, staked {row.shown(stake)}.",
+            f"This free spin staked {row.shown(stake)}, in a round with a bet of "
+            f"{row.shown(bet.total)}.",
         )
 
 
@@ -252,8 +256,8 @@ def _is_staked(row: HistoryRow) -> bool:
 
 def _after(row: HistoryRow) -> UncheckedRowError:
     return UncheckedRowError(
-        "its round cannot be followed",
-        f"This spin depends on line {row.line}, which could not be played.",
+        "an earlier spin of its round could not be checked",
+        f"This spin depends on line {row.line}, which could not be checked.",
     )
 
 
@@ -263,8 +267,9 @@ def _refuse_interleaving(moved: Sequence[HistoryRow], sample: Sequence[HistoryRo
     apart = [row for row in moved if first_lines[row.text("id")] < row.line]
     if len(apart) > 2:
         raise InputError(
-            f"The free spin on line {apart[0].line} does not follow the other spins of its round; "
-            "ask for an export in which each round's rows stand together, in the order of play."
+            f"The free spin on line {apart[0].line} is separated from the other spins of its "
+            "round. Ask the supplier for an export that lists each round's rows together, in the "
+            "order of play."
         )
 
 
@@ -280,6 +285,7 @@ def _share_out_wins(results: dict[HistoryRow, list[Settled]]) -> str:
             results[row] = [Settled(each[0].on, each[0].outcome, each[0].staked, int(win))]
     elif stated in ([*accumulate(due)], [sum(due), *due[1:]]):
         return (
-            "The round's wins would be right as running totals, or with their sum in its first row."
+            "The round's wins would be right if they were running totals, or if its first row held "
+            "their sum."
         )
     return ""

@@ -18,7 +18,7 @@ _MOST_KEYS = 500
 
 
 class Damaged(list[str]):
-    """In place of a row's cells: the one sentence that says why it has none."""
+    """Stands in for a row that could not be read, and says why."""
 
 
 def read_lines(
@@ -44,8 +44,9 @@ def read_lines(
         found = read_json(chunks, file.name, (), keeps_damaged_lines=True)
         if found.other_lists:
             raise InputError(
-                f"{file.name} holds several lists, such as {quoted(found.other_lists[0])}; ask "
-                "for JSON Lines, with one round on each line."
+                f"{file.name} holds several lists, such as {quoted(found.other_lists[0])}, so it "
+                "is not clear which holds the rounds. Ask the supplier for JSON Lines, with one "
+                "round on each line."
             )
         return Origin(file.name, found.unit), _json_lines(found.records, matters)
     blocks = (block.removesuffix("\n").split("\n") for _, block in text_blocks(chunks, file.name))

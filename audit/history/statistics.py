@@ -13,7 +13,10 @@ from audit.history.openings import opening_of, start_of
 from audit.luck.tally import Tally
 from audit.stats.shape import SUITS
 
-_SCATTERED = "The rows of one round do not all stand together; ask for an export sorted by round."
+_SCATTERED = (
+    "The rows of one round are not all next to each other. Ask the supplier for an export sorted "
+    "by round."
+)
 
 
 class RoundParts(NamedTuple):
@@ -54,9 +57,15 @@ class Statistics:
         if not self.has_suits:
             sample = replace(sample, openings=[each // SUITS for each in sample.openings])
             if _writes_tens_alike(sample):
-                opening = "The file writes all cards worth ten alike, so the deal was not tested."
+                opening = (
+                    "The file does not tell tens, jacks, queens and kings apart, so the deal was "
+                    "not tested for bias."
+                )
         if sample.rounds and not sample.openings:
-            opening = "No round shows its deal, so the deal was not tested."
+            opening = (
+                "No round shows the cards or numbers that it started with, so the deal was not "
+                "tested for bias."
+            )
         return judge(sample, opening, 1 - reader.setup.request.confidence)
 
 

@@ -26,7 +26,9 @@ class Stops:
         lengths = list(map(len, rules.base))
         self._row = request.stop_row or 1
         if self._row > rules.rows:
-            raise InputError(f"--stop-row must be from 1 to {rules.rows}, the rows of the window.")
+            raise InputError(
+                f"--stop-row must be from 1 to {rules.rows}, the number of rows in the window."
+            )
         listed = {row: read_numbers(row.text("stops")) or [] for row in sample}
         self.lists_free_spins = any(len(each) >= 2 * len(lengths) for each in listed.values())
         # A row may hold a free spin, so only the end of the longer strip is a sign.
@@ -36,8 +38,8 @@ class Stops:
             first_number(seen, 0) if request.numbered_from is None else request.numbered_from
         )
         self.readings = [
-            f"Stops are counted from {self.first}, and each is the position shown in row "
-            f"{self._row} of the window, from the top."
+            f"Stops are counted from {self.first}. Each is the position on the reel strip that "
+            f"shows in row {self._row} of the window, counting from the top."
         ]
         symbols = {each for strip in rules.base + rules.free for each in strip}
         self._words = {word for each in symbols for word in _words_in(each)}
@@ -45,7 +47,9 @@ class Stops:
         if "window" in setup.columns:
             self._order = max(_ORDERS, key=lambda order: self._fitting(sample, order))
             heading = quoted(setup.columns.heading("window"))
-            self.readings.append(f"{heading} is the window, {self._order}.")
+            self.readings.append(
+                f"{heading} holds the symbols in the window, listed {self._order}."
+            )
 
     def of(self, row: HistoryRow, number: int) -> list[list[int]]:
         """Return the stops of each of the row's spins, the first of which has this number."""

@@ -28,7 +28,7 @@ def history_document(result: HistoryResult, most_lines: int = LINES_IN_A_REPORT)
         ]
     )
     opening = Section("", [banner(result.verdict, result.conclusion), facts])
-    title = f"History of {result.game.name}"
+    title = f"Check of a history of {result.game.name}"
     return Document(title, [opening, *history_sections(result, most_lines)])
 
 
@@ -96,7 +96,8 @@ def _money(result: HistoryResult) -> Iterator[Block]:
     if result.tally.settled < result.rounds:
         yield (
             f"These sums cover the {counted(result.tally.settled, 'round')} that could be played "
-            "to the end. No pay is due by the rules for a round that breaks them."
+            "to the end. The rules give no payout for a round that breaks them, so such rounds are "
+            "left out."
         )
     if result.tally.rounded:
         sums = "; ".join(
@@ -105,10 +106,11 @@ def _money(result: HistoryResult) -> Iterator[Block]:
             if each.rounded_up or each.rounded_down
         )
         rounding = result.reader.setup.request.rounding
-        rule = f"--rounding {rounding}" if rounding else "Either direction"
+        rule = f'Only the rounding rule "{rounding}"' if rounding else "Either direction"
         yield (
-            f"In {counted(result.tally.rounded, 'round')} the exact pay is not a whole number of "
-            f"minor units, and was rounded: in all, {sums}. {rule} was accepted."
+            f"In {counted(result.tally.rounded, 'round')} the exact payout is not a whole number "
+            f"of minor units (such as cents), and was rounded: in all, {sums}. {rule} was "
+            "accepted."
         )
 
 
@@ -125,8 +127,9 @@ def notes_of(result: HistoryResult) -> list[str]:
             notes.append(f"Columns {words}: {listed(headings)}.")
     if result.unread_money:
         notes.append(
-            f"If {listed(result.unread_money)} is money that the stake and the win do not include, "
-            "add it to one of them, as in --column win=Win,Bonus. Otherwise use --ignore-column."
+            f"If {listed(result.unread_money)} holds money that the stake and the win do not "
+            "include, it must be added to one of them with the option --column, such as "
+            "win=Win,Bonus. Otherwise the option --ignore-column leaves it out."
         )
     if remarks.count:
         notes.append(

@@ -62,8 +62,8 @@ class WheelReader(FixedOddsReader):
             given = None if self._firsts else setup.request.numbered_from
             self._firsts[role] = first_number(seen, _USUAL_FIRST[role]) if given is None else given
             self.readings.append(
-                f"{quoted(columns.heading(role))} counts the {role}s "
-                f"from {self._firsts[role]}, in the game file's order."
+                f"{quoted(columns.heading(role))} numbers the {role}s from {self._firsts[role]}, "
+                "in the order of the game file."
             )
         if any(role in columns for role in self.shared_roles):
             self.part_roles = ("part", "account")
@@ -71,10 +71,10 @@ class WheelReader(FixedOddsReader):
             return
         if "multiplier" not in columns and setup.request.win_is not in (None, "with-stake", "net"):
             raise columns.missing("the ticket or the prize", "ticket", "segment", "multiplier")
-        self.gaps.append("whether each prize was the one drawn (it has no tickets)")
+        self.gaps.append("a prize other than the one drawn (it has no tickets)")
         self.readings.append(
-            "A prize is known only by its pay. Where several pay the same, the statistics take one "
-            "of them at random, by their weights."
+            "The file identifies a prize only by its payout. Where several prizes pay the same, "
+            "the statistical tests pick one of them at random, in proportion to their weights."
         )
 
     @classmethod
@@ -105,7 +105,7 @@ class WheelReader(FixedOddsReader):
             ticket = numbers["ticket"]
             if numbers.get("segment", prize := bisect_right(totals, ticket)) != prize:
                 misstated = WrongRoundError(
-                    "a prize that is not the ticket's",
+                    "a prize that does not match the ticket",
                     f"Ticket {row.text('ticket')} wins prize {prize + self._firsts['segment']}, "
                     f"but the row has {quoted(row.text('segment'))}.",
                 )
@@ -122,7 +122,10 @@ class WheelReader(FixedOddsReader):
             raise row.unreadable(role, "a whole number")
         first, size = self._firsts[role], self._sizes[role]
         if not first <= numbers[0] < first + size:
-            detail = f"The {role} is {numbers[0]}, but they run from {first} to {first + size - 1}."
+            detail = (
+                f"The {role} is {numbers[0]}, but the game numbers them from {first} to "
+                f"{first + size - 1}."
+            )
             raise WrongRoundError(IMPOSSIBLE_NUMBER, detail)
         return numbers[0] - first
 

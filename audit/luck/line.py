@@ -15,7 +15,7 @@ _Z_95 = 1.959963984540054
 
 @dataclass(frozen=True)
 class Line:
-    """A tally against its band. Each RTP is a share of the turnover."""
+    """Some rounds' totals, compared with the band of RTPs that luck explains."""
 
     tally: Tally
     level: float
@@ -51,7 +51,7 @@ class Line:
 
     @property
     def conventional_band(self) -> tuple[float, float]:
-        """Theory, give or take 1.96 standard errors of equal bets under best play."""
+        """The textbook band: theoretical RTP ± 1.96 standard errors, for equal bets."""
         margin = _Z_95 * self.deviation / sqrt(self.tally.hands) * self.share(self.tally.bets)
         return max(float(self.theoretical) - margin, 0), float(self.theoretical) + margin
 

@@ -23,7 +23,7 @@ class Counted(NamedTuple):
 
     @property
     def luck(self) -> float:
-        """The net win less theory's, with the cost of any mistakes added back."""
+        """The net win minus the theoretical one, with the cost of any mistakes added back."""
         cost = sum([float(cost) for _name, cost in self.appraisal.mistakes])
         return self.paid - self.staked - float(self.appraisal.theory) + cost
 
@@ -63,7 +63,7 @@ class Tally:
 
     @property
     def luck(self) -> Fraction:
-        """The net win less theory's, with the cost of decisions added back."""
+        """The net win minus the theoretical one, with the cost of decisions added back."""
         return self.win - self.turnover - self.theory + self.cost
 
 

@@ -27,7 +27,7 @@ def rtp(share: Fraction | float) -> Figure:
 
 def points(share: Fraction | float) -> str:
     """Return a share of turnover as percentage points."""
-    return f"{float(100 * share):.3g} points"
+    return f"{float(100 * share):.3g} percentage points"
 
 
 def span(band: tuple[float, float]) -> str:
@@ -48,17 +48,17 @@ def mistake_sections(
         [name, times, amount(cost)] for name, (times, cost) in _dearest(mistakes)[:_MISTAKES_SHOWN]
     ]
     total: list[Cell] = [
-        "All decisions against the strategy",
+        "All decisions that departed from the strategy",
         sum(each.times for each in mistakes.values()),
         amount(sum((each.cost for each in mistakes.values()), Fraction(0))),
     ]
     blocks: list[Block] = [Table(["The costliest decisions", "Times", "Cost"], rows, total)]
     if inexact_rounds:
         blocks.append(
-            f"In {inexact_rounds:,} rounds the cost is approximate: it arose on a split hand, "
-            "where resplitting is allowed."
+            f"In {inexact_rounds:,} rounds the cost is approximate, because the decision was made "
+            "on a split hand in a game that allows resplitting."
         )
-    return [Section("What decisions cost", blocks)] if rows else []
+    return [Section("What players' decisions cost", blocks)] if rows else []
 
 
 def mistakes_json(mistakes: Mapping[str, Mistake]) -> list[dict[str, object]]:
@@ -86,8 +86,9 @@ def frequency_blocks(
     ]
     return [
         Table(["Outcome", "Draws", "Seen", "Expected", "Variance", "p", "Verdict"], rows),
-        "Each p is the smaller of two bounds: twice the smaller binomial tail for so many draws, "
-        "and Bennett's bound for that variance.",
+        "Each p-value (p) bounds the chance that a fair game would give a count this far from the "
+        "expected one. It is the smaller of two bounds: twice the smaller binomial tail for that "
+        "number of draws, and Bennett's inequality for that variance.",
     ]
 
 

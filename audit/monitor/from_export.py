@@ -63,7 +63,7 @@ def _caveat(export: Export) -> str:
         return ""
     return (
         f"The cards or numbers under {listed(export.draw_headings)} were not examined, so no "
-        "round's pay was checked against them. `audit history GAME FILE` does that."
+        "round's payout was checked against them. To check them, use `audit history GAME FILE`."
     )
 
 
@@ -72,7 +72,9 @@ def _rows_in_period(takings: Takings, terms: MonitorOptions) -> NDArray[np.intp]
         return np.arange(len(takings.stakes))
     since, before = terms.since, terms.before
     if any(end % DAY_MS for end in (since, before) if end is not None):
-        raise InputError("A file is read by whole days; give the period as dates, with no time.")
+        raise InputError(
+            "An export is judged by whole days. Give the period as dates, with no time of day."
+        )
     is_wanted = np.ones(len(takings.days), bool)
     if since is not None:
         is_wanted &= takings.days >= since // DAY_MS
@@ -87,7 +89,7 @@ def _column(source: str, takings: Takings, split: str) -> NDArray[np.int64] | ND
         return stake_classes(takings.stakes)
     column = {"channel": takings.channels, "day": takings.days}.get(split)
     if column is None:
-        raise InputError(f"{source} does not show each round's {split}; leave out --by {split}.")
+        raise InputError(f"{source} does not show each round's {split}. Leave out --by {split}.")
     return column
 
 
@@ -125,14 +127,18 @@ def _require_known_wager(
     if not theory.possible_wagers:
         return
     if len(unsound):
-        doubt = f"{_win_of(takings, unsound[0])}, which {theory.possible_wagers[0]} never pays"
+        doubt = (
+            f"{_win_of(takings, unsound[0])}, which the wager {theory.possible_wagers[0]} never "
+            "pays"
+        )
     elif takings.rounds is not None or theory.fixed_returns is None:
-        doubt = "A row of several stakes does not show what they were on"
+        doubt = "A row that sums several stakes does not show which wagers they were on"
     else:
         return
     raise InputError(
         f"{source}: {doubt}. If every stake is on one wager, name it with --wager: "
-        f"{', '.join(theory.possible_wagers)}. For a mix of wagers, give its --rtp and --sd."
+        f"{', '.join(theory.possible_wagers)}. For a mix of wagers, give the RTP and standard "
+        "deviation of the mix with --rtp and --sd."
     )
 
 
@@ -145,8 +151,8 @@ def _finding(takings: Takings, row: int) -> Finding:
     return Finding(
         "pays",
         None,
-        f"{_win_of(takings, row)}, which the paytable never pays for one hand or bet. If a row "
-        "can hold several, add --several-hands.",
+        f"{_win_of(takings, row)}, which the paytable never pays for one hand or bet. If one row "
+        "can hold several hands or bets, add --several-hands.",
     )
 
 
@@ -161,7 +167,7 @@ def _coverage(takings: Takings, rows: NDArray[np.intp], terms: MonitorOptions) -
     note = f"The rows tested have data for {count}, {span}."
     if terms.since is not None and terms.before is not None:
         asked = (terms.before - terms.since) // DAY_MS
-        note += f" The period has {asked:,} days." * (asked > len(days))
+        note += f" The period asked for has {asked:,} days." * (asked > len(days))
     return [note]
 
 
@@ -169,14 +175,22 @@ def _assumptions(takings: Takings, rows: NDArray[np.intp], theory: Theory) -> li
     notes = []
     if takings.rounds is not None:
         notes.append(
-            "Stakes are assumed to be equal within each row. Unequal ones make the true band "
-            "wider, so an alarm should be followed up with a row for each round."
+            "Each row sums many rounds, and their stakes are assumed to be equal. If they are not, "
+            "luck explains a wider band of RTPs than is shown. So follow up any alarm with an "
+            "export that has a row for each round."
         )
     elif free := np.count_nonzero(takings.stakes[rows] == 0):
         some = "1 row has" if free == 1 else f"{free:,} rows have"
-        notes.append(f"{some} no stake. Wins without a stake are counted as the paid rounds'.")
+        notes.append(
+            f"{some} no stake. Any wins in such rows are counted as wins of the paid rounds."
+        )
     if takings.rounds is None and theory.fixed_returns and takings.corrected[rows].any():
-        notes.append("Rounds that a correction changed were not held against the paytable.")
+        notes.append(
+            "The wins of rounds that a correction changed were not checked against the paytable."
+        )
     if theory.stake_a_bet != 1:
-        notes.append("Stakes are assumed to include doubles and splits, and no insurance.")
+        notes.append(
+            "Stakes are assumed to include doubles and splits. Players are assumed to take no "
+            "insurance."
+        )
     return notes

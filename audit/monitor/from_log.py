@@ -34,7 +34,8 @@ _ROUNDS_A_BATCH = range(250, 2_001)
 _IN_DOUBT = Finding(
     "log",
     None,
-    "The log is not shown to be as it was signed, so rounds of this game may be missing.",
+    "The log could not be shown to be unchanged since it was signed, so rounds of this game may be "
+    "missing.",
     Verdict.INSUFFICIENT,
 )
 
@@ -53,7 +54,8 @@ def monitor_log(
     notes = _what_was_checked(selection.accounting)
     if selection.left_out["open"]:
         notes.append(
-            "If players tend to leave bad hands open, the rest look lucky until those end."
+            "Rounds that are still open are not counted. If players tend to leave bad hands "
+            "unfinished, the finished rounds will look lucky until those hands end."
         )
     left_out, accounting = selection.left_out, selection.accounting
     return Monitoring(source, selection.mode, terms, groups, left_out, notes, accounting)
@@ -61,22 +63,24 @@ def monitor_log(
 
 def _what_was_checked(accounting: Accounting) -> list[str]:
     if not accounting.records:
-        return ["No round was read, since the log's keys failed their check."]
+        return ["No round was read, because the log's signing keys failed their check."]
     signed, rest = accounting.signed_size, accounting.records - accounting.signed_size
     notes = [
-        f"The rounds were selected from all {accounting.records:,} records of the log, and each "
-        "round counted was replayed from its seeds and compared with its search columns."
+        f"The rounds were selected from all {accounting.records:,} records of the log. Each round "
+        "that was counted was replayed from its seeds, and compared with its entry in the search "
+        "index."
     ]
     if signed:
         notes.append(f"The first {signed:,} records were checked against a signed checkpoint.")
     if rest > 0:
         notes.append(
-            f"No valid checkpoint covers {rest:,} records, so their rounds were checked by their "
-            "receipts. A round that was erased whole from among them would not show."
+            f"No valid checkpoint covers {rest:,} records, so their rounds were checked only by "
+            "their signed receipts. If a whole round had been deleted from among them, that would "
+            "not be noticed."
         )
     notes.append(
-        "Other receipts, witnesses, reused seeds, and the play of the rounds not counted are for "
-        "`audit log verify` to check."
+        "Monitoring does not check the other receipts, the witnesses, whether seeds were reused, "
+        "or the play of rounds that were not counted. `audit log verify` checks those."
     )
     return notes
 
@@ -156,7 +160,10 @@ def _group(
 def _unjudged(version: Version, rounds: int, error: Exception, terms: MonitorOptions) -> Group:
     """Return the group of a game whose logged rules were edited, are too new, or defy analysis."""
     verdict = Verdict.FAIL if isinstance(error, MismatchError) else Verdict.INSUFFICIENT
-    detail = f"Its rules cannot be used, so none of its rounds ({rounds:,}) was judged. {error}"
+    detail = (
+        f"The rules of this version of the game cannot be used, so none of its rounds ({rounds:,}) "
+        f"was judged. {error}"
+    )
     return Group(
         game=version.game,
         rules_digest=version.rules_digest,

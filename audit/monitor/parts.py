@@ -40,5 +40,6 @@ def refuse_too_many(parts: int) -> None:
     """Raise InputError if a split has more than MAX_PARTS parts."""
     if parts > MAX_PARTS:
         raise InputError(
-            f"This split has over {MAX_PARTS:,} parts; split less, or take a shorter period."
+            f"--by would split the rounds into more than {MAX_PARTS:,} parts. Give fewer --by "
+            "options, or choose a shorter period."
         )

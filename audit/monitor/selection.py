@@ -126,7 +126,7 @@ def _select(
 
 
 class _Heading(msgspec.Struct, frozen=True):
-    """What sorts a record. A selected round's records are read in full when it is replayed."""
+    """The fields that decide whether a record is selected. Replay reads the rest."""
 
     type: str
     time: int
@@ -165,7 +165,10 @@ class _Sorter:
             self._place(round_id, unfinished, "open")
         self._compare_listings()
         for round_id in self._log.listed_without_records():
-            self._fail(round_id, "The round is listed, but its records are missing from the log.")
+            self._fail(
+                round_id,
+                "The round is in the search index, but its records are missing from the log.",
+            )
         return self._selection
 
     def _take(self, entry: Entry, filing: Filing) -> None:
@@ -176,7 +179,10 @@ class _Sorter:
             return
         round_id = heading.round
         if (filing.round_id, filing.seq) != (round_id, heading.seq):
-            self._fail(round_id or filing.round_id, "A record is filed as another round or step.")
+            self._fail(
+                round_id or filing.round_id,
+                "A record is stored under a different round or step from the one that it names.",
+            )
         if round_id is None:
             return
         if so_far := self._unfinished.pop(round_id, None):
@@ -184,7 +190,11 @@ class _Sorter:
         elif heading.type == "open" and heading.seq == 0:
             so_far = _Round(heading, self._accounting.records, entry, entry)
         else:
-            self._fail(round_id, "It has a record with no opening before it, or after its end.")
+            self._fail(
+                round_id,
+                "The round has a record that comes before its opening record, or after its last "
+                "one.",
+            )
             return
         if status := _STATUS_AFTER.get(heading.type):
             self._place(round_id, so_far, status)
@@ -211,7 +221,7 @@ class _Sorter:
                 self._compare_listings()
 
     def _check_reasons(self, round_id: str, found: _Round) -> None:
-        """A round is left out on the word of its first and last records, so both must be signed."""
+        """Check the first and last records' signatures, since they justify leaving a round out."""
         try:
             for entry in (found.first, found.last):
                 if not is_covered(entry, self._accounting.signed_size):
@@ -224,9 +234,16 @@ class _Sorter:
         for round_id, (mode, status) in self._to_compare.items():
             try:
                 if (listed := listings.get(round_id)) is None:
-                    raise MismatchError("The round is missing from the search columns.")
-                require_equal("The search column mode", listed.mode, mode, "the records give")
-                require_equal("The search column status", listed.status, status, "the records give")
+                    raise MismatchError("The round is missing from the search index.")
+                require_equal(
+                    "In the search index, the round's mode", listed.mode, mode, "the records give"
+                )
+                require_equal(
+                    "In the search index, the round's status",
+                    listed.status,
+                    status,
+                    "the records give",
+                )
             except MismatchError as mismatch:
                 self._fail(round_id, str(mismatch))
         self._to_compare.clear()

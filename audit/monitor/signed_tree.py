@@ -1,4 +1,4 @@
-"""Reads every record of the log, and holds them against its signed checkpoints."""
+"""Reads every record of the log, and checks the records against its signed checkpoints."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -48,23 +48,26 @@ def every_record(
         if entry.index != tree.size - 1:
             sizes.clear()  # a leaf is missing, so no later checkpoint can be met
         if leaf_hash(entry.body) != leaf:
-            detail = f"Record {entry.index:,} was changed after it was put in the log's tree."
+            detail = f"Record {entry.index:,} was changed after it was added to the log."
             report(Finding("tree", heading_of(entry.body).round or filing.round_id, detail))
         yield entry, filing
     if lost:
         subject = "1 record has" if lost == 1 else f"{lost:,} records have"
-        detail = f"{subject} been deleted from the log's tree, starting at record {first_lost:,}."
+        detail = f"{subject} been deleted from the log, starting at record {first_lost:,}."
         report(Finding("tree", None, detail))
     if unmet:
         detail = (
-            f"The records do not give the signed checkpoint of {min(unmet)[0]:,} records: some "
-            "have been deleted, reordered or rewritten since it was signed."
+            f"The log's first {min(unmet)[0]:,} records do not match the checkpoint that was "
+            "signed for them. Some have been deleted, reordered or rewritten since it was signed."
         )
         report(Finding("checkpoint", None, detail))
     for entry, filing, _is_waiting in log.outside_the_tree():
         yield entry, filing
     if stray := log.stray_in_the_outbox():
-        detail = f"Of the records that wait for a checkpoint, {len(stray):,} cannot be found."
+        detail = (
+            f"Of the newest records, which no checkpoint covers yet, {len(stray):,} cannot be "
+            "found."
+        )
         report(Finding("outbox", None, detail))
 
 

@@ -63,20 +63,29 @@ class Theory:
         variant = Variant.load(name, coins=coins).about(wager)
         if variant.game.omissions:
             raise InputError(
-                f"{name} is incomplete, so play cannot be judged against it; give the real game's "
-                f"--rtp and --sd. {' '.join(variant.game.omissions)}"
+                f"The paytable of {name} is incomplete, so play cannot be judged against it. Give "
+                "the real game's RTP and standard deviation with --rtp and --sd. "
+                f"{' '.join(variant.game.omissions)}"
             )
         math = variant.analyse()
         try:
             if math.most_lost_to_cap > _MOST_UNCERTAIN_RTP:
-                raise InputError(f"The cap on a round of {name} may change its RTP noticeably.")
+                raise InputError(
+                    f"{name} limits how long a round can last, and that limit may change its RTP "
+                    "noticeably."
+                )
             theory = cls.of(variant.game, math)
         except InputError as error:
-            raise InputError(f"{error} Give the game's --rtp and --sd instead.") from None
+            raise InputError(
+                f"{error} Instead, give the game's RTP and standard deviation with --rtp and --sd."
+            ) from None
         of_play = [
-            f"Best play is assumed, which returns {100 * float(math.rtp):.4f}% {math.basis}. "
-            "Players' mistakes lower that.",
-            "Each round is taken as one hand or seat. For several, the true band is narrower.",
+            "Players are assumed to follow the best strategy, which returns "
+            f"{100 * float(math.rtp):.4f}% {math.basis}. Their mistakes lower that.",
+            (
+                "Each round is taken as one hand or seat. If a round holds several, luck explains "
+                "a narrower band of RTPs than is shown."
+            ),
         ]
         notes = [
             *(of_play if math.strategy else []),
@@ -94,8 +103,9 @@ class Theory:
     def stated(cls, name: str, rtp: Fraction, deviation: float) -> Self:
         """Return the theory of a game known only by its stated RTP and standard deviation."""
         note = (
-            f"The RTP and the standard deviation of {deviation:g} are as stated, and the band is "
-            "a normal one. A game with rare large prizes goes above it more often than stated."
+            f"The RTP, and the standard deviation of {deviation:g}, were taken as given and not "
+            "checked. The band that luck explains comes from the normal approximation, so a fair "
+            "game with rare large prizes goes above it more often than the confidence suggests."
         )
         return cls(name, None, rtp, deviation, [note])
 

@@ -62,7 +62,9 @@ def card(value: Any, has_jokers: bool) -> int:
     """Return the number of a card that is given by name or by number."""
     number = _CARDS.get(value, -1) if isinstance(value, str) else whole_number(value)
     if not 0 <= number < 52 + has_jokers:
-        jokers = 'A joker is "Jk" or 52' + ("." if has_jokers else ", and needs jokers=.")
+        jokers = 'A joker is "Jk" or 52' + (
+            "." if has_jokers else ", and is allowed only if jokers= is given."
+        )
         raise InputError(
             f'{quoted(plain(value))} is not a card; give names such as "As", or 0 to 51. {jokers}'
         )
@@ -112,7 +114,7 @@ def packed_bits(data: Any) -> bytes:
         values = np.array(None)
     if values.size and values.dtype.kind in "biuf" and 0 <= values.min() <= values.max() <= 1:
         if values.dtype.kind == "f" and (values % 1).any():
-            raise InputError("data holds fractions; give them to judge_fractions.")
+            raise InputError("data holds fractions, not bytes. Test them with judge_fractions.")
         if values.max() == 1 or not is_bytes:  # bytes of nothing but zeros deserve a verdict
             raise InputError(
                 "data holds only 0s and 1s, but each byte must hold eight bits; "
@@ -124,7 +126,7 @@ def packed_bits(data: Any) -> bytes:
         return values.astype(np.uint8).tobytes()
     if isinstance(data, list | tuple):
         raise InputError(
-            "data must be bytes, with eight bits in each; its numbers go past 0 to 255."
+            "data must be bytes, with eight bits in each, but it holds numbers outside 0 to 255."
         )
     return values.tobytes()
 
@@ -142,17 +144,18 @@ def examine(
         raise InputError(f"Each row must hold {source.length} values, not {values.shape[1]}.")
     if impossible := source.first_impossible(values):
         raise InputError(f"Row {impossible.row + 1}: {impossible.reason}.")
-    description = f"{len(values):,} rows of {source.length:,} from {source.description}"
-    return Examination(description, "rows", source.measure([values]), source.notes)
+    return Examination(source.describe(len(values)), "rows", source.measure([values]), source.notes)
 
 
 def _in_order(values: Iterable[Any], may_be_set: bool = False) -> Iterable[Any]:
     if isinstance(values, Mapping):
-        raise InputError("Only the keys of a dictionary would be tested; give its values().")
+        raise InputError(
+            "Only the keys of a dictionary would be tested. Pass its values() instead."
+        )
     if isinstance(values, set | frozenset) and not may_be_set:
         raise InputError(
-            "A set has lost the order of drawing; give a list, or is_sorted=True if each draw "
-            "of numbers is a set."
+            "A set does not keep the order of drawing. Give a list, or pass is_sorted=True if each "
+            "draw of numbers is a set."
         )
     return values
 

@@ -22,18 +22,21 @@ def p_value_chart(judgement: Judgement) -> Chart | None:
         return None
     counts = Counter(min(int(p_value * _BINS), _BINS - 1) for p_value in p_values)
     return Chart(
-        f"The {len(p_values):,} p-values that should be uniform",
+        f"The {len(p_values):,} p-values that should be evenly spread from 0 to 1",
         "p-value",
         "Number of p-values",
         [(index + 0.5) / _BINS for index in range(_BINS)],
         [
             Series("Seen", [counts[index] for index in range(_BINS)], "bars"),
-            Series("Expected if uniform", [len(p_values) / _BINS] * _BINS, "dashed", "strong"),
+            Series(
+                "Expected if evenly spread", [len(p_values) / _BINS] * _BINS, "dashed", "strong"
+            ),
         ],
         note=(
-            f"Left out: {judgement.p_value_count - len(p_values):,} p-values of rare events and "
-            "worst cases, which are conservative and gather near 1. The verdict counts them all. "
-            "Those of one test are not independent, so fair data need not give level bars."
+            f"The chart leaves out {judgement.p_value_count - len(p_values):,} p-values of rare "
+            "events and worst cases. Those are upper bounds, so they gather near 1 even for a fair "
+            "generator. The verdict counts them all. The p-values of one test depend on each "
+            "other, so the bars need not be level for a fair generator."
         ),
     )
 
@@ -49,9 +52,9 @@ def position_map(data: str, found: PlaceScores) -> HeatMap:
         found.names,
         found.scores,
         note=(
-            "Each cell is how often a card came in a position, in standard errors from a fair "
-            "share: orange is too often, and blue too seldom. Fair data looks like noise, with "
-            f"about 1 in 370 of the {len(found.names) * places:,} cells beyond 3. "
-            "Bias shows as lines or patches."
+            "Each cell shows how far the count of one card in one position is from the expected "
+            "count, in standard errors. Orange is too often, and blue is too seldom. A fair "
+            f"shuffle looks like noise, with about 1 in 370 of the {len(found.names) * places:,} "
+            "cells more than 3 standard errors out. A bias shows as lines or patches."
         ),
     )

@@ -27,7 +27,10 @@ class BitsRequest:
         from audit.randomness.bits.examine import examine_bits
 
         if data.is_workbook:
-            raise InputError("Bits are not read from a workbook; try --kind numbers.")
+            raise InputError(
+                "Raw bits cannot be read from a workbook. If its cells hold numbers, use --kind "
+                "numbers."
+            )
         is_small = size is not None and size < _WORTH_SEVERAL_PROCESSES
         with local_workers(self.workers, is_small=is_small) as pool:
             return examine_bits(

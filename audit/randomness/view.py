@@ -114,7 +114,7 @@ class RngReport:
             readings = list(group)
             rows = [row for reading in readings for row in self._rows(reading)]
             if rows:
-                table = Table(["Test", "Sample", *working.COLUMNS, "Verdict"], rows)
+                table = Table(["Test", "Sample size", *working.COLUMNS, "Verdict"], rows)
                 maps = [
                     position_map(data, each.place_scores) for each in readings if each.place_scores
                 ]
@@ -124,7 +124,7 @@ class RngReport:
         if chart := p_value_chart(judgement):
             sections.append(Section("The spread of p-values", [chart]))
         if not_run := self._not_run():
-            sections.append(Section("Not run", [Bullets(not_run)]))
+            sections.append(Section("Tests that did not run", [Bullets(not_run)]))
         return sections
 
     def json(self) -> dict[str, object]:
@@ -204,15 +204,17 @@ class RngReport:
             ]
             for each in self.criteria
         ]
-        return Table(["Judged by", "Confidence", "p-values", "Least", "Must exceed", ""], rows)
+        return Table(
+            ["Judged by", "Confidence", "p-values", "Smallest", "Must exceed", "Result"], rows
+        )
 
     def _lessons(self) -> list[Section]:
-        """What is wrong, or after a pass, what could have been missed."""
+        """Return the faults found or, after a pass, the biases that could have been missed."""
         if self.verdict == Verdict.FAIL:
             return [Section("What is wrong", [Bullets(self._findings())])]
         if self.verdict == Verdict.PASS:
             sensitivities = Bullets(self.judgement.sensitivities())
-            return [Section("What this sample could have shown", [sensitivities])]
+            return [Section("How large a bias this sample could detect", [sensitivities])]
         return []
 
     def _verdict_on(self, measurement: Measurement) -> Verdict:
@@ -248,11 +250,11 @@ class RngReport:
 
     def _why_not_run(self, reading: Reading) -> str:
         if reading.not_applicable:
-            return f"does not apply: {reading.not_applicable.rstrip('.')}."
-        return f"needs {reading.rows_needed:,} {self.unit}."
+            return f"not applicable. {reading.not_applicable.rstrip('.')}."
+        return f"the sample is too small. At least {reading.rows_needed:,} {self.unit} are needed."
 
     def _not_run(self) -> list[str]:
-        """A line for each reason, and for each choice of data sets that it holds for."""
+        """Return a line for each reason why tests did not run, naming those tests."""
         sets_of: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for reading in self.judgement.readings:
             if not reading.measurements:
@@ -261,7 +263,7 @@ class RngReport:
         for (test, reason), sets in sets_of.items():
             where = f" ({', '.join(sets)})" if self._has_several_sets else ""
             tests_of[f"{where}: {reason}"].append(test)
-        return [", ".join(tests) + ending for ending, tests in tests_of.items()]
+        return ["; ".join(tests) + ending for ending, tests in tests_of.items()]
 
     def _findings(self) -> list[str]:
         """Each failed test's strongest finding. The essential tests, the plainest, come first."""
@@ -274,7 +276,7 @@ class RngReport:
         failed.sort(key=lambda pair: (not pair[1].essential, pair[0].p_value))
         lines = [f"{self._name(reading)}: {worst.finding}" for worst, reading in failed]
         more = len(lines) - _MOST_FINDINGS
-        return lines[:_MOST_FINDINGS] + ([f"{more} more failed."] if more > 0 else [])
+        return lines[:_MOST_FINDINGS] + ([f"{more} more of the tests failed."] if more > 0 else [])
 
     def _conclusion(self) -> str:
         judgement = self.judgement
@@ -287,13 +289,32 @@ class RngReport:
                 if reading.essential and not (reading.measurements or reading.not_applicable)
             ]
             if not needs:
-                return "No test could judge this data."
-            return f"Too little data to judge; a pass needs {max(needs):,} {self.unit}."
-        found = "No bias found" if judgement.verdict == Verdict.PASS else "Bias found"
+                return (
+                    "No verdict can be given, because none of the statistical tests applies to "
+                    "this kind of data."
+                )
+            return (
+                f"The sample is too small to judge: a pass needs at least {max(needs):,} "
+                f"{self.unit}."
+            )
         return (
-            f"{found} at {_percent(judgement.confidence)} confidence. Each of the "
-            f"{judgement.p_value_count:,} p-values had to exceed {judgement.level:.3g}."
+            f"{self._what_was_found()}. To pass, each of the {judgement.p_value_count:,} p-values "
+            f"had to exceed {judgement.level:.3g}."
         )
+
+    def _what_was_found(self) -> str:
+        """Return how many tests ran, how many found a bias, and how many had too little data."""
+        judgement = self.judgement
+        applicable = [each for each in judgement.readings if not each.not_applicable]
+        ran = [each for each in applicable if each.measurements]
+        tests = f"{len(ran):,} statistical test{'s' * (len(ran) != 1)}"
+        at = f"at {_percent(judgement.confidence)} confidence"
+        found = f"No bias found {at} by {tests}"
+        if failed := sum(judgement.verdict_on_test(each) == Verdict.FAIL for each in ran):
+            found = f"Bias found {at} by {failed:,} of {tests}"
+        if short := len(applicable) - len(ran):
+            found += f"; the sample was too small for {short:,} more"
+        return found
 
     def _test_json(self, reading: Reading) -> dict[str, object]:
         return {
@@ -328,7 +349,7 @@ def _shown(reading: Reading) -> list[tuple[str, Measurement]]:
     measurements = reading.measurements
     if len(measurements) > _MOST_ROWS_A_TEST:
         worst = min(measurements, key=lambda each: each.p_value)
-        return [(f"{reading.test}: least of {len(measurements)}", worst)]
+        return [(f"{reading.test}: smallest p of {len(measurements)}", worst)]
     if len(measurements) == 1:
         return [(reading.test, measurements[0])]
     return [(f"{reading.test}: {each.name}", each) for each in measurements]

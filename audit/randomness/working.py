@@ -12,22 +12,44 @@ COLUMNS = ("Statistic", "Adjustment", "p")
 
 _BY_FORMULA = {
     "chi-square": (
-        "chi-square and G: the upper tail of the chi-square distribution with df degrees of "
+        "chi-square and G: p is the upper tail of the chi-square distribution with df degrees of "
         "freedom. G is the likelihood-ratio statistic."
     ),
-    "noncentral chi-square": "With a noncentrality given, the noncentral distribution is used.",
-    "two-sided normal": "z: both tails of the standard normal distribution.",
-    "two-sided binomial": "count, given n and a chance: twice the smaller binomial tail, up to 1.",
-    "upper binomial": "count (upper), given n and a chance: the chance of so many or more.",
-    "upper Poisson": "count (upper), given a mean: the Poisson chance of so many or more.",
-    "lower Poisson": "count (lower), given a mean: the Poisson chance of so many or fewer.",
-    "Markov bound": "count (Markov): the mean divided by the count, up to 1.",
-    "impossible unless 0": "count, with nothing given: p is 1 for no impossible rows, or else 0.",
-    "Massart bound": "distance D, given n: Massart's bound, 2 exp(-2 n D^2), up to 1.",
-    "random walk": (
-        "distance (walk): the chance that a standard Brownian motion gets so far from 0 by time 1."
+    "noncentral chi-square": (
+        "Where a noncentrality is given, p comes from the noncentral chi-square distribution."
     ),
-    "the statistic itself": "p-value: the smallest that any one sequence of bits had.",
+    "two-sided normal": "z: p is the sum of both tails of the standard normal distribution.",
+    "two-sided binomial": (
+        "count, with n trials and the chance in each: p is twice the smaller tail of the binomial "
+        "distribution, and at most 1."
+    ),
+    "upper binomial": (
+        "count (upper), with n trials and the chance in each: p is the binomial chance of a count "
+        "this high or higher."
+    ),
+    "upper Poisson": (
+        "count (upper), with a mean: p is the Poisson chance of a count this high or higher."
+    ),
+    "lower Poisson": (
+        "count (lower), with a mean: p is the Poisson chance of a count this low or lower."
+    ),
+    "Markov bound": (
+        "count (Markov): p is the mean divided by the count, and at most 1 (Markov's inequality)."
+    ),
+    "impossible unless 0": (
+        "count, alone: this is the number of impossible rows. p is 1 if there are none, and 0 "
+        "otherwise."
+    ),
+    "Massart bound": (
+        "distance D, with a sample of n: p is Massart's bound, 2 exp(-2 n D^2), and at most 1."
+    ),
+    "random walk": (
+        "distance (walk): p is the chance that a standard Brownian motion gets this far from 0 by "
+        "time 1."
+    ),
+    "the statistic itself": (
+        "p-value: the statistic is the smallest p-value that any one sequence of bits had."
+    ),
 }
 # Where the kind of statistic and what is given do not show which formula it is.
 _SUFFIXES = {
@@ -38,12 +60,21 @@ _SUFFIXES = {
     "random walk": " (walk)",
 }
 _UNADJUSTED = (
-    "Each statistic gives a raw p-value, as below. Where p is not that value, the adjustment "
-    "starts with the raw p-value and shows what was done to it."
+    "A p-value (p) is the chance that a fair generator would give a result at least this extreme. "
+    "Each statistic gives a raw p-value, as described below. If that was adjusted, the Adjustment "
+    "column shows the raw p-value and what was done to it."
 )
-_MULTIPLIED = "x N: this was the worst of N statistics or tails, so it is multiplied by N, up to 1."
-_RAISED = "^0.75: it is first raised to that power, as a margin for its approximation."
-_REPLACED = "replaced: it would mislead here, so p comes from the statistic or method named."
+_MULTIPLIED = (
+    "x N: this was the most extreme of N statistics or tails, so the raw p-value is multiplied by "
+    "N. The result is at most 1."
+)
+_RAISED = (
+    "^0.75: the raw p-value is approximate, so it is first raised to this power as a safety margin."
+)
+_REPLACED = (
+    "replaced: the raw p-value would mislead here, so p comes from the statistic or method that is "
+    "named."
+)
 
 
 def cells(measurement: Measurement) -> list[Cell]:

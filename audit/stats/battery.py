@@ -117,9 +117,9 @@ class Battery:
 
     def _why_not_applicable(self, test: OutcomeTest[Any]) -> str | None:
         if self.shape.is_sorted and self.shape.is_whole_pool:
-            return "Sorted rows that hold the whole pool are all the same."
+            return "Each row holds every value, so the sorted rows are all the same."
         if self.shape.weights and not test.allows_weights:
-            return "It needs values that are equally likely."
+            return "The test needs values that are equally likely."
         return test.why_not_applicable()
 
     @property

@@ -48,10 +48,14 @@ class WatchedCount:
             for chance in (below, above)
             if chance is not None
         ]
-        missed = "A smaller bias" if below is not None else "A smaller bias, or its never coming,"
+        missed = (
+            "A smaller bias"
+            if below is not None
+            else "A smaller bias, or a value that never comes up,"
+        )
         return (
-            f"This sample had a {POWER:.0%} chance of catching {self.event} that came up "
-            f"{' or '.join(ratios)} as often as it should. {missed} could be missed."
+            f"If {self.event} had come up {' or '.join(ratios)} as often as it should, this sample "
+            f"would have had a {POWER:.0%} chance of detecting that. {missed} could be missed."
         )
 
 

@@ -42,9 +42,14 @@ class Shape:
         if not 1 <= self.length <= MAX_LENGTH:
             raise ValueError(f"A row must hold 1 to {MAX_LENGTH:,} symbols, not {self.length:,}.")
         if self.pool is not None and self.length > self.pool:
-            raise ValueError(f"A row of {self.length:,} cannot be dealt from this pool.")
+            raise ValueError(
+                f"A row of {self.length:,} values is more than can be drawn without replacement."
+            )
         if self.weights and (self.copies or self.is_sorted or len(self.weights) != self.symbols):
-            raise ValueError("Weighted symbols need one weight each, replacement, and their order.")
+            raise ValueError(
+                "Weighted symbols need one weight each, must be drawn with replacement, and must "
+                "not be sorted."
+            )
 
     @property
     def standard_cards(self) -> Counts | None:

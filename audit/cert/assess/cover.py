@@ -57,12 +57,16 @@ def warnings(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
     sentences = []
     if found.game and (count := len(found.game.game.assumptions)):
         sentences.append(
-            f"The game's figures rest on {counted(count, 'assumption')}, listed with its rules."
+            f"The game's figures rest on {counted(count, 'assumption')}, which this report lists "
+            "with the game's rules."
         )
     if found.samples and (lack := lack_of_outcomes(found)):
         sentences.append(lack)
     if close := "; ".join(map(name_of, borderline(rows))):
-        sentences.append(f"The samples are borderline for these requirements: {close}.")
+        sentences.append(
+            "The samples are borderline for these requirements, which need a fresh sample to "
+            f"settle them: {close}."
+        )
     sentences += [
         f"Whether the draws in {each.given.name} were fair was not tested."
         for each in found.histories
@@ -77,7 +81,7 @@ def warnings(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
     for table in (*terms.samples, *terms.histories):
         if keys := [key for key in _LEAVING_OUT if table.options.get(key)]:
             sentences.append(
-                f"Part of {table.file} was not examined, because the submission gives "
+                f"Part of {table.file} was not examined, because the submission sets the option "
                 f"{' and '.join(keys)} for it."
             )
     return sentences
@@ -86,9 +90,9 @@ def warnings(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
 def not_examined(found: Findings) -> str:
     """Return sentences on all that the report does not cover."""
     absent = {
-        "No game file was submitted, so no rules, pays or RTP were examined.": found.game,
+        "No game file was submitted, so the rules, pays and RTP were not examined.": found.game,
         "No sample was submitted, so the generator's output was not examined.": found.samples,
-        "No history was submitted, so the engine's play and pays were not examined.": (
+        "No history of rounds was submitted, so the engine's play and pays were not examined.": (
             found.histories
         ),
     }
@@ -107,7 +111,7 @@ def _rtps(found: Findings) -> Iterator[tuple[str, str]]:
         return
     math = found.game.par.math
     strategy = f", under the {math.strategy.name} strategy" if math.strategy else ""
-    others = " The PAR sheet gives the other wagers." if math.wagers[1:] else ""
+    others = " The PAR sheet gives the other wagers' RTPs." if math.wagers[1:] else ""
     of_part = " of the incomplete game" if found.game.game.omissions else ""
     yield f"Exact RTP{of_part}", f"{percent(math.rtp).text} {math.basis}{strategy}.{others}"
     if (sheet := found.game.claimed) and sheet.claim:
@@ -126,7 +130,11 @@ def _examined(found: Findings) -> Iterator[Examined]:
         what = f"{given.name}: {sample.examination.description}." + f" It {note}." * bool(note)
         yield Examined("RNG sample", what, given.sha256)
     for name in dict.fromkeys(filter(None, (weights_file(it.options) for it in terms.samples))):
-        yield Examined("Weights", f"{name}: a sample's intended chances.", terms.files[name].sha256)
+        yield Examined(
+            "Weights",
+            f"{name}: the chance that each outcome of a sample should have.",
+            terms.files[name].sha256,
+        )
     for history in found.histories:
         given, result = history.given, history.result
         what = f"{given.name}: {counted(result.rounds, 'round')}"
@@ -139,4 +147,4 @@ def _examined(found: Findings) -> Iterator[Examined]:
     for name in terms.listed:
         file = terms.files[name]
         what = f"{name}: {counted(file.size, 'byte')}. Its contents were not examined."
-        yield Examined("Identified only", what, file.sha256)
+        yield Examined("Listed only", what, file.sha256)

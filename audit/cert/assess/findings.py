@@ -77,7 +77,7 @@ class Input(NamedTuple):
 
 @dataclass(frozen=True)
 class SampleFindings:
-    """What the tests made of one sample."""
+    """The results of the statistical tests on one sample."""
 
     given: Input
     examination: Examination
@@ -99,7 +99,7 @@ class SampleFindings:
 
 @dataclass(frozen=True)
 class HistoryFindings:
-    """What playing one history again showed."""
+    """The results of checking one history against the game's rules."""
 
     given: Input
     result: HistoryResult
@@ -207,8 +207,10 @@ class Findings:
         """The report's digest of a file must be that of the very bytes that were examined."""
         if digest_as_read != self.submission.terms.files[name].sha256:
             raise InputError(
-                f"What was read from {name} is not the whole file as it was hashed. It changed "
-                "meanwhile, or it holds more after the end of its compressed data."
+                f"What was read from {name} does not match the file's SHA-256 hash. Either the "
+                "file changed during the assessment, or it holds more data after the end of its "
+                "compressed part. Run the assessment again, and if this recurs, ask the supplier "
+                "for the file uncompressed."
             )
 
 

@@ -22,11 +22,11 @@ _LINES_LISTED = 50
 _LIMITS = (
     "The supplier chose the files. A supplier who makes several samples and submits the best one "
     "can hide a fault, so the lab should collect the samples itself, or see them collected.",
-    "Each file is examined by itself. Files that overlap only in part are taken as separate "
-    "evidence, and round IDs are not compared between histories.",
+    "Each file is examined by itself. If two files share only some of their data, they still count "
+    "as separate evidence. Round IDs are not compared between histories.",
     "Statistical tests can reveal a bias, but they cannot show that a generator is unpredictable.",
-    "The exact figures are those of the game file. Only a history shows that the product follows "
-    "that file, and it shows this only for the rounds that it holds.",
+    "The exact figures are computed from the game file. Only a history of rounds shows that the "
+    "product follows that file, and only for the rounds that the history holds.",
 )
 
 
@@ -57,7 +57,7 @@ def summary_document(found: Findings, rows: Sequence[ClauseRow]) -> Document:
 
 
 def _requirements(found: Findings, rows: Sequence[ClauseRow]) -> Iterator[Section]:
-    notes = ["A requirement passes only on the evidence that was submitted."]
+    notes = ["A requirement is not tested if no evidence was submitted for it."]
     if count := found.files_judged:
         confidence = found.submission.terms.confidence
         together = (
@@ -66,8 +66,8 @@ def _requirements(found: Findings, rows: Sequence[ClauseRow]) -> Iterator[Sectio
         )
         if count > 1:
             together += (
-                f" That chance is shared equally among the {count} files that were tested, so "
-                f"each file is judged at {_percent(1 - found.level)}."
+                f" That chance of a false alarm is shared equally among the {count} files that "
+                f"were tested, so each file is judged at {_percent(1 - found.level)} confidence."
             )
         notes.append(together)
     yield from clause_sections(rows, notes)
@@ -82,8 +82,9 @@ def _histories(found: Findings) -> Iterator[Section]:
     if not found.histories:
         return
     method = (
-        "Each round was played again by the rules in the game file, on the cards or numbers that "
-        "the history gives. Its actions and its pay were then compared with those in the history."
+        "A history is the supplier's record of rounds that its engine played. Cutcard played each "
+        "round again by the rules in the game file, with the cards or numbers that the history "
+        "gives. It then compared the round's actions and payout with those in the history."
     )
     yield Section("", [method])
     for history in found.histories:
@@ -113,10 +114,11 @@ def _checking(found: Findings, software: Software) -> Iterator[Section]:
     yield Section(
         "",
         [
-            f"The file {ENVELOPE} is a signed in-toto statement that lists every other file of "
-            "this report. To check it, you need the lab's root public key, called root.pub below. "
-            "Get that key by a way that you trust, and never from the report's folder. The "
-            "signature shows which key signed the report. It does not show who the signatory is.",
+            f"The file {ENVELOPE} is a signed statement, in the in-toto format, that gives the "
+            "SHA-256 hash of every other file of this report. To check it, you need the lab's root "
+            "public key, called root.pub below. Get that key from a source that you trust, and "
+            "never from the report's folder. The signature shows which key signed the report. It "
+            "does not prove the identity of the signatory.",
             Facts(commands),
             f"The report's folder does not hold the samples or the histories.{kept} To repeat the "
             "figures, put the submitted files in a folder, called SUBMITTED above.",
@@ -127,7 +129,7 @@ def _checking(found: Findings, software: Software) -> Iterator[Section]:
         yield Section("How the submission describes each file", [Facts(tables)])
     made_with = [
         ("Digest of the audit code", software.audit_digest),
-        ("Build of the reference engine", terms.build),
+        ("Build of cutcard's engine", terms.build),
         *software.versions.items(),
     ]
     yield Section("The software that made this report", [Facts(made_with)])

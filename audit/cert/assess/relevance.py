@@ -31,11 +31,16 @@ class Relevance(NamedTuple):
 def relevance(request: SampleRequest, row_length: int, par: ParSheet | None) -> Relevance:
     """Return what a sample with rows of this length can show of the game, if there is one."""
     if not isinstance(request, DrawsRequest) or request.declared.is_fractions:
-        return Relevance(False, note="holds the generator's raw output, not final outcomes")
+        return Relevance(
+            False,
+            note="holds the generator's raw output, not the final outcomes (the cards or numbers) "
+            "that a game uses",
+        )
     declared = request.declared
     draws = _drawn(declared, row_length, uncertain_draws(par.variant.game), par.math) if par else []
     if not draws and _are_words(declared):
-        return Relevance(False, note="holds whole binary words, which count as raw output")
+        note = "holds whole binary words, such as bytes, which count as the generator's raw output"
+        return Relevance(False, note=note)
     if par is None:
         return Relevance(True)
     if not draws:
@@ -104,7 +109,7 @@ def _are_the_prizes(given: Weights, draws: list[Draw], math: GameMath) -> bool:
 def _what_is_lost(declared: Declared, length: int, draw: Draw) -> str:
     needed = draw.each_round or (FEWEST_CARDS if draw.copies else 1)
     if length < needed:
-        return f"shows only {length} values of each draw, where {needed} are needed"
+        return f"shows only {length} values of each draw, but {needed} are needed"
     is_whole_set = draw.copies and length == draw.each_round
     if declared.is_sorted and length > 1 and not is_whole_set:
         return "has sorted rows, so it does not show the order in which the game drew them"

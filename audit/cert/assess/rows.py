@@ -19,8 +19,8 @@ _NO_HISTORY = Answer(Status.NOT_TESTED, "No history of rounds was submitted.")
 _OF_THE_SYSTEM = "This depends on the supplier's running system, which was not examined."
 _OF_THE_SOURCE = "This needs a review of the supplier's source code."
 _BORDERLINE = (
-    "The result is borderline, and a fresh sample is needed to settle it. It passes when all the "
-    "evidence is judged together, but not when it is judged alone."
+    "The result is borderline, and a fresh sample is needed to settle it. This requirement's tests "
+    "pass when all the submitted evidence is judged together, but fail when they are judged alone."
 )
 _FREQUENCY_TESTS = ("each outcome against its weight", *requirements().tests["frequency"])
 
@@ -30,7 +30,7 @@ def _own(name: str, requirement: str) -> Clause:
 
 
 CLAIM = _own("Claimed RTP", "The exact RTP rounds to the figure that the supplier claims.")
-PAYTABLE = _own("Paytable", "The game file holds every pay of the supplier's table.")
+PAYTABLE = _own("Paytable", "The game file holds every pay in the supplier's paytable.")
 SAMPLES = _own("RNG samples", "Every submitted sample passes the statistical tests.")
 ROUNDS = _own("Rounds", "Every round in the histories was played and paid by the game's rules.")
 DEALS = _own("Deals", "The cards or numbers in the histories pass the statistical tests.")
@@ -67,7 +67,7 @@ def doubts(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
     if game and game.game.omissions:
         sentences.append("Part of the paytable was left out of the game file.")
     elif game and game.claimed and game.claimed.verdict == Verdict.INSUFFICIENT:
-        sentences.append("The claimed RTP could not be judged.")
+        sentences.append("The claimed return to player (RTP) could not be judged.")
     sentences += [
         f"The sample {each.given.name} could not be judged."
         for each in found.samples
@@ -173,7 +173,10 @@ def _by_statistics(found: Findings, clause: Clause) -> Answer:
         return Answer(Status.NOT_TESTED, reason)
     answer = OF_THE_RNG[clause.check](readings, clause)
     basis = f"This rests on {', '.join(each.given.name for each in samples)}."
-    alone = f"Here this clause's tests are judged alone, at {clause.confidence:g}% confidence."
+    alone = (
+        f"For this row, the requirement's own tests are judged alone, at {clause.confidence:g}% "
+        "confidence."
+    )
     if answer.status == Status.FAIL:
         return Answer(Status.NOT_TESTED, f"{_BORDERLINE} {basis} {alone} {answer.evidence}")
     if is_of_outcomes and not found.game:
@@ -201,7 +204,7 @@ def _why_no_pass(found: Findings, samples: Sequence[SampleFindings], is_of_outco
         return " ".join([lack, *_relevance_notes(found.samples)])
     for each in samples:
         if each.judgement.verdict == Verdict.FAIL:
-            return f"{each.given.name} passed this clause's tests, but failed others."
+            return f"{each.given.name} passed this requirement's tests, but failed other tests."
         if each.judgement.verdict == Verdict.INSUFFICIENT:
             return f"{each.given.name}: {rng_report(each).summary()}"
     for history in found.histories:
@@ -213,7 +216,10 @@ def _why_no_pass(found: Findings, samples: Sequence[SampleFindings], is_of_outco
 def lack_of_outcomes(found: Findings) -> str:
     """Say which of the game's final outcomes no sample shows in full, or return "" if none."""
     if not any(each.relevance.is_final for each in found.samples):
-        return "No sample of the game's final outcomes was submitted."
+        return (
+            "No sample of the game's final outcomes (the cards or numbers that it uses) was "
+            "submitted."
+        )
     if found.game is None:
         return ""
     covered = {draw for each in found.samples for draw in each.relevance.covers}

@@ -31,7 +31,8 @@ MAX_FILE_BYTES = 256 * 1024
 MAX_TABLES, MAX_LISTED_FILES = 100, 1_000
 DEFAULT_CONFIDENCE = 0.99
 _OPTIONS_ARE_KEYS = (
-    ' In a submission, write an option as a key of that table: --sheet Data becomes sheet = "Data".'
+    " In a submission file, write each option as a key of that table. For example, --sheet Data "
+    'becomes sheet = "Data".'
 )
 
 
@@ -130,7 +131,10 @@ class Submission:
             histories = _read_tables("histories", written.histories, files)
             confidence = _one_confidence(report, samples, histories, commands)
             if histories and not written.game.file:
-                raise InputError("[[histories]] are checked against a game's rules; add [game].")
+                raise InputError(
+                    "[[histories]] are checked against a game's rules, so the submission also "
+                    "needs a [game] table."
+                )
             game_terms, game_file = _read_game(written.game, files)
             with about("report.files"):
                 listed = tuple(dict.fromkeys(map(files.add, report.files)))
@@ -168,7 +172,10 @@ def about(place: str) -> Iterator[None]:
     except UnclearFileError as error:
         # Its options would otherwise be offered for the command line of `cert assess`.
         keys = [_as_key(name, values) for name, values in error.options.items()]
-        advice = f" If that is what the file holds, change that table: {'; '.join(keys)}."
+        advice = (
+            " If that describes the file, change that table in the submission file: "
+            f"{'; '.join(keys)}."
+        )
         if not keys:
             advice = _OPTIONS_ARE_KEYS if " --" in str(error) else ""
         message = f"{place}: {error}{advice}"
@@ -227,7 +234,9 @@ def requests_of(
 def game_of(content: bytes, name: str) -> Game:
     """Return the game in a file's bytes."""
     if (text := unicode_text(game_files.loadable(content, name))) is None:
-        raise InputError(f"{name}: This is not UTF-8 text; save the game file as UTF-8.")
+        raise InputError(
+            f"{name}: The game file is not UTF-8 text. Ask the supplier for a copy in UTF-8."
+        )
     return game_files.game_from_text(text, name)
 
 
@@ -238,7 +247,10 @@ def claimed_variant(game: Game, terms: GameTerms) -> Variant:
             raise InputError("It must be a strategy's name, such as basic or simple.")
         variant = Variant(game, terms.coins or None).played_by(terms.strategy or None)
         if variant.chart_file:
-            raise InputError("It names a file in the current folder; run from another folder.")
+            raise InputError(
+                "A file in the current folder has that name, so it could be mistaken for a chart. "
+                "Run the command from another folder."
+            )
     with about("game.wager"):
         return variant.about(terms.wager or None)
 
@@ -253,8 +265,8 @@ class _Files:
         name, path = self.locate(written)
         if not self.paths.setdefault(name, path).samefile(path):
             raise InputError(
-                f"Two files would both be called {name} in the report; give their paths relative "
-                "to the submission."
+                f"Two files would both be called {name} in the report. Give their paths relative "
+                "to the submission file."
             )
         return name
 
@@ -278,7 +290,7 @@ def _read_tables(kind: str, tables: list[Any], files: _Files) -> tuple[TableTerm
             if len(options) < len(table):
                 raise InputError("A key is given twice, with a hyphen and with an underscore.")
             if not isinstance(file := options.pop("file", None), str):
-                raise InputError("file must be given, as the path of one file.")
+                raise InputError('The key "file" is needed, with the path of one file.')
             if isinstance(weights := options.get("weights"), list):
                 options["weights"] = ",".join(weights)
             elif name := weights_file(options):
@@ -326,8 +338,8 @@ def _one_confidence(
             places[commands.confidence(str(text))] = place
     if len(places) > 1:
         raise InputError(
-            f"confidence differs between {' and '.join(places.values())}. All the evidence is "
-            "judged together at one confidence; give it once, in [report]."
+            f"The confidence differs between {' and '.join(places.values())}. All the evidence is "
+            "judged together at one confidence, so give it only once, in [report]."
         )
     return next(iter(places), DEFAULT_CONFIDENCE)
 
@@ -343,7 +355,9 @@ def _read_game(written: _Game, files: _Files) -> tuple[GameTerms | None, bytes |
             content = game_files.loadable(read_small_file(path, game_files.MAX_FILE_BYTES), name)
         game = game_of(content, name)
     if not written.claimed and (idle := sorted(written.model_fields_set - {"file"})):
-        raise InputError(f"game.{idle[0]} says what a claim is about, so it needs game.claimed.")
+        raise InputError(
+            f"game.{idle[0]} says what the claimed RTP applies to, so it needs game.claimed too."
+        )
     with about("game.claimed"):
         _ = written.claimed and Claim.read(written.claimed)
     terms = GameTerms(
@@ -359,7 +373,10 @@ def _read_game(written: _Game, files: _Files) -> tuple[GameTerms | None, bytes |
 
 def _read_clauses(report: _Report, clauses_file: Path | None, folder: Path) -> ClauseTable:
     if clauses_file and report.clauses:
-        raise InputError("report.clauses and --clauses both give the lab's clauses; give one.")
+        raise InputError(
+            "report.clauses and --clauses both give the lab's own requirements. Give only one of "
+            "them."
+        )
     path = folder / report.clauses if report.clauses else clauses_file
     with about("report.clauses" if report.clauses else "--clauses"):
         ClauseTable.load((), path)

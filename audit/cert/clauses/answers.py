@@ -17,7 +17,8 @@ from rng.draws import WORD_VALUES
 from rng.seeds import SERVER_SEED_BYTES
 
 _MISSES_ORDERS = (
-    f"Given every possible input, the shuffle of {SMALL_DECK} cards misses some orders."
+    f"The shuffle of a test deck of {SMALL_DECK} cards was given every possible input, and some "
+    "orders of the cards never came out."
 )
 
 
@@ -30,7 +31,7 @@ def engine(check: CrossCheck, _clause: Clause) -> Answer:
         evidence += f" These outcomes were too rare to be tested: {', '.join(unseen)}."
     is_certain = bool(check.tally.unbalanced) or is_beyond_chance(check.p_values)
     status = Status.FAIL if is_certain else STATUS_OF[check.verdict]
-    sample = f"The engine played {check.tally.rounds:,} simulated rounds, all at one bet."
+    sample = f"The engine played {check.tally.rounds:,} simulated rounds, all with the same bet."
     return Answer(status, f"{sample} {evidence}", is_certain)
 
 
@@ -41,9 +42,9 @@ def proofs(evidence: Evidence, _clause: Clause) -> Answer:
     done = [
         f"{each.name.lower()} ({each.rounds:,} rounds)" for each in evidence.proofs if each.rounds
     ]
-    sentences = [f"These proofs found no fault: {'; '.join(done)}."] if done else []
+    sentences = [f"These proofs by exhaustion found no fault: {'; '.join(done)}."] if done else []
     if left_out := [each.name.lower() for each in evidence.proofs if not each.rounds]:
-        sentences.append(f"This report leaves out: {'; '.join(left_out)}.")
+        sentences.append(f"This report leaves out these proofs: {'; '.join(left_out)}.")
     return Answer(Status.NOT_TESTED if left_out else Status.PASS, " ".join(sentences))
 
 
@@ -63,8 +64,9 @@ def unbiased(evidence: Evidence, _clause: Clause) -> Answer:
     if biased := evidence.biased_ranges:
         return Answer(
             Status.FAIL,
-            f"The scaling favours some values in {len(biased)} of the ranges that the game uses. "
-            f"The smallest of those ranges has {biased[0]} values.",
+            "The scaling of the generator's output to a range favours some values, in "
+            f"{len(biased)} of the ranges that the game uses. The smallest of those ranges has "
+            f"{biased[0]} values.",
         )
     if not evidence.small_deck_is_uniform:
         return Answer(Status.FAIL, _MISSES_ORDERS)
@@ -78,16 +80,16 @@ def unbiased(evidence: Evidence, _clause: Clause) -> Answer:
             "cover this scaling.",
         )
     even = (
-        f"The scaling was given each of the generator's {WORD_VALUES:,} possible words. It "
-        "produced every value equally often, in ranges of"
+        f"The scaling was given each of the {WORD_VALUES:,} possible 16-bit outputs of the "
+        "generator. It produced every value equally often, in ranges of"
     )
     if not any(draw.copies for draw in draws):
         sizes = ", ".join(map(str, ranges))
         return Answer(Status.PASS, f"{even} each size that the game uses: {sizes}.")
     return Answer(
         Status.PASS,
-        f"{even} every size up to {ranges[-1]}. Given every possible input, the shuffle produced "
-        f"each order of {SMALL_DECK} cards exactly once.",
+        f"{even} every size up to {ranges[-1]}. The shuffle of a test deck of {SMALL_DECK} cards "
+        "was given every possible input, and produced each order exactly once.",
     )
 
 
@@ -96,11 +98,12 @@ def outcomes_available(evidence: Evidence, _clause: Clause) -> Answer:
     if not evidence.small_deck_is_uniform:
         return Answer(Status.FAIL, _MISSES_ORDERS)
     if idle := evidence.idle_seed_bits:
-        return Answer(Status.FAIL, f"{idle} bits of the server's seed do not change the shuffle.")
+        return Answer(Status.FAIL, f"{idle} bits of the server seed have no effect on the shuffle.")
     what, count = evidence.math.outcome_space()
     bits, seed_bits = log2(count), 8 * SERVER_SEED_BYTES
     sentence = (
-        f"Choosing among the {what} takes {bits:,.0f} bits, and the server's seed has {seed_bits}."
+        f"Choosing among the {what} takes {bits:,.0f} bits, and the server seed has {seed_bits} "
+        "bits."
     )
     if bits > seed_bits:
         return Answer(Status.DEVIATION, f"{sentence} Some of them can therefore never occur.")
@@ -121,9 +124,15 @@ def not_tested(_evidence: Evidence, clause: Clause) -> Answer:
 def _drilled(finding: str, what_held: str) -> Callable[[Evidence, Clause], Answer]:
     def check(evidence: Evidence, _clause: Clause) -> Answer:
         if evidence.self_test_failure:
-            return Answer(Status.NOT_TESTED, "The dealer will not deal after a failed self-test.")
+            return Answer(
+                Status.NOT_TESTED,
+                "This was not tested, because the dealer refuses to deal after the generator fails "
+                "its self-test.",
+            )
         if isinstance(evidence.drill, str):
-            return Answer(Status.FAIL, f"The dealer did not finish its trial: {evidence.drill}")
+            return Answer(
+                Status.FAIL, f"Cutcard's dealer did not finish its trial rounds: {evidence.drill}"
+            )
         holds = getattr(evidence.drill, finding)
         trial = f"Cutcard's dealer dealt {ROUNDS} trial rounds."
         return passes_if(holds, f"{trial} {'All' if holds else 'Not all'} of them {what_held}.")

@@ -45,7 +45,10 @@ def named_tests(readings: Sequence[Reading], clause: Clause) -> Answer:
         return Answer(
             Status.NOT_TESTED, f"These tests did not run: {', '.join(missing or absent)}."
         )
-    unsuited = f"These tests cannot be applied to such draws: {', '.join(absent)}."
+    unsuited = (
+        "These tests cannot be applied to the kind of draw that this game makes: "
+        f"{', '.join(absent)}."
+    )
     return answer._replace(evidence=f"{answer.evidence} {unsuited}")
 
 

@@ -12,7 +12,8 @@ from engine.catalog.game import Game
 
 INCOMPLETE = Answer(
     Status.NOT_TESTED,
-    "Part of the paytable was left out of the game file, so its figures are not the whole game's.",
+    "Part of the paytable was left out of the game file, so its figures do not describe the whole "
+    "game.",
 )
 _MOST_AWARDS_LISTED = 3
 
@@ -45,9 +46,9 @@ def rtp(game: Game, math: GameMath, clause: Clause) -> Answer:
     if (floor and rtps[lowest] - lost < floor) or is_too_high(rtps[highest]):
         return Answer(
             Status.NOT_TESTED,
-            f"{sentence} The cap on a round's length may lower it to "
-            f"{percent(max(rtps[lowest] - lost, Fraction(0))).text}, so it is not known on which "
-            "side of the limit it lies.",
+            f"{sentence} The game limits how long a round can last, which may lower the RTP to "
+            f"{percent(max(rtps[lowest] - lost, Fraction(0))).text}. So it is not known whether "
+            "the RTP meets the requirement.",
         )
     return Answer(Status.PASS, sentence)
 
@@ -64,7 +65,9 @@ def top_award(game: Game, math: GameMath, clause: Clause) -> Answer:
     shown = too_rare or unsure or awards[:1]
     sentences = ["The highest pay in the paytable is taken to be the highest advertised award."]
     if awards[1:] and not unsure:
-        sentences.append(f"It was checked at all {len(awards)} wagers, and this is the rarest.")
+        sentences.append(
+            f"The award was checked at all {len(awards)} wagers. Its longest odds follow."
+        )
     sentences += map(_odds, shown[:_MOST_AWARDS_LISTED])
     if more := len(shown[_MOST_AWARDS_LISTED:]):
         sentences.append(f"The award is also too rare, or may be, at {more} more of the wagers.")

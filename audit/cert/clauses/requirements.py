@@ -81,9 +81,12 @@ class LabClause(StrictModel):
             raise InputError(f'check = "{self.check}" needs {" or ".join(needed)}.')
         every = {key for keys in _SETTINGS.values() for part in keys for key in part}
         if idle := sorted(self.model_fields_set & every - {*needed, *allowed}):
-            raise InputError(f'{idle[0]} has no effect with check = "{self.check}"; leave it out.')
+            raise InputError(f'{idle[0]} has no effect with check = "{self.check}". Leave it out.')
         if self.may_cover and not self.covers:
-            raise InputError("may_cover needs covers, since a clause otherwise covers every game.")
+            raise InputError(
+                "may_cover can be given only with covers. Without covers, a clause applies to "
+                "every game."
+            )
         if any(0 < most < self.at_least for most in (self.at_most, self.below)):
             raise InputError("at_least is above the highest RTP allowed, so no game could pass.")
         return self
@@ -205,7 +208,9 @@ def _read_labs(text: str) -> dict[str, Jurisdiction]:
                 "hyphens."
             )
         if name in requirements().jurisdictions:
-            raise InputError(f"{quoted(name)} is a shipped jurisdiction; give yours another id.")
+            raise InputError(
+                f"{quoted(name)} is the id of a built-in jurisdiction. Give yours another id."
+            )
         clauses = []
         for number, written in enumerate(table.clauses, 1):
             try:

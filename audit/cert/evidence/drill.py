@@ -1,4 +1,4 @@
-"""The real dealer, interrupted in mid-round on a log of its own, and then held to its records."""
+"""A trial of the real dealer: it is restarted in mid-round, and its log is then checked."""
 
 import tempfile
 from collections.abc import Sequence

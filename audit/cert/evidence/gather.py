@@ -76,12 +76,12 @@ class Evidence:
 
     @cached_property
     def proofs(self) -> list[Proof]:
-        with _examining("The engine"), self._progress("Dealing the engine every case", None):
+        with _examining("The engine"), self._progress("Proving the pays by exhaustion", None):
             return prove(Subject(self.game, self.math, self._workers, self.terms.is_quick))
 
     @cached_property
     def biased_ranges(self) -> list[int]:
-        with self._progress("Trying every word in every range", None):
+        with self._progress("Checking the scaling for bias", None):
             return biased_ranges(self.game.rules.draws, self._workers)
 
     @cached_property
@@ -171,7 +171,7 @@ def _examining(part: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise UnavailableError(
-            f"{part} broke down under test, so there is no report: {error!r}"
+            f"{part} raised an error while it was being tested, so no report was written: {error!r}"
         ) from error
 
 

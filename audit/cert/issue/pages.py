@@ -30,18 +30,25 @@ from audit.verdict import Verdict
 
 _ALGORITHM = "HMAC_DRBG with SHA-512 (NIST SP 800-90A). Each round has a new instance of it."
 _SEEDING = (
-    "The server's seed is 64 bytes from the operating system, and serves as entropy and nonce. The "
-    "round's ID and the client's 32-byte seed are the personalization string. Server and client "
-    "each commit to their seed before they see the other's."
+    "The server seed is 64 bytes from the operating system, and serves as the algorithm's entropy "
+    "input and nonce. The round's ID and the 32-byte client seed are its personalization string. "
+    "The server and the client each commit to their own seed before they see the other's."
 )
 _SCALING = (
-    "A number is made from 16-bit words, joined if the range is wide. A word is thrown away if it "
-    "lies above the last whole multiple of the range, so that no number is favoured."
+    "A number is made from one 16-bit output of the generator, or from several if the range is "
+    "wide. An output is thrown away if it lies above the last whole multiple of the range, so that "
+    "no number is favoured (rejection sampling)."
 )
 _SHUFFLING = "Fisher-Yates, with one step for each card or ball drawn, from a fixed starting order."
 _HEALTH = (
     "When the dealer starts, it checks the generator's output for fixed test inputs. It stops if "
     "the operating system gives it a stuck or repeated seed."
+)
+_DIGESTS = (
+    "The first page gives three digests, which are SHA-256 hashes. The rules digest identifies the "
+    "game's rules with its ID and table limits. The math digest identifies only the rules that "
+    "decide the odds and pays. The build's digest identifies the code that deals: cutcard's "
+    "generator, its engine and its shipped games."
 )
 _PROOF_RESULTS = {
     Verdict.PASS: Marked("No fault found", "good"),
@@ -113,11 +120,12 @@ def _engine_results(evidence: Evidence) -> Iterator[Section]:
     yield Section(
         "",
         [
-            "The engine is the code that deals and pays rounds. The analyser computes the exact "
-            "math, and shares only the game's rules with the engine, so their agreement checks "
-            "both. A proof by exhaustion deals the engine every one of a set of cases, and leaves "
-            "no room for error within that set. The simulation plays random rounds. It reaches "
-            "cases that no proof does, but it can miss a small or rare fault."
+            "The engine is the code that deals and pays rounds. The analyser is separate code that "
+            "computes the exact math. They share only the game's rules, so their agreement checks "
+            "both. They are compared in two ways. A proof by exhaustion makes the engine play "
+            "every case in a set, and leaves no room for error within that set. The simulation "
+            "plays random rounds. It reaches cases that no proof does, but it can miss a small or "
+            "rare fault."
         ],
     )
     for proof in evidence.proofs:
@@ -153,8 +161,9 @@ def _simulation_counts(evidence: Evidence) -> Iterator[Section]:
     yield Section(
         "",
         [
-            "Each table sets how often an outcome came in the simulation beside how often the "
-            "exact math expects it. A small p-value means that chance seldom gives so large a gap."
+            "Each table compares how often an outcome came in the simulation with how often the "
+            "exact math expects it. A small p-value means that chance seldom gives so large a "
+            "difference."
         ],
     )
     yield from _engine(evidence)
@@ -168,19 +177,21 @@ def _engine(evidence: Evidence) -> Iterator[Section]:
 def _generator(evidence: Evidence, runs: Mapping[str, RngReport]) -> Iterator[Section]:
     draws = evidence.game.rules.draws
     how = (
-        "Two kinds of sample were tested. For the first, the code that deals drew "
-        f"{draw_sample(draws).description} in each of many rounds, and each round had a generator "
-        f"of its own. The second is raw bits: the first {BYTES_A_ROUND:,} bytes of many such "
-        "generators, joined into sequences of a million bits for the tests of NIST SP 800-22. "
-        "Each requirement judges its own choice of these tests, at its own confidence. A sample "
-        "fails if any requirement fails it. The appendix gives every test's figures."
+        "Two kinds of sample were tested. For the first, cutcard's dealing code drew "
+        f"{draw_sample(draws).description} in each of many rounds. As in live play, each round had "
+        f"a generator of its own. The second sample is raw bits: the first {BYTES_A_ROUND:,} bytes "
+        "from each of many such generators, joined into sequences of a million bits for the tests "
+        "of NIST SP 800-22. Each requirement judges its own choice of these tests, at its own "
+        "confidence. A sample fails if any requirement fails it. The appendix gives every test's "
+        "figures."
     )
     yield Section("", [how])
     yield from rng_results(runs)
     design = [("Algorithm", _ALGORITHM), ("Seeding", _SEEDING), ("Scaling", _SCALING)]
     design += [("Shuffling", _SHUFFLING)] if draws[0].copies else []
     stated = (
-        "This is the design as cutcard states it. The lab's review of the source must confirm it."
+        "This is the design as cutcard states it. The lab must confirm it by reviewing the source "
+        "code."
     )
     yield Section("The generator's design", [stated, Facts([*design, ("Health checks", _HEALTH)])])
 
@@ -211,15 +222,19 @@ def _checking(evidence: Evidence, software: Software) -> Iterator[Section]:
     commands = [
         ("Are the files as they were signed?", "audit cert verify FOLDER --key root.pub"),
         ("Can the figures be repeated?", "audit cert verify FOLDER --key root.pub --rerun"),
-        ("Is an installation this build?", "audit build verify FOLDER --key root.pub"),
+        (
+            "Is an installation the build that was examined?",
+            "audit build verify FOLDER --key root.pub",
+        ),
         ("Did this build deal a log's rounds?", "audit log verify --report FOLDER"),
     ]
     yield Section(
         "",
         [
-            f"The file {ENVELOPE} is a signed in-toto statement that lists every other file of "
-            "this report. To check it, you need the issuer's root public key, called root.pub "
-            "below. Get that key by a way that you trust, and never from the report's folder.",
+            f"The file {ENVELOPE} is a signed statement, in the in-toto format, that gives the "
+            "SHA-256 hash of every other file of this report. To check it, you need the issuer's "
+            "root public key, called root.pub below. Get that key from a source that you trust, "
+            "and never from the report's folder.",
             Facts([(purpose, f"`{command}`") for purpose, command in commands]),
             "To examine a supplier's own generator and engine, make an assessment report with "
             "`audit cert assess`.",
@@ -229,13 +244,14 @@ def _checking(evidence: Evidence, software: Software) -> Iterator[Section]:
         "The issuer gave the seed of the tests, and could have tried other seeds first. To rule "
         "that out, the lab should choose the seed, or see it chosen."
         if terms.seed_source == "given"
-        else "The seed of the tests follows from the build and the math digest, so issuing the "
-        "report again gives the same samples. An issuer could get other samples by editing the "
-        "build. To rule that out, the lab should give a seed of its own."
+        else "The seed of the tests is derived from the digests of the build and of the game's "
+        "math, so issuing the report again gives the same samples. An issuer could still get "
+        "other samples by editing the build. To rule that out, the lab should give a seed of "
+        "its own."
     )
     made_with = [
         ("Seed", terms.seed),
         ("Digest of the audit code", software.audit_digest),
         *software.versions.items(),
     ]
-    yield Section("How it was made", [seed, Facts(made_with)])
+    yield Section("How it was made", [_DIGESTS, seed, Facts(made_with)])

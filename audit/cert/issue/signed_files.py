@@ -59,7 +59,7 @@ class ReportKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
-    """All that is settled before the work starts, so that bad input costs no minutes."""
+    """What is fixed before the tests start, so that bad input is refused at once."""
 
     destination: Path
     game: Game
@@ -97,7 +97,8 @@ class Draft:
         files = report_files(evidence, rows, self.game_file, self.manifest, self.key)
         if running.manifest() != self.manifest:
             raise UnavailableError(
-                "The build changed while it was examined; issue the report again."
+                "A file of cutcard's build changed while the tests were running, so no report was "
+                "written. Issue the report again."
             )
         folder.write_folder(self.destination, files)
 

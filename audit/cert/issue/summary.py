@@ -29,8 +29,8 @@ OUR_OWN_SOFTWARE = (
     "assessment report, which is made from the supplier's own samples and game histories."
 )
 _SCOPE = (
-    "No deployment or wallet was examined. The report tests a selection of each jurisdiction's "
-    "requirements, not all of them."
+    "No deployed system or wallet was examined. The report tests a selection of each "
+    "jurisdiction's requirements, not all of them."
 )
 _MOST_QUOTED = 200  # characters of an assumption, on the first page
 _MOST_OTHER_RTPS = 3
@@ -67,7 +67,10 @@ def cover(evidence: Evidence, rows: Sequence[ClauseRow]) -> Cover:
         ("Issued", f"{timestamp(terms.issued_at)[:16].replace('T', ' ')} UTC"),
         *_rtps(evidence.math),
         ("Retests", " ".join(_retests(rows)) or "None was needed."),
-        ("Seed of the tests", "given by the issuer" if is_given else "derived from the digests"),
+        (
+            "Seed of the tests",
+            "given by the issuer" if is_given else "derived from the math digest and the build",
+        ),
         ("Rules digest", terms.rules_digest),
         ("Math digest", terms.math_digest),
         ("Build of cutcard", terms.build),
@@ -78,7 +81,7 @@ def cover(evidence: Evidence, rows: Sequence[ClauseRow]) -> Cover:
 
 
 def _why(rows: Sequence[ClauseRow]) -> str:
-    """The cause of a doubt, or the wrong pay that a proof found."""
+    """Return the cause of an insufficient verdict, or the wrong pay that a proof found."""
     for row in rows:
         if (row.clause.check, row.status) == (PROOFS, Status.FAIL):
             return row.answers[0].evidence
@@ -91,13 +94,15 @@ def _why(rows: Sequence[ClauseRow]) -> str:
 
 def _rtps(math: GameMath) -> Iterator[tuple[str, str]]:
     strategy = f" for the {math.strategy.name} strategy" if math.strategy else ""
-    yield "RTP", f"{percent(math.rtp).text} {math.basis}, exact{strategy}"
+    yield "RTP", f"{percent(math.rtp).text} {math.basis}, computed exactly{strategy}"
     if len(others := math.wagers[1:]) <= _MOST_OTHER_RTPS:
-        yield from (("", f"{percent(each.rtp).text} {each.basis}, exact") for each in others)
+        yield from (
+            ("", f"{percent(each.rtp).text} {each.basis}, computed exactly") for each in others
+        )
         return
     low, high = (percent(end(each.rtp for each in others)).text for end in (min, max))
     span = low if low == high else f"from {low} to {high}"
-    yield "", f"{span} on the other {len(others)} wagers, exact"
+    yield "", f"{span} on the other {len(others)} wagers, computed exactly"
 
 
 def _retests(rows: Sequence[ClauseRow]) -> Iterator[str]:
@@ -132,4 +137,4 @@ def _assumed(game: Game) -> str:
         text = sentences[0] if sentences else f"{text[:_MOST_QUOTED]}…"
     if count == 1:
         return f"The figures rest on an assumption: {text}"
-    return f"The figures rest on {count} assumptions, which part 2 lists. The first: {text}"
+    return f"The figures rest on {count} assumptions, which part 2 lists. The first is this: {text}"

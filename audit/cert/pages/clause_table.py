@@ -19,8 +19,8 @@ _MEANINGS = (
     "means that the requirement does not cover this kind of game."
 )
 _SOURCES = (
-    "Each requirement is put in our own words, so check it against the current text. The last "
-    "column of each table says how well we know that text."
+    "Each requirement is given in this report's own words, so check it against the current text of "
+    "the regulation. The Source column of each table says where the wording was taken from:"
 )
 
 

@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from audit.render.model import Block, Cell, Document, Facts, Logo, Section
+from audit.render.model import Block, Cell, Document, Facts, Logo, Marked, Section
 
 NOT_A_CERTIFICATE = (
     "This report is evidence for a test lab, made by software. It is not a certificate: only an "
     "accredited lab can issue one."
+)
+_ABBREVIATIONS = (
+    "RTP is the return to player: the share of all stakes that a game pays back in the long run. "
+    "A PAR (probability and accounting report) sheet sets out a game's odds and pays. RNG is the "
+    "random number generator."
 )
 
 
@@ -45,7 +50,7 @@ class Cover:
         ]
         scope = [self.scope] if self.scope else []
         return [
-            Section("", [*self.opening, NOT_A_CERTIFICATE]),
+            Section("", [*self.opening, NOT_A_CERTIFICATE, Marked(_ABBREVIATIONS, "faint")]),
             Section("", [Facts(self.facts)]),
             Section("What was examined", [Facts(examined), *scope]),
         ]

@@ -36,8 +36,8 @@ def _video_poker(rules: PokerRules) -> Iterator[Section]:
     lines = zip(rules.categories, rules.pays, strict=True)
     rows: list[list[Cell]] = [[_in_words(hand.name), *pays] for hand, pays in lines]
     note = (
-        "Pays are in coins, and include the stake. A hand is paid by the first line that it "
-        "makes. Any other hand pays nothing."
+        "Pays are in coins, and include the stake. A hand is paid by the first row of the table "
+        "that it matches. Any other hand pays nothing."
     )
     yield Section(_TITLE, [note, *_narrowed(["Hand", *levels], rows)])
 
@@ -109,12 +109,15 @@ def _slot(rules: SlotRules) -> Iterator[Section]:
         f"{'line' if rules.lines else 'way'}."
     )
     if rules.scatter in rules.pays:
-        note += " The scatter is paid once, for its number in the whole window."
+        note += (
+            " The scatter is paid once for each spin, by the number of scatters anywhere in the "
+            "window."
+        )
     table = Table(["Symbol", *(f"{count} of a kind" for count in reels)], rows)
     yield Section(_TITLE, [note, table])
     if rules.lines:
         rows = [[number, *(row + 1 for row in line)] for number, line in enumerate(rules.lines, 1)]
-        note = "Each line takes one row of each reel. Row 1 is the top of the window."
+        note = "Each payline runs through one row of each reel. Row 1 is the top of the window."
         yield Section("Lines", [note, Table(["Line", *(f"Reel {each}" for each in reels)], rows)])
     yield _strips("Reel strips", rules.base)
     if rules.free != rules.base:
@@ -125,8 +128,9 @@ def _strips(title: str, reels: Reels) -> Section:
     by_stop = enumerate(zip_longest(*reels, fillvalue=""))
     headings = ["Stop", *(f"Reel {number}" for number in range(1, len(reels) + 1))]
     note = (
-        "Every stop is equally likely. The window shows the stop that is drawn in its top row, "
-        "and the next stops below it. After its last stop, a strip starts again."
+        "A stop is a position on a reel strip, and every stop is equally likely. The window shows "
+        "the symbol at the stop that is drawn in its top row, and the following symbols below it. "
+        "After its last stop, a strip starts again from its first."
     )
     return Section(title, [note, Table(headings, [[stop, *each] for stop, each in by_stop])])
 

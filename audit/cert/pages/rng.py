@@ -13,12 +13,13 @@ from audit.render.model import Section, Table
 APPENDIX = "Appendix: the statistical tests"
 _P_VALUES = (
     "A p-value is the chance that a fair generator would give a result at least as extreme as the "
-    "one seen. Among many p-values some are small by chance. So a requirement's chance of a false "
-    "alarm is shared equally among the p-values that it judges (Bonferroni's correction)."
+    "one seen. Among many p-values, some are small by chance, and a fair generator could fail: a "
+    "false alarm. So the chance of a false alarm that a requirement allows (1% at 99% confidence) "
+    "is shared equally among the p-values that it judges. This is Bonferroni's correction."
 )
 _TABLES = (
     "The tables mark a p-value as failing if it fails any requirement that judges it. A row of a "
-    "sample is one shuffle or draw, and a column is one place or reel in each row."
+    "sample is one shuffle or draw, and a column is one position or reel in each row."
 )
 
 

@@ -66,7 +66,7 @@ class FileRound(NamedTuple):
 
     @property
     def misfit(self) -> tuple[int, int]:
-        """How unlikely it is that the row means this round. The least is the likeliest."""
+        """A score of how unlikely it is that the row means this round. The lowest wins."""
         pairs = ({POINTS[hand.cards[0]] for hand in seat.hands} for seat in self.seats)
         return sum(len(each) > 1 for each in pairs), self.oddities
 
@@ -110,7 +110,7 @@ def share_out(
         if not untried:
             break
     else:
-        raise UncheckedRowError("too many splits", "It cannot be told which seats were split.")
+        raise UncheckedRowError("too many splits", "The row does not show which seats were split.")
     if not fits:
         raise errors[0]
     return sorted(fits, key=attrgetter("misfit")) if fits[1:] else fits
@@ -186,7 +186,9 @@ class _Sharing:
                 while actions and actions[0] in (SURRENDER, DECLINE) and len(surrenders) < seats:
                     surrenders.append(actions.popleft())
         if INSURE in actions:
-            raise WrongRoundError(ILLEGAL_ACTION, "Insurance was taken out of turn.")
+            raise WrongRoundError(
+                ILLEGAL_ACTION, "Insurance was taken at a point where it is not offered."
+            )
         self._actions = deque(each for each in actions if each != DECLINE)
         return insured, surrenders
 
@@ -300,7 +302,10 @@ class _Sharing:
         if not self._has_marks:
             return [self._take(), self._take()]
         if not self._marked or len(self._marked[0]) < 2:
-            raise WrongRoundError(MISSING_CARDS, "A hand that was dealt or split has no two cards.")
+            raise WrongRoundError(
+                MISSING_CARDS,
+                "A hand has fewer than the two cards that a deal or a split gives it.",
+            )
         return list(self._marked.popleft())
 
     def _take(self) -> Card:
@@ -319,4 +324,7 @@ def _with_splits_first(groups: Groups, hands: int) -> Groups:
 
 
 def _left_over(cards: Sequence[Card]) -> WrongRoundError:
-    return WrongRoundError(CARDS_LEFT_OVER, f"No action accounts for the player's {spelt(cards)}.")
+    return WrongRoundError(
+        CARDS_LEFT_OVER,
+        f"The player has {spelt(cards)}, but no listed action would have drawn that.",
+    )

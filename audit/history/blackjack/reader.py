@@ -162,8 +162,8 @@ class BlackjackReader(RoundReader):
             if len(sample) > 10 and not holds_cards("dealer"):
                 raise InputError(
                     f"{quoted(columns.heading('dealer'))} does not list the dealer's cards. Name "
-                    "all the columns that do, as in --column dealer=Up,Hole,Draws, or use --column "
-                    "dealer=none if another has every card in the order drawn."
+                    "all the columns that do, as in --column dealer=Up,Hole,Draws. If another "
+                    "column has every card in the order drawn, add --column dealer=none instead."
                 )
             return player
         if "cards" not in columns or holds_cards("player"):
@@ -171,7 +171,7 @@ class BlackjackReader(RoundReader):
         return "cards"
 
     def _settle_habits(self, sample: Sequence[HistoryRow]) -> Habits:
-        """Settle the order of the cards, and where stands are recorded. No pay has a say."""
+        """Work out the order of the cards and whether stands are listed, without using the pays."""
         request, rules = self.setup.request, self._rules
         order = (request.deal_order or ("PDP" if rules.peek == "none" else "PDPD")).upper()
         if order not in _DEAL_ORDERS:
@@ -217,12 +217,21 @@ class BlackjackReader(RoundReader):
         heading, habits = quoted(self.setup.columns.heading(self._player)), self._habits
         if self._is_in_order:
             order = ", ".join("player" if each == "P" else "dealer" for each in habits.deal_order)
-            unused = " Cards after the round's last are the unused shoe." * self._is_stack
-            yield f"{heading} is every card in the order drawn, starting {order}.{unused}"
+            unused = (
+                " Any cards after the last one that the round needs are taken to be unused."
+                * self._is_stack
+            )
+            yield (
+                f"{heading} holds every card in the order drawn, starting {order}, where P is the "
+                f"player and D the dealer.{unused}"
+            )
         else:
             yield "The dealer's first card is the up card."
         yield f"After a split, {_SPLITS[habits.split_cards]}."
-        yield "A hand with no further action stood, and insurance was declined unless stated."
+        yield (
+            "A hand with no further action is taken to have stood. Insurance is taken to have been "
+            "declined unless the row says otherwise."
+        )
 
     def other_readings(self) -> Iterator[Mapping[str, object]]:
         yield from self._stakes.other_readings()
@@ -232,7 +241,7 @@ class BlackjackReader(RoundReader):
         yield from ({"split_cards": each} for each in sorted(others))
 
     def replay(self, row: HistoryRow) -> Replayed:
-        """Of the likeliest legal rounds that the row can mean, take one that its money fits."""
+        """Play the likeliest legal round that the row can mean, preferring one its money fits."""
         fits, has_suits = self._told(row, self._habits)
         if len(fits) == 1:
             return self._replay(row, fits[0], has_suits)
@@ -255,7 +264,10 @@ class BlackjackReader(RoundReader):
     def _replay(self, row: HistoryRow, told: FileRound, has_suits: bool) -> Replayed:
         bet = self._stakes.bet(row, told.seats)
         if bet.side_bets and not has_suits:
-            raise UncheckedRowError("no suits are stated", "A side bet needs the cards' suits.")
+            raise UncheckedRowError(
+                "no suits are stated",
+                "The side bet depends on the cards' suits, which the row does not give.",
+            )
         played, final = play_hands(self._rules, bet, told, has_suits)
         if not (self._is_stack and len(told.dealer) >= len(final.dealer)):
             check_dealer(final, told.dealer, has_suits)
@@ -296,12 +308,16 @@ class BlackjackReader(RoundReader):
             # A dealer who checked would have shown a blackjack. One who did not must turn the card.
             if up not in PEEKS_UNDER[self._rules.peek] and (is_bet_on or is_refunded):
                 raise UncheckedRowError(
-                    "the hole card is not shown", "The pay turns on the dealer's second card."
+                    "the hole card is not shown",
+                    "The payout depends on the dealer's second card, which the row does not show.",
                 )
             if is_bet_on:
                 return "The dealer's second card is not shown."
         if any(each.amount % row.money.minor_unit(row.currency) for each in final.insurance):
-            return "Half of this bet is no whole amount, so the insurance staked is not known."
+            return (
+                "Half of this bet is not a whole number of minor units (such as cents), so the "
+                "amount staked on insurance is not known."
+            )
         is_resplit = any(len(seat.hands) > 2 for seat in told.seats)
         if final.side_stakes and is_resplit and self._habits.split_cards == "by-hand":
             return "After a resplit, the row does not show which two cards came first."
@@ -311,7 +327,10 @@ class BlackjackReader(RoundReader):
                 len({(sum(x.staked for x in each), sum(x.paid for x in each)) for each in seats})
                 > 1
             ):
-                return "The seats were taken to have equal bets; if they do, give --stake-is."
+                return (
+                    "The seats were taken to have equal bets, which the file does not show. If "
+                    "they are equal, confirm that with the option --stake-is."
+                )
         if "hand" in row.columns.words("part"):
             return "This row may be one hand of a split."
         return ""
@@ -329,7 +348,8 @@ class BlackjackReader(RoundReader):
             is_split = any(SPLIT in group for group in self._actions(row))
             if "part" in row.columns and (is_split or error.cause == MISSING_CARDS):
                 raise UncheckedRowError(
-                    "a split over several rows", f"{error.detail} A split must be in one row."
+                    "a split over several rows",
+                    f"{error.detail} All the hands of a split must be in one row.",
                 ) from None
             raise
         for told in fits if "insurance" in row.columns else ():

@@ -72,15 +72,21 @@ class Stakes:
             usual = _TOTAL if "total" in words else _MAIN_TOTAL
             shown = self._shown_by(sample, usual)
             self._meaning, self._is_settled = shown or usual, shown is not None
-            why = ", as its amounts show" if shown else "; if it is not, use --stake-is"
-        self.reading = f"{quoted(columns.heading('stake'))} is {self._in_words()}{why}."
+            why = (
+                ", as its amounts show"
+                if shown
+                else ". The file does not show this; the option --stake-is overrides it"
+            )
+        self.reading = (
+            f"{quoted(columns.heading('stake'))} is taken to hold {self._in_words()}{why}."
+        )
 
     def _in_words(self) -> str:
         if not self._meaning.has_raises:
             seats = " on each seat" * self._is_each
             return f"the first bet{seats}, without doubles, splits or insurance"
         sides = ", and side bets" if self._meaning.has_side_bets else ", but not side bets"
-        return "the total with doubles, splits and insurance" + sides * bool(self._sides)
+        return "the total stake, with doubles, splits and insurance" + sides * bool(self._sides)
 
     def _shown_by(
         self, sample: Sequence[tuple[HistoryRow, list[Seat]]], usual: Meaning
@@ -132,7 +138,8 @@ class Stakes:
                 continue
             if name not in self._offered:
                 raise UncheckedRowError(
-                    "a side bet that the game file lacks", f"The game file has no {name}."
+                    "a side bet that the game file lacks",
+                    f"The game file has no side bet called {name}.",
                 )
             placed[name] = tuple(_by_seat(row, name, amounts, seats))
         return placed
@@ -163,9 +170,12 @@ class Stakes:
             is_apart = not isinstance(insured, bool) and amount == insured * (half - 1)
             bet, remainder = divmod(2 * amount, half - is_apart)
             if bet <= 0 or remainder or bet % row.money.divisor:
-                detail = f"No first bet leads to a stake of {row.shown(sum(stakes))} in this play."
+                detail = (
+                    "With these actions, no first bet would lead to a total stake of "
+                    f"{row.shown(sum(stakes))}."
+                )
                 if seat.is_insured or len(stakes) < len(seats):
-                    raise UncheckedRowError("the first bet cannot be told", detail)
+                    raise UncheckedRowError("the first bet cannot be worked out", detail)
                 raise WrongRoundError(ILLEGAL_STAKE, detail)
             bets.append(bet)
         return bets
@@ -197,7 +207,9 @@ def _by_seat(row: HistoryRow, role: str, values: Sequence[int], seats: int) -> S
     if len(values) == len(stakes := row.stakes()) and sum(map(bool, stakes)) == seats:
         if not any(value and not stake for value, stake in zip(values, stakes, strict=True)):
             return [value for value, stake in zip(values, stakes, strict=True) if stake]
-        raise WrongRoundError(ILLEGAL_STAKE, f"A seat with no bet has {role.replace('_', ' ')}.")
+        raise WrongRoundError(
+            ILLEGAL_STAKE, f"A seat with no main bet has a stake on {role.replace('_', ' ')}."
+        )
     raise row.unreadable(role, f"a list with one entry for each of {seats} seats")
 
 

@@ -136,12 +136,14 @@ def check_dealer(final: BlackjackRound, told: Sequence[Card], has_suits: bool) -
         raise WrongRoundError(
             DEALER_DREW,
             f"The dealer drew {spelt(told[len(in_full) :], has_suits)} to "
-            f"{_described(in_full, has_suits)}, on which the rules stand.",
+            f"{_described(in_full, has_suits)}, but the rules require the dealer to stand on that "
+            "hand.",
         )
     if len(told) < len(in_full):
         raise WrongRoundError(
             DEALER_STOOD if len(told) > 1 else MISSING_CARDS,
-            f"The dealer's cards end at {_described(told, has_suits)}, to which the rules draw.",
+            f"The dealer's cards end at {_described(told, has_suits)}, but the rules require the "
+            "dealer to draw to that hand.",
         )
 
 

@@ -1,4 +1,4 @@
-"""The start of a round that every round shows, whatever its cards, and the RNG tests of it.
+"""RNG tests of each round's opening: the first cards or numbers, which every round shows.
 
 How many cards a round goes on to use depends on what they are, so those are no fair sample.
 """
@@ -25,7 +25,7 @@ _NO_ORDER = "The rows are not in the order of play."
 
 @dataclass(frozen=True)
 class Opening:
-    """What the rows of openings hold, and what fair ones look like."""
+    """Which cards or numbers open a round, and the tests that apply to them."""
 
     words: str  # such as "the five dealt cards"
     batteries: Sequence[Battery]
@@ -62,7 +62,7 @@ class Opening:
 
 @dataclass(frozen=True)
 class OpeningTests:
-    """What the RNG tests made of the openings."""
+    """The results of the RNG tests on the rounds' openings."""
 
     words: str
     readings: Sequence[Reading]

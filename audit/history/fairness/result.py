@@ -52,7 +52,7 @@ class Trial(NamedTuple):
         return exp(min(log(least / self.share) + ways, 0))
 
     def verdict(self, level: float) -> Verdict:
-        """INSUFFICIENT if only the rounds left out could excuse it."""
+        """Return FAIL, or INSUFFICIENT if the rounds left out could explain the failure."""
         if self.p_value > level * self.share:
             return Verdict.PASS
         return Verdict.INSUFFICIENT if self.left_out and self.adjusted > level else Verdict.FAIL
@@ -127,8 +127,8 @@ class Fairness:
         if kind == "luck":
             assert self.line
             finding = (
-                f"Paid by the rules, these rounds return {rtp(self.line.actual).text}, which is "
-                f"outside the band of {span(self.line.band)} that luck explains."
+                f"If paid by the rules, these rounds have an RTP of {rtp(self.line.actual).text}. "
+                f"That is outside the band of {span(self.line.band)} that luck explains."
             )
             return [("", "return to player", self.line.p_value, finding)]
         assert self.openings
@@ -145,14 +145,17 @@ class Fairness:
 
 
 def judge(sample: Sample, opening: Opening | str, level: float) -> Fairness:
-    """Test a whole file's sample. `opening` is a sentence on why, if its openings cannot be."""
+    """Test a whole file's sample. If its openings cannot be tested, `opening` says why."""
     opened, notes, tests = sum(map(len, sample.openings)), list[str](), None
     if isinstance(opening, str):
         notes.append(opening)
     elif opened >= FEWEST_ROUNDS:
         tests = _test_openings(sample, opening, notes)
     if sample.obstacle:
-        notes.append(f"Luck and the frequencies of outcomes were not tested. {sample.obstacle}")
+        notes.append(
+            "The RTP and the frequencies of outcomes were not tested against theory. "
+            f"{sample.obstacle}"
+        )
     return Fairness(
         level=level,
         rounds=sample.rounds,
@@ -180,13 +183,19 @@ def _test_openings(sample: Sample, opening: Opening, notes: list[str]) -> Openin
         key = sorted_by(wins) or sorted_by({opening.words: rows[:, 0]})
     elif (np.diff(order) < 0).any():
         rows = rows[order]
-        notes.append("The rows are not in the order of their IDs, so the tests put them in it.")
+        notes.append(
+            "The rows are not in the order of their round IDs, so they were sorted by ID for the "
+            "statistical tests."
+        )
     if key:
         notes.append(
-            f"The rows are sorted by {key}, and no ID shows the order of play. So it was not "
-            "tested whether one round depends on another."
+            f"The rows are sorted by {key}, and no round ID shows the order of play. So the tests "
+            "of whether one round depends on another were not run."
         )
     tests = measure_openings(opening, rows, is_in_order=key is None)
     if tests.has_sorted_hands:
-        notes.append(f"The file lists {opening.words} sorted, so their order was not tested.")
+        notes.append(
+            f"The file lists {opening.words} in sorted order, so the order in which they were "
+            "drawn was not tested."
+        )
     return tests

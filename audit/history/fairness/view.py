@@ -23,7 +23,10 @@ from audit.render.verdicts import verdict_cell
 from audit.verdict import Verdict, worst_of
 
 _FINDINGS_SHOWN = 8
-_KIND_NAMES = {"outcomes": "How often each outcome came", "luck": "The return against its band"}
+_KIND_NAMES = {
+    "outcomes": "How often each outcome came",
+    "luck": "The RTP, against the band that luck explains",
+}
 
 
 def conclusion(result: Fairness) -> str:
@@ -31,14 +34,18 @@ def conclusion(result: Fairness) -> str:
     if result.verdict is None:
         if result.rounds < FEWEST_ROUNDS:
             return (
-                f"Whether the draws were fair was not tested; that needs {FEWEST_ROUNDS:,} rounds."
+                "Whether the draws were fair was not tested, because that needs at least "
+                f"{FEWEST_ROUNDS:,} rounds."
             )
-        return "Whether the draws were fair was not tested; too few rounds show enough of them."
+        return (
+            "Whether the draws were fair was not tested, because too few rounds show enough of "
+            "their cards or numbers."
+        )
     at = f"at {100 * (1 - result.level):.6g}% confidence"
     if result.verdict == Verdict.PASS:
-        return f"The statistical tests found no bias, {at}."
+        return f"The statistical tests found no bias in the draws, {at}."
     if result.verdict == Verdict.FAIL:
-        return f"The statistical tests found a bias, {at}. {findings(result)[0]}"
+        return f"The statistical tests found a bias in the draws, {at}. {findings(result)[0]}"
     return f"The statistical tests cannot tell whether the draws were fair. {findings(result)[0]}"
 
 
@@ -63,10 +70,14 @@ def _finding(result: Fairness, trial: Trial) -> str:
         words = f"In {result.openings.words} ({trial.name}): {words}"
     if _is_of_order(result, trial):
         words += (
-            " This test takes the rounds to be in the order of play, so sorting them can fail it."
+            " This test assumes that the rounds are listed in the order of play, so a file that "
+            "was sorted in another way can fail it."
         )
     if trial.verdict(result.level) == Verdict.INSUFFICIENT:
-        words += f" The rounds that had to be left out ({trial.left_out:,}) could explain that."
+        words += (
+            f" However, the rounds that had to be left out of the test ({trial.left_out:,}) could "
+            "explain that."
+        )
     return words
 
 
@@ -75,11 +86,12 @@ def notes(result: Fairness) -> list[str]:
     found = list(result.notes)
     if not result.trials:
         return found
-    for kind, rounds in (("deal", result.opened_rounds), ("luck", result.tally.rounds)):
+    for kind, rounds in (("deal", result.opened_rounds), ("RTP", result.tally.rounds)):
         if 0 < rounds < result.rounds:
             found.append(
                 f"The tests of the {kind} leave out {result.rounds - rounds:,} of the "
-                f"{result.rounds:,} rounds. They fail only on what those could not explain."
+                f"{result.rounds:,} rounds. They fail only if the bias is too large for the "
+                "missing rounds to explain."
             )
     if result.openings and (
         needs := [
@@ -89,13 +101,13 @@ def notes(result: Fairness) -> list[str]:
         ]
     ):
         found.append(
-            f"Some tests of {result.openings.words} ({len(needs)}) had too few rounds to run. "
-            f"They need from {min(needs):,} to {max(needs):,}."
+            f"{len(needs)} of the tests of {result.openings.words} did not run, because there are "
+            f"too few rounds. They need from {min(needs):,} to {max(needs):,} rounds."
         )
     if result.line and "luck" in result.kinds and result.verdict == Verdict.PASS:
         found.append(
-            f"Unfair draws that took about {points(result.line.reach)} off the RTP could have "
-            "stayed within the band."
+            "With this many rounds, unfair draws that lowered the RTP by about "
+            f"{points(result.line.reach)} could have passed as bad luck."
         )
     return found
 
@@ -105,7 +117,9 @@ def sections(result: Fairness, amount: Callable[[Fraction], Figure]) -> list[Sec
     blocks: list[Block] = [_summary(result)] if result.trials else []
     if found := findings(result):
         more = len(found) - _FINDINGS_SHOWN
-        blocks.append(Bullets(found[:_FINDINGS_SHOWN] + [f"And {more:,} more."] * (more > 0)))
+        blocks.append(
+            Bullets(found[:_FINDINGS_SHOWN] + [f"There are {more:,} more findings."] * (more > 0))
+        )
     if remarks := notes(result):
         blocks.append(Bullets(remarks))
     parts = [Section("Whether the draws were fair", blocks)] if blocks else []
@@ -132,7 +146,7 @@ def _summary(result: Fairness) -> Table:
                 verdict_cell(worst_of(each.verdict(result.level) for each in trials)),
             ]
         )
-    return Table(["Tests", "Rounds", "P-values", "Least", "Must exceed", "Verdict"], rows)
+    return Table(["Tests", "Rounds", "p-values", "Smallest", "Must exceed", "Verdict"], rows)
 
 
 def _luck(result: Fairness, line: Line, amount: Callable[[Fraction], Figure]) -> Section:
@@ -142,17 +156,20 @@ def _luck(result: Fairness, line: Line, amount: Callable[[Fraction], Figure]) ->
     facts: list[tuple[str, Cell]] = [
         ("Rounds", line.tally.rounds),
         ("RTP, if paid by the rules", rtp(line.actual)),
-        ("Theoretical RTP", f"{rtp(line.theoretical).text} of turnover"),
+        ("Theoretical RTP", f"{rtp(line.theoretical).text} of turnover (all the money staked)"),
     ]
     if result.mistakes:
         facts += [
-            ("Cost of decisions", with_share(line.tally.cost)),
-            ("Expected RTP", f"{rtp(line.expected).text}, for those decisions"),
+            ("Cost of players' decisions", with_share(line.tally.cost)),
+            ("Expected RTP", f"{rtp(line.expected).text}, given those decisions"),
         ]
     facts.append(("Luck", with_share(line.tally.luck)))
     if "luck" not in result.kinds:
         return Section("Theory and luck", [Facts(facts)])
-    band = (f"{confidence(line)} band", f"{span(line.band)}; p = {p_value(line.p_value).text}")
+    band = (
+        f"{confidence(line)} band",
+        f"Luck explains an RTP from {span(line.band)}; p = {p_value(line.p_value).text}",
+    )
     return Section("Theory and luck", [Facts([*facts, band]), result.method])
 
 

@@ -52,7 +52,9 @@ class Coins:
         self.readings: list[str] = []
         if "stake" in columns and rules.max_hands > 1:
             covers = "each hand" if self._is_each else "all of a round's hands together"
-            self.readings.append(f"{quoted(columns.heading('stake'))} is the bet on {covers}.")
+            self.readings.append(
+                f"{quoted(columns.heading('stake'))} is taken to hold the bet on {covers}."
+            )
         if "stake" not in columns and not self.has_value:
             self._value = money.ticks
             self.readings.append("No coin value is stated, so wins are taken to be in coins.")
@@ -70,7 +72,7 @@ class Coins:
         return int(ticks)
 
     def _settle_level(self, sample: Sequence[HistoryRow]) -> None:
-        """Take stakes of exactly 1, 2, ... times the least as coins, and any others as the most."""
+        """Infer the coins: stakes of 1, 2, ... times the least count them. Else assume the most."""
         most, stakes = self._rules.max_coins, set()
         for row in sample:
             with suppress(RowError):
@@ -79,15 +81,16 @@ class Coins:
         if most > 2 and stakes == {least * coins for coins in range(1, most + 1)}:
             self._value = least
             self.readings.append(
-                f"The stakes are 1 to {most} times {sample[0].shown(least)}, so that is taken as "
-                "the value of a coin. If it is not, use --coins or --coin-value."
+                f"The stakes are 1 to {most} times {sample[0].shown(least)}, so that amount is "
+                "taken as the value of a coin. The options --coins and --coin-value override this."
             )
         elif any(
             line[0] * coins != pay for line in self._rules.pays for coins, pay in enumerate(line, 1)
         ):
             self.readings.append(
-                f"No number of coins is stated, so every hand is taken to be played for {most}, "
-                "the most. Some pays depend on that; if it is wrong, use --coins or --coin-value."
+                "The file does not state the number of coins, so every hand is taken to be played "
+                f"for the maximum of {most}. Some pays depend on that. The options --coins and "
+                "--coin-value override it."
             )
 
     def value(self, row: HistoryRow) -> int | None:
@@ -132,7 +135,8 @@ class Coins:
             count = f"{coins * shares} coins" if coins else "a whole number of coins on each hand"
             raise WrongRoundError(
                 ILLEGAL_STAKE,
-                f"The stake of {row.shown(stake)} is not {count} of {row.shown(value)}.",
+                f"The stake of {row.shown(stake)} does not equal {count} at a coin value of "
+                f"{row.shown(value)}.",
             )
         return self._checked(row, value, stake // (value * shares), hands)
 

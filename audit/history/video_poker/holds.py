@@ -46,7 +46,7 @@ def form_of_holds(sample: Sequence[HistoryRow], role: str) -> HeldAs:
         raise UnclearFileError(
             f"{quoted(sample[0].columns.heading(role))} does not hold cards such as As Kd, flags "
             "such as 10010, or positions such as 1 4. Name the right column with --column "
-            f"{role}=HEADING, or do without it with --column {role}=none."
+            f"{role}=HEADING, or check the file without it by adding --column {role}=none."
         )
     return best
 

@@ -98,11 +98,15 @@ class PokerReader(RoundReader):
         self.knows_coins, self.converts_coins = self._coins.is_stated, self._coins.has_value
         self.readings += self._coins.readings
         for role, form in self._forms.items():
-            self.readings.append(f"{quoted(columns.heading(role))} is {FORMS[form]}.")
+            self.readings.append(f"{quoted(columns.heading(role))} is read as {FORMS[form]}.")
         if not self._dealt:
-            self.gaps.append("whether the draw followed from the deal (it has no dealt cards)")
+            self.gaps.append(
+                "a final hand that does not follow from the deal (it has no dealt cards)"
+            )
         elif not self._hold and not self._drawn:
-            self.gaps.append("a discard drawn again, or a held card that changed (it has no holds)")
+            self.gaps.append(
+                "a discard that was drawn again, or a held card that changed (it has no holds)"
+            )
 
     def _settle_card_columns(self, sample: Sequence[HistoryRow]) -> None:
         """Settle what "cards" and "draw" hold, since engines mean different things by them."""
@@ -116,7 +120,9 @@ class PokerReader(RoundReader):
             pairs = [[read_cards(row.text(r)) or () for r in ("dealt", "drawn")] for row in sample]
             if 2 * sum(not set(dealt).isdisjoint(drawn) for dealt, drawn in pairs) > len(pairs):
                 self._final, self._drawn = "drawn", ""
-                self.readings.append(f"{quoted(columns.heading('drawn'))} is the final hand.")
+                self.readings.append(
+                    f"{quoted(columns.heading('drawn'))} is taken to hold the final hand."
+                )
         self._is_stack = bool(self._drawn) and mostly("drawn", HAND_SIZE)
         if "cards" not in columns or mostly("cards", 0):
             return
@@ -135,7 +141,7 @@ class PokerReader(RoundReader):
             meaning = "the cards dealt, followed by those drawn"
         else:
             self._final, meaning = "cards", "the final hand"
-        self.readings.append(f"{quoted(columns.heading('cards'))} is {meaning}.")
+        self.readings.append(f"{quoted(columns.heading('cards'))} is taken to hold {meaning}.")
 
     @classmethod
     def columns_by_content(cls, game: Game, contents: Contents) -> Mapping[str, Sequence[int]]:
@@ -212,12 +218,15 @@ class PokerReader(RoundReader):
         stated = [self._marked(row, role, dealt) for role in self._forms]
         if stated and stated[0] != stated[-1]:
             raise WrongRoundError(
-                ILLEGAL_ACTION, "The cards held and those discarded do not make up the deal."
+                ILLEGAL_ACTION,
+                "The cards held and the cards discarded are not the five cards that were dealt.",
             )
         if stated:
             return stated[0]
         if not finals:
-            raise UncheckedRowError("no final cards", "The row shows neither the hold nor its end.")
+            raise UncheckedRowError(
+                "no final cards", "The row shows neither the cards held nor the final hand."
+            )
         kept = _common(dealt, finals)
         if drawn and len(finals) == 1:
             kept = _common(dealt, [_without(finals[0], drawn)]) if not self._is_stack else kept
@@ -250,7 +259,9 @@ class PokerReader(RoundReader):
         for hand in finals:
             unseen = [card for card in unseen if card not in hand]
         if len(kept) + len(unseen) < HAND_SIZE:
-            raise WrongRoundError(RETURNING_CARD, "No deal could have led to all these hands.")
+            raise WrongRoundError(
+                RETURNING_CARD, "No single deal and hold could have led to all these final hands."
+            )
         return (kept + unseen)[:HAND_SIZE], range(len(kept))
 
     def _check_hold(self, count: int) -> None:
@@ -299,12 +310,12 @@ class PokerReader(RoundReader):
             raise (
                 WrongRoundError(
                     MISSING_CARDS if len(draws) < count else CARDS_LEFT_OVER,
-                    f"The round is of {count} hands, but the row has cards for {len(draws)}.",
+                    f"The round has {count} hands, but the row has cards for {len(draws)}.",
                 )
                 if len(draws) > 1 or count == 0
                 else UncheckedRowError(
                     "only one hand is shown",
-                    f"The round is of {count} hands, but the row shows one.",
+                    f"The round has {count} hands, but the row shows only one.",
                 )
             )
         for cards in draws:
@@ -315,7 +326,7 @@ class PokerReader(RoundReader):
         if hands > self._rules.max_hands or len(drawn) != gaps * hands:
             raise WrongRoundError(
                 MISSING_CARDS if len(drawn) < gaps * hands else CARDS_LEFT_OVER,
-                f"The hold calls for {gaps * hands} new cards, but {len(drawn)} were drawn.",
+                f"The hold leaves room for {gaps * hands} new cards, but {len(drawn)} were drawn.",
             )
         return [list(drawn[gaps * hand : gaps * (hand + 1)]) for hand in range(hands)]
 

@@ -1,4 +1,4 @@
-"""The chances of a spread's sum.
+"""The probability distribution of total luck, computed from a `Spread`.
 
 They come from inverting its characteristic function (Gil-Pelaez's formula, by the midpoint rule).
 Tails too thin for that arithmetic get Chernoff's bound, so an alarm is possible at any level.

@@ -27,7 +27,7 @@ def sum_by_key(keys: Counts, values: NDArray[Any]) -> tuple[Counts, Reals]:
 
 @dataclass(frozen=True)
 class Spread:
-    """How many steps of luck of each size some rounds were expected to take."""
+    """The luck that some rounds could have had: each size of gain or loss, and its rate."""
 
     places: Counts = field(default_factory=lambda: np.empty(0, np.int64))  # on a grid of sizes
     rates: Reals = field(default_factory=lambda: np.empty(0))

@@ -35,8 +35,9 @@ def check_widths(table: ExportTable) -> None:
         count, named = abs(int(widths[row])), sum(map(bool, header.cells))
         raise table.unusable(
             uneven,
-            f"This row has {count} cell{'s' * (count != 1)} for {named} headings, so its values "
-            "may be in the wrong columns, as when 1,234.50 has no quotation marks",
+            f"This row has {count} cell{'s' * (count != 1)} but there are {named} headings, so its "
+            "values may be in the wrong columns. That happens when an amount such as 1,234.50 is "
+            "written without quotation marks",
         )
 
 
@@ -52,16 +53,17 @@ def check_amounts(table: ExportTable, figures: Figures, rows: Mask, hints: Hints
         if role not in hints.columns and (is_doubtful or is_flag):
             option = column_option(role, layout.header, layout.columns[role])
             raise layout.question(
-                f"{quoted(heading)} may hold counts or ratios, not amounts; name the column of "
-                f"amounts with --column {role}=HEADING, even if it is this one.",
+                f"{quoted(heading)} may hold counts or ratios, not amounts of money. Name the "
+                f"column of amounts with --column {role}=HEADING. If this column does hold them, "
+                "name it in that way to confirm it.",
                 None if is_flag else {"--column": (option,)},
             )
     if layout.win_from == "win" and "win" not in hints.columns and _is_multiplier(figures, rows):
         option = column_option("multiplier", layout.header, layout.columns["win"])
         raise layout.question(
-            f"The few values under {quoted(layout.heading('win'))} recur whatever the stake, as "
-            f"multipliers do; if they are, say so with --column {option}, and if they are the "
-            "amounts paid, with --column win=HEADING.",
+            f"{quoted(layout.heading('win'))} holds the same few values whatever the stake, so "
+            f"they may be multipliers of the stake. If they are, add --column {option}. If they "
+            "are the amounts paid, name the column with --column win=HEADING.",
             {"--column": (option,)},
         )
 
@@ -80,16 +82,19 @@ def check_gaps(table: ExportTable, figures: Figures, rows: Mask) -> None:
             gaps &= not (len(stated) and stated.all())
         if gaps.any():
             heading = quoted(table.layout.heading(role))
-            cause = f"This row has nothing under {heading}, which may mean 0 or unknown"
+            cause = (
+                f"This row has nothing under {heading}, which could mean either 0 or an unknown "
+                "amount"
+            )
             raise table.unusable(gaps, cause)
     if rounds is not None and (roundless := played & (rounds == 0)).any():
-        raise table.unusable(roundless, "This row has stakes or wins but no rounds")
+        raise table.unusable(roundless, "This row has stakes or wins, but counts no rounds")
     paid = rows & (wins != 0)
     if (row := first(paid)) is not None and not stakes[paid].any():
         raise table.refusal(
             row,
-            "No win is on the same row as a stake, as in a list of transactions; "
-            "ask for one row for each round, with both.",
+            "No win is on the same row as a stake, so this looks like a list of transactions. Ask "
+            "the operator for an export with each round's stake and win on one row.",
         )
 
 
@@ -106,8 +111,8 @@ def check_labels(table: ExportTable, rows: Mask) -> None:
     if (row := min(filter(rows.__getitem__, table.comparisons), default=None)) is not None:
         raise table.unusable(
             row,
-            f"{quoted(table.comparisons[row])} marks a summary or a comparison, not play "
-            "(if it is play, leave the label's column out with --ignore-column)",
+            f"The label {quoted(table.comparisons[row])} marks a summary or a comparison, not play "
+            "(if the row is play, leave out the label's column with --ignore-column)",
         )
 
 
@@ -117,8 +122,8 @@ def outweighing_row(table: ExportTable, figures: Figures, rows: Mask) -> Iterato
     fewest = _FEW_SUMS if "rounds" in figures.values else _FEW_ROUNDS
     if rows.sum() >= fewest and 2 * int(stakes.max()) > int(stakes.sum()):
         yield (
-            f"The stakes on {table.place(int(stakes.argmax()))} are more than all the others "
-            "together. Check that it is play, and not a summary."
+            f"The stakes on {table.place(int(stakes.argmax()))} are more than those of all the "
+            "other rows together. Check that this row is play, and not a summary."
         )
 
 
@@ -133,16 +138,18 @@ def check_running_totals(
     if not is_one_way or np.count_nonzero(steps.all(axis=0)) + 1 < _FEW_RISES:
         return []
     found = (
-        f"The stakes and wins only ever {'rise' if steps.max() > 0 else 'fall'} row by row, as "
-        "running totals and meter readings do; those count the same play many times."
+        f"The stakes and wins only ever {'rise' if steps.max() > 0 else 'fall'} from row to row, "
+        "so they may be running totals or meter readings. Adding those up would count the same "
+        "play many times."
     )
     numbers = {"stake": layout.columns["stake"] + 1, layout.win_from: layout.columns["win"] + 1}
     if all(hints.columns.get(role, "").isdecimal() for role in numbers):
         return [f"{found} Check that each row holds only its own play."]
     options = " ".join(f"--column {role}={number}" for role, number in numbers.items())
     raise layout.question(
-        f"{found} Ask for an export with each period's own play; or if this is one, say so by "
-        f"naming the columns by number: {options}."
+        f"{found} Ask the operator for an export in which each row holds only its own period's "
+        "play. If this file already does, confirm that by naming the columns by number: "
+        f"{options}."
     )
 
 
@@ -153,8 +160,8 @@ def check_repeats(table: ExportTable, figures: Figures, rows: Mask) -> None:
             raise table.refusal(
                 pair[1],
                 f"This row has the same {quoted(table.layout.heading('id'))} as "
-                f"{table.place(pair[0])}; if it is a copy, leave it out with --skip "
-                f"{table.lines[pair[1]]}, and if these are different rounds, use --column id=none.",
+                f"{table.place(pair[0])}. If it is a copy, leave it out with --skip "
+                f"{table.lines[pair[1]]}. If they are different rounds, add --column id=none.",
                 {"--skip": (str(table.lines[pair[1]]),)},
             )
     elif "rounds" in figures.values and "date" in table.keys:
@@ -187,13 +194,14 @@ def check_repeated_dates(table: ExportTable, clues: Sequence[Coded[str]], rows: 
     if not others:
         raise table.refusal(
             pair[1],
-            f"This row has the same date as {table.place(pair[0])}, and no column says how they "
-            "differ, so they may be of two games; ask for an export with a column that does, or if "
-            "they are separate play of this game, use --column date=none.",
+            f"This row has the same date as {table.place(pair[0])}, and no column says how the two "
+            "differ, so they may belong to different games. Ask the operator for an export with a "
+            "column that tells them apart. If both are play of this game, add --column date=none.",
         )
     return [
         f"The date on {table.place(pair[0])} comes again on {table.place(pair[1])}, and all such "
-        f"rows were counted. Check by {listed(others)} that they are separate play of this game."
+        f"rows were counted. Look under {listed(others)} to check that they are separate play of "
+        "this game."
     ]
 
 
@@ -214,7 +222,7 @@ def _looks_like_money(table: ExportTable, figures: Figures, role: str, rows: Mas
 
 
 def _is_flag(figures: Figures, role: str, rows: Mask) -> bool:
-    """A "win" column of 0 and 1 beside larger stakes says only whether the round was won."""
+    """Whether the "win" column holds only 0 and 1, and so says only if the round was won."""
     one, wins = 10**figures.decimals, figures.values["win"][rows]
     if role != "win" or len(wins) < _FEW_FLAGS or wins.max() != one:
         return False
@@ -222,7 +230,7 @@ def _is_flag(figures: Figures, role: str, rows: Mask) -> bool:
 
 
 def _is_multiplier(figures: Figures, rows: Mask) -> bool:
-    """Amounts won take more values than their ratios to the stakes do. Multipliers take fewer."""
+    """Whether the wins look like multipliers: fewer distinct values than win / stake has."""
     paid = rows & (figures.values["stake"] > 0) & (figures.values["win"] > 0)
     stakes, wins = figures.values["stake"][paid], figures.values["win"][paid]
     if len(wins) < _FEW_FLAGS or (kinds := len(np.unique(wins))) > _MOST_MULTIPLIERS:

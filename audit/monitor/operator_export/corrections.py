@@ -47,13 +47,13 @@ def _question(
             * are_few,
         )
     if are_few:
-        remedy = "if it corrects other rows, take it off them with --net-corrections"
+        remedy = "if this row corrects other rows, add --net-corrections to subtract it from them"
         return table.refusal(row, f"{found}; {remedy}.", {"--net-corrections": ()})
     return table.refusal(
         row,
-        f"{found}, in too many rows for corrections: the limit is one row in "
-        f"{_ROWS_PER_CORRECTION}, and {MAX_CORRECTIONS:,} in all. Ask for an export of what was "
-        "staked and paid, with corrections applied.",
+        f"{found}, and too many rows are negative for them to be corrections. The limit is one row "
+        f"in {_ROWS_PER_CORRECTION}, and {MAX_CORRECTIONS:,} in all. Ask the operator for an "
+        "export of what was staked and paid, with the corrections already applied.",
     )
 
 
@@ -80,8 +80,8 @@ def net(
         if not fits.any():
             raise table.unusable(
                 row,
-                "No one row of the same currency and channel is large enough for this correction, "
-                "so it may belong to another period",
+                "This correction is larger than any one row of the same currency and channel, so "
+                "it may belong to another period",
             )
         same = {role: (keys == keys[row]) & (keys != 0) for role, keys in table.keys.items()}
         for preferred in (same.get("id"), cancelled, same.get("date"), np.arange(len(rows)) < row):
@@ -103,6 +103,7 @@ def note_on_netting(table: ExportTable, figures: Figures, corrections: Mask) -> 
         figures.shown(role, figures.values[role][corrections].sum()) for role in ("stake", "win")
     )
     return [
-        f"Netted the corrections in {table.tally(corrections)}: {stakes} in stakes and {wins} in "
-        "wins. Each was added to the row that it reverses, or else to the nearest that can bear it."
+        f"The corrections in {table.tally(corrections)} were applied: {stakes} in stakes and "
+        f"{wins} in wins. Each was added to the row that it reverses, or else to the nearest row "
+        "that is large enough."
     ]

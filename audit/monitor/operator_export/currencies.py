@@ -19,7 +19,8 @@ def currency_clues(table: ExportTable) -> list[Coded[str]]:
         if len(clues[-1].values) > _MOST_CURRENCIES:
             raise table.layout.header.refusal(
                 f"{quoted(table.layout.heading('currency'))} has more than {_MOST_CURRENCIES} "
-                "values; name the right column with --column currency=HEADING, or none."
+                "different values, so it cannot be the currency. Name the right column with "
+                "--column currency=HEADING, or add --column currency=none."
             )
     return clues
 
@@ -36,14 +37,16 @@ def split_by_currency(
         aside = ", or if the amounts were converted, use --column currency=none" * has_column
         raise table.refusal(
             row,
-            f"This row and its headings name several currencies ({listed(named.at(row))}); "
-            f"ask for stakes and wins in one{aside}.",
+            f"This row and its headings name several currencies ({listed(named.at(row))}). Ask the "
+            f"operator for stakes and wins in one currency{aside}.",
         )
     found = [names[0] for names in named.among(rows) if names]
     if len(found) <= 1:
         yield next(iter(found), ""), rows
     elif (unnamed := rows & ~named.each(bool)).any():
-        raise table.unusable(unnamed, f"This row has no currency, in a file of {listed(found)}")
+        raise table.unusable(
+            unnamed, f"This row names no currency, but the other rows are in {listed(found)}"
+        )
     else:
         yield from ((name, rows & named.each((name,).__eq__)) for name in found)
 

@@ -79,12 +79,13 @@ def read_days(
         if not (allowed := {order for order in _ORDERS if each.day(order) is not None}):
             raise refuse(
                 each,
-                "cannot be read; ask for dates like 2026-12-31, or use --skip",
+                "cannot be read. Ask the operator for dates like 2026-12-31, or leave out the row "
+                "with --skip",
             )
         if orders.isdisjoint(allowed):
             raise refuse(
                 each,
-                f"has its day and month in another order than {proof}",
+                f"has its day and month in a different order from {proof}",
             )
         if not orders <= allowed:
             orders, proof = orders & allowed, quoted(each.text)
@@ -92,8 +93,8 @@ def read_days(
     if doubtful and len(orders) > 1:
         raise refuse(
             doubtful[0],
-            "may have the day or the month first, and no other settles it; "
-            "say which with --date-order dmy or --date-order mdy",
+            "may have the day or the month first, and no other date in the file settles that. Say "
+            "which with --date-order dmy or --date-order mdy",
             {"--date-order": ("dmy",)},
         )
     order = min(orders)
@@ -103,7 +104,8 @@ def read_days(
     if not given and len(year_first) == len(dates) and np.ptp(year_first) < np.ptp(days[rows]):
         raise refuse(
             dates[0],
-            "may have its year first; if it does not, give --date-order",
+            "may have its year first. If it does not, give --date-order dmy or --date-order mdy. "
+            "If it does, ask the operator for dates like 2026-12-31",
         )
     return days, order if doubtful else None
 

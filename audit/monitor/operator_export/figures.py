@@ -57,8 +57,9 @@ def read_figures(table: ExportTable, needed: Mask, given: DecimalMark | None) ->
         if (row := first(np.cumsum(abs(digits[role]) * 10.0**shifts) >= MOST_SUM)) is not None:
             raise table.refusal(
                 row,
-                f"With {table.cell(role, row)}, the column's sum to {decimals} decimals is too "
-                "large to hold exactly; check the value, or ask for an export of a shorter period.",
+                f"With {table.cell(role, row)}, the sum of the column is too large to be held "
+                f"exactly to {decimals} decimals. Check that value, or ask the operator for an "
+                "export of a shorter period.",
             )
         values[role] = digits[role] * 10 ** np.minimum(shifts, MAX_DIGITS)
     return Figures(values, stated, decimals, mark)
@@ -102,7 +103,7 @@ def _decimal_mark(table: ExportTable) -> DecimalMark | None:
         earlier, later = sorted(proofs.values(), key=lambda proof: proof[1])
         raise table.unusable(
             later[1],
-            f"{table.cell(*later)} has another decimal mark than {table.cell(*earlier)} on "
+            f"{table.cell(*later)} has a different decimal mark from {table.cell(*earlier)} on "
             f"{table.place(earlier[1])}",
         )
     if doubt and not proofs:
@@ -110,8 +111,9 @@ def _decimal_mark(table: ExportTable) -> DecimalMark | None:
         likelier = "," if "." in table.numbers[doubt[0]].cells.at(doubt[1]) else "."
         raise table.refusal(
             doubt[1],
-            f"{table.cell(*doubt)} may have decimals or thousands, and no other number settles "
-            "it; say which mark is for decimals with --decimal-mark . or --decimal-mark ,",
+            f"In {table.cell(*doubt)}, the mark may stand before decimals or between thousands, "
+            "and no other number in the file settles that. Say which mark stands before decimals, "
+            "with --decimal-mark . or --decimal-mark ,",
             {"--decimal-mark": (likelier,)},
         )
     return next(iter(proofs), None)
@@ -125,16 +127,18 @@ def _unreadable(table: ExportTable, role: str, rows: Mask, mark: DecimalMark | N
         option = column_option("multiplier", table.layout.header, table.layout.columns[role])
         return table.refusal(
             row,
-            f"{table.cell(role, row)} is a multiplier, not an amount; if the whole column is, "
-            f"say so with --column {shlex.quote(option)}.",
+            f"{table.cell(role, row)} is a multiplier, not an amount. If the whole column holds "
+            f"multipliers, add --column {shlex.quote(option)}.",
             {"--column": (option,)},
         )
     if amounts.styles.at(row).is_number:
-        cause = f"is not a number with {quoted(mark or '.')} for decimals; check --decimal-mark"
+        cause = (
+            f"is not a number if {quoted(mark or '.')} is the decimal mark. Check --decimal-mark"
+        )
     elif amounts.styles.at(row).is_too_long:
         cause = f"has more than the limit of {MAX_DIGITS} digits"
     elif "e+" in amounts.cells.at(row).lower():
-        cause = "has an exponent, so its last digits may be lost"
+        cause = "is written with an exponent, so its last digits may have been lost"
     else:
-        cause = "is not a number, alone or with a known currency"
+        cause = "is not a number, with or without a known currency"
     return table.unusable(rows, f"{table.cell(role, row)} {cause}")

@@ -38,8 +38,9 @@ def check_one_round_a_row(
     losses = f"{np.count_nonzero(wins == 0):,} of {len(wins):,} rows lose their whole stake"
     if "rounds" in hints.columns:
         warning = (
-            f"Each row is taken as one round only because of --column rounds=none: {losses}. "
-            "If the rows are sums, the band is far too wide and the verdict means nothing."
+            "Each row is taken as one round, as --column rounds=none asks, but the rows look like "
+            f"sums: {losses}. If they are sums of many rounds, the band of RTPs that luck explains "
+            "is far too wide, and the verdict means nothing."
         )
         return [] if look_like_rounds else [warning]
 
@@ -62,9 +63,9 @@ def check_one_round_a_row(
     if look_like_rounds and not wins.all():
         options = ["rounds=none"]
     raise layout.question(
-        f"{found} that each row is a sum of many rounds, but no column is known to count "
-        "them. Name one with --column rounds=HEADING, or ask for an export that has one. If each "
-        "row is one round, say so with --column rounds=none.",
+        f"{found} that each row is a sum of many rounds, but no column was recognised as the "
+        "number of rounds. Name that column with --column rounds=HEADING, or ask the operator for "
+        "an export that has one. If each row is one round, add --column rounds=none.",
         {"--column": (options[0],)} if options else None,
     )
 
@@ -92,6 +93,6 @@ def _sign_of_periods(table: ExportTable, rows: Mask) -> str:
     has_times = any(has_time(row.cell(layout.columns["date"])) for row in layout.sample)
     is_summed = not _SUMMED.isdisjoint(words_of(stake))
     if name_of(stake) in headings.OF_A_PERIOD or (is_summed and not has_times):
-        return f"{quoted(stake)} beside dates"
+        return f"The heading {quoted(stake)}, beside a column of dates,"
     is_daily = not has_times and _FEW_DAYS <= len(dates) == len(np.unique(dates))
     return "A new date on every row" if is_daily else ""

@@ -28,8 +28,9 @@ NO_COLUMN = "none"
 _MOST_HEADING_CHARACTERS = 80
 _MEANINGS = {"stake": "the amount staked", "win": "the amount paid to players"}
 _DERIVING = (
-    "To have the win worked out, use --column ggr=HEADING for what the house kept, "
-    "profit=HEADING for the player's result, or multiplier=HEADING."
+    "The win can be worked out from another column: use --column ggr=HEADING for what the house "
+    "kept (gross gaming revenue), profit=HEADING for the player's net result, or "
+    "multiplier=HEADING for the win as a multiple of the stake."
 )
 
 
@@ -93,7 +94,9 @@ def merit(cells: Sequence[str], hints: Hints) -> int:
 def find_layout(name: str, rows: Sequence[Row], hints: Hints) -> ExportLayout:
     """The layout that an export's first rows show."""
     if unknown := sorted(hints.columns.keys() - set(ROLES)):
-        raise InputError(f"--column has no role {quoted(unknown[0])}; use {', '.join(ROLES)}.")
+        raise InputError(
+            f"--column does not know the role {quoted(unknown[0])}. Use one of {', '.join(ROLES)}."
+        )
     if not rows:
         raise InputError(f"{name} is empty; check the path.")
     titles, header, sample = _split_at_headings(rows, hints)
@@ -106,7 +109,10 @@ def find_layout(name: str, rows: Sequence[Row], hints: Hints) -> ExportLayout:
         if (column := _column(header, win_from if role == "win" else role, hints)) is None:
             continue
         if column in columns.values():
-            raise header.refusal(f"{quoted(header.cells[column])} has two roles; check --column.")
+            raise header.refusal(
+                f"The column {quoted(header.cells[column])} has been given two roles. Check "
+                "--column."
+            )
         columns[role] = column
     flags = {
         column: FLAGS[name_of(cell)]
@@ -141,8 +147,8 @@ def _split_at_headings(
     header = max(rows, key=lambda row: (merit(row.cells, hints), _count_words(row)))
     if not merit(header.cells, hints) and any(map(is_amount, header.cells)):
         raise rows[0].refusal(
-            "The table has no headings; name its columns by number, as in "
-            "--column stake=1 --column win=2."
+            "The table has no headings. Name its columns by number, as in --column stake=1 "
+            "--column win=2."
         )
     at = rows.index(header)
     return rows[:at], header, rows[at + 1 :]
@@ -185,8 +191,9 @@ def refuse_unread_games(
         if may_be_there and not wanted.isdisjoint(map(bare, set(cells))):
             heading = layout.header.cells[at]
             raise layout.question(
-                f"{quoted(heading)} holds this game's name, so it may hold others; pick its rows "
-                f"with --column game={shlex.quote(heading)}, or read all with --column game=none.",
+                f"The column {quoted(heading)} holds this game's name, so the file may hold other "
+                f"games too. Read only this game's rows with --column game={shlex.quote(heading)}, "
+                "or read every row with --column game=none.",
                 {"--column": (column_option("game", layout.header, at),)},
             )
 
@@ -202,8 +209,8 @@ def _all_named(cells: Sequence[str], names: Iterable[str]) -> set[int]:
 def _required(header: Row, wanted: str, option: str) -> list[int]:
     if not (found := columns_named(header.cells, wanted)):
         raise header.refusal(
-            f"No column is headed {quoted(wanted)}; with {option}, "
-            f"name one of {listed([*filter(None, header.cells)])}."
+            f"No column is headed {quoted(wanted)}. With {option}, name one of "
+            f"{listed([*filter(None, header.cells)])}."
         )
     return found
 
@@ -235,8 +242,9 @@ def _column(header: Row, role: str, hints: Hints) -> int | None:
         option = column_option(role, header, found[0])
         raise _question(
             header,
-            f"Each of {listed([header.cells[at] for at in found])} could be the {role} column; "
-            f"choose with --column {role}=HEADING, or by its number. The first is {option}.",
+            f"Each of {listed([header.cells[at] for at in found])} could be the {role} column. "
+            f"Choose one with --column {role}=HEADING, or by its number. For the first of them, "
+            f"give {option}.",
             {"--column": (option,)},
         )
     return found[0] if found else None
@@ -245,14 +253,14 @@ def _column(header: Row, role: str, hints: Hints) -> int | None:
 def _missing(layout: ExportLayout, roles: Sequence[str]) -> InputError:
     header = layout.header
     nets = [cell for cell in header.cells if "win" in roles and headings.is_net(cell)]
-    aside = f" ({quoted(nets[0])} is what is left of stakes after wins)" if nets else ""
+    aside = f" ({quoted(nets[0])} is the stakes minus the wins)" if nets else ""
     meanings = " or for ".join(_MEANINGS.get(role, "the date") for role in roles)
     wanted = " ".join(f"--column {role}=HEADING" for role in roles)
     deriving = f" {_DERIVING}" * ("win" in roles)
     guesses = tuple(_guessed_columns(layout, roles))
     return layout.question(
         f"None of the headings {listed([*filter(None, header.cells)])} is a usual name for "
-        f"{meanings}{aside}; say which it is with {wanted}.{deriving}",
+        f"{meanings}{aside}. Say which column it is with {wanted}.{deriving}",
         {"--column": guesses} if guesses else None,
     )
 
@@ -281,7 +289,7 @@ def _guessed_columns(layout: ExportLayout, roles: Sequence[str]) -> Iterator[str
 
 
 def _source_role(layout: ExportLayout, column: int) -> str | None:
-    """The role of a derived column. Whose a bare "Profit" is shows where stakes are lost."""
+    """Return the role of a derived column. Lost stakes show whose profit a bare "Profit" is."""
     if (kind := layout.cross_checks[column]) != "result":
         return None if kind in headings.RATIOS else kind
     pairs = [(row.cell(layout.columns["stake"]), row.cell(column)) for row in layout.sample]
@@ -296,8 +304,8 @@ def _check_titles(layout: ExportLayout) -> None:
         if has_amounts and not any(map(is_total_label, row.cells)):
             raise _question(
                 row,
-                f"This looks like data, but the headings are on {layout.header.place}; "
-                f"if it is not play, leave it out with --skip {row.number}.",
+                "This line looks like data, but it is above the headings, which are on "
+                f"{layout.header.place}. If it is not play, leave it out with --skip {row.number}.",
                 {"--skip": (str(row.number),)},
             )
 
@@ -309,9 +317,10 @@ def _check_own_sums(layout: ExportLayout, hints: Hints) -> None:
             continue
         if headings.is_average_or_running(layout.heading(role)):
             raise layout.question(
-                f"{quoted(layout.heading(role))} names an average or a running total, and the test "
-                "needs each row's own sum; ask for an export with that. If the column does hold "
-                f"it, name it by its number: --column {named}={at + 1}."
+                f"The heading {quoted(layout.heading(role))} suggests an average or a running "
+                "total, but the test needs each row's own sum. Ask the operator for an export with "
+                "that. If the column does hold each row's own sum, confirm it by giving the "
+                f"column's number: --column {named}={at + 1}."
             )
 
 
@@ -321,9 +330,10 @@ def _check_win(layout: ExportLayout, hints: Hints) -> None:
         return
     if headings.is_net(win):
         raise layout.question(
-            f"{quoted(win)} names a net result, not the amount paid to players with their stakes. "
-            f"{_DERIVING} If it does hold the amount paid, name it by its number: "
-            f"--column win={layout.columns['win'] + 1}."
+            f"The heading {quoted(win)} suggests a net result, but the test needs the amount paid "
+            f"to players, including returned stakes. {_DERIVING} If the column does hold the "
+            "amount paid, confirm it by giving the column's number: --column "
+            f"win={layout.columns['win'] + 1}."
         )
     is_floor_report = name_of(stake) in headings.OF_A_CASINO_FLOOR and "rounds" in layout.columns
     if is_floor_report and name_of(win) == "win" and "win" not in hints.columns:
@@ -333,9 +343,9 @@ def _check_win(layout: ExportLayout, hints: Hints) -> None:
         )
         likelier = "win" if 2 * wins > stakes else "ggr"  # the house keeps less than half
         raise layout.question(
-            f"Beside {quoted(stake)}, {quoted(win)} often means what the house kept; if it does, "
-            f"say so with --column ggr={quoted(win)}, and if it is the amount paid to players, "
-            f"with --column win={quoted(win)}.",
+            f"Beside a column headed {quoted(stake)}, {quoted(win)} often means what the house "
+            f"kept. If it does here, add --column ggr={quoted(win)}. If it is the amount paid to "
+            f"players, add --column win={quoted(win)}.",
             {"--column": (column_option(likelier, layout.header, layout.columns["win"]),)},
         )
 
@@ -348,10 +358,12 @@ def _check_units(layout: ExportLayout) -> None:
     is_mixed = len(currencies - {""}) > 1 or (is_unstated and is_scaled)
     if is_mixed and layout.win_from != "multiplier":
         raise layout.header.refusal(
-            f"{quoted(layout.heading('stake'))} and {quoted(layout.heading('win'))} are not in "
-            "the same unit, or only one says; ask for an export that states one unit for both."
+            f"The headings {quoted(layout.heading('stake'))} and {quoted(layout.heading('win'))} "
+            "state different units, or only one of them states a unit. Ask the operator for an "
+            "export that states one unit for both."
         )
     if "rounds" in layout.columns and layout.unit("rounds").power:
         raise layout.header.refusal(
-            f"{quoted(layout.heading('rounds'))} is not an exact count; ask for whole rounds."
+            f"{quoted(layout.heading('rounds'))} does not hold an exact count. Ask the operator "
+            "for an export with the exact number of rounds."
         )

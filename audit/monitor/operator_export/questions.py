@@ -1,4 +1,4 @@
-"""A refusal completed with all that would be asked after it, so that one more try is enough."""
+"""Lists every option that an export still needs, so that the user reruns only once."""
 
 from collections.abc import Callable
 from dataclasses import replace

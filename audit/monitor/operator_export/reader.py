@@ -40,7 +40,7 @@ _MOST_CHANNEL_CHARACTERS = 40
 _MARKS = {".": "point", ",": "comma"}
 _WINS = {
     "win": "is taken to include any stake returned",
-    "ggr": "is the stake less the GGR",
+    "ggr": "is the stake minus the gross gaming revenue (GGR)",
     "profit": "is the stake plus the player's profit",
     "multiplier": "is the stake times the multiplier",
 }
@@ -178,8 +178,8 @@ def _beyond_hundredths(table: ExportTable, currency: str) -> int:
     extra = decimals_of(currency) - 2 if any(are_minor) else 0
     if extra and not all(are_minor) and table.layout.win_from != "multiplier":
         raise table.layout.header.refusal(
-            f"Only one of the stake and the win is in minor units of {currency}; "
-            "ask for an export with both in one unit."
+            f"Only one of the stake and the win is in minor units of {currency} (such as cents). "
+            "Ask the operator for an export with both in one unit."
         )
     return extra
 
@@ -191,8 +191,8 @@ def _channels(table: ExportTable, rows: Mask) -> NDArray[np.str_] | None:
     if (row := first(too_long)) is not None:
         raise table.refusal(
             row,
-            f"This channel's name is over the limit of {_MOST_CHANNEL_CHARACTERS} characters; "
-            "read the file without channels by --column channel=none.",
+            f"This channel's name is longer than the limit of {_MOST_CHANNEL_CHARACTERS} "
+            "characters. To read the file without channels, add --column channel=none.",
             {"--column": ("channel=none",)},
         )
     spellings = {text.casefold(): text for text in reversed(column.among(rows))}
@@ -209,7 +209,7 @@ def _notes_on_columns(
     pairs = ", ".join(f"{quoted(layout.header.cells[at])} as {role}" for at, role in read.items())
     each = "sums many rounds" if "rounds" in layout.columns else "is one round"
     win = _WINS[layout.win_from]
-    yield f"Read {pairs}, in {table.count(rows)}. Each row {each}, and a win {win}."
+    yield f"Columns read, in {table.count(rows)}: {pairs}. Each row {each}, and a win {win}."
     yield from agreements
     if unread := sorted({*layout.unread, *layout.columns.values()} - read.keys()):
         names = (quoted(layout.header.cell(at) or f"column {at + 1}") for at in unread)
@@ -230,24 +230,33 @@ def _notes_on_reading(
             scale = "the currency's minor units" if is_minor(layout.heading(role)) else scale
             yield f"{quoted(layout.heading(role))} is in {scale}, and was converted."
     if are_debits(figures, rows):
-        yield "Every stake is negative, as a debit is; the signs were dropped."
+        yield "Every stake is written as a debit, with a minus sign. The signs were dropped."
     if (losses := rows & table.numbers["win"].blanks).any():
         yield f"A blank win was read as 0 in {table.tally(losses)}."
     styles = [amounts.styles for amounts in table.numbers.values()]
     if rounded := sum(column.each(lambda style: style.is_rounded).sum() for column in styles):
-        yield f"Numbers rounded by under one part in 10^9, as floating-point noise: {rounded:,}."
+        yield (
+            f"Some numbers ({rounded:,}) had floating-point noise in their last digits. Each was "
+            "rounded by less than one part in 10^9."
+        )
 
 
 def _notes_on_leaving_out(table: ExportTable, totals: Mask, idle: Mask) -> Iterator[str]:
     if table.labelled.any():
         yield f"Left out {table.tally(table.labelled)} labelled as a total."
     if (unlabelled := totals & ~table.labelled).any():
-        yield f"Left out {table.tally(unlabelled)} with no label, but equal to the sum of others."
+        yield (
+            f"Left out {table.tally(unlabelled)} as a total: it has no label, but equals the sum "
+            "of other rows."
+        )
     if idle.any():
         yield f"Left out {table.tally(idle)} with no stake and no win."
     titles = [*table.layout.titles, *table.captions]
     for where, rows in (("above", titles), ("below", table.footers)):
         if rows:
-            yield f"Skipped {where} the table: {listed([row.text for row in rows])}."
+            yield f"Text {where} the table was skipped: {listed([row.text for row in rows])}."
     if table.page_breaks:
-        yield f"Repeated headings, rules and page numbers skipped: {table.page_breaks:,}."
+        yield (
+            "Lines skipped as repeated headings, ruled lines or page numbers: "
+            f"{table.page_breaks:,}."
+        )

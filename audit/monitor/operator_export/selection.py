@@ -50,8 +50,8 @@ def select(table: ExportTable, game_names: Sequence[str]) -> tuple[Mask, list[st
         if (row := first(unknown)) is not None:
             raise table.refusal(
                 row,
-                f"It is not known whether {quoted(cells.at(row))} under {heading} means settled "
-                "play for real money; leave such rows out with --skip, or count every row with "
+                f"It is not clear whether {quoted(cells.at(row))} under {heading} means settled "
+                "play for real money. Leave such rows out with --skip, or count every row with "
                 f"--ignore-column {shlex.quote(table.layout.reference(column))}.",
             )
         if out.any():
@@ -70,7 +70,7 @@ def check_filled(table: ExportTable, rows: Mask) -> None:
         filled = table.words[column].each(bool)
         if (rows & ~filled).any() and (rows & filled).any():
             heading = quoted(table.layout.header.cells[column])
-            cause = f"This row has nothing under {heading}, though others have"
+            cause = f"This row has nothing under {heading}, although other rows have a value there"
             raise table.unusable(rows & ~filled, cause)
 
 
@@ -84,7 +84,8 @@ def _other_games(
     if wanted.isdisjoint(map(bare, found)):
         raise table.layout.header.refusal(
             f"{quoted(table.layout.heading('game'))} holds {listed(found)}, but not this game's "
-            "name; pick its rows with --game-name NAME, or read all with --column game=none."
+            "name. Say what the file calls the game with --game-name NAME, or read every row with "
+            "--column game=none."
         )
     return games.each(lambda name: name != "" and bare(name) not in wanted)
 

@@ -157,7 +157,8 @@ class _Builder:
         if self._count + len(chunk) > MAX_ROWS:
             raise self._origin.refusal(
                 chunk[MAX_ROWS - self._count][0],
-                f"This is past the limit of {MAX_ROWS:,} rows; export a shorter period.",
+                f"The file has more than the limit of {MAX_ROWS:,} rows. Ask the operator for an "
+                "export of a shorter period.",
             )
         numbers, rows = zip(*chunk, strict=True)
         self._lines.append(np.array(numbers, np.int64))
@@ -182,7 +183,9 @@ class _Builder:
 
     def finish(self, footers: Sequence[Row]) -> ExportTable:
         if not self._count:
-            raise self._layout.header.refusal("No data follows these headings; check the export.")
+            raise self._layout.header.refusal(
+                "No rows of data follow these headings. Check that the export is complete."
+            )
         self._unread.check()
         labelled = np.zeros(self._count, bool)
         for rows in self._labelled.values():
@@ -228,9 +231,10 @@ class _Builder:
             if self._texts:
                 text = self._texts[0]
                 problem = text.refusal(
-                    f"{quoted(text.text)} comes between rows of data, so the rows below it may be "
-                    "of another game or kind; ask for a file of each block, or if they belong "
-                    f"together, leave this row out with --skip {text.number}."
+                    f"The text {quoted(text.text)} comes between rows of data, so the rows below "
+                    "it may belong to another game or kind of play. Ask the operator for a "
+                    "separate file for each block of rows. If they belong together, leave out this "
+                    f"row with --skip {text.number}."
                 )
                 raise UnclearFileError(str(problem), {"--skip": (str(text.number),)})
             kept.append(line)

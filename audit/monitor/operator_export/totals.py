@@ -48,8 +48,8 @@ def find_totals(
         found = [figures.shown(role, figures.values[role][~totals].sum()) for role in roles]
         raise table.unusable(
             row,
-            f"This total has {stated}, but the rows add up to {' and '.join(found)}, and no part "
-            "of them fits either, so the export may be incomplete",
+            f"This total has {stated}, but the rows add up to {' and '.join(found)}. No group of "
+            "the rows adds up to it either, so the export may be incomplete",
         )
     return totals
 
@@ -75,8 +75,8 @@ def _unlabelled_totals(table: ExportTable, figures: Figures, adder: "_Adder") ->
         if _looks_like_total(int(stakes[row]), stakes[others], np.array_equal(keyless, alone)):
             raise table.unusable(
                 row,
-                f"With {table.cell('stake', row)} this looks like a total, but it is not the sum "
-                "of the other rows",
+                f"With {table.cell('stake', row)}, this row looks like a total, but it is not the "
+                "sum of the other rows",
             )
     return np.zeros_like(data)
 
@@ -98,7 +98,7 @@ class _Adder:
     groups: Sequence[Coded[str]]
 
     def misfits(self, asked: Mask, totals: Mask, data: Mask, fewest: int) -> Mask:
-        """Those `asked` of the `totals` that are the sum of no `fewest` or more rows of `data`."""
+        """Return those `asked` totals that no `fewest` or more rows of `data` add up to."""
         misfits = asked.copy()
         for rows in self._selections(data):
             if not misfits.any():

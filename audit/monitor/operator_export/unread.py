@@ -78,10 +78,12 @@ class UnreadColumns:
                 for at in parts
             )
             raise layout.question(
-                f"Money such as {', '.join(examples)} is not counted. Use --ignore-column only "
-                f"if {quoted(layout.heading('stake'))} and {quoted(layout.heading('win'))} include "
-                "it already, or it is no part of the game's RTP; otherwise ask for an export with "
-                "the whole stake and the whole win in one column each.",
+                "Some columns that were not read seem to hold money, such as "
+                f"{', '.join(examples)}. Leave them out with --ignore-column only if "
+                f"{quoted(layout.heading('stake'))} and {quoted(layout.heading('win'))} already "
+                "include that money, or if it does not count towards the game's RTP. Otherwise ask "
+                "the operator for an export with the whole stake in one column and the whole win "
+                "in another.",
                 {"--ignore-column": tuple(map(layout.reference, parts))},
             )
         for at, values in self._values.items():
@@ -92,8 +94,8 @@ class UnreadColumns:
                 option = column_option(role, layout.header, at)
                 raise layout.question(
                     f"{quoted(layout.header.cell(at) or f'column {at + 1}')} holds "
-                    f"{listed(sorted(found))}, so {risk}; read it with --column "
-                    f"{shlex.quote(option)}, or if it means something else, leave it out with "
+                    f"{listed(sorted(found))}, so {risk}. Have that column read with --column "
+                    f"{shlex.quote(option)}. If it means something else, leave it out with "
                     f"--ignore-column {shlex.quote(layout.reference(at))}.",
                     None if role in layout.columns else {"--column": (option,)},
                 )

@@ -59,8 +59,8 @@ def _multiplied(
     if (row := first(sums >= MOST_SUM)) is not None:
         raise table.refusal(
             row,
-            f"With {table.cell('win', row)}, the sum of the wins is too large to hold exactly; "
-            "ask for an export with the amounts paid, or of a shorter period.",
+            f"With {table.cell('win', row)}, the sum of the wins is too large to be held exactly. "
+            "Ask the operator for an export with the amounts paid, or of a shorter period.",
         )
     return stakes * 10**more, stakes * multipliers, decimals - spare + more
 
@@ -78,13 +78,14 @@ def check_against_other_columns(table: ExportTable, figures: Figures, rows: Mask
                 raise _contradiction(table, figures, at, compared, row)
             yield (
                 f"{heading} does not match the stakes and wins. It has at most {_MOST_DESIGNS} "
-                "values, so it was taken as theoretical; check that it is."
+                "different values, so it was taken to be a theoretical figure, not a result. Check "
+                "that it is."
             )
             continue
         if compared.any():
             yield f"{heading} agrees with the stakes and wins in {table.count(compared)}."
         if (others := rows & ~compared).any():
-            yield f"{heading} has no number to compare in {table.tally(others)}."
+            yield f"{heading} was not compared in {table.tally(others)}, where it holds no number."
 
 
 def _may_be_theory(table: ExportTable, at: int, rows: Mask) -> bool:
@@ -114,14 +115,14 @@ def _contradiction(
             option = column_option(role, layout.header, layout.columns["win"])
             return table.refusal(
                 row,
-                f"{found}. Every row agrees if {quoted(layout.heading('win'))} is the {role}, not "
-                f"the amount paid; say so with --column {option}.",
+                f"{found}. Every row agrees if {quoted(layout.heading('win'))} holds the {role}, "
+                f"not the amount paid. If it does, add --column {option}.",
                 {"--column": (option,)},
             )
     return table.refusal(
         row,
-        f"{found}. Ask the operator which is right; or if {heading} means something else, such as "
-        "a theoretical figure or a result after bonuses, leave it out with --ignore-column.",
+        f"{found}. Ask the operator which is right. If {heading} means something else, such as a "
+        "theoretical figure or a result after bonuses, leave it out with --ignore-column.",
         {"--ignore-column": (layout.reference(at),)},
     )
 

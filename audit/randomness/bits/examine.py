@@ -47,7 +47,9 @@ def examine_bits(
         source = read_bits(stream, name, form, word_bits, decoder)
         tallies = reduce(add, workers.map(tally_batch, cutter.batches(source.chunks)))
     if tallies.length == 0:
-        raise InputError(f"{name} holds no digits; to test its bytes, give --format binary.")
+        raise InputError(
+            f"{name} holds no digits. To test the file's raw bytes, give --format binary."
+        )
     leftover = (
         tally_batch(SequenceBatch.of(cutter.leftover[None])) if cutter.leftover.size else None
     )
@@ -55,7 +57,10 @@ def examine_bits(
 
     notes = [*decoder.notes, *source.notes, *_method_notes(tallies, nist_compatible)]
     if tallies.length == length and any(length < reading.rows_needed for reading in readings):
-        notes.append("Each test needs its bits in one sequence; raise --sequence-bits to run more.")
+        notes.append(
+            "Some tests did not run because they need longer sequences of bits. The option "
+            "--sequence-bits sets the length of a sequence."
+        )
     if leftover:
         notes.append(_leftover_note(leftover, readings))
     sequences = "1 sequence" if tallies.sequences == 1 else f"{tallies.sequences:,} sequences"
@@ -100,28 +105,33 @@ class _Cutter:
 def _method_notes(tallies: BitTallies, nist_compatible: bool) -> Iterator[str]:
     if nist_compatible:
         yield (
-            "Each sequence's p-values follow NIST's program, known errors included, so fair bits "
-            "may fail more often than the confidence says."
+            "Each sequence's p-values were computed as NIST's own program computes them, with its "
+            "known errors. A fair generator may therefore fail more often than the stated "
+            "confidence suggests."
         )
     if tallies.sequences == 1:
         return
     yield (
-        "A sequence's p-values are approximate, so the proportion tests allow "
-        f"{FAILURE_ALLOWANCE:.1%} of sequences to fail at 1%, and the uniformity tests allow "
-        "slight unevenness."
+        "NIST's p-value for one sequence is only approximate. So the proportion tests, which count "
+        f"the sequences that fail at the 1% level, allow {FAILURE_ALLOWANCE:.1%} of them to fail. "
+        "The uniformity tests, which check that the p-values are evenly spread, allow slight "
+        "unevenness."
     )
     fewest_scored = min(each.scored for each in tallies.by_test.values())
     if fewest_scored < UNIFORMITY_SEQUENCES or tallies.length < UNIFORMITY_BITS:
         yield (
-            f"Uniformity was not tested where a test had fewer than {UNIFORMITY_SEQUENCES} "
-            f"sequences of at least {UNIFORMITY_BITS:,} bits."
+            "The uniformity of a test's p-values was not checked if the test had fewer than "
+            f"{UNIFORMITY_SEQUENCES} sequences of at least {UNIFORMITY_BITS:,} bits."
         )
 
 
 def _leftover_note(leftover: BitTallies, readings: Sequence[Reading]) -> str:
-    opening = f"The last {leftover.length:,} bits do not fill a sequence"
+    opening = f"The last {leftover.length:,} bits do not fill a whole sequence"
     if not leftover.by_test:
         return f"{opening}, and are too few to test."
     if any(each.name == LEFTOVER for reading in readings for each in reading.measurements):
-        return f"{opening}. Tested apart, they look faulty, and that is part of the verdict."
-    return f"{opening}. Tested apart, for gross faults only, they showed none."
+        return (
+            f"{opening}. They were tested separately and look faulty, which counts towards the "
+            "verdict."
+        )
+    return f"{opening}. They were tested separately, for gross faults only, and none was found."

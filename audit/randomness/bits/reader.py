@@ -78,11 +78,14 @@ def read_bits(
         raise InputError(f"--word-bits must be from 1 to {MAX_WORD_BITS}.")
     head = stream.peek(HEAD_BYTES)[:HEAD_BYTES]
     if not head:
-        raise InputError(f"{name} is empty; check the path, or the command that wrote it.")
+        raise InputError(f"{name} is empty. Check the path, or the command that wrote the file.")
     if form != "binary" and (form or decoder.encoding or _is_text(head)):
         return _read_text(decoder.chunks(stream, name), name, form, word_bits)
     if decoder.encoding:
-        raise InputError("--format binary tests the file's bytes, not text; leave out --encoding.")
+        raise InputError(
+            "--format binary tests the file's raw bytes, which have no text encoding. Leave out "
+            "--encoding."
+        )
     return _read_binary(iter(partial(stream.read, CHUNK_BYTES), b""), head, name, word_bits)
 
 
@@ -98,12 +101,15 @@ def _read_binary(
 ) -> BitSource:
     if word_bits is not None and word_bits > 8:
         raise InputError(
-            f"{name} is binary, where --word-bits counts the bits of each byte that are tested; "
-            "give 1 to 8, or leave out --word-bits."
+            f"{name} is a binary file. In such a file, --word-bits says how many bits of each byte "
+            "are tested, so give 1 to 8, or leave out --word-bits."
         )
     notes = []
     if _is_text(head):
-        notes.append("The file looks like text, but was read as bytes; check --format.")
+        notes.append(
+            "The file looks like text, but its raw bytes were tested. Check that the option "
+            "--format is right."
+        )
     elif word_bits is None:
         _ask_about_narrow_samples(head, name)
     if word_bits in (None, 8):
@@ -112,7 +118,7 @@ def _read_binary(
     assert word_bits
     notes.append(f"The high {8 - word_bits} bits of each byte never vary, and were not tested.")
     samples = _low_bits(blocks, head[0] >> word_bits, word_bits, name)
-    return BitSource(f"binary, one {word_bits}-bit sample a byte", samples, tuple(notes))
+    return BitSource(f"binary, with one {word_bits}-bit sample in each byte", samples, tuple(notes))
 
 
 def _ask_about_narrow_samples(head: bytes, name: str) -> None:
@@ -133,8 +139,9 @@ def _low_bits(blocks: Iterator[bytes], padding: int, word_bits: int, name: str) 
         octets = np.frombuffer(block, np.uint8)
         if len(wider := np.flatnonzero(octets >> word_bits != padding)):
             raise InputError(
-                f"{name}, byte {passed + wider[0] + 1:,}: {octets[wider[0]]} differs from the "
-                f"first byte above its lowest {word_bits} bits; check --word-bits."
+                f"{name}, byte {passed + wider[0] + 1:,}: The value {octets[wider[0]]} differs "
+                f"from the file's first byte in bits that --word-bits {word_bits} leaves untested. "
+                "Those higher bits must never vary, so check --word-bits."
             )
         passed += len(block)
         yield np.unpackbits(octets).reshape(-1, 8)[:, -word_bits:].ravel()
@@ -157,27 +164,29 @@ def _read_text(
     if word_bits is not None:
         if form == "decimal" and word_bits > 10 and _THOUSANDS.match(body):
             raise opening.error(
-                0, "These commas may mark thousands; ask the supplier for plain digits."
+                0,
+                "The commas here may be thousands separators, so the numbers could be misread. Ask "
+                "the supplier for a sample in plain digits.",
             )
         chunks = (_word_bits(passage, form, word_bits) for passage in passages)
         return BitSource(f"{form} words of {word_bits} bits", chunks, notes)
     if form == "decimal":
         raise InputError(
-            f"{name} holds decimal numbers, which do not show how many bits each has; "
-            "give --word-bits, such as --word-bits 32."
+            f"{name} holds decimal numbers, which do not show how many bits the generator puts in "
+            "each. Say how many with --word-bits, such as --word-bits 32."
         )
     if form == "hex":
         return BitSource("hex", map(_hex_bits, _of_one_width(passages)), notes)
     if _lacks_leading_zeros(opening):
         raise InputError(
-            f"{name} holds words of mixed widths that all start with 1; give --word-bits "
-            "to restore their leading zeros."
+            f"{name} holds binary numbers of different lengths that all start with 1, so their "
+            "leading zeros were left out. Say how many bits each number has with --word-bits."
         )
     return BitSource("ASCII bits", map(_ascii_bits, passages), notes)
 
 
 def _split_heading(text: str) -> tuple[str, str]:
-    """The opening lines that are blank, comments or hold a word, and the rest."""
+    """Return the heading (opening lines that are blank, comments or words), and the rest."""
     text = text.lstrip("\ufeff")
     end = 0
     for line in text.split("\n", _MAX_HEADING_LINES)[:-1]:
@@ -192,11 +201,14 @@ def _split_heading(text: str) -> tuple[str, str]:
 def _declared_word_bits(numbit: str, name: str) -> int:
     if numbit.isdecimal() and 1 <= int(numbit) <= MAX_WORD_BITS:
         return int(numbit)
-    raise InputError(f"{name}: numbit must be from 1 to {MAX_WORD_BITS}; give --word-bits.")
+    raise InputError(
+        f'{name}: The heading\'s "numbit" value must be from 1 to {MAX_WORD_BITS}. Say how many '
+        "bits each number has with --word-bits."
+    )
 
 
 def _detect_form(opening: _Passage) -> str:
-    """It goes by the bulk of the digits, so that a stray one is reported and changes nothing."""
+    """Return the format that most of the digits fit. A stray digit is reported later."""
     text = opening.text
     if _HEX_PREFIX.match(text.lstrip()):
         return "hex"
@@ -208,8 +220,8 @@ def _detect_form(opening: _Passage) -> str:
     if decimal <= 0.9 * hexadecimal:
         return "hex"
     raise InputError(
-        f"{opening.name} holds digits that could be decimal or hex; give --format decimal with "
-        "--word-bits, or --format hex."
+        f"{opening.name} holds digits that could be decimal or hexadecimal. Say which: give "
+        "--format decimal with --word-bits, or --format hex."
     )
 
 
@@ -235,8 +247,9 @@ def _passages(texts: Iterator[str], name: str, line: int, form: str) -> Iterator
         if found := stray.search(text):
             raise passage.error(
                 found.start(),
-                f"{found[0]!r} is not a digit of --format {form}; give the right --format "
-                "(binary tests the file's bytes), or report it to the supplier.",
+                f"{found[0]!r} is not a digit that --format {form} allows. Check --format (binary "
+                "tests the file's raw bytes). If the format is right, report this character to the "
+                "supplier.",
             )
         yield passage
         line += text.count("\n")
@@ -254,8 +267,9 @@ def _of_one_width(passages: Iterator[_Passage]) -> Iterator[_Passage]:
                 if width:
                     misfit = passage.error_at_word(
                         index,
-                        f"This word has {digits} hex digits and earlier ones have {width}; "
-                        "give --word-bits if leading zeros were left out.",
+                        f"This number has {digits} hex digits, but earlier ones have {width}. If "
+                        "leading zeros were left out, say how many bits each number has with "
+                        "--word-bits.",
                     )
                 width = digits
         yield passage
@@ -283,7 +297,8 @@ def _word_bits(passage: _Passage, form: str, word_bits: int) -> Bits:
             if len(word) > MAX_WORD_BITS or int(word, base) >> word_bits
         )
         raise passage.error_at_word(
-            index, f"{words[index][:24]} does not fit in {word_bits} bits; check --word-bits."
+            index,
+            f"The number {words[index][:24]} does not fit in {word_bits} bits. Check --word-bits.",
         )
     bits = np.unpackbits(np.array(values, ">u8").view(np.uint8)).reshape(-1, MAX_WORD_BITS)
     return bits[:, -word_bits:].ravel()

@@ -1,4 +1,4 @@
-"""Many lines of plain numbers or cards at once, if all are equally long. Otherwise it declines.
+"""A fast reader for many lines of plain numbers or cards, all of one length.
 
 Words are found as runs of bytes that are not separators.
 """

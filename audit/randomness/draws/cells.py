@@ -1,4 +1,4 @@
-"""The cells that hold outcomes, picked from every line once its other cells are accounted for."""
+"""Picks the cells that hold outcomes, and checks that each line's other cells hold none."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -72,7 +72,8 @@ class Picker:
         """The question about a line that holds no draw, such as a footer."""
         skipped = written([*self._selection.skip_lines, range(line, line + 1)])
         return UnclearFileError(
-            f"{self._table.place(line)}: {problem}; if it is no draw, add --skip-lines.",
+            f"{self._table.place(line)}: {problem}. If this line holds no draw, leave it out with "
+            "--skip-lines.",
             {"--skip-lines": (skipped,)},
         )
 
@@ -90,8 +91,9 @@ class Picker:
                 group.append(text)
             if len(group) > MAX_LENGTH:
                 raise UnclearFileError(
-                    f"{self._table.place(start)}: The group that starts here is over the limit of "
-                    f"{MAX_LENGTH:,} lines; check --group-by."
+                    f"{self._table.place(start)}: The draw or shoe that starts here has more than "
+                    f"the limit of {MAX_LENGTH:,} lines. Check that --group-by names the right "
+                    "column."
                 )
             yield Picked("\n".join(joined), np.array(starts, np.intp))
         yield Picked("\t".join(group), np.array([start]))
@@ -127,8 +129,8 @@ class Picker:
         if len(kept) < len(texts) and not self._selection.skip_blank:
             line = next(lines[at] for at, text in enumerate(texts) if not text.strip(_NOTHING))
             raise UnclearFileError(
-                f"{self._table.place(line)}: The tested columns are blank here; if no draw was "
-                "made, add --skip-blank.",
+                f"{self._table.place(line)}: The columns being tested are blank on this line. If "
+                "no draw was made, add --skip-blank.",
                 {"--skip-blank": ()},
             )
         self.blank_rows += len(texts) - len(kept)
@@ -152,7 +154,7 @@ class Picker:
             raise self.not_a_draw(line, "This line holds totals")
 
     def _check(self, column: int, why: LeftOut, lines: Sequence[int], cells: Sequence[str]) -> None:
-        """Ask about the first cell that is not what its column was left out for."""
+        """Raise at the first cell that does not fit the reason for leaving its column out."""
         if why == LeftOut.ROW_NUMBERS and self._all_count_on(column, cells):
             return
         distinct = cells if why == LeftOut.ROW_NUMBERS else list(dict.fromkeys(cells))
@@ -164,17 +166,18 @@ class Picker:
     def _changed_column(self, line: int, column: int, why: LeftOut, cell: str) -> UnclearFileError:
         columns = self._layout.columns
         found = (
-            f"{self._table.place(line)}: {columns.describe([column])} holds {quoted(cell)}, but "
-            f"was left out for holding {why.value}"
+            f"{self._table.place(line)}: {columns.describe([column])} holds {quoted(cell)}. That "
+            f"column was being left out of the tests, because earlier rows have {why.value} in it"
         )
         form = form_of(cell, self._layout.notation, self._expects_cards)
         if form in (Form.OUTCOMES, Form.NOT_READ):  # a command that left it out could hide a fault
             return UnclearFileError(
-                f"{found}. This may be an outcome or a failed one, so ask the supplier what the "
-                "column is; only if it is no part of the draw, name the others with --column."
+                f"{found}. This value may be an outcome, or the record of a failed draw, so ask "
+                "the supplier what the column is. Only if it is not part of the draw, name the "
+                "other columns with --column."
             )
         return UnclearFileError(
-            f"{found}; name the columns that hold the draws with --column.",
+            f"{found}. Name the columns that hold the draws with --column.",
             {"--column": columns.option_values(self._layout.tested)},
         )
 

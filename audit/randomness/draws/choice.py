@@ -27,15 +27,15 @@ _NAMES_A_DATE = re.compile(r".*(date|datum|fecha|time(stamp)?)")
 _NAMES_A_PLACE = re.compile(r"(shoe|deck|table|seat)[ _]?(id|no\.?|#|number)?", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\D*([0-9]{1,30})\D*")
 _FEWEST_NUMBERS_FOR_A_HAND = 4
-_OTHER_KEY = Doubt("comes under another key than the longest run of values")
+_OTHER_KEY = Doubt("comes under a different key from the longest run of values")
 
 
 class LeftOut(Enum):
     """What a column holds that is left out without asking. Each is checked on every row."""
 
     DATES = "a date or a time"
-    WORDS = "words or nothing"
-    ROW_NUMBERS = "a row number that keeps its order"
+    WORDS = "words or a blank"
+    ROW_NUMBERS = "a row number in sequence"
 
 
 def choose_columns(
@@ -58,7 +58,7 @@ def choose_columns(
 
     doubts = {
         at: Doubt(
-            f"holds text such as {sample.example(at)}, which may hide an outcome", at in mixed
+            f"holds text such as {sample.example(at)}, which may contain an outcome", at in mixed
         )
         for at in unread
     }
@@ -79,7 +79,10 @@ def choose_columns(
         ]
         doubts |= dict.fromkeys(coded, Doubt("may hold codes that only look like cards"))
     for column in in_the_draw:
-        reason = f"is headed like the draw, but holds values such as {sample.example(column)}"
+        reason = (
+            "has a heading like those of the draw, but holds values such as "
+            f"{sample.example(column)}"
+        )
         doubts[column] = Doubt(reason, may_be_faulty=True)
     if selection.take and not (selection.group or selection.group_by):
         doubts = _within_take(doubts, candidates, selection.take)
@@ -206,17 +209,19 @@ def _question(
         for reason, each in list(by_reason.items())[:6]
     ]
     if table.other_lists:
-        sentences.append(f"It holds other lists too: {', '.join(table.other_lists[:6])}.")
+        sentences.append(f"The file also holds other lists: {', '.join(table.other_lists[:6])}.")
     sentences += [
-        f"Outside the records, {quoted(key)} holds {quoted(table.other_members[key])}, which may "
-        "be a draw and would not be tested."
+        f"Outside the list of records, the key {quoted(key)} holds "
+        f"{quoted(table.other_members[key])}. That may be a draw, and it would not be tested."
         for key in outside[:6]
     ]
     sentences.append("Name the columns that hold the draws with --column.")
     likely = sorted(at for at in readable if at not in doubts or doubts[at].may_be_faulty)
     if suspects := [at for at in likely if at in doubts]:
         numbers = written(runs_of(at + 1 for at in suspects))
-        sentences.append(f"Leave out column {numbers} only if you know it is no part of the draw.")
+        sentences.append(
+            f"Leave out column {numbers} only if you know that it is not part of the draw."
+        )
     options = {"--column": columns.option_values(likely)} if likely else {}
     return UnclearFileError(f"{table.source}: {' '.join(sentences)}", options)
 
@@ -224,6 +229,7 @@ def _question(
 def no_outcomes(table: Table, notation: Notation) -> InputError:
     """The refusal of a table in which nothing can be tested."""
     return InputError(
-        f"{table.source} has no column in which each cell is {notation.what}, or several; "
-        "check --kind. For outcomes that are words, list them in a file for --weights."
+        f"{table.source} has no column of outcomes: each cell of one must hold {notation.what}, or "
+        "several. Check --kind. If the outcomes are words, list them with their weights in a file, "
+        "and give --weights FILE."
     )

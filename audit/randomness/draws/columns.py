@@ -43,7 +43,10 @@ class Columns:
         if found or not (all(spans) and all(runs)):
             raise self._not_found(wanted, "several columns" if found else "no column")
         if (last := max(run.stop for run in runs)) > (width := max(self.width, len(self.names))):
-            raise InputError(f"--column asks for column {last}, but {self.source} has {width}.")
+            raise InputError(
+                f"--column asks for column {last}, but the last column of {self.source} is number "
+                f"{width}."
+            )
         return [column for run in runs for column in run]
 
     def option_values(self, columns: Sequence[int]) -> tuple[str, ...]:
@@ -72,21 +75,22 @@ class Columns:
     def _not_found(self, wanted: str, problem: str) -> InputError:
         if not any(self.names):
             return InputError(
-                f"{self.source} has no heading that lines up with its columns; "
-                f"give the number of {quoted(wanted)}, counting from 1."
+                f"{self.source} has no row of headings that lines up with its columns, so "
+                f"{quoted(wanted)} cannot be found. Give --column the column's number, counting "
+                "from 1."
             )
         for encoding in () if wanted.isascii() else _OTHER_ENCODINGS:
             with suppress(UnicodeError):
                 if wanted.encode(encoding).decode(WINDOWS_1252) in self.names:
                     return UnclearFileError(
                         f"{self.source} has a column called {quoted(wanted)} only if its text is "
-                        f"{encoding}; add --encoding {encoding}.",
+                        f"read as {encoding}. Add --encoding {encoding}.",
                         {"--encoding": (encoding,)},
                     )
         known = ", ".join(quoted(name) for name in self.names[:50] if name)
         return InputError(
-            f"{self.source} has {problem} called {quoted(wanted)}; "
-            f"give one of {known}, or its number, counting from 1."
+            f"{self.source} has {problem} called {quoted(wanted)}. Give one of {known}, or the "
+            "column's number, counting from 1."
         )
 
 

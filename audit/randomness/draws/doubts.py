@@ -105,7 +105,7 @@ def find_doubts(
     def doubt_about(at: int, column: Candidate) -> Doubt | None:
         values, belongs = column.values, at in in_family or at in headed_as_draws
         if _NAMES_AN_EXTRA.search(column.name) and not belongs and column.size == 1:
-            return Doubt("is headed like something other than the draw")
+            return Doubt("has a heading that suggests something other than the draw")
         if column.size == 1 and mostly_counts(values):
             return Doubt("counts up or down, like an ID", belongs)
         if outside[at] > 0.1 and at not in in_order and min(outside.values()) < 0.01:
@@ -116,13 +116,16 @@ def find_doubts(
             return Doubt("holds only 0 and 1, like a flag", belongs)
         if headed_as_draws and not belongs:
             return Doubt(
-                "is headed unlike the columns of the draw",
+                "has a heading unlike those of the draw's columns",
                 not (in_family or is_narrow or column.size < inside[fullest].size),
             )
         if inside[fullest].size > (1 if column.name else 2) and at != fullest:
             return Doubt("stands beside a column that holds a whole draw")
         if is_narrow and at not in in_order:
-            reason = f"holds only {min(values)} to {max(values)}, unlike its neighbours"
+            reason = (
+                f"holds only the values {min(values)} to {max(values)}, unlike the columns beside "
+                "it"
+            )
             is_other_drum = cannot_repeat and column.varies and _repeats_earlier(candidates, at)
             return Doubt(reason, may_be_faulty=not (in_order or is_other_drum))
         return None

@@ -28,7 +28,7 @@ _MOST_QUESTIONS = 10
 
 @dataclass(frozen=True)
 class _Start:
-    """A file whose first rows raised no question."""
+    """A file whose first rows were read without any doubt about their meaning."""
 
     reader: Reader
     pool: Pool
@@ -58,7 +58,7 @@ def examine_outcomes(
 
 
 def _start_or_ask(table: Table, declared: Declared, selection: Selection) -> _Start:
-    """Read the first rows. After a question, assume its answer to see what else is needed."""
+    """Read the first rows. If an option is missing, assume it and list any others needed too."""
     problems: list[str] = []
     options: Options = {}
     request: tuple[Declared, Selection] | None = declared, selection
@@ -116,18 +116,24 @@ def _examine(start: _Start, decoder: Decoder) -> Examination:
         raise
     shown = ", ".join(str(pool.name_of(value)) for value in start.first.values[0, :8].tolist())
     first_row = f"{reader.table.unit.capitalize()} {start.first.lines[0]}"
-    notes = [*decoder.notes, *reader.notes, f"{first_row} was read as starting: {shown}."]
+    notes = [
+        *decoder.notes,
+        *reader.notes,
+        f"{first_row} was read as a row that starts with {shown}.",
+    ]
     notes += source.notes
     if unsorted:
-        notes.append(f"{unsorted:,} rows were not sorted, yet their order was not tested.")
-    description = f"{rows:,} rows of {source.length:,} from {source.description}"
-    return Examination(description, "rows", readings, notes, source.length)
+        notes.append(
+            "The sample was declared to be sorted, so the order within rows was not tested. "
+            f"However, {unsorted:,} rows were not sorted."
+        )
+    return Examination(source.describe(rows), "rows", readings, notes, source.length)
 
 
 def _refuse_impossible(reader: Reader, pool: Pool, chunk: Chunk) -> None:
     if impossible := pool.source.first_impossible(pool.converted(chunk.values)):
         raise InputError(
-            f"{reader.table.place(chunk.lines[impossible.row])}: {impossible.reason}. Check what "
-            "was declared, and choose the draws with --column or --take; if those are right, "
-            "report this to the supplier."
+            f"{reader.table.place(chunk.lines[impossible.row])}: {impossible.reason}. Check that "
+            "your options describe the sample correctly, and choose the draws with --column or "
+            "--take. If the options are right, report this to the supplier."
         )

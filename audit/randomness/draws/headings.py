@@ -97,5 +97,8 @@ def heading_notes(headings: Sequence[Row]) -> list[str]:
         f"{row.place.capitalize()} was taken as a heading: {quoted(row.text)}." for row in headings
     ]
     if len(notes) > _HEADINGS_SHOWN:
-        return [*notes[:_HEADINGS_SHOWN], f"So were the others to {headings[-1].place}."]
+        return [
+            *notes[:_HEADINGS_SHOWN],
+            f"So were the lines after it, up to {headings[-1].place}.",
+        ]
     return notes

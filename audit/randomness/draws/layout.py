@@ -49,7 +49,9 @@ def find_layout(table: Table, declared: Declared, selection: Selection) -> Layou
     """The table's layout, or a question if any column is unaccounted for."""
     rows = table.sample(selection.skip_lines)
     if not rows:
-        raise InputError(f"{table.source} is empty; check the path, or the program that wrote it.")
+        raise InputError(
+            f"{table.source} is empty. Check the path, or the program that wrote the file."
+        )
     expects_cards = declared.decks is not None
     notation = _notation(rows[len(rows) // 2 :], declared, selection)
     if selection.is_bare:
@@ -63,7 +65,7 @@ def find_layout(table: Table, declared: Declared, selection: Selection) -> Layou
     columns = Columns(table.source, names, width, are_keys=bool(table.keys))
     tested = [column for name in selection.columns for column in columns.find(name)]
     if len(set(tested)) < len(tested):
-        raise InputError("--column names the same column twice; give each once.")
+        raise InputError("--column names the same column twice. Give each column once.")
     if tested:
         chosen = [row._replace(cells=tuple(map(row.cell, tested))) for row in data]
         notation = _notation(chosen, declared, selection)
@@ -115,9 +117,9 @@ def _first_data_row(
     for row in () if selection.columns else rows[:start]:
         if len(row.cells) == 1 and resembles_a_label(row.text, declared.labels):
             raise UnclearFileError(
-                f"{table.place(row.number)}: {quoted(row.text)} is like the labels that --weights "
-                "lists, but is none of them. If it is a draw, report it to the supplier; if it is "
-                "a heading, leave it out with --skip-lines.",
+                f"{table.place(row.number)}: {quoted(row.text)} resembles the outcomes that "
+                "--weights lists, but is not one of them. If it is a draw, report it to the "
+                "supplier. If it is a heading, leave it out with --skip-lines.",
                 _skipping(row, selection),
             )
     first, following = rows[start], rows[start + 1 : start + 2]
@@ -133,8 +135,8 @@ def _first_data_row(
     if selection.columns:
         return start + 1
     raise UnclearFileError(
-        f"{table.place(first.number)}: This may be a draw, or a heading that numbers the columns; "
-        "leave it out with --skip-lines.",
+        f"{table.place(first.number)}: This line may be a draw, or a heading that numbers the "
+        "columns. If it is a heading, leave it out with --skip-lines.",
         _skipping(first, selection),
     )
 
@@ -159,13 +161,17 @@ def _notes(
     for column in sorted(labelled):
         cell = next(filter(None, sample.cells(column)))
         label = cell.removesuffix(without_label(cell)).strip()
-        notes.append(f"{were([column])} split from a label such as {label!r}, which was left out.")
+        notes.append(
+            f"{were([column])} read without the label that starts each cell, such as {label!r}."
+        )
     for why in LeftOut:
         if some := [column for column, each in left_out.items() if each == why]:
-            notes.append(f"{were(some)} left out: every row has {why.value}.")
+            notes.append(f"{were(some)} not tested, because every row has {why.value} there.")
     accounted = {*tested, *left_out}
     if excluded := [
         at for at in range(columns.width) if at not in accounted and any(sample.cells(at))
     ]:
-        notes.append(f"{were(excluded)} excluded by the options given, and not checked.")
+        notes.append(
+            f"{were(excluded)} not tested or checked, because the options given leave that out."
+        )
     return notes

@@ -29,10 +29,15 @@ class EvenPool(Source):
     names: Sequence[object]
     drawn_from: str
     remarks: list[str] = field(default_factory=list)
+    value_name: str = "number"
 
     @property
     def length(self) -> int:
         return self.shape.length
+
+    @property
+    def noun(self) -> str:
+        return self.value_name
 
     @property
     def description(self) -> str:
@@ -46,14 +51,16 @@ class EvenPool(Source):
         low, high, copies = self.values[0], self.values[-1], self.shape.copies
         if at := first_marked((rows < low) | (rows > high)):
             if self.names is CARD_NAMES:
-                return Impossible(at[0], "it holds a joker, and no --jokers were declared")
+                return Impossible(at[0], "it holds a joker, but --jokers was not given")
             return Impossible(at[0], f"{rows[at]} is outside {low} to {high}")
         if copies:
             ordered = np.sort((rows - low).astype(np.uint32))
             if at := first_marked(ordered[:, copies:] == ordered[:, :-copies]):
                 symbol = int(ordered[at])
                 found = f"{self.names[symbol]} comes {(ordered[at[0]] == symbol).sum()} times"
-                return Impossible(at[0], f"{found}, which is impossible from {self.drawn_from}")
+                return Impossible(
+                    at[0], f"{found}, which is impossible when drawing from {self.drawn_from}"
+                )
         return None
 
     def batteries(self) -> Sequence[Battery]:
@@ -76,7 +83,10 @@ def find_pool(reader: Reader, declared: Declared, first: Chunk) -> Pool:
     """The pool that the user declared. Only the length of a row comes from the data."""
     length, where = first.values.shape[1], reader.table.place(first.lines[0])
     if length > MAX_LENGTH:
-        raise InputError(f"{where}: A row may hold {MAX_LENGTH:,} values; try --flatten.")
+        raise InputError(
+            f"{where}: A row may hold at most {MAX_LENGTH:,} values. If each value is a separate "
+            "draw, add --flatten."
+        )
     try:
         if declared.is_fractions:
             source = Fractions.as_written(reader.first_words, length)
@@ -86,8 +96,8 @@ def find_pool(reader: Reader, declared: Declared, first: Chunk) -> Pool:
         if declared.column_ranges:
             if (count := len(declared.column_ranges)) != length:
                 raise ValueError(
-                    f"This has {length} values, but --range gives {count} ranges; give one range "
-                    "a column, or choose the columns with --column."
+                    f"This row has {length} values, but --range gives {count} ranges. Give one "
+                    "range for each column, or choose the columns with --column."
                 )
             return Pool(Columns(declared.column_ranges))
         if declared.decks:
@@ -112,7 +122,9 @@ def _weighted(declared: Declared, length: int) -> Pool:
 
 def _numbers(declared: Declared, length: int) -> Pool:
     values, copies = declared.required_numbers, 1 if declared.without_replacement else None
-    drawn_from = f"{values[0]} to {values[-1]}, {'without' if copies else 'with'} replacement"
+    drawn_from = f"{values[0]} to {values[-1]}"
+    if length > 1:
+        drawn_from += f", {'without' if copies else 'with'} replacement"
     shape = _shape(values, copies, length, declared, drawn_from)
     return Pool(EvenPool(values, shape, values, drawn_from))
 
@@ -121,28 +133,39 @@ def _cards(reader: Reader, declared: Declared, first: Chunk) -> Pool:
     decks, length = declared.decks or 1, first.values.shape[1]
     has_names = reader.layout.notation in (CARDS, HALF_CARDS)
     if has_names and declared.numbers:
-        raise ValueError("The cards here have names; leave out --range.")
+        raise ValueError(
+            "The cards in this file are written as names, not as numbers. Leave out --range."
+        )
     if declared.jokers or declared.missing_ranks:
         altered = AlteredDecks(decks, length, declared.jokers, declared.missing_ranks)
         return Pool(altered, CARD_NAMES.__getitem__) if has_names else _numbered(altered, declared)
 
     shoe = "1 deck" if decks == 1 else f"{decks} decks"
-    notes = [f"Each row was taken as the top of a shoe of {DECK_SIZE * decks} cards."]
+    notes = [
+        (
+            "Each row was taken to be the first cards dealt from a freshly shuffled shoe of "
+            f"{DECK_SIZE * decks} cards."
+        )
+    ]
     notes = notes if length < DECK_SIZE * decks else []
     if has_names:
         shape = _shape(range(DECK_SIZE), decks, length, declared, shoe, is_cards=True)
-        source = EvenPool(range(DECK_SIZE), shape, CARD_NAMES, shoe, notes)
+        source = EvenPool(range(DECK_SIZE), shape, CARD_NAMES, shoe, notes, "card")
         return Pool(source, CARD_NAMES.__getitem__)
 
     values = declared.numbers or _card_numbers(first, decks)
     if len(values) not in (DECK_SIZE, DECK_SIZE * decks):
-        raise ValueError(f"For {shoe}, --range must hold 52 values, or one for each card.")
+        raise ValueError(
+            f"For {shoe}, --range must hold 52 values, or one value for each card in the shoe."
+        )
     is_cards = len(values) == DECK_SIZE
     note = f"Cards were read as the numbers {values[0]} to {values[-1]}."
-    note += " Tests of ranks and suits take each four numbers in turn as one rank." * is_cards
+    note += (
+        " The tests of ranks and suits take each run of four numbers as the four suits of one rank."
+    ) * is_cards
     shape = _shape(values, decks if is_cards else 1, length, declared, shoe, is_cards)
     names = [f"card {value}" for value in values]
-    return Pool(EvenPool(values, shape, names, shoe, [note, *notes]), "card {}".format)
+    return Pool(EvenPool(values, shape, names, shoe, [note, *notes], "card"), "card {}".format)
 
 
 def _numbered(decks: AlteredDecks, declared: Declared) -> Pool:
@@ -150,27 +173,27 @@ def _numbered(decks: AlteredDecks, declared: Declared) -> Pool:
     size = decks.shape.symbols
     if (values := declared.numbers) is None or len(values) != size:
         raise ValueError(
-            f"These cards are numbers, so say how the deck's {size} are numbered: "
+            f"These cards are written as numbers, so say how the deck's {size} cards are numbered: "
             f"--range 0-{size - 1} or --range 1-{size}."
         )
     note = (
-        f"Cards were read as the numbers {values[0]} to {values[-1]}. Tests of ranks and suits "
-        "take each four numbers in turn as one rank, with any jokers last."
+        f"Cards were read as the numbers {values[0]} to {values[-1]}. The tests of ranks and suits "
+        "take each run of four numbers as the four suits of one rank, with any jokers last."
     )
     names = [f"card {value}" for value in values]
-    source = EvenPool(values, decks.shape, names, decks.description, [note])
+    source = EvenPool(values, decks.shape, names, decks.description, [note], "card")
     return Pool(source, "card {}".format)
 
 
 def _card_numbers(first: Chunk, decks: int) -> range:
-    """Only a 0 or a 52 can show where the count starts, and a whole shoe holds one of them."""
+    """Return how the cards are numbered: from 0 if a 0 occurs, or from 1 if a 52 does."""
     row = first.values[0]
     size = len(row) if len(set(row.tolist())) == len(row) == DECK_SIZE * decks else DECK_SIZE
     from_zero, from_one = (int((first.values == end).sum()) for end in (0, size))
     if from_zero == from_one:
         raise ValueError(
-            "Nothing shows whether cards count from 0 or from 1; "
-            "say so with --range 0-51 or --range 1-52."
+            "The file does not show whether its cards are numbered from 0 or from 1. Say which, "
+            "with --range 0-51 or --range 1-52."
         )
     # If both occur, the rarer is reported as out of range, with its line.
     return range(size) if from_zero > from_one else range(1, size + 1)
@@ -187,9 +210,12 @@ def _shape(
     if copies and length > copies * len(values):
         remedy = "--decks and --jokers" if declared.decks else "--range"
         raise ValueError(
-            f"{length} values cannot be drawn from {drawn_from}; check {remedy}, or choose the "
-            "draws with --column or --take."
+            f"A row of {length} values cannot be drawn from {drawn_from}. Check {remedy}, or "
+            "choose the draws with --column or --take."
         )
     if declared.is_sorted and copies and length == copies * len(values):
-        raise ValueError("Every row holds the whole pool, so sorted they are all alike.")
+        raise ValueError(
+            "Each row holds every value that can be drawn, so sorted rows are all the same and "
+            "there is nothing to test. Ask the supplier for the values in the order drawn."
+        )
     return Shape(len(values), copies, length, declared.is_sorted and length > 1, is_cards)

@@ -50,7 +50,10 @@ class Reader:
                 self._length = chunk.values.shape[1]
                 yield chunk
         if self._length is None:
-            raise InputError(f"The tested columns of {self.table.source} are blank in every row.")
+            raise InputError(
+                f"In {self.table.source}, the columns to be tested are blank in every row. Check "
+                "--column."
+            )
 
     @property
     def notes(self) -> list[str]:
@@ -58,12 +61,19 @@ class Reader:
         selection, unit = self._selection, self.table.unit
         notes = [*self.table.notes, *self.layout.notes]
         if selection.skip_lines:
-            notes.append(f"--skip-lines excluded {unit} {written(selection.skip_lines)}.")
+            notes.append(
+                f"The option --skip-lines left out {unit} {written(selection.skip_lines)}."
+            )
         if blank := self._picker.blank_rows:
-            notes.append(f"--skip-blank passed over {blank:,} of the {unit}s, which held no draw.")
+            notes.append(
+                f"The option --skip-blank left out {blank:,} of the {unit}s, which held no draw."
+            )
         if selection.group_by:
             column = quoted(selection.group_by)
-            notes.append(f"Successive {unit}s alike in column {column} were joined into one row.")
+            notes.append(
+                f"Successive {unit}s with the same value in column {column} were joined into one "
+                "row."
+            )
         elif (selection.group or 1) > 1:
             notes.append(f"Every {selection.group} {unit}s were joined into one row.")
         if selection.card_pairs:
@@ -72,7 +82,10 @@ class Reader:
                 "h and s, and rank 1 is the ace."
             )
         if selection.take:
-            notes.append("Values outside --take were neither tested nor checked.")
+            notes.append(
+                "Only the values that the option --take names were tested. The others were not "
+                "checked."
+            )
         return notes
 
     def _all_at_once(self, picked: Picked) -> Chunk | None:
@@ -112,8 +125,9 @@ class Reader:
         if take and words:
             if max(take) >= len(words):
                 raise InputError(
-                    f"{self.table.place(line)}: This has {len(words)} values, but --take needs "
-                    f"{max(take) + 1}; check --take, or report it to the supplier."
+                    f"{self.table.place(line)}: This row has {len(words)} values, but --take needs "
+                    f"{max(take) + 1}. Check --take. If it is right, report this row to the "
+                    "supplier."
                 )
             words, values = [words[at] for at in take], [values[at] for at in take]
         if None in values:
@@ -140,7 +154,8 @@ class Reader:
                 raise InputError(
                     f"{self.table.place(line)}: {quoted(' '.join(pairs[at]).strip())} is not a "
                     f"{self._selection.card_pairs} pair, with suits from 1 to 4 and ranks from 1 "
-                    "to 13; check --card-pairs and --column, or report it to the supplier."
+                    "to 13. Check --card-pairs and --column. If they are right, report this row to "
+                    "the supplier."
                 )
         return [" ".join(pair) for pair in pairs], cards
 
@@ -151,13 +166,15 @@ class Reader:
             return
         at = next(at for at, row in enumerate(rows) if len(row) != usual)
         where = self.table.place(lines[at])
-        problem = f"{where}: This has {len(rows[at])} values, but others have {usual}"
+        problem = f"{where}: This row has {len(rows[at])} values, but the other rows have {usual}"
         if self._expects_cards and len(rows) - lengths[usual] > max(1, len(rows) // 10):
             raise UnclearFileError(
-                f"{problem}; use --take 1-N for as many cards as every deal is sure to have.",
+                f"{problem}. If deals differ in length, test their first N cards with --take 1-N, "
+                "where N is the number of cards that every deal is sure to have.",
                 {"--take": (written([range(1, min(usual, *lengths) + 1)]),)},
             )
         raise InputError(
-            f"{problem}. If it is a draw, report it to the supplier; if it is not, add "
-            f"--skip-lines {lines[at]}. For rows that differ by design, see --take and --flatten."
+            f"{problem}. If it is a draw, report it to the supplier. If it is not, add "
+            f"--skip-lines {lines[at]}. If rows are meant to differ in length, see --take and "
+            "--flatten."
         )

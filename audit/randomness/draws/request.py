@@ -36,7 +36,8 @@ class Declared:
         """The range, where one is needed."""
         if self.numbers is None:
             raise InputError(
-                "--kind numbers needs --range LOW-HIGH: a value that is never drawn must count too."
+                "--kind numbers needs --range LOW-HIGH, such as --range 0-36. The range cannot be "
+                "taken from the sample, because a faulty generator may never draw some values."
             )
         return self.numbers
 
@@ -45,23 +46,31 @@ class Declared:
         for each in filter(None, [self.numbers, *self.column_ranges]):
             if each[MAX_SYMBOLS:]:
                 raise InputError(
-                    f"--range is over the limit of {MAX_SYMBOLS:,} values; try --kind bits."
+                    f"--range holds more than the limit of {MAX_SYMBOLS:,} values. To test larger "
+                    "numbers as raw bits, use --kind bits."
                 )
         if self.column_ranges and (self.decks or self.weights):
-            raise InputError("One range a column is only for --kind numbers, without --weights.")
+            raise InputError(
+                "A separate range for each column works only with --kind numbers, and without "
+                "--weights."
+            )
         if (self.weights or self.column_ranges) and (self.without_replacement or self.is_sorted):
             raise InputError(
-                "--weights and one range a column are for values that are each drawn afresh, in "
-                "order; leave out --no-replacement and --sorted, or test each drum apart."
+                "With --weights, or a separate range for each column, every value must be drawn "
+                "independently and listed in the order drawn. Leave out --no-replacement and "
+                "--sorted, or test each drum's columns separately."
             )
         if (self.jokers or self.missing_ranks) and self.is_sorted:
-            raise InputError("Decks with --jokers or --without are tested only in the order dealt.")
+            raise InputError(
+                "Decks with --jokers or --without can be tested only in the order dealt, so not "
+                "with --sorted."
+            )
         if self.weights and (self.numbers or not self.labels):
             values, weights = len(self.required_numbers), len(self.weights.weights)
             if values != weights:
                 raise InputError(
-                    f"--range holds {values:,} values, but there are {weights:,} weights; "
-                    "give one weight for each value."
+                    f"--range holds {values:,} values, but there are {weights:,} weights. Give one "
+                    "weight for each value."
                 )
 
 

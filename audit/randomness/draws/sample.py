@@ -1,4 +1,4 @@
-"""A table's first rows, column by column, and the questions that their cells raise."""
+"""A table's first rows, by column, and checks that their meaning is clear."""
 
 import re
 from collections import Counter
@@ -104,8 +104,10 @@ class Sample:
         if is_text and is_possible and is_drawn:
             raise InputError(
                 f"{self.columns.source}: {self.columns.describe([column])} holds text such as "
-                f"{self.example(column)}, whose end may be an outcome that cannot be split off. If "
-                "it is not, name the draws with --column; if it is, ask for a plainer export."
+                f"{self.example(column)}. The end of that text may be an outcome, but it cannot be "
+                "separated from the rest. If it is not an outcome, name the columns of the draws "
+                "with --column. If it is, ask the supplier for a file with the outcomes in columns "
+                "of their own."
             )
 
     def refuse_ambiguous_numbers(self, tested: Sequence[int], allowed: range | None) -> None:
@@ -115,13 +117,14 @@ class Sample:
         source, cells = self.columns.source, {cell for at in tested for cell in self.cells(at)}
         if {"0", "00"} <= {word for cell in cells for word in NUMBERS.words_of(cell)}:
             raise InputError(
-                f"{source} has both 0 and 00, which are one number; to test them as two, list "
-                "every outcome with its weight in a file, and give --weights FILE."
+                f"{source} has both 0 and 00, which would be read as the same number. To test them "
+                "as two outcomes, list every outcome with its weight in a file, and give --weights "
+                "FILE."
             )
         if allowed and allowed[-1] >= 1000 and any(map(_THOUSANDS.fullmatch, cells)):
             raise InputError(
-                f"The commas within cells of {source} may mark thousands, or part numbers; "
-                "ask the supplier for the sample in plain digits."
+                f"The commas within the cells of {source} may be thousands separators, or may "
+                "separate numbers. Ask the supplier for the sample in plain digits."
             )
 
     def ask_about_mixed_cells(self, tested: Sequence[int]) -> None:
@@ -138,7 +141,7 @@ class Sample:
             before += size
         raise UnclearFileError(
             f"{self.columns.describe(mixed[:1])} mixes outcomes with other words, as in "
-            f"{self.example(mixed[0])}; say which words to test with --take.",
+            f"{self.example(mixed[0])}. Give the positions of the outcomes with --take.",
             {"--take": (written(runs_of(take)),)},
         )
 
@@ -159,7 +162,7 @@ class Sample:
         if options:
             raise UnclearFileError(
                 f"{self.columns.source}: {self.columns.describe(paired)} hold a suit and a rank "
-                f"for each card; add {' and '.join(options)}.",
+                f"for each card. Add {' and '.join(options)}.",
                 options,
             )
 
@@ -180,9 +183,10 @@ class Sample:
         column = min(found, key=runs.__getitem__, default=None)
         if column is not None and 2 * runs[column] <= len(self.rows):
             raise UnclearFileError(
-                f"{self.columns.source} has one outcome a line. {self.columns.describe([column])} "
-                "seems to say which draw or shuffle it is from; add --group-by, or --group 1 if "
-                "each line is from one of its own.",
+                f"{self.columns.source} has one outcome on each line. "
+                f"{self.columns.describe([column])} seems to say which draw or shuffle each line "
+                "belongs to. If so, name that column with --group-by. If each line is a separate "
+                "draw or shuffle, add --group 1.",
                 {"--group-by": self.columns.option_values([column])},
             )
 
@@ -230,4 +234,6 @@ def not_an_outcome(place: str, word: str, notation: Notation) -> InputError:
             f"{problem}. For fractions from 0 to 1, use --kind floats.",
             {"--kind": ("floats",), "--range": None},
         )
-    return InputError(f"{problem}; check --kind and --column, or report it to the supplier.")
+    return InputError(
+        f"{problem}. Check --kind and --column. If they are right, report this to the supplier."
+    )

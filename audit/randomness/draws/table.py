@@ -150,7 +150,9 @@ def _json_table(found: JsonRecords, name: str) -> Table:
         sample.append((number, record))
         keys |= dict.fromkeys(record)
         if len(keys) > MAX_LENGTH:
-            raise InputError(f"The records in {name} are over the limit of {MAX_LENGTH:,} keys.")
+            raise InputError(
+                f"The records in {name} have more than the limit of {MAX_LENGTH:,} keys."
+            )
         if sum(map(len, record.values())) > MAX_LINE_CHARACTERS:
             break
 

@@ -1,4 +1,4 @@
-"""Notices what a user forgot to declare, and would make sound draws fail for no fault."""
+"""Notices options that the user forgot, without which a fair sample would fail."""
 
 from math import exp, lgamma, log
 
@@ -15,7 +15,10 @@ from rng.shoe import DECK_SIZE
 _NEARLY_ALL = 0.9
 _BEYOND_CHANCE = 1e-4
 _MOST_BONUS_BALLS = 2
-_OTHERWISE = "If not, the generator is faulty, and --as-declared gives the verdict."
+_OTHERWISE = (
+    "If not, the generator is faulty: add --as-declared to test the file as it is and get a "
+    "verdict."
+)
 
 
 def ask_if_sorted(source: str, rows: NDArray[np.int64], shape: Shape, selection: Selection) -> None:
@@ -34,13 +37,13 @@ def ask_if_sorted(source: str, rows: NDArray[np.int64], shape: Shape, selection:
             if length < shape.length:
                 kept = (selection.take or range(length))[:length]
                 take = written(runs_of(position + 1 for position in kept))
-                what, remedy = f"The first {length} of each row", f"--sorted --take {take}"
+                what, remedy = f"The first {length} values of each row", f"--sorted --take {take}"
                 options["--take"] = (take,)
             elif shape.is_sorted:
                 return
             raise UnclearFileError(
-                f"{what} in {source} are in order, so the order of drawing is lost; if they were "
-                f"sorted for publication, add {remedy}. {_OTHERWISE}",
+                f"{what} in {source} are sorted, so the order in which they were drawn is lost. If "
+                f"they were sorted for publication, add {remedy}. {_OTHERWISE}",
                 options,
             )
 
@@ -59,8 +62,9 @@ def ask_if_never_repeated(source: str, rows: NDArray[np.int64], shape: Shape) ->
         )
         if len(rows) * log_chance < log(_BEYOND_CHANCE):
             raise UnclearFileError(
-                f"No row at the start of {source} repeats a number, which is beyond chance; if "
-                f"that is the rule, add --no-replacement. {_OTHERWISE}",
+                f"No row at the start of {source} repeats a number, which is too unlikely to be "
+                "chance. If the game never draws a number twice in one draw, add --no-replacement. "
+                f"{_OTHERWISE}",
                 {"--no-replacement": ()},
             )
 
@@ -74,8 +78,8 @@ def ask_if_shoes_span_rows(source: str, rows: NDArray[np.int64], declared: Decla
         _cards, counts = np.unique(rows.ravel()[:pool], return_counts=True)
         if (counts == decks).sum() >= cards or len(counts) == pool:
             raise UnclearFileError(
-                f"The first {pool // length} rows of {source} make up one whole shoe; "
-                f"add --group {pool // length}.",
+                f"The first {pool // length} rows of {source} make up one whole shoe. To test each "
+                f"shoe as one shuffle, add --group {pool // length}.",
                 {"--group": (str(pool // length),)},
             )
 
@@ -90,13 +94,14 @@ def ask_if_ranks_are_missing(source: str, cards: NDArray[np.int64], declared: De
     if is_whole_shoe and is_most_of_a_deck and len(cards) > 1:
         ranks = ",".join(missing)
         raise UnclearFileError(
-            f"Each row at the start of {source} is a whole shoe but for the ranks {ranks}; if "
-            f"the game has none, add --without {ranks}. {_OTHERWISE}",
+            f"Each row at the start of {source} is a whole shoe, except that it lacks the ranks "
+            f"{ranks}. If the game is played without those ranks, add --without {ranks}. "
+            f"{_OTHERWISE}",
             {"--without": (ranks,)},
         )
 
 
 def _chance_in_order(shape: Shape, length: int) -> float:
-    """Exact without repeats or with replacement. A shoe lies between, so it takes the larger."""
+    """Return the chance that a fair row is in order. For several decks, an upper bound."""
     ties = 0 if shape.copies == 1 else sum(log(1 + at / shape.symbols) for at in range(length))
     return max(exp(ties - lgamma(length + 1)), 1e-300)

@@ -33,9 +33,12 @@ class Adjacency(OutcomeTest[Counts]):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.has_lost_order:
-            return "Sorting has lost the order within each row."
+            return "The rows are sorted, so the order of drawing is lost."
         if self._count < pair_parts.MIN_GROUPS:
-            return "It needs at least four different values; the runs test covers fewer."
+            return (
+                "The test needs at least four different values. With fewer, the runs test covers "
+                "this."
+            )
         return None
 
     def rows_needed(self) -> int:
@@ -57,7 +60,11 @@ class Adjacency(OutcomeTest[Counts]):
         freedom = sum(part.freedom for part, _ in self._parts)
         furthest = furthest_off(counts, pairs * self._chances, self._describe)
         yield chi_square(
-            "overall", sample, statistic, freedom, f"Neighbours are related. {furthest}"
+            "overall",
+            sample,
+            statistic,
+            freedom,
+            f"Each value is related to the one before it. {furthest}",
         )
 
         if self._matches.moments.varies:
@@ -116,7 +123,7 @@ class RemainderAdjacency(Adjacency):
 
     def why_not_applicable(self) -> str | None:
         if not self.shape.is_wide:
-            return "A range this narrow is already tested value by value."
+            return "The range is narrow enough for another test to check each value separately."
         return super().why_not_applicable()
 
     def _groups(self) -> Groups:
@@ -125,7 +132,11 @@ class RemainderAdjacency(Adjacency):
 
 class _CardAdjacency(Adjacency):
     def why_not_applicable(self) -> str | None:
-        return super().why_not_applicable() if self.shape.is_cards else "These are not cards."
+        return (
+            super().why_not_applicable()
+            if self.shape.is_cards
+            else "The test is for cards, and these are not cards."
+        )
 
 
 class RankAdjacency(_CardAdjacency):

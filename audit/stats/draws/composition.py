@@ -19,7 +19,7 @@ class Composition(OutcomeTest[int]):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.copies is None or self.shape.length <= self.shape.copies:
-            return "Any row is possible."
+            return "No row is impossible, since any value may be repeated."
         return None
 
     def rows_needed(self) -> int:
@@ -33,5 +33,5 @@ class Composition(OutcomeTest[int]):
 
     def measure(self, tally: int, sample: int) -> tuple[Measurement, ...]:
         tail = Tail("count", tally, "exact", "impossible unless 0", 0.0 if tally else 1.0)
-        finding = f"Rows hold more copies of a value than exist: {tally:,} of {sample:,}."
+        finding = f"{tally:,} of the {sample:,} rows hold more copies of a value than can be drawn."
         return (Measurement.of("impossible rows", sample, tail, finding),)

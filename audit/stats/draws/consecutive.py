@@ -21,7 +21,9 @@ class AdjacentNumbers(ClassTest):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.copies != 1 or self.shape.length == 1 or self.shape.is_whole_pool:
-            return "It needs rows of several different values that leave some of the range out."
+            return (
+                "The test needs rows of several different values that leave out some of the range."
+            )
         return None
 
     def rows_needed(self) -> int:
@@ -29,7 +31,9 @@ class AdjacentNumbers(ClassTest):
 
     def classes(self) -> Iterator[Classes]:
         chances = marked_chances(self.shape, marked=self.shape.length - 1)
-        labels = [f"a row with {pairs} adjacent pairs" for pairs in range(len(chances))]
+        labels = [
+            f"a row with {pairs} pairs of consecutive numbers" for pairs in range(len(chances))
+        ]
         yield Classes("pairs in a row", chances, labels)
 
     def classify(self, rows: Rows) -> Iterator[Counts]:

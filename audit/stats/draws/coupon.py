@@ -35,7 +35,7 @@ class CouponCollector(SequenceTest[Several], ClassTest):
         )
         chances = np.diff(full_within, prepend=0, append=1)
         labels = [
-            f"a wait of {length} for all {coupons} bands of the range"
+            f"a wait of {length} values to see all {coupons} parts of the range"
             for length in (*lengths, f"over {WINDOW}")
         ]
         per_row = self.sequence.per_row / WINDOW

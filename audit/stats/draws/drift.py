@@ -92,6 +92,6 @@ class Drift(OutcomeTest[Timeline]):
 
 
 def _where(start: int, end: int, sample: int) -> str:
-    beginning = f"starts near row {start + 1:,}" if start else "is there from the first rows"
+    beginning = f"starts near row {start + 1:,}" if start else "is present from the first rows"
     ending = f"ends near row {end:,}" if end < sample else "lasts to the end"
     return f"A bias {beginning} and {ending}."

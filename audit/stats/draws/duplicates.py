@@ -61,7 +61,10 @@ class Duplicates(OutcomeTest[Fingerprints]):
 
     def why_not_applicable(self) -> str | None:
         if self._limit < _MIN_USEFUL_ROWS:
-            return "So few rows are possible that they must repeat; stretches are compared instead."
+            return (
+                "So few different rows are possible that rows must repeat. Series of rows are "
+                "compared instead."
+            )
         return None
 
     def rows_needed(self) -> int:
@@ -78,8 +81,8 @@ class Duplicates(OutcomeTest[Fingerprints]):
         mean = _mean_repeats(tally.count, self._match_chance)
         how = "often" if repeats > mean else "seldom"
         finding = (
-            f"{self._things.capitalize()} come up again too {how}: "
-            f"{repeats:,} of {tally.count:,}, where chance would give about {mean:.3g}."
+            f"{self._things.capitalize()} repeat too {how}: {repeats:,} of {tally.count:,} are "
+            f"repeats, where about {mean:.3g} would be expected by chance."
         )
         tail, adjustment = self._tail(repeats, mean), Adjustment(self._sides)
         return (Measurement.of("repeats", tally.count, tail, finding, adjustment),)
@@ -136,12 +139,16 @@ class DuplicateOpenings(Duplicates):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.has_lost_order:
-            return "Sorting has lost the order within each row."
-        return "Rows are too short to have one." if self._width == self.shape.length else None
+            return "The rows are sorted, so the order of drawing is lost."
+        return (
+            "The rows are too short for their first values to be compared separately."
+            if self._width == self.shape.length
+            else None
+        )
 
     @property
     def _things(self) -> str:
-        return f"openings of {self._width} {self.shape.noun}s"
+        return f"The first {self._width} {self.shape.noun}s of rows"
 
     @cached_property
     def _width(self) -> int:
@@ -166,7 +173,11 @@ class DuplicateStretches(Duplicates):
     _sides = 1
 
     def why_not_applicable(self) -> str | None:
-        return "One row is already unlikely enough to come up twice." if self._span == 1 else None
+        return (
+            ("A single row is already unlikely to repeat, so the test of duplicates covers this.")
+            if self._span == 1
+            else None
+        )
 
     def rows_needed(self) -> int:
         return self._span + 1
@@ -181,7 +192,7 @@ class DuplicateStretches(Duplicates):
 
     @property
     def _things(self) -> str:
-        return f"stretches of {self._span} rows"
+        return f"series of {self._span} rows"
 
     @cached_property
     def _span(self) -> int:

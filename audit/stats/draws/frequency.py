@@ -16,7 +16,9 @@ from audit.stats.sensitivity import WatchedCount
 from audit.stats.shape import MAX_UNGROUPED, Rows
 
 _MAX_CELLS = 2**17
-_NOT_WIDE = f"A range of up to {MAX_UNGROUPED} is already tested value by value."
+_NOT_WIDE = (
+    f"The range has at most {MAX_UNGROUPED} values, so another test checks each of them separately."
+)
 _BITS_A_DIGIT = 6
 # Remainders by this show faults in the last decimal digit, and in multiples of 3.
 _DECIMAL_BASE = 60
@@ -31,7 +33,10 @@ class _CellTest(OutcomeTest[Several]):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.is_whole_pool:
-            return "Whole decks always balance; the position test is the chi-square for them."
+            return (
+                "A whole deck always holds each card equally often. The test by position is the "
+                "chi-square test for whole decks."
+            )
         return None
 
     def rows_needed(self) -> int:
@@ -104,7 +109,7 @@ class ValueFrequency(_CellTest):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.symbols > _MAX_CELLS:
-            return f"Counts are kept for no more than {_MAX_CELLS:,} separate values."
+            return f"The test can count at most {_MAX_CELLS:,} different values."
         return super().why_not_applicable() if self.shape.is_wide else _NOT_WIDE
 
     def groupings(self) -> Iterator[tuple[str, str, Groups]]:
@@ -127,8 +132,12 @@ class Position(_CellTest):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.length == 1:
-            return "A row has only one place."
-        return "Sorting has lost the places." if self.shape.is_sorted else None
+            return "Each row holds only one value, so there are no positions to compare."
+        return (
+            "The rows are sorted, so the order of drawing is lost."
+            if self.shape.is_sorted
+            else None
+        )
 
     def groupings(self) -> Iterator[tuple[str, str, Groups]]:
         bands = min(len(finest_bands(self.shape)), _MAX_CELLS // self.shape.length)

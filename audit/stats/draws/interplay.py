@@ -23,7 +23,7 @@ from audit.stats.methods.pair_moments import Moments, Pool
 from audit.stats.shape import Counts, Reals, Rows
 
 MAX_PLACES = 64
-_ONE_VALUE = "A row has only one value; the serial tests compare each with the next."
+_ONE_VALUE = "Each row holds only one value. The serial tests compare each value with the next."
 
 
 class PlaceInterplay(OutcomeTest[Counts]):
@@ -36,8 +36,15 @@ class PlaceInterplay(OutcomeTest[Counts]):
         if self.shape.length == 1:
             return _ONE_VALUE
         if self.shape.is_sorted:
-            return "Sorting has lost the places."
-        return None if self._moments.varies else "Every row of this shape has the same correlation."
+            return "The rows are sorted, so the order of drawing is lost."
+        return (
+            None
+            if self._moments.varies
+            else (
+                "Every possible row of this kind has the same correlation, so there is nothing to "
+                "test."
+            )
+        )
 
     def rows_needed(self) -> int:
         needed = tails.rows_for_normal(self._moments.skewness, terms_per_row=1)
@@ -55,9 +62,9 @@ class PlaceInterplay(OutcomeTest[Counts]):
         z = tails.z_score(int(totals[worst]), sample * fair.mean, sample * fair.variance)
         if_perfect = self._bands.chances @ centred_values(self._bands) ** 2
         finding = (
-            f"Places {firsts[worst] + 1} and {seconds[worst] + 1} have a correlation of "
-            f"{totals[worst] / sample / if_perfect:.5f} "
-            f"where it should be {fair.mean / if_perfect:.5f}."
+            f"Positions {firsts[worst] + 1} and {seconds[worst] + 1} have a correlation of "
+            f"{totals[worst] / sample / if_perfect:.5f}, where {fair.mean / if_perfect:.5f} is "
+            "expected."
         )
         tail = derivation.normal(z)
         return (Measurement.of("worst pair", sample, tail, finding, Adjustment(len(totals))),)
@@ -82,9 +89,12 @@ class ValueInterplay(OutcomeTest[Counts]):
         if self.shape.length == 1:
             return _ONE_VALUE
         if self._left_out < 2:
-            return "Rows that hold the whole pool, or all but one of it, hold the same pairs."
+            return (
+                "Each row holds all the values, or all but one, so the rows share almost all their "
+                "pairs."
+            )
         if self._count < pair_parts.MIN_GROUPS:
-            return "It needs at least four different values."
+            return "The test needs at least four different values."
         return None
 
     def rows_needed(self) -> int:
@@ -108,7 +118,10 @@ class ValueInterplay(OutcomeTest[Counts]):
         statistic = part.squared_length(tally / 2) / (sample * pairs * per_pair)
 
         expected = np.triu(2 * sample * pairs * self._pool.pair_chances()[:count, :count], 1)
-        finding = f"Some values keep company. {furthest_off(tally, expected, self._describe)}"
+        finding = (
+            "Some pairs of values are drawn together too often or too seldom. "
+            f"{furthest_off(tally, expected, self._describe)}"
+        )
         return (chi_square("overall", sample, statistic, part.freedom, finding),)
 
     def _describe(self, cell: int) -> str:

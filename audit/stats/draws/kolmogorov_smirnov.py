@@ -36,9 +36,9 @@ class KolmogorovSmirnov(SequenceTest[Counts]):
         band = int(np.abs(observed - fair).argmax())
         distance = float(abs(observed[band] - fair[band]))
         finding = (
-            f"In {self.sequence.description}, {observed[band]:.3%} are "
-            f"{self.symbol_names[int(self._bands.edges[band + 1]) - 1]} or lower, "
-            f"where {fair[band]:.3%} should be."
+            f"In {self.sequence.description}, {observed[band]:.3%} of the values are "
+            f"{self.symbol_names[int(self._bands.edges[band + 1]) - 1]} or lower, where "
+            f"{fair[band]:.3%} is expected."
         )
         p_value = min(1.0, 2 * exp(-2 * values * distance**2))
         tail = Tail(

@@ -32,13 +32,19 @@ class OrderStatistics(ClassTest):
         return self.shape.is_independent
 
     def why_not_applicable(self) -> str | None:
-        return None if self._ranks else "Such a hand nearly always has the same extremes."
+        return (
+            None
+            if self._ranks
+            else "Rows of this kind nearly always have the same lowest and highest values."
+        )
 
     def classes(self) -> Iterator[Classes]:
         size = self._hand.length
         per_row = self.shape.length / size if self.shape.is_independent else 1
         for name, _, bands in self._ranks:
-            labels = [f"{band} as the {name} of {size}" for band in bands.names(self.symbol_names)]
+            labels = [
+                f"{band} as the {name} of {size} values" for band in bands.names(self.symbol_names)
+            ]
             yield Classes(name, bands.chances, labels, per_row)
 
     def classify(self, rows: Rows) -> Iterator[Counts]:

@@ -36,7 +36,7 @@ class Overlaps(ClassTest):
         chances = marked_chances(self._hand, size if self._hand.copies == 1 else 1)
         for lag in LAGS:
             labels = [
-                f"an overlap of {shared} in {size} with the row {lag} before"
+                f"a row that shares {shared} of {size} values with the row {lag} before it"
                 for shared in range(size + 1)
             ]
             yield Classes(f"{lag} before", chances, labels)

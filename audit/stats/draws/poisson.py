@@ -29,7 +29,7 @@ class Poisson(SequenceTest[Several], ClassTest):
         hit, hits = self._bands.chances[-1], np.arange(WINDOW + 1)
         chances = comb(WINDOW, hits) * hit**hits * (1 - hit) ** (WINDOW - hits)
         band = self._bands.name(len(self._bands) - 1, self.symbol_names)
-        labels = [f"a window of {WINDOW} with {count} of {band}" for count in hits]
+        labels = [f"a stretch of {WINDOW} values that holds {count} of {band}" for count in hits]
         per_row = self.sequence.per_row / WINDOW
         yield Classes("overall", chances, labels, per_row, self.sequence.description)
 

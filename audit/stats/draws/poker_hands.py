@@ -50,11 +50,11 @@ class PokerHands(OutcomeTest[Counts]):
     def why_not_applicable(self) -> str | None:
         shape = self.shape
         if shape.standard_cards is None:
-            return "It needs the 52 cards of a standard deck."
+            return "The test needs the 52 cards of a standard deck."
         if RANKS - len(shape.missing_ranks) < _HAND:
-            return "It needs a deck of five ranks or more."
+            return "The test needs a deck of five ranks or more."
         if shape.length < _HAND or (shape.is_sorted and shape.length > _HAND):
-            return "It needs five cards as they were dealt."
+            return "The test needs at least five cards in each row, as they were dealt."
         return None
 
     def rows_needed(self) -> int:
@@ -75,7 +75,7 @@ class PokerHands(OutcomeTest[Counts]):
         def describe(cell: int) -> str:
             seat, kind = divmod(cell, len(chances))
             places = ", ".join(map(str, self._seats[seat] + 1))
-            return f"In places {places}, {self._first_hand.labels[kind]} is dealt"
+            return f"In positions {places}, {self._first_hand.labels[kind]} is dealt"
 
         chances = self._first_hand.chances
         return (

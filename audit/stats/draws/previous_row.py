@@ -26,7 +26,7 @@ class _GivenPreviousRow(OutcomeTest[Several]):
     def why_not_applicable(self) -> str | None:
         shape = self.shape
         if shape.length == 1 or shape.is_sorted or (shape.is_wide and not shape.is_whole_pool):
-            return "Such rows are compared by the overlaps and serial tests instead."
+            return "Rows of this kind are compared by the overlaps and serial tests instead."
         return self._test.why_not_applicable()
 
     def rows_needed(self) -> int:
@@ -39,7 +39,10 @@ class _GivenPreviousRow(OutcomeTest[Several]):
 
     def measure(self, tally: Several, sample: int) -> tuple[Measurement, ...]:
         compared, inner_tally = tally.parts
-        preface = f"Rows follow the row before, whose {self.shape.noun}s are here #1, #2 and so on."
+        preface = (
+            f"Each row depends on the row before it. Here #1 means the first {self.shape.noun} of "
+            "the row before, #2 the second, and so on."
+        )
         return tuple(
             replace(found, finding=f"{preface} {found.finding}")
             for found in self._test.measure(inner_tally, compared)

@@ -84,7 +84,14 @@ class SerialCorrelationWithinRows(SerialCorrelation):
     def why_not_applicable(self) -> str | None:
         if reason := why_not_within_rows(self.shape):
             return reason
-        return None if self._products else "Every row of this shape has the same correlation."
+        return (
+            None
+            if self._products
+            else (
+                "Every possible row of this kind has the same correlation, so there is nothing to "
+                "test."
+            )
+        )
 
     def _neighbours(self) -> list[Neighbours]:
         bands = finest_bands(self.shape)

@@ -26,7 +26,7 @@ _SERIES_TERMS = 30
 
 class _WholePoolTest(OutcomeTest[Tally]):
     def why_not_applicable(self) -> str | None:
-        return None if self.shape.is_whole_pool else "It needs whole decks or shoes."
+        return None if self.shape.is_whole_pool else "The test needs whole decks or shoes."
 
     @cached_property
     def starting_orders(self) -> dict[str, Counts]:
@@ -55,7 +55,10 @@ class FixedPoints(_WholePoolTest[Several], ClassTest):
         chances = _fixed_point_chances(self.shape.symbols)
         amounts = [*range(len(chances) - 1), f"{len(chances) - 1} or more"]
         for start in self.starting_orders:
-            labels = [f"a row with {amount} unmoved from {start}" for amount in amounts]
+            labels = [
+                f"a row with {amount} cards in the same position as in the starting order ({start})"
+                for amount in amounts
+            ]
             yield Classes(f"from {start}", chances, labels)
 
     def classify(self, rows: Rows) -> Iterator[Counts]:
@@ -77,7 +80,7 @@ class RisingSequences(_WholePoolTest[Several], ClassTest):
         chances = _eulerian_chances(self.shape.symbols)
         for start in self.starting_orders:
             labels = [
-                f"a row with {ends + 1} rising sequences from {start}"
+                f"a row with {ends + 1} rising sequences, counted from the starting order ({start})"
                 for ends in range(len(chances))
             ]
             yield Classes(f"from {start}", chances, labels)
@@ -94,7 +97,9 @@ class Parity(_WholePoolTest[Several], ClassTest):
     name = "parity"
 
     def classes(self) -> Iterator[Classes]:
-        yield Classes("even or odd", np.array([0.5, 0.5]), ["an even order", "an odd order"])
+        yield Classes(
+            "even or odd", np.array([0.5, 0.5]), ["an even permutation", "an odd permutation"]
+        )
 
     def classify(self, rows: Rows) -> Iterator[Counts]:
         # Taking a card out of its cycle is one swap, unless it is alone there.
@@ -121,7 +126,7 @@ class Precedence(_WholePoolTest[Counts]):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.is_wide:
-            return f"Pairs are counted for no more than {MAX_UNGROUPED} different values."
+            return f"The test can count pairs among at most {MAX_UNGROUPED} different values."
         return super().why_not_applicable()
 
     def rows_needed(self) -> int:
@@ -136,7 +141,7 @@ class Precedence(_WholePoolTest[Counts]):
     def measure(self, tally: Counts, sample: int) -> tuple[Measurement, ...]:
         def describe(pair: int) -> str:
             first, second = (int(cards[pair]) for cards in np.triu_indices(self.shape.symbols, 1))
-            return f"{self.symbol_names[first]} is ahead of {self.symbol_names[second]}"
+            return f"{self.symbol_names[first]} is drawn before {self.symbol_names[second]}"
 
         return (worst_count("worst pair", sample, tally, sample, 0.5, describe),)
 

@@ -47,7 +47,10 @@ class Subsequences(SequenceTest[Several]):
 
         statistics, freedoms = zip(*map(self._pairs.likelihood_ratio, counts), strict=True)
         furthest = furthest_off(counts, counts[0].sum() * self._pairs.chances, describe)
-        finding = f"One in every {len(counts)} of {self.sequence.description} is unfair. {furthest}"
+        finding = (
+            f"Taking one value in every {len(counts)} from {self.sequence.description} shows a "
+            f"bias. {furthest}"
+        )
         return chi_square(
             f"stride {len(counts)}", sample, sum(statistics), sum(freedoms), finding, "G"
         )

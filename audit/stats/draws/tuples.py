@@ -88,7 +88,7 @@ class Poker(_TupleTest):
 
     def label(self, example: Rows) -> str:
         kind = KINDS_OF_HAND[int(equal_pairs(example[None])[0])]
-        return f"{kind} (among {len(self.groups)} bands of the range)"
+        return f"{kind} (with the range cut into {len(self.groups)} parts)"
 
 
 class Permutation(_TupleTest):
@@ -133,9 +133,9 @@ class SerialLowBits(SerialPairs):
 
     def why_not_applicable(self) -> str | None:
         if self.shape.has_lost_order:
-            return "Sorting leaves no place in which all values are equally likely."
+            return "The rows are sorted, so no position holds all values with equal chances."
         if self.shape.symbols <= SerialPairs.group_count:
-            return "A range this narrow is already tested value by value."
+            return "The range is narrow enough for another test to check each value separately."
         return None
 
     @cached_property

@@ -78,7 +78,11 @@ class CellTable:
     def overall(self, name: str, counts: Counts, sample: int) -> Measurement:
         """Return the chi-square test of the whole table."""
         statistic = float(np.sum(self.residuals(counts, sample) ** 2)) / sample
-        subject = "places are not filled" if self.by_place else f"{self.shape.noun}s are not drawn"
+        subject = (
+            f"{self.shape.noun}s are not spread over the positions"
+            if self.by_place
+            else f"{self.shape.noun}s are not drawn"
+        )
         finding = f"The {subject} evenly. {self.furthest(counts, sample)}"
         return chi_square(name, sample, statistic, self.freedom, finding)
 
@@ -98,9 +102,9 @@ class CellTable:
         """Return the rarest cell's count, from which the test's sensitivity is stated."""
         event = f"any one {self.shape.noun}"
         if len(self.groups) < self.shape.symbols:
-            event = f"any one of {len(self.groups)} bands of the range"
+            event = f"any one of {len(self.groups)} parts of the range"
         if self.by_place:
-            event += " in any one place"
+            event += " in any one position"
         trials, chances = self._binomials(sample)
         rarest = self.groups.chances.argmin()
         return WatchedCount(event, int(trials[rarest]), float(chances[rarest]), self.size)
@@ -124,6 +128,6 @@ class CellTable:
 
     def _describe(self, cell: int) -> str:
         place, group = divmod(cell, len(self.groups))
-        where = f"in place {place + 1}" if place else "first"
+        where = f"in position {place + 1}" if place else "first"
         name = self.groups.name(group, self.symbol_names)
         return f"{name} is {where if self.by_place else 'drawn'}"

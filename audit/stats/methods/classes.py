@@ -55,7 +55,10 @@ class Classes:
             statistic, freedom = self.likelihood_ratio(counts)
             common = np.where(expected >= MIN_EXPECTED, expected, 0)
             furthest = furthest_off(counts, common, self.describe)
-            finding = f"The counts in {self.source} do not fit chance. {furthest}"
+            finding = (
+                f"The counts in {self.source} are too far from the expected counts to be chance. "
+                f"{furthest}"
+            )
             yield chi_square(self.name, sample, statistic, freedom, finding, "G")
         elif len(pooled_counts) == 2:
             # Either count fixes the other, so one exact test does for both.

@@ -49,15 +49,16 @@ def furthest_off(counts: Counts, expected: Reals, describe: Callable[[int], str]
     hits, due = (array.ravel() for array in np.broadcast_arrays(counts, expected))
     distances = np.divide((hits - due) ** 2, due, out=np.zeros(due.shape), where=due > 0)
     worst = int(distances.argmax())
-    return f"Furthest off: {describe(worst)} {how_often(hits[worst], due[worst])}."
+    return f"The most unusual count: {describe(worst)} {how_often(hits[worst], due[worst])}."
 
 
 def how_often(count: int, expected: float) -> str:
     """Return words that compare a count with its expected value."""
     if expected < 1:
-        return f"{count:,} time{'' if count == 1 else 's'}, where chance gives {expected:.2g}"
+        return f"{count:,} time{'' if count == 1 else 's'}, where {expected:.2g} would be expected"
     ratio = count / expected
     decimals = 4 if abs(ratio - 1) < 0.02 else 2
     return (
-        f"{ratio:.{decimals}f}x as often as it should be ({count:,} times against {expected:,.0f})"
+        f"{ratio:.{decimals}f}x as often as it should be ({count:,} times, where {expected:,.0f} "
+        "would be expected)"
     )

@@ -127,8 +127,8 @@ class PairScore:
         pairs, total = int(table.sum()), int(np.sum(table * self.score))
         z = tails.z_score(total, pairs * self.moments.mean, pairs * self.moments.variance)
         finding = (
-            f"{self.subject} is too {'high' if z > 0 else 'low'}: {total / pairs / unit:.5f} "
-            f"where it should be {self.moments.mean / unit:.5f}."
+            f"{self.subject} is too {'high' if z > 0 else 'low'}: it is "
+            f"{total / pairs / unit:.5f}, where {self.moments.mean / unit:z.5f} is expected."
         )
         return Measurement.of(self.name, sample, derivation.normal(z), finding)
 
@@ -136,9 +136,11 @@ class PairScore:
 def why_not_within_rows(shape: Shape) -> str | None:
     """Return the reason, if pairs within such rows are not tested."""
     if shape.has_lost_order:
-        return "Sorting has lost the order within each row."
+        return "The rows are sorted, so the order of drawing is lost."
     if shape.is_independent:
-        return "Values are independent, so the rows are tested as one sequence instead."
+        return (
+            "Each value is drawn independently, so all the rows are tested as one sequence instead."
+        )
     return None
 
 

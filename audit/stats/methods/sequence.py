@@ -14,7 +14,7 @@ from audit.stats.methods.groups import Bands, bands_of
 from audit.stats.methods.row_chances import order_statistic_bands
 from audit.stats.shape import Rows, Shape
 
-NEARLY_CONSTANT = "One value is so likely that the sequence hardly varies."
+NEARLY_CONSTANT = "One value is so likely that the sequence varies too little to be tested."
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class ValueSequence:
     def why_unusable(self) -> str | None:
         """Return the reason, if these values vary too little to be tested."""
         if len(self.bands(2)) < 2:
-            return "The middle value of such a row is nearly always the same."
+            return "Rows of this kind nearly always have the same middle value."
         return None
 
 

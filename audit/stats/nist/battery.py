@@ -146,6 +146,7 @@ def _suspicions(leftover: BitTallies) -> dict[str, tuple[Measurement]]:
 def _sensitivity(bits: int, judgement: Judgement) -> str:
     deviations = float(special.ndtri(_POWER) - special.ndtri(judgement.level / 2))
     return (
-        f"A share of ones {100 * deviations / (2 * sqrt(bits)):.2g} percentage points from 50% "
-        f"would have failed {_POWER:.0%} of the time, at {judgement.confidence:.0%} confidence."
+        f"If the share of ones had been {100 * deviations / (2 * sqrt(bits)):.2g} percentage "
+        f"points away from 50%, a sample of this size would have had a {_POWER:.0%} chance of "
+        f"failing, at {judgement.confidence:.0%} confidence."
     )

@@ -25,8 +25,8 @@ _FAR_STATES = np.array([*range(-9, 0), *range(1, 10)])
 class _ExcursionTest(BitTest):
     bits_needed = 1_000_000
     condition = (
-        f"It needs a sequence whose running total returns to zero {_CYCLES_NEEDED} times; "
-        "about 4 in 10 fair sequences of a million bits fall short."
+        "The test needs a sequence in which the running total of ones minus zeros returns to zero "
+        f"{_CYCLES_NEEDED} times. About 4 in 10 fair sequences of a million bits do not."
     )
 
 
@@ -60,7 +60,7 @@ class RandomExcursions(_ExcursionTest):
         expected = counts.sum() * _visit_chances()[column]
         visits = furthest(counts, expected)
         return (
-            f"{counts[visits]:,} of the running total's {counts.sum():,} trips from zero make "
+            f"{counts[visits]:,} of the running total's {counts.sum():,} excursions from zero make "
             f"{visits}{' or more' * (visits == _TOP_CLASS)} visits to {_NEAR_STATES[column]:+}, "
             f"where {expected[visits]:,.0f} would be expected"
         )

@@ -63,8 +63,8 @@ class BlockFrequency(BitTest):
     def finding(self, row: Observed, column: int) -> str:
         squares, blocks = row
         return (
-            f"the count of ones in a block of {_BLOCK_BITS} bits has "
-            f"{squares / blocks / _BLOCK_BITS:.3f}x the variance about half that it should"
+            f"the count of ones in a block of {_BLOCK_BITS} bits varies around one half with "
+            f"{squares / blocks / _BLOCK_BITS:.3f}x the expected variance"
         )
 
 
@@ -93,6 +93,7 @@ class CumulativeSums(BitTest):
 
     def finding(self, row: Observed, column: int) -> str:
         return (
-            f"counting from the {('start', 'end')[column]}, ones and zeros get {row[column]:,} "
-            f"apart, where about {np.sqrt(np.pi / 2 * self.length):,.0f} would be expected"
+            f"counting from the {('start', 'end')[column]}, the numbers of ones and zeros get "
+            f"{row[column]:,} apart, where about {np.sqrt(np.pi / 2 * self.length):,.0f} would be "
+            "expected"
         )

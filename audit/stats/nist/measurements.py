@@ -89,8 +89,8 @@ def _proportion(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
         f"{label}: proportion",
         tally.scored * test.length,
         derivation.upper_binomial(failures, tally.scored, FAILURE_ALLOWANCE),
-        f"{failures:,} of {tally.scored:,} sequences fail on their own ({label}), "
-        f"where about {TAIL:.0%} should.",
+        f"{failures:,} of {tally.scored:,} sequences fail when tested alone ({label}), where about "
+        f"{TAIL:.0%} would be expected to.",
     )
 
 
@@ -111,7 +111,7 @@ def _uniformity(test: BitTest, tally: ScoreTally, column: int) -> Measurement:
         tally.scored * test.length,
         tail,
         f"{bins[fullest]:,} of {tally.scored:,} sequences have a p-value ({label}) from "
-        f"{fullest / BINS:g} to {(fullest + 1) / BINS:g}, where a tenth should.",
+        f"{fullest / BINS:g} to {(fullest + 1) / BINS:g}, where a tenth would be expected to.",
         Adjustment(replacement=replacement),
     )
 

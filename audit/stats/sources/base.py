@@ -50,7 +50,20 @@ class Source(ABC):
     @property
     @abstractmethod
     def description(self) -> str:
-        """What values are drawn from. It completes "500 rows of 3 from ..."."""
+        """What values are drawn from. It completes "500 numbers from ..."."""
+
+    @property
+    def noun(self) -> str:
+        """What one value is called."""
+        return "number"
+
+    def describe(self, rows: int) -> str:
+        """Return what so many rows are, such as "500 deals of 5 cards from 1 deck"."""
+        what = self.noun
+        if self.length > 1:
+            what = "deal" if self.noun == "card" else "draw"
+        each = f" of {self.length:,} {self.noun}s" if self.length > 1 else ""
+        return f"{rows:,} {what}{'s' * (rows != 1)}{each} from {self.description}"
 
     @property
     @abstractmethod

@@ -52,7 +52,9 @@ class Columns(Source):
             if each.step != 1 or not 2 <= each.stop - each.start <= MAX_SYMBOLS:
                 raise ValueError(f"Each column's range must hold 2 to {MAX_SYMBOLS:,} values.")
             if max(-each.start, each.stop) > _LARGEST_VALUE:
-                raise ValueError("A range's ends may have at most 18 digits.")
+                raise ValueError(
+                    "The lowest and highest values of a range may have at most 18 digits."
+                )
 
     @property
     def length(self) -> int:
@@ -60,13 +62,15 @@ class Columns(Source):
 
     @property
     def description(self) -> str:
-        return ", ".join(f"{each[0]} to {each[-1]}" for each in self.ranges) + ", column by column"
+        ranges = ", ".join(f"{each[0]} to {each[-1]}" for each in self.ranges)
+        return f"a separate range for each column ({ranges})"
 
     @property
     def notes(self) -> list[str]:
         return [
-            "Each column was tested against its own range, and against the other columns in its "
-            "row and in the next. Columns are numbered in the order tested."
+            "Each column was tested against its own range. It was also tested for dependence on "
+            "the other columns of its row and of the next row. Columns are numbered in the order "
+            "in which they were tested."
         ]
 
     def first_impossible(self, rows: Values) -> Impossible | None:
@@ -163,7 +167,11 @@ class ColumnTriples(_JointTest):
     name = "interplay of three columns"
 
     def why_not_applicable(self) -> str | None:
-        return "There are only two columns." if self.shape.length == 2 else None
+        return (
+            "The test needs three columns, and there are only two."
+            if self.shape.length == 2
+            else None
+        )
 
     def cells(self) -> Iterator[tuple[str, tuple[_Cell, ...]]]:
         for first in range(self.shape.length - 2):

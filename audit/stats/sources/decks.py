@@ -39,10 +39,17 @@ class AlteredDecks(Source):
         if not 0 <= self.jokers <= MAX_JOKERS:
             raise ValueError(f"A deck may have 0 to {MAX_JOKERS} jokers, not {self.jokers}.")
         if not set(self.missing_ranks) < set(range(RANKS)):
-            raise ValueError("Only ranks from 2 to ace can be taken out, and one must be left.")
+            raise ValueError(
+                "Only ranks from 2 to ace can be taken out of a deck, and at least one rank must "
+                "be left."
+            )
         if self.length > self.decks * len(self._cards):
             raise ValueError(f"{self.length:,} cards cannot be dealt from {self.description}.")
         Shape(len(self._cards), self.decks, self.length)  # which checks the length
+
+    @property
+    def noun(self) -> str:
+        return "card"
 
     @property
     def description(self) -> str:
@@ -59,12 +66,15 @@ class AlteredDecks(Source):
         notes = []
         if self.jokers > 1:
             notes.append(
-                "The jokers are alike, so those of each row were numbered at random, from a fixed "
-                "seed, for the tests that tell cards apart. "
-                "The test named jokers counts them as they were written."
+                "Some tests need to tell every card apart, but jokers are identical. For those "
+                "tests, the jokers of each row were numbered at random, from a fixed seed. The "
+                'test named "jokers" counts them as they were written.'
             )
         if not self.shape.is_whole_pool:
-            notes.append(f"Each row was taken as the top of a shoe of {self.shape.pool} cards.")
+            notes.append(
+                "Each row was taken to be the first cards dealt from a freshly shuffled shoe of "
+                f"{self.shape.pool} cards."
+            )
         return notes
 
     @cached_property
@@ -91,7 +101,9 @@ class AlteredDecks(Source):
             row, card = at[0], in_order[at]
             count = np.count_nonzero(rows[row] == card)
             found = f"{CARD_NAMES[card]} comes {'once' if count == 1 else f'{count} times'}"
-            return Impossible(row, f"{found}, which is impossible from {self.description}")
+            return Impossible(
+                row, f"{found}, which is impossible when drawing from {self.description}"
+            )
         return None
 
     def batteries(self) -> Sequence[Battery]:
@@ -139,7 +151,7 @@ class Jokers(OutcomeTest[Several]):
 
     def measure(self, tally: Several, sample: int) -> tuple[Measurement, ...]:
         def describe(place: int) -> str:
-            return f"A joker is in place {place + 1}"
+            return f"A joker is in position {place + 1}"
 
         by_place, by_number = tally.parts
         chance = self.shape.jokers / self.shape.symbols
@@ -152,7 +164,9 @@ class Jokers(OutcomeTest[Several]):
     def classes(self) -> Classes:
         """The numbers of jokers that the top of a row can hold, with their chances."""
         cards = self._top.length
-        labels = [f"a row with {count} jokers in its first {cards}" for count in range(cards + 1)]
+        labels = [
+            f"a row with {count} jokers in its first {cards} cards" for count in range(cards + 1)
+        ]
         return Classes("number near the top", marked_chances(self._top, self.shape.jokers), labels)
 
     @cached_property

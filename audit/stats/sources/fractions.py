@@ -43,7 +43,7 @@ class Fractions(Source):
 
     def __post_init__(self) -> None:
         if self.decimals < 1:
-            raise ValueError("Fractions must be written with at least one decimal.")
+            raise ValueError("Fractions must be written with at least one decimal place.")
         Shape(self._steps, None, self.length)  # which checks the length
 
     @classmethod
@@ -60,8 +60,12 @@ class Fractions(Source):
         return cls(decimals, length, median_high(small or [0]) > decimals)
 
     @property
+    def noun(self) -> str:
+        return "fraction"
+
+    @property
     def description(self) -> str:
-        return f"0 up to 1, tested to {_decimals(self._tested)}"
+        return f"0 to 1, tested to {_decimals(self._tested)}"
 
     @property
     def notes(self) -> list[str]:
@@ -78,8 +82,9 @@ class Fractions(Source):
         if self.has_significant_digits:
             stand_in = "0.1, 0.01 or a lower power of ten, chosen at random from a fixed seed"
         notes.append(
-            "A value of exactly 1 can come from rounding. One test counts those, and the others "
-            f"take each as {stand_in}, which makes up for the rounding."
+            "A generator of fractions below 1 can still print exactly 1, through rounding. One "
+            f"test counts those values. The other tests take each of them as {stand_in}, which "
+            "makes up for the rounding."
         )
         return notes
 
@@ -132,7 +137,10 @@ class ExactOnes(OutcomeTest[int]):
     def measure(self, tally: int, sample: int) -> tuple[Measurement, ...]:
         trials = sample * self.shape.length
         tail = derivation.upper_binomial(tally, trials, self.chance)
-        finding = f"Even allowing for rounding, 1 comes {how_often(tally, trials * self.chance)}."
+        finding = (
+            "Even allowing for rounding, the value 1 is seen "
+            f"{how_often(tally, trials * self.chance)}."
+        )
         return (Measurement.of("count", sample, tail, finding),)
 
 

@@ -47,8 +47,8 @@ class Weighted(Source):
             raise ValueError(f"There may be at most {MAX_OUTCOMES:,} weighted outcomes.")
         if len(self.labels) != len(self.weights):
             raise ValueError(
-                f"There are {len(self.labels):,} outcomes but {len(self.weights):,} weights; "
-                "give one weight for each outcome."
+                f"There are {len(self.labels):,} outcomes but {len(self.weights):,} weights. Give "
+                "one weight for each outcome."
             )
         positive = [weight for weight in self.weights if weight > 0]
         if len(positive) < 2 or min(self.weights) < 0:
@@ -58,14 +58,19 @@ class Weighted(Source):
         Shape(len(self.weights), None, self.length)  # which checks the length
 
     @property
+    def noun(self) -> str:
+        return "outcome"
+
+    @property
     def description(self) -> str:
-        return f"{len(self.weights):,} weighted outcomes"
+        return f"a list of {len(self.weights):,} with their own weights"
 
     @property
     def notes(self) -> list[str]:
         return [
-            "Each outcome's count was tested against its weight. Tests of order take the outcomes "
-            "as they were listed, from low to high, and join rare ones to their neighbours."
+            "The count of each outcome was tested against its weight. The tests of order rank the "
+            "outcomes as they were listed, with the first as the lowest, and group each rare "
+            "outcome with its neighbours in the list."
         ]
 
     def first_impossible(self, rows: Values) -> Impossible | None:
@@ -164,7 +169,7 @@ class SuccessiveOutcomes(_WeightedTest[Several], ClassTest):
 
     def classes(self) -> Iterator[Classes]:
         same = float(self.chances @ self.chances)
-        labels = ["the same outcome twice running", "a change of outcome"]
+        labels = ["the same outcome twice in a row", "a change of outcome"]
         for start in ("odd", "even"):
             yield self._pairs.classes(f"pairs from {start} places")
             yield Classes(f"repeats from {start} places", np.array([same, 1 - same]), labels)

@@ -176,14 +176,17 @@ def test_samples_share_one_chance_of_a_false_alarm_and_a_copy_counts_once(assess
 @pytest.mark.parametrize(
     ("tables", "cause"),
     [
-        ({"histories": [HANDS]}, "add [game]"),
+        ({"histories": [HANDS]}, "needs a [game] table"),
         ({"game": {"file": "other.toml"}}, '"other.toml" is not a file'),
         ({"game": GAME | {"claim": "99"}}, "claim"),
         ({"samples": [{"file": "deals.csv"}]}, "kind is missing"),
         ({"samples": [DEALS | {"decs": 2}]}, "decs"),
         ({"samples": [DEALS | {"output": "x.html"}]}, "leave it out"),
         ({"game": GAME, "histories": [HANDS | {"set": "flush=5"}]}, "would change the rules"),
-        ({"samples": [DEALS | {"confidence": 95}], "report": {"confidence": 99}}, "give it once"),
+        (
+            {"samples": [DEALS | {"confidence": 95}], "report": {"confidence": 99}},
+            "give it only once",
+        ),
         ({"report": {"jurisdictions": ["atlantis"]}}, "atlantis"),
         ({"report": {"logo": "deals.csv"}}, "PNG, JPEG or SVG"),
     ],

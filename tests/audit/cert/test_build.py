@@ -167,7 +167,7 @@ def test_a_log_is_held_to_its_reports(audit, home, good, mean, folder):
     play(game_from_text(game_text("mega-jack") + "[table]\nmax_bet = 900\n", ""))
     run = verify()
     assert (run.code, "is a quick report" in run.err) == (0, True)
-    assert "did not pass" in verify(mean.folder, mean.key).err
+    assert "is not a pass" in verify(mean.folder, mean.key).err
     (folder / "extra").touch()
     assert verify(folder).code == verify(key=mean.key).code == 2
 

@@ -164,7 +164,7 @@ def test_an_engine_that_breaks_down_is_not_blamed_on_the_user(good, monkeypatch)
         raise IllegalActionError("No.")
 
     monkeypatch.setattr(PokerRound, "act", refuse)
-    with pytest.raises(UnavailableError, match="The engine broke down"):
+    with pytest.raises(UnavailableError, match="The engine raised an error"):
         forgetting(good.evidence).run_engine()
 
 

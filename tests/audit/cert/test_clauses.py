@@ -161,7 +161,7 @@ def test_the_table_holds_no_guess_and_no_command():
         ("99.6\n", "99.6\ncutcard_deviates = true\n", "Unknown key"),
         ('"rtp"', '"pass"', "check must be"),
         ('"machine"', '"slots"', "did you mean slot?"),
-        ("atlantis", "malta", "is a shipped jurisdiction"),
+        ("atlantis", "malta", "id of a built-in jurisdiction"),
         ("atlantis", "Atlantis", "cannot be a jurisdiction's id"),
         ('name = "Atlantis"', "", "name is missing"),
         ("]]", "]", "not a TOML file"),

@@ -113,7 +113,11 @@ def test_a_wrong_pay_that_the_simulation_misses_fails_the_report(tmp_path, monke
 
 def test_the_html_stands_alone_with_its_pictures(good):
     html = (good.folder / "report.html").read_text()
-    for title in ("Card by position", "p-values that should be uniform", "Where the RTP seen"):
+    for title in (
+        "Card by position",
+        "p-values that should be evenly spread",
+        "Where the RTP seen",
+    ):
         assert any(title in each for each in re.findall('<img [^>]*alt="(.*?)"', html))
     assert not re.search(r"<script|<link|src=\"(?!data:)|href=\"(?!#|data:)", html)
 
@@ -224,7 +228,7 @@ def test_interrupted_writing_leaves_nothing(tmp_path, monkeypatch):
 def test_a_folder_filled_meanwhile_is_not_overwritten(tmp_path):
     (folder := tmp_path / "report").mkdir()
     write_folder(folder, {"a": b"first"})
-    with pytest.raises(InputError, match="overwrites nothing"):
+    with pytest.raises(InputError, match="never overwrites"):
         write_folder(folder, {"a": b"second"})
     assert sorted(tmp_path.rglob("*")) == [folder, folder / "a"]
     assert (folder / "a").read_bytes() == b"first"

@@ -142,8 +142,8 @@ def test_each_broken_rule_is_named_with_its_cause(examine):
         "the player drew after a natural, against the rules",
         "a wrong winner",
         "a wrong total",
-        "banker (banker win) paid 2 for 1.95 times the stake",
-        "player (tie) paid 0 for 1 times the stake",
+        "banker (banker win) paid 2 times the stake instead of 1.95",
+        "player (tie) paid 0 times the stake instead of 1",
         "cards are missing",
         "an unknown bet?",
     ]

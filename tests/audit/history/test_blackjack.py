@@ -239,9 +239,12 @@ def row(player, dealer, actions, stake, win):
 
 
 FAULTS = [
-    (row("As Kd", "9c 7d", "", "10", "22"), "blackjack paid 2.2 for 2.5 times the stake"),
-    (row("Ts Kd", "Tc Qd", "stand", "10", "0"), "push paid 0 for 1 times the stake"),
-    (row("Ts 6d", "Tc Qd", "surrender", "10", "0"), "surrender paid 0 for 0.5 times the stake"),
+    (row("As Kd", "9c 7d", "", "10", "22"), "blackjack paid 2.2 times the stake instead of 2.5"),
+    (row("Ts Kd", "Tc Qd", "stand", "10", "0"), "push paid 0 times the stake instead of 1"),
+    (
+        row("Ts 6d", "Tc Qd", "surrender", "10", "0"),
+        "surrender paid 0 times the stake instead of 0.5",
+    ),
     (row("Ts 9d", "Tc 7d 3s", "stand", "10", "0"), "the dealer drew against the rules"),
     (row("Ts 9d", "Ac 6d 3s", "stand", "10", "0"), "the dealer drew against the rules"),
     (row("Ts 5d", "Tc 6d", "stand", "10", "0"), "the dealer stood against the rules"),

@@ -61,7 +61,7 @@ def test_the_command_shows_a_fair_history_with_its_p_values_and_level(audit, fai
     assert luck["rtp_by_the_rules"] == pytest.approx(
         luck["theoretical_rtp"] - luck["decision_cost"] + luck["luck"]
     )
-    assert "found no bias, at 99% confidence" in audit("history", POKER, path).text
+    assert "found no bias in the draws, at 99% confidence" in audit("history", POKER, path).text
 
 
 def test_a_biased_deal_fails_although_every_pay_is_right(examine):
@@ -84,13 +84,13 @@ def test_too_few_rounds_pass_with_a_note_however_odd_they_are(examine):
     royal = dict.fromkeys(["dealt", "held", "final"], "As Ks Qs Js Ts")
     result = examine([{**royal, "stake": "1.00", "win": "800.00"}] * 999)
     assert (result.verdict, result.fairness.p_value) == ("pass", None)
-    assert "not tested; that needs 1,000 rounds" in result.conclusion
+    assert "not tested, because that needs at least 1,000 rounds" in result.conclusion
 
 
 def test_final_cards_alone_are_no_sample(examine, fair):
     result = examine([{key: row[key] for key in ("final", "stake", "win")} for row in fair])
     assert (result.verdict, result.fairness.trials) == ("pass", [])
-    assert "No round shows its deal" in notes(result)
+    assert "No round shows the cards or numbers that it started with" in notes(result)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_a_deck_with_two_jokers_passes(examine, is_sorted):
 def test_rows_sorted_by_win_are_put_back_in_the_order_of_their_ids(examine, fair):
     before, after = examine(fair), examine(sorted(fair, key=lambda row: float(row["win"])))
     assert after.fairness.openings == before.fairness.openings
-    assert "put them in it" in notes(after)
+    assert "they were sorted by ID" in notes(after)
 
 
 @pytest.mark.parametrize("key", [str, float])
@@ -145,7 +145,7 @@ def test_a_failed_test_of_order_says_that_sorting_can_fail_it(examine, fair):
     fair.sort(key=lambda row: row["dealt"][:1])
     result = examine([row | {"round_id": f"R{line}"} for line, row in enumerate(fair)])
     assert failed_kinds(result) == {"openings"}
-    assert "sorting them can fail it" in result.conclusion
+    assert "sorted in another way can fail it" in result.conclusion
 
 
 def test_random_ids_tell_no_order():

@@ -29,7 +29,9 @@ def test_full_houses_paid_as_flushes_are_named_grouped_and_totalled(audit):
     assert (run.code, run.json["verdict"], run.json["rounds"]) == (1, "fail", 400)
     found = [(each["line"], each["round_id"]) for each in run.json["findings"]]
     assert found == [(line, f"R{line}") for line in WRONG_LINES]
-    assert [each["cause"] for each in run.json["causes"]] == ["full house paid 30.00 for 45.00"]
+    assert [each["cause"] for each in run.json["causes"]] == [
+        "full house paid 30.00 instead of 45.00"
+    ]
     (money,) = run.json["money"]
     assert (money["underpaid"]["fraction"], money["overpaid"]["fraction"]) == ("7500/1", "0/1")
     assert run.json["sha256"] == sha256(POKER.read_bytes()).hexdigest()

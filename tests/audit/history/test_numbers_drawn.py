@@ -97,8 +97,8 @@ def test_each_wrong_spin_is_named(examine):
         spin("orphelins", "9", "0"),
     ]
     assert named(examine(AMERICAN, rows)) == {
-        5: "straight (win) paid 35 for 36 times the stake",
-        6: "even money (lose) paid 2 for 0 times the stake",
+        5: "straight (win) paid 35 times the stake instead of 36",
+        6: "even money (lose) paid 2 times the stake instead of 0",
         7: "an impossible number",
         8: "a stake that the rules do not allow",
         9: "a wrong colour",
@@ -163,7 +163,7 @@ def test_bets_sorted_by_their_wins_pass_and_each_spin_counts_once(examine):
     result = examine(ROULETTE, sorted(rows_of(spins(1_100)), key=lambda row: row["payout"]))
     assert_passes(result)
     assert (result.fairness.opened_rounds, result.fairness.kinds) == (1_100, ["openings"])
-    assert "do not all stand together" in " ".join(result.fairness.notes)
+    assert "are not all next to each other" in " ".join(result.fairness.notes)
 
 
 @pytest.mark.slow
@@ -207,7 +207,7 @@ def test_each_wrong_ticket_is_named(examine):
         ticket("", 0),
     ]
     assert named(examine(KENO, rows)) == {
-        3: "pick 4 (catch 3) paid 2 for 5 times the stake",
+        3: "pick 4 (catch 3) paid 2 times the stake instead of 5",
         **dict.fromkeys((4, 5, 6), "a stake that the rules do not allow"),
         7: "the wrong number of balls",
         **dict.fromkeys((8, 9), "an impossible number"),
@@ -257,7 +257,7 @@ def test_a_ticket_must_exist_and_win_the_stated_prize(examine):
     rows[1]["segment"] += 1
     assert named(examine(PLINKO, rows)) == {
         2: "an impossible number",
-        3: "a prize that is not the ticket's",
+        3: "a prize that does not match the ticket",
     }
 
 

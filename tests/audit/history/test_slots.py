@@ -201,7 +201,7 @@ def test_a_window_may_be_listed_reel_by_reel(examine):
 
 
 def test_interleaved_rounds_are_refused(examine):
-    with pytest.raises(InputError, match="rows stand together"):
+    with pytest.raises(InputError, match="each round's rows together"):
         examine(sorted(in_rows(), key=lambda row: row["type"], reverse=True))
 
 
@@ -213,7 +213,7 @@ def test_one_wrong_pay_of_a_symbol_is_one_cause(examine):
             lines.append(line)
     result = examine(rows)
     assert list(named(result)) == lines
-    assert result.causes[0].words == "3 of K paid 0.50 for 0.60"
+    assert result.causes[0].words == "3 of K paid 0.50 instead of 0.60"
 
 
 @pytest.mark.slow

@@ -117,7 +117,7 @@ def test_honest_rounds_pass_in_every_layout(examined, layout, name, hands):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        ({"win": "0.00"}, "jacks or better paid 0 for 1 times the stake"),
+        ({"win": "0.00"}, "jacks or better paid 0 times the stake instead of 1"),
         ({"final": "Ks Kc Js Td 2d"}, "a discarded card was drawn again"),
         ({"final": "Ks Kd Qd Td 2d"}, "a held card changed"),
         ({"final": "Ks Kc Qd Qd 2d"}, "an impossible card"),
@@ -164,7 +164,7 @@ def test_a_royal_is_paid_by_its_coins(examined, win, options, verdict):
 
 def test_a_pass_on_final_cards_says_what_they_cannot_show(examined):
     conclusion = examined(JACKS, [ROYAL | {"win": "4000"}]).conclusion
-    assert "cannot show whether the draw followed from the deal" in conclusion
+    assert "check for a final hand that does not follow from the deal" in conclusion
 
 
 def test_a_file_with_no_cards_is_refused_with_the_option_to_use(examined):

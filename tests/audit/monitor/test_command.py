@@ -177,19 +177,19 @@ def test_names_stay_text(audit, poker, tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--window 30d --since 2027-01-01", "leave out --since"),
+        ("--window 30d --since 2027-01-01", "cannot be used with --since"),
         ("--since 2027-01-02 --before 2027-01-01", "must be earlier"),
         ("--window soon", "like 30d"),
         ("--checks 0", "from 1 to 10000"),
         ("--by player", "stake"),
         ("--rtp 96 --sd 5", "is for a file"),
-        ("--file x.csv", "Name the game"),
-        ("slot --file x.csv --rtp 96", "give both"),
+        ("--file x.csv", "Say which game"),
+        ("slot --file x.csv --rtp 96", "Give both"),
         ("slot --file x.csv --rtp 96 --sd 5 --coins 5", "does not go with --rtp"),
         ("slot --file x.csv --rtp 96 --sd 5 --column stake", "ROLE=HEADING"),
         ("mega-jack --file x.csv --mode demo", "is for the log"),
         ("no-such-game", "no-such-game"),
-        ("-o report.txt", "must end in"),
+        ("-o report.txt", "End the name in"),
     ],
 )
 def test_bad_options_are_refused(audit, casino, options, words):

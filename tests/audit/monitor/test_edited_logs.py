@@ -151,7 +151,7 @@ def test_a_round_that_is_erased_with_its_row_fails_by_its_place(audit, poker, wi
     place = "SELECT min(position) FROM leaves JOIN records ON id = record_id WHERE round_id = :id"
     [(first,)] = poker.sql(place, id=winner.round_id)
     erase(poker, winner)
-    sentence = f"4 records have been deleted from the log's tree, starting at record {first}."
+    sentence = f"4 records have been deleted from the log, starting at record {first}."
     run = audit("monitor", "--json")
     assert (run.code, run.json["conclusion"]) == (1, sentence)
     assert banner_of(console_page(poker)) == "FAIL"
@@ -159,7 +159,10 @@ def test_a_round_that_is_erased_with_its_row_fails_by_its_place(audit, poker, wi
     poker.sql("DELETE FROM leaves WHERE record_id NOT IN (SELECT id FROM records)")
     poker.sql("DELETE FROM checkpoints")
     run = audit("monitor", "--json")
-    assert (run.code, "do not give the signed checkpoint" in run.json["conclusion"]) == (1, True)
+    assert (run.code, "do not match the checkpoint that was signed" in run.json["conclusion"]) == (
+        1,
+        True,
+    )
 
 
 def test_a_round_that_is_erased_while_it_waits_for_a_checkpoint_fails(audit, poker, winner):
@@ -189,7 +192,7 @@ def test_edited_rules_fail_their_game_and_the_others_are_shown(audit, poker, win
     assert groups == [("blackjack-classic", "insufficient", 7), ("mega-jack", "fail", 0)]
     page = console_page(poker)
     assert banner_of(page) == "FAIL"
-    assert "mega-jack: Its rules cannot be used" in page
+    assert "mega-jack: The rules of this version of the game cannot be used" in page
     assert "blackjack-classic in EUR" in page
 
 

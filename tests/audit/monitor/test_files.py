@@ -46,7 +46,7 @@ def test_fair_poker_rounds_pass_and_the_assumptions_are_told(monitor):
     assert [group["turnover"], group["win"]] == np.sum(rows, axis=0).tolist()
     assert [part["stake"] for part in group["parts"]] == ["5 to 9", "20 to 49"]
     assert group["decision_cost"] is None
-    assert any("Best play is assumed" in note for note in group["notes"])
+    assert any("Players are assumed to follow the best strategy" in note for note in group["notes"])
     margin = 1.959964 * 4.417542 / sqrt(3000)
     assert group["normal_band"]["high"] == pytest.approx(0.995439 + margin, abs=1e-6)
 
@@ -95,7 +95,7 @@ def test_one_bad_day_is_named_and_periods_are_whole_days(monitor):
     assert monitor(*export, *SLOT, "--window", "3d").json["groups"][0]["rounds"] == 30_000
     assert monitor(*export, *SLOT, "--since", "2028-01-01").code == 3
     assert "whole days" in monitor(*export, *SLOT, "--window", "12h").err
-    assert "leave out --by stake" in monitor(*export, *SLOT, "--by", "stake").err
+    assert "Leave out --by stake" in monitor(*export, *SLOT, "--by", "stake").err
 
 
 def test_the_days_with_data_are_told(monitor):
@@ -164,7 +164,7 @@ def red_bets(wins_in_37=18):
 def test_honest_rounds_of_another_wager_are_asked_about_and_not_failed(monitor):
     run = monitor("stake,win", red_bets(), "roulette")
     assert run.code == 2
-    assert "Line 2 wins 2 times its stake, which straight never pays" in run.err
+    assert "Line 2 wins 2 times its stake, which the wager straight never pays" in run.err
     assert "--wager: straight, split" in run.err
 
 

@@ -118,5 +118,5 @@ def test_an_export_is_not_judged_by_an_rtp_that_the_cap_changes(audit, saved):
         audit("games", "show", "lighthouse").out.replace("retrigger", "cap = 5\nretrigger"),
         "capped.toml",
     )
-    with pytest.raises(InputError, match=r"The cap.*--rtp and --sd"):
+    with pytest.raises(InputError, match=r"limits how long a round can last.*--rtp and --sd"):
         theory.Theory.of_named_game(str(game), None, False)

@@ -83,7 +83,7 @@ def test_one_sample_a_byte(width, padding):
     expected = "".join(f"{sample:0{width}b}" for sample in samples)
     assert read(data, word_bits=width) == list(map(int, expected))
     assert np.packbits(read(data, word_bits=8)).tobytes() == data
-    with pytest.raises(InputError, match="byte 2,001: 255 differs"):
+    with pytest.raises(InputError, match="byte 2,001: The value 255 differs"):
         read(data + b"\xff", word_bits=width)
 
 
@@ -95,25 +95,33 @@ def test_a_heading_is_reported():
     ("data", "options", "message"),
     [
         ("", {}, "f is empty"),
-        (lines("{}"), {}, "could be decimal or hex; give --format"),
-        (lines("{}"), {"word_bits": 32}, "could be decimal or hex; give --format"),
-        (lines("{}"), {"form": "decimal"}, "give --word-bits"),
-        (lines("{:x}"), {}, r"line \d+: .* give --word-bits"),
-        (lines("{:b}"), {}, "give --word-bits"),
-        (lines("{:,}"), DECIMAL_32, "line 1: These commas may mark thousands"),
-        (lines("{}") + "4294967296\n", DECIMAL_32, "line 501: 4294967296 does not fit in 32"),
-        (lines("{}") + "9" * 5_000, DECIMAL_32, "line 501: 9+ does not fit"),
+        (lines("{}"), {}, "could be decimal or hexadecimal. Say which: give --format"),
+        (
+            lines("{}"),
+            {"word_bits": 32},
+            "could be decimal or hexadecimal. Say which: give --format",
+        ),
+        (lines("{}"), {"form": "decimal"}, "Say how many .*with --word-bits"),
+        (lines("{:x}"), {}, r"line \d+: .* how many bits each number has with --word-bits"),
+        (lines("{:b}"), {}, "Say how many .*with --word-bits"),
+        (lines("{:,}"), DECIMAL_32, "line 1: The commas here may be thousands separators"),
+        (
+            lines("{}") + "4294967296\n",
+            DECIMAL_32,
+            "line 501: The number 4294967296 does not fit in 32",
+        ),
+        (lines("{}") + "9" * 5_000, DECIMAL_32, "line 501: The number 9+ does not fit"),
         (lines("{}") + "-5\n", DECIMAL_32, "line 501: '-' is not a digit"),
         ("value\n1.5e9\n", DECIMAL_32, "line 2: '.' is not a digit"),
         ("0101x101\n" + DIGITS, {}, "line 1: 'x' is not a digit"),
-        ("0101\n0121\n" + DIGITS, {}, "line 2: '2' is not a digit of --format ascii"),
+        ("0101\n0121\n" + DIGITS, {}, "line 2: '2' is not a digit that --format ascii allows"),
         ("0101\n01\x001\n" + DIGITS, {}, r"line 2: '\\x00' is not a digit"),
         (lines("{:08x}") + "Error: timeout\n", {}, "line 501: 'r' is not a digit"),
-        ("U" * 500, {}, "binary tests the file's bytes"),
+        ("U" * 500, {}, "binary tests the file's raw bytes"),
         (DATA, {"form": "hex"}, "is binary data"),
         (DATA, {"word_bits": 32}, "leave out --word-bits"),
         ("1", {"word_bits": 65}, "--word-bits must be"),
-        ("type: d\nnumbit: 0\n1\n", {}, "numbit must be"),
+        ("type: d\nnumbit: 0\n1\n", {}, '"numbit" value must be'),
     ],
     ids=lambda value: repr(value)[:24],
 )

@@ -135,7 +135,8 @@ def test_whatever_is_passed_over_is_said(tmp_path):
     assert notes[0].startswith("Line 1 was taken as a heading")
     assert notes[1:] == [
         'Columns 2-6 ("a", "b", "c", "d", "e") were tested.',
-        'Column 1 ("Draw No") was left out: every row has a row number that keeps its order.',
+        'Column 1 ("Draw No") was not tested, because every row has a row number in sequence '
+        "there.",
     ]
 
 
@@ -147,7 +148,7 @@ def test_some_of_a_cells_numbers_and_some_columns(tmp_path, either_way):
 
 def test_a_fixed_prefix_of_rounds_of_any_length(tmp_path):
     ragged = "".join(" ".join(map(str, row[: 3 + at % 3])) + "\n" for at, row in enumerate(DRAWS))
-    with pytest.raises(InputError, match=r"line 2: This has 4 values.*--take"):
+    with pytest.raises(InputError, match=r"line 2: This row has 4 values.*--take"):
         read(tmp_path, ragged)
     assert read(tmp_path, ragged, take=(0, 1, 2))[0] == [row[:3] for row in DRAWS]
     assert read(tmp_path, ragged, flatten=True)[0] == [[int(word)] for word in ragged.split()]
@@ -165,7 +166,7 @@ def test_a_bad_line_is_named_wherever_it_stands(tmp_path, monkeypatch, line, dam
 
 def test_a_number_that_slips_into_another_column_is_not_taken_for_a_draw(tmp_path):
     content = "Numbers,Bonus\n" + lines("{},9", " ") + "1 2 3 4,5 9\n"
-    with pytest.raises(InputError, match="line 32: This has 4 values"):
+    with pytest.raises(InputError, match="line 32: This row has 4 values"):
         read(tmp_path, content, columns=["Numbers"])
 
 
@@ -173,9 +174,9 @@ def test_a_number_that_slips_into_another_column_is_not_taken_for_a_draw(tmp_pat
     ("content", "selection", "message"),
     [
         (lines("{n},{}", ","), {}, "counts up or down"),
-        ("a,b,c,d,e\n" + PLAIN, {"columns": ["f"]}, 'no column called "f"; give one of "a", "b"'),
+        ("a,b,c,d,e\n" + PLAIN, {"columns": ["f"]}, 'no column called "f". Give one of "a", "b"'),
         (lines("1/{day}/2026,{}", ",") + "Total,1,2,3,4,5", {}, "line 31: This line holds totals"),
-        (lines("{},1.2E+01", ","), {}, "may hide an outcome"),
+        (lines("{},1.2E+01", ","), {}, "may contain an outcome"),
         ("Draw Date a b c d e\n" + lines("1/{day}/26 {}", " "), {"columns": ["a"]}, "lines up"),
         ("Numbers,Multiplier\n" + lines("{},{day}", " "), {}, "something other than the draw"),
         ("oops\n" * 9 + "1\n5\n3\n" * 9, {}, 'line 2: "oops"'),
@@ -186,16 +187,20 @@ def test_a_number_that_slips_into_another_column_is_not_taken_for_a_draw(tmp_pat
         ('{"n": [1, 2]}\n' * 9 + '{"n": [1,', {}, "line 10: This cannot be read as JSON"),
         ('{"n": [1, 2]}\n' * 9 + '{"n": [1, null]}', {}, 'line 10: "null" is not'),
         ('{"n": 1}\n{"n": 5}\n' * 300 + '{"n": 1, "m": 2}', {}, 'line 601: Column 2 holds "2"'),
-        ('{"n": 1}\n{"n": null}\n', {}, "line 2: The tested columns are blank"),
+        ('{"n": 1}\n{"n": null}\n', {}, "line 2: The columns being tested are blank"),
         (json.dumps(DRAWS)[:-1], {}, "does not end the file"),
-        (json.dumps({"main": DRAWS, "stars": DRAWS}), {}, "other lists too: stars"),
+        (json.dumps({"main": DRAWS, "stars": DRAWS}), {}, "also holds other lists: stars"),
         ('{"n":' * 50_000, {}, "nested too deeply"),
-        ("a,b\n" + "3,4\n" * 9, {"columns": ["2-9"]}, "column 9, but data has 2"),
+        (
+            "a,b\n" + "3,4\n" * 9,
+            {"columns": ["2-9"]},
+            "column 9, but the last column of data is number 2",
+        ),
         ("3,none yet\n1,none yet\n" * 250 + "2,6\n", {}, 'line 501: Column 2 holds "6"'),
         ("0\n00\n17\n", {}, "both 0 and 00"),
         (gzip.compress(gzip.compress(PLAIN.encode())), {}, "unpack the data first"),
         (b"\x28\xb5\x2f\xfd" + bytes(range(256)), {}, "unpack the data first"),
-        ("just some words\n" * 9, {}, "no column in which"),
+        ("just some words\n" * 9, {}, "no column of outcomes"),
         ("1 " * 40_000, {}, "limit of 65,536 characters"),
         (bytes(range(256)) * 9, {}, "binary data"),
         (gzip.compress(PLAIN.encode() * 50)[:-30], {}, "damaged or cut short"),
@@ -216,8 +221,8 @@ def test_refusals(tmp_path, content, selection, message):
     [
         ("2026-03-{day:02}", "17", "a date or a time"),
         ("2026-03-{day:02}", "2026-03-01 17", "a date or a time"),
-        ("Evening", "Evening 17", "words or nothing"),
-        ("", "17", "words or nothing"),
+        ("Evening", "Evening 17", "words or a blank"),
+        ("", "17", "words or a blank"),
         ("R{n}", "R17", "a row number"),
     ],
 )
@@ -267,4 +272,4 @@ def test_a_name_that_comes_back_does_not_group_lines_into_draws(audit, saved):
     machines = ["Arthur", "Arthur", "Merlin", "Merlin", "Merlin"] * 16
     text = "".join(f"{at * 17 % 45 + 1},{name}\n" for at, name in enumerate(machines))
     options = ["--kind", "numbers", "--range", "1-45", "--no-replacement", "--json"]
-    assert audit("rng", "test", saved(text), *options).json["data"].startswith("80 rows of 1 ")
+    assert audit("rng", "test", saved(text), *options).json["data"].startswith("80 numbers from ")

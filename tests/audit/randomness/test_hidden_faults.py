@@ -38,7 +38,7 @@ def test_a_last_column_that_is_filled_only_late_is_not_dropped(judge, heading, l
 
 def test_a_late_remark_under_a_heading_is_left_out_with_a_note(judge):
     rows = [f"{row},{'checked' if at == 550 else ''}" for at, row in enumerate(pairs())]
-    assert "was left out: every row has words" in judge(["N1,N2,Note", *rows]).out
+    assert "was not tested, because every row has words" in judge(["N1,N2,Note", *rows]).out
 
 
 @pytest.mark.parametrize(
@@ -54,14 +54,14 @@ def test_a_late_remark_under_a_heading_is_left_out_with_a_note(judge):
 def test_a_column_headed_like_the_draw_is_never_left_out_unasked(judge, heading, cell):
     result = judge([heading, *(f"{cell.format(at)},{row}" for at, row in enumerate(pairs(), 1))])
     assert result.code == 2
-    assert "is headed like the draw" in result.err
+    assert "has a heading like those of the draw" in result.err
     assert "--column 1-3" in result.err
 
 
 @pytest.mark.parametrize(("heading", "first"), [("Draw,Draw 1,Draw 2", 5000), ("#,N1,N2", 1)])
 def test_row_numbers_that_are_no_outcomes_are_still_left_out(judge, heading, first):
     result = judge([heading, *(f"{at},{row}" for at, row in enumerate(pairs(), first))])
-    assert "600 rows of 2" in result.out
+    assert "600 draws of 2 numbers" in result.out
 
 
 def test_an_unnamed_index_is_not_suggested_with_numbered_columns(judge):
@@ -82,7 +82,7 @@ def test_a_short_deck_is_asked_about_before_it_fails(audit, judge):
     decks = [" ".join(random.sample(CARD_NAMES[16:52], 36)) for _ in range(600)]
     question = judge(decks, "--kind decks")
     assert "--without 2,3,4,5" in question.err
-    assert "600 rows of 36" in audit(*suggested(question)).out
+    assert "600 deals of 36 cards" in audit(*suggested(question)).out
     assert judge(decks, "--kind decks --as-declared").code == 1
 
 
@@ -98,4 +98,4 @@ def test_the_api_takes_sets_as_sorted_draws():
 
 
 def test_a_json_list_is_not_taken_for_thousands(judge):
-    assert "600 rows of 2" in judge([f'{{"balls": [{row}]}}' for row in pairs()]).out
+    assert "600 draws of 2 numbers" in judge([f'{{"balls": [{row}]}}' for row in pairs()]).out

@@ -35,7 +35,7 @@ def judge(audit, saved):
 )
 def test_fair_fractions_pass_however_they_are_written(judge, random, write):
     result = judge(["value", *map(write, random.random(4_000).tolist())], "--kind", "floats").json
-    assert (result["verdict"], result["data"][:15]) == ("pass", "4,000 rows of 1")
+    assert (result["verdict"], result["data"][:15]) == ("pass", "4,000 fractions")
 
 
 def test_skewed_fractions_fail(judge, random):
@@ -50,7 +50,7 @@ def test_an_impossible_fraction_is_named(judge, random, value):
 
 def test_fractions_are_suggested_and_their_row_numbers_left_out(audit, judge, random):
     run = judge(random.random(50), "--kind", "numbers", "--range", "0-1")
-    assert audit(*suggested(run)).json["data"].startswith("50 rows of 1 from 0 up to 1")
+    assert audit(*suggested(run)).json["data"].startswith("50 fractions from 0 to 1")
     lines = [f"{at},{value}" for at, value in enumerate(random.random(50))]
     assert suggested(judge(lines, "--kind", "floats"))[-2:] == ["--column", "2"]
 
@@ -66,7 +66,10 @@ def test_weighted_outcomes(judge, saved, random, by):
         return random.choice(names, 4_000, p=np.divide(shares, sum(shares))).tolist()
 
     fair = judge(spins(10, 5, 3, 1), *options).json
-    assert (fair["verdict"], fair["data"]) == ("pass", "4,000 rows of 1 from 4 weighted outcomes")
+    assert (fair["verdict"], fair["data"]) == (
+        "pass",
+        "4,000 outcomes from a list of 4 with their own weights",
+    )
     assert judge(spins(10, 5, 3, 0.5), *options).code == 1
     impossible = judge([*spins(10, 5, 3, 1), "Purple" if by == "label" else 5], *options)
     assert (impossible.code, "line 4001: " in impossible.err) == (2, True)
@@ -139,8 +142,8 @@ def test_an_undeclared_joker_is_named(judge):
     [
         ("--kind numbers --range 1-4 --weights 1,2,3", "there are 3 weights"),
         ("--kind numbers --weights 1,2,3", "needs --range"),
-        ("--kind numbers --range 1-3 --weights 1,2,3 --no-replacement", "drawn afresh"),
-        ("--kind decks --range 1-52,1-52", "only for --kind numbers"),
+        ("--kind numbers --range 1-3 --weights 1,2,3 --no-replacement", "drawn independently"),
+        ("--kind decks --range 1-52,1-52", "only with --kind numbers"),
         ("--kind decks --without X", "must list ranks"),
         ("--kind floats --range 1-3", "not for --kind floats"),
     ],

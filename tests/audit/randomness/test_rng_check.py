@@ -50,7 +50,10 @@ def test_a_shuffle_that_ignores_its_seed_fails_on_few_shuffles(audit, monkeypatc
 def test_too_few_shuffles_cannot_be_judged(audit):
     run = audit(*SEEDED, "--shuffles", 10, *IN_PROCESS)
     assert run.code == 3
-    assert "INSUFFICIENT: Too little data to judge; a pass needs 520 shuffles." in run.text
+    assert (
+        "INSUFFICIENT: The sample is too small to judge: a pass needs at least 520 shuffles."
+        in run.text
+    )
 
 
 def test_a_fresh_seed_is_printed_and_repeats_the_run(audit, home):

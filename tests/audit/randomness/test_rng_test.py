@@ -76,7 +76,7 @@ def test_decks_give_the_same_p_values_however_the_cards_are_written(audit, file_
     [
         ([[*range(52)], [*range(51), 7]], [], "line 2: card 7 comes 2 times"),
         ([[*range(52)], [*range(52)], [*range(1, 53)]], [], "line 3: 52 is outside 0 to 51"),
-        ([[*range(52)] * 2], [], "check --decks"),
+        ([[*range(52)] * 2], [], "Check --decks"),
         ([[3, 9, 4]], [], "from 0 or from 1"),
         ([], [], "is empty"),
         ([[3, 9, 4]], ["--no-replacement"], "not for --kind decks"),
@@ -169,7 +169,10 @@ def test_biased_bits_cannot_hide_in_a_container_or_a_heading(audit, tmp_path):
 def test_what_was_not_declared_gets_a_message_and_leaves_no_green_report(audit, file_of, tmp_path):
     file, report = file_of(fair_rows(2_000, range(1, 81), 20)), tmp_path / "rng.xml"
     keno = ["rng", "test", file, "--kind", "numbers", "--range", "1-80", "--junit", report]
-    assert "their order was not tested" in audit(*keno, "--no-replacement", "--sorted").text
+    assert (
+        "the order within rows was not tested. However, 2,000 rows were not sorted"
+        in audit(*keno, "--no-replacement", "--sorted").text
+    )
     run = audit(*keno)
     assert (run.code, "add --no-replacement" in run.err, report.exists()) == (2, True, False)
 
@@ -177,4 +180,4 @@ def test_what_was_not_declared_gets_a_message_and_leaves_no_green_report(audit, 
 def test_grouped_thousands_are_not_taken_for_several_numbers(audit, file_of):
     file = file_of([[1_234_567], [7_654_321]] * 9, "x;{:,}".format)
     run = audit("rng", "test", file, "--kind", "numbers", "--range", "0-9999999", "--flatten")
-    assert (run.code, "may mark thousands" in run.err) == (2, True)
+    assert (run.code, "may be thousands separators" in run.err) == (2, True)

@@ -25,16 +25,16 @@ def judge(audit):
 @pytest.mark.parametrize(
     ("file", "options", "added", "verdict", "rows"),
     [
-        ("first-ball-dropped.txt", f"{SORTED} 1-49", "", "pass", "520 rows of 6"),
-        ("first-ball-dropped.jsonl", f"{SORTED} 1-45", "", "pass", "520 rows of 6"),
-        ("first-card-dropped.jsonl", "--kind decks", "", "fail", "600 rows of 10"),
-        ("take-refused.csv", f"{SORTED} 1-43 --take 1-6", "", "pass", "520 rows of 6"),
+        ("first-ball-dropped.txt", f"{SORTED} 1-49", "", "pass", "520 draws of 6"),
+        ("first-ball-dropped.jsonl", f"{SORTED} 1-45", "", "pass", "520 draws of 6"),
+        ("first-card-dropped.jsonl", "--kind decks", "", "fail", "600 deals of 10"),
+        ("take-refused.csv", f"{SORTED} 1-43 --take 1-6", "", "pass", "520 draws of 6"),
         (
             "flag-columns.csv",
             "--kind numbers --range 0-36",
             "--column Winning Number",
             "pass",
-            "520 rows of 1",
+            "520 numbers",
         ),
         ("bit-per-byte.bin", "--kind bits", "--word-bits 1", "pass", "1 sequence of 20,000"),
         ("bit-per-byte.bin", "--kind bits --word-bits 8", "", "fail", "1 sequence of 160,000"),
@@ -43,28 +43,28 @@ def judge(audit):
             f"{SORTED} 1-39 --column Midday",
             "--skip-blank",
             "pass",
-            "520 rows of 5",
+            "520 draws of 5",
         ),
         (
             "suit-rank-pairs.csv",
             "--kind decks",
             "--card-pairs suit-rank",
             "insufficient",
-            "20 rows of 5",
+            "20 deals of 5",
         ),
         (
             "counter-called-sorted.csv",
             "--kind numbers --range 1-6",
             "--column result",
             "pass",
-            "600 rows of 1",
+            "600 numbers",
         ),
         (
             "shift-jis.csv",
             f"{SORTED} 1-30 --column 数字1 --encoding shift_jis",
             "",
             "insufficient",
-            "20 rows of 1",
+            "20 numbers",
         ),
     ],
 )
@@ -86,7 +86,7 @@ def test_an_encoding_is_asked_for(audit, judge, saved):
     assert "--encoding" in judge(CASES / "shift-jis.csv", f"{SORTED} 1-30 --column 数字1").err
     path = saved("Шар;Тираж\n3;1\n5;2\n".encode("cp1251"))
     run = judge(path, "--kind numbers --range 1-6 --column Шар")
-    assert audit(*suggested(run)).json["data"].startswith("2 rows of 1")
+    assert audit(*suggested(run)).json["data"].startswith("2 numbers")
 
 
 def draws(length, top, is_sorted=True):
@@ -209,14 +209,14 @@ def test_a_lottery_takes_one_more_try(audit, judge, saved, name):
     )
     assert not re.search(r"\b(mend|edit|remove|correct)\b", run.err)
     result = audit(*suggested(run)).json
-    assert result["data"].startswith(f"400 rows of {length} from 1 to {top}, without")
-    assert f"starting: {joined(rows[0][1][:8], ', ')}." in result["notes"][-1]
+    assert result["data"].startswith(f"400 draws of {length} numbers from 1 to {top}, without")
+    assert f"starts with {joined(rows[0][1][:8], ', ')}." in result["notes"][-1]
 
 
 def test_a_ball_that_cannot_be_split_off_is_not_suggested_away(judge, saved):
     lines = (f"{day}/{joined(row)}" for day, row, _random in draws(6, 49))
     run = judge(saved("\n".join(lines)), f"{SORTED} 1-49")
-    assert (run.code, "cannot be split off" in run.err, "run:" in run.err) == (2, True, False)
+    assert (run.code, "cannot be separated" in run.err, "run:" in run.err) == (2, True, False)
 
 
 def test_an_impossible_value_far_into_a_file_is_named(judge, saved, monkeypatch):
@@ -234,7 +234,7 @@ def test_a_ball_that_cannot_be_read_is_not_suggested_away(audit, judge, saved, s
 
 def test_headings_that_look_like_cards(judge, saved):
     run = judge(saved("C1,C2,C3\n" + "As,Kd,2c\n" * 9), "--kind decks")
-    assert run.json["data"].startswith("9 rows of 3")
+    assert run.json["data"].startswith("9 deals of 3")
 
 
 def test_a_workbook_with_titles_and_prizes(audit, judge, tmp_path):
@@ -246,7 +246,7 @@ def test_a_workbook_with_titles_and_prizes(audit, judge, tmp_path):
     path = write_workbook(tmp_path / "a.xlsx", {"S": [["Resultados 2015"], [], heading, *rows]})
     arguments = suggested(judge(path, f"{SORTED} 1-60"))
     assert arguments[-2:] == ["--column", "3-8"]
-    assert audit(*arguments).json["data"].startswith("400 rows of 6")
+    assert audit(*arguments).json["data"].startswith("400 draws of 6")
 
 
 @pytest.mark.parametrize("heading", ["", "n1,n2,n3,n4\n", "a,b,c,d\n"])
@@ -259,7 +259,7 @@ def test_a_faulty_column_is_not_suggested_away(audit, judge, saved, heading, col
         row[column] = fault(number, row[column])
     run = judge(saved(heading + "\n".join(map(joined, rows))), "--kind numbers --range 1-20")
     result = audit(*suggested(run)).json
-    assert (result["verdict"], result["data"][:13]) == ("fail", "300 rows of 4")
+    assert (result["verdict"], result["data"][:14]) == ("fail", "300 draws of 4")
 
 
 def test_rows_that_are_wrongly_in_order_can_be_given_their_verdict(judge, saved):
@@ -276,7 +276,7 @@ def test_poker_hands_as_pairs_with_their_class(audit, judge, saved):
     arguments = suggested(judge(saved(content), "--kind decks"))
     assert arguments[-4:] == ["--card-pairs", "suit-rank", "--column", "1-10"]
     first = ", ".join(CARD_NAMES[card] for card in hands[0])
-    assert f"Line 1 was read as starting: {first}." in audit(*arguments).json["notes"]
+    assert f"Line 1 was read as a row that starts with {first}." in audit(*arguments).json["notes"]
     saved(content + "5,1,2,2,3,3,4,4,1,5,0")
     assert 'line 301: "5 1" is not a suit-rank pair' in audit(*arguments).err
 
@@ -295,8 +295,10 @@ def test_a_shoe_log_with_one_card_a_row(audit, judge, saved, heading, prefix, sp
     ]
     run = judge(saved("\n".join([f"shoe,position,{heading}", *lines])), "--kind decks --decks 2")
     result = audit(*suggested(run)).json
-    assert result["data"] == f"30 rows of {min(map(len, shoes))} from 2 decks"
-    assert f"Line 2 was read as starting: {', '.join(shoes[0][:8])}." in result["notes"]
+    assert result["data"] == f"30 deals of {min(map(len, shoes))} cards from 2 decks"
+    assert (
+        f"Line 2 was read as a row that starts with {', '.join(shoes[0][:8])}." in result["notes"]
+    )
 
 
 def test_a_question_shows_the_rows_and_keeps_users_text_harmless(audit, saved):

@@ -24,10 +24,11 @@ _CARDS_COUNTED = 6  # a combination is an order of so many
 def proofs(subject: Subject) -> Iterator[Proof]:
     proof = Proof(
         "Every kind of coup",
-        "A coup for every choice of ranks for the first two cards of each hand, with each pair "
-        "both suited and unsuited, and for every value of each third card. Every bet is paid on "
-        "each. Weighted by the shoe, each outcome must have exactly the analyser's combinations.",
-        "One coup stands for all that differ only in their suits, in the order of a hand's first "
+        "One coup for every choice of ranks for the first two cards of each hand, with each pair "
+        "both suited and unsuited, and for every value of each third card. Every bet is settled on "
+        "each coup. The coups are weighted by the number of ways in which the shoe can deal them, "
+        "and each outcome's total must equal the analyser's count exactly.",
+        "Coups that differ from a tested one only in their suits, in the order of a hand's first "
         f"two cards, or in which card of value 0 is a third card. {AT_THE_LEAST_STAKE}",
     )
     yield proof.left_out() if subject.is_quick else proof.found(_findings(subject))

@@ -53,8 +53,9 @@ def proofs(subject: Subject) -> Iterator[Proof]:
     if rules.side_bets:
         proof = Proof(
             "Every deal of the side bets",
-            "The engine's line and pay for each side bet, on every two cards of a seat with every "
-            "up card that the real shoe can deal, both with and without a dealer's blackjack.",
+            "The outcome and the pay that the engine gives each side bet, for every two cards of a "
+            "seat with every up card that the real shoe can deal, both with and without a dealer's "
+            "blackjack.",
             "Other stakes, several seats, and hands that do not stand.",
         )
         findings = subject.workers.map(partial(check_side_bets, game), range(JOKER))
@@ -71,7 +72,10 @@ def _small_shoes(subject: Subject) -> Iterator[Proof]:
             filter(None, findings.values())
         )
     if too_long := [tried[at] for at, each in findings.items() if not each]:
-        why = f"Under these rules, each can deal more than {_MOST_ROUNDS_A_SHOE:,} rounds."
+        why = (
+            f"Under these rules, each of these shoes can deal more than {_MOST_ROUNDS_A_SHOE:,} "
+            "different rounds, which is too many to try."
+        )
         yield _shoe_proof(game, "Every round of other small shoes", too_long).left_out(why)
     if untried := shoes[len(tried) :]:
         yield _shoe_proof(game, "Every round of more small shoes", untried).left_out()
@@ -83,9 +87,10 @@ def _shoe_proof(game: Game, name: str, shoes: Sequence[dict[str, int]]) -> Proof
     whole = "" if _resplits(game) else ", and the chance of each net win,"
     return Proof(
         name,
-        "Every sequence of cards for one seat, under this game's rules, from each of these shoes"
-        f"{replaced}: {listed}. Each is played by its best strategy, and by a reckless one that "
-        f"splits every pair. The mean win and stake{whole} must be exactly the analyser's.",
+        "Every sequence of cards for one seat, under this game's rules, from each of these small "
+        f"shoes{replaced}: {listed}. Each shoe is played twice: by its best strategy, and by a "
+        f"strategy that splits every pair. The mean win and stake{whole} must equal the analyser's "
+        "exactly.",
         "The real shoe, which has too many orders to try, and any hand that these cards or "
         "strategies cannot make. The real shoe and several seats are left to the simulation.",
     )
@@ -186,7 +191,8 @@ def _insure(game: Game, first: Card, second: Card, dealers: Card) -> Finding:
     return Finding(
         1,
         f"With the cards {' '.join(names_of(cards))}, insurance of {stake} should be paid {due}. "
-        f"The engine took {sum(it for it, _ in settled)} and paid {sum(it for _, it in settled)}.",
+        f"The engine took a stake of {sum((it for it, _ in settled))} and paid "
+        f"{sum((it for _, it in settled))}.",
     )
 
 

@@ -19,7 +19,7 @@ from engine.games.roulette.layout import placements, pocket_name
 from engine.games.roulette.rules import RouletteRules
 
 _MOST_TICKETS = 100_000
-AT_THE_LEAST_STAKE = "Each stake is the least on which no pay needs rounding."
+AT_THE_LEAST_STAKE = "Only one stake is tried: the smallest for which no pay needs rounding."
 
 
 class Pays:
@@ -85,8 +85,8 @@ def roulette_proofs(subject: Subject) -> Iterator[Proof]:
         "Every pocket",
         f"The engine's pay for each of the {rules.draws[0].values} pockets, on each of the "
         f"{len(places)} places where a stake can be put.",
-        f"{AT_THE_LEAST_STAKE} The engine and the analyser share the list of the pockets that "
-        "each place covers, so only their number is checked.",
+        f"{AT_THE_LEAST_STAKE} The engine and the analyser share the list of the pockets that each "
+        "bet covers, so the proof checks only how many pockets a bet covers, not which.",
     ).found(findings())
 
 
@@ -105,8 +105,9 @@ def keno_proofs(subject: Subject) -> Iterator[Proof]:
 
     yield Proof(
         "Every number of catches",
-        f"The engine's pay for every possible number of catches on each wager, on {rules.balls} "
-        "tickets of consecutive numbers, one starting at each ball.",
+        "The engine's pay for every possible number of catches (picked numbers that are drawn) on "
+        f"each wager. This is done for {rules.balls} tickets of consecutive numbers, one starting "
+        "at each ball.",
         f"Other tickets and draws, which are too many to try. {AT_THE_LEAST_STAKE} How often each "
         "number of catches comes is left to the simulation.",
     ).found(
@@ -135,6 +136,7 @@ def wheel_proofs(subject: Subject) -> Iterator[Proof]:
     yield Proof(
         "Every prize",
         f"The engine's prize and pay for {tickets} of {'all' if is_whole else 'each of the'} "
-        f"{len(ends):,} prizes. A prize holds as many tickets as its weight.",
-        f"{others}Other stakes than the least on which no pay needs rounding.",
+        f"{len(ends):,} prizes. The engine picks a prize by drawing a numbered ticket, and each "
+        "prize has as many tickets as its weight.",
+        f"{others}Any stake but the smallest for which no pay needs rounding.",
     ).found(findings())

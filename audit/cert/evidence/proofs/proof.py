@@ -9,7 +9,7 @@ from audit.verdict import Verdict
 from audit.workers import Workers
 from engine.catalog.game import Game
 
-TOO_SLOW_FOR_QUICK = "It takes too long for a quick report. A full report includes it."
+TOO_SLOW_FOR_QUICK = "This proof takes too long for a quick report. A full report includes it."
 
 
 class Subject(NamedTuple):

@@ -31,8 +31,8 @@ MOST_WORK, MOST_QUICK_WORK = 12_000_000, 200_000
 _LEAST_WORK_A_SPIN = 10
 _SPINS_A_JOB = 2_000
 _ONE_SPIN = (
-    "A credit has its least value, and each round is stopped after its first free spin. The "
-    "number of free spins that a round plays is left to the simulation."
+    "Only the smallest value of a credit is tried, and each round is stopped after its first free "
+    "spin. The number of free spins that a round plays is tested only by the simulation."
 )
 
 _analysis_of = lru_cache(maxsize=1)(SlotAnalysis)
@@ -52,7 +52,9 @@ def proofs(subject: Subject) -> Iterator[Proof]:
     if chosen := quick if subject.is_quick else full:
         yield _proof(rules, chosen).found(_findings(subject, chosen))
     if not full:
-        yield _proof(rules, plans[-1]).left_out("This game has too many reels and symbols.")
+        yield _proof(rules, plans[-1]).left_out(
+            "This game has too many reels and symbols for every case to be tried."
+        )
     elif chosen is not full:
         yield _proof(rules, full).left_out()
 
@@ -103,9 +105,12 @@ def _plans(rules: SlotRules) -> list[_Plan]:
 def _proof(rules: SlotRules, plan: _Plan) -> Proof:
     analysis = _analysis_of(rules)
     covers = f"The engine's win for the whole spin, on {plan.covers}."
-    not_covered = "Other values of a credit than the least."
+    not_covered = "Any value of a credit but the smallest."
     if analysis.free_spins:
-        covers += " That is done for a paid spin and for a free spin, with the spins each awards."
+        covers += (
+            " This is done for a paid spin and for a free spin, and includes the number of free "
+            "spins that each awards."
+        )
         not_covered = _ONE_SPIN
     if plan.views is not None:
         cycle = analysis.base.reels.cycle
@@ -132,7 +137,7 @@ def _choices(reels: Reels, views: Sequence[View] | None) -> list[Choice]:
 
 
 def _work(rules: SlotRules, plan: _Plan) -> int:
-    """A free spin costs twice as much, since a paid one must lead to it."""
+    """Return an estimate of a plan's work. A free spin needs a paid spin dealt before it."""
     spins = sum(
         (1 + number) * prod(map(len, choice))
         for number, each in enumerate(_spins(rules))

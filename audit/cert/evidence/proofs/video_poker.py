@@ -21,8 +21,9 @@ from engine.games.video_poker.rules import HAND_SIZE, PokerBet, PokerRules
 Hand: TypeAlias = tuple[Card, ...]
 
 _NOT_COVERED = (
-    "Each hand is dealt in one order, as the only hand of its round, with a coin of 1. Other "
-    "orders and holds, and rounds of several hands, are left to the simulation."
+    "Other orders of the cards, other holds, and rounds of several hands, which only the "
+    "simulation tests. Here each hand is dealt in one order, as the only hand of its round, with a "
+    "coin value of 1."
 )
 
 
@@ -34,8 +35,8 @@ def proofs(subject: Subject) -> Iterator[Proof]:
         levels = f"at each of the {rules.max_coins} coin levels"
     every_hand = Proof(
         "Every hand",
-        f"The engine's name and pay for each of the {comb(size, HAND_SIZE):,} hands of five "
-        f"cards, {levels}.",
+        f"The name and the pay that the engine gives each of the {comb(size, HAND_SIZE):,} hands "
+        f"of five cards, {levels}.",
         _NOT_COVERED,
     )
     if not subject.is_quick:
@@ -45,8 +46,9 @@ def proofs(subject: Subject) -> Iterator[Proof]:
     hands = list(_kinds_of_hand(rules))
     yield Proof(
         "Every kind of hand",
-        f"The engine's name and pay for {len(hands):,} hands, {levels}. They hold every "
-        "combination of five ranks, both as a flush, where it can be one, and in mixed suits.",
+        f"The name and the pay that the engine gives {len(hands):,} hands, {levels}. These hold "
+        "every combination of five ranks, both in mixed suits and, where that is possible, as a "
+        "flush.",
         f"The same ranks in other suits. {_NOT_COVERED}",
     ).found([check_hands(game, hands)])
     yield every_hand.left_out()

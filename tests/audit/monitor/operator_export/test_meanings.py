@@ -57,7 +57,7 @@ def test_sums_are_never_taken_as_rounds(read, question, headings, label):
     refusal = question(content)
     assert "0 of 60 rows lose their whole stake" in str(refusal)
     assert not refusal.options
-    assert "only because of" in read(content, columns={"rounds": "none"}).notes[-2]
+    assert "but the rows look like sums" in read(content, columns={"rounds": "none"}).notes[-2]
     assert len(amounts(read(sums(headings, label, lambda _random: 1)))[1]) == 60
 
 
@@ -131,7 +131,9 @@ def test_corrections_are_netted_on_request(read, question):
     assert question(content).options == {"--net-corrections": ()}
     export = read(content, nets_corrections=True)
     assert amounts(export) == (2, [50_000, 38_000], [46_152, 36_534])
-    assert "1 row (line 4): -120.00 in stakes and -95.00 in wins" in " ".join(export.notes)
+    assert "1 row (line 4) were applied: -120.00 in stakes and -95.00 in wins" in " ".join(
+        export.notes
+    )
 
 
 def test_a_reversed_round_leaves_no_trace_in_the_band(read):
@@ -143,9 +145,9 @@ def test_a_reversed_round_leaves_no_trace_in_the_band(read):
     ("content", "cause"),
     [
         ("Stake,Win\n1,-1\n1,1\n1,-1\n", "--column profit=Win"),
-        ("Stake,Win\n1,0\n-1,0\n1,2\n-1,-2\n", "too many rows for corrections"),
-        (DAYS + "2020-01-03,0,-900.00,-95.00\n", "is large enough for this correction"),
-        ("Stake,Win,Currency\n5,0,EUR\n-5,0,SEK\n", "is large enough for this correction"),
+        ("Stake,Win\n1,0\n-1,0\n1,2\n-1,-2\n", "too many rows are negative"),
+        (DAYS + "2020-01-03,0,-900.00,-95.00\n", "is larger than any one row"),
+        ("Stake,Win,Currency\n5,0,EUR\n-5,0,SEK\n", "is larger than any one row"),
     ],
 )
 def test_not_everything_negative_can_be_netted(question, content, cause):
@@ -226,7 +228,7 @@ def test_an_rtp_that_never_changes_is_theoretical_only_by_its_heading_or_beside_
 ):
     assert question(with_ratios("RTP", "96% 96% 96%")).options == {"--ignore-column": ("RTP",)}
     assert read(with_ratios("Theoretical RTP", "96% 96% 96%")).by_currency
-    assert "taken as theoretical" in read("Bet,Win,RTP\n1,0,96%\n1,2,96%\n").notes[1]
+    assert "taken to be a theoretical figure" in read("Bet,Win,RTP\n1,0,96%\n1,2,96%\n").notes[1]
 
 
 @pytest.mark.parametrize(

@@ -44,16 +44,16 @@ def test_a_report_with_titles_a_total_and_a_footer(read):
     assert takings.days.tolist() == [20466, 20485]
     assert takings.channels.tolist() == ["Web", "Web"]
     assert export.notes == [
-        'Read "Total Bet (EUR)" as stake, "Payout (EUR)" as win, "Games played" as rounds, '
-        '"Gaming Day" as date, "Platform" as channel, in 2 rows. Each row sums many rounds, and a '
-        "win is taken to include any stake returned.",
+        'Columns read, in 2 rows: "Total Bet (EUR)" as stake, "Payout (EUR)" as win, '
+        '"Games played" as rounds, "Gaming Day" as date, "Platform" as channel. Each row sums many '
+        "rounds, and a win is taken to include any stake returned.",
         '"GGR" agrees with the stakes and wins in 3 rows.',
         "The decimal mark is the comma.",
         "Dates have the day first.",
         "Left out 1 row (line 8) labelled as a total.",
         "Left out 1 row (line 6) with no stake and no win.",
-        'Skipped above the table: "Casino Nord, Malta, daily", "January, 2026".',
-        'Skipped below the table: "Generated on 02.02.2026".',
+        'Text above the table was skipped: "Casino Nord, Malta, daily", "January, 2026".',
+        'Text below the table was skipped: "Generated on 02.02.2026".',
     ]
 
 
@@ -264,22 +264,22 @@ def test_pages_may_repeat_their_titles_and_skipped_text_is_quoted(read):
         f"{page.format(2)}2026-01-03,20,100,99.25\n2 days with play,,,\n"
     )
     assert amounts(export) == DAYS_READ
-    assert 'Skipped above the table: "Mega Jack - Page 1 of 2", "Online".' in export.notes
-    assert 'Skipped below the table: "2 days with play".' in export.notes
+    assert 'Text above the table was skipped: "Mega Jack - Page 1 of 2", "Online".' in export.notes
+    assert 'Text below the table was skipped: "2 days with play".' in export.notes
 
 
 def test_a_column_can_explain_a_repeated_date(read):
     rows = ",date,rounds,stake,win\nA,2026-01-01,5,5,4\nB,2026-01-01,9,9,7\n"
     assert "comes again" not in " ".join(read("channel" + rows).notes)
     assert (
-        'on line 3, and all such rows were counted. Check by "site"'
+        'on line 3, and all such rows were counted. Look under "site"'
         in read("site" + rows).notes[-1]
     )
 
 
 def test_a_row_that_outweighs_the_rest_is_pointed_out(read):
     export = read("site,rounds,stake,win\nA,5,5,4\nVorjahr,90,90,90\nB,6,6,4\n")
-    assert "on line 3 are more than all the others" in export.notes[-1]
+    assert "on line 3 are more than those of all the other rows" in export.notes[-1]
 
 
 def test_a_count_of_bets_counts_rounds_unless_each_has_an_id(read):

@@ -146,7 +146,7 @@ def test_rows_of_another_shape_are_refused(rows):
     [(1, 1, 1), (2**32 + 1, 1, 1), (52, 1, 53), (52, 0, 1), (6, None, 0), (6, None, 10_001)],
 )
 def test_impossible_shapes_are_refused(fields):
-    with pytest.raises(ValueError, match=r"symbols|pool"):
+    with pytest.raises(ValueError, match=r"symbols|more than can be drawn"):
         Shape(*fields)
 
 
@@ -182,6 +182,9 @@ def test_sensitivity_follows_the_confidence_or_is_the_readings_own():
         reading(sensitivity="Own."),
     )
     lax, strict = (Judgement(readings, confidence).sensitivities() for confidence in (0.9, 0.9999))
-    assert "90% chance of catching a six that came up 0.89x or 1.11x" in lax[0]
+    assert (
+        "a six had come up 0.89x or 1.11x as often as it should, this sample would have had a 90%"
+        in lax[0]
+    )
     assert "0.84x or 1.17x" in strict[0]
     assert lax[1] == "Own."

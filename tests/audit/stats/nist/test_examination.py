@@ -42,7 +42,7 @@ def test_a_walk_with_few_cycles_is_not_applicable():
     assert not any(each.measurements or each.essential for each in excursions)
 
 
-@pytest.mark.parametrize(("spare", "words"), [(8, "too few to test"), (4_000, "showed none")])
+@pytest.mark.parametrize(("spare", "words"), [(8, "too few to test"), (4_000, "none was found")])
 def test_leftover_bits_are_reported_and_change_no_p_value(spare, words):
     bits = fair_bits(10_000 + spare)
     note = examine(bits, sequence_bits=10_000).notes[-1]
@@ -53,8 +53,8 @@ def test_leftover_bits_are_reported_and_change_no_p_value(spare, words):
 
 def test_short_sequences_say_what_was_declined():
     examination = examine(fair_bits(100_000), sequence_bits=1_000)
-    assert "Uniformity was not tested" in " ".join(examination.notes)
-    assert "raise --sequence-bits" in " ".join(examination.notes)
+    assert "uniformity of a test's p-values was not checked" in " ".join(examination.notes)
+    assert "they need longer sequences" in " ".join(examination.notes)
     assert judge(fair_bits(100_000), sequence_bits=1_000).verdict is Verdict.INSUFFICIENT
 
 

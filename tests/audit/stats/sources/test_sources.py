@@ -39,7 +39,12 @@ def test_fair_rows_pass_however_they_are_chunked(name):
         ("Three reels from one 16-bit seed", 10_000, "duplicates", "too often"),
         ("A hand with a joker is dealt again, 1 in 5", 10_000, "jokers", "jokers in its first 13"),
         ("Two jokers stick together, 1 in 20", 10_000, "adjacency", "followed by joker"),
-        ("Short deck, swap with any card", 5_000, "card by position", "not filled evenly"),
+        (
+            "Short deck, swap with any card",
+            5_000,
+            "card by position",
+            "not spread over the positions evenly",
+        ),
     ],
 )
 def test_a_planted_fault_is_caught_by_the_test_meant_for_it(fault, count, test, words):
@@ -74,12 +79,16 @@ def test_one_outcome_may_be_all_but_certain(order, power, length):
 def test_a_pass_says_how_little_it_shows_of_a_rare_outcome():
     judgement = judge(*sources.weighted(np.random.default_rng(0), 5_000, RARE))
     assert "as rare as Jackpot" in judgement.sensitivities()[0]
-    assert "its never coming, could be missed" in judgement.sensitivities()[0]
+    assert "a value that never comes up, could be missed" in judgement.sensitivities()[0]
 
 
 def test_tests_that_need_equal_chances_say_so():
     reasons = {each.test: each.not_applicable for each in RARE.measure([])}
-    assert reasons["adjacency"] == reasons["overlaps"] == "It needs values that are equally likely."
+    assert (
+        reasons["adjacency"]
+        == reasons["overlaps"]
+        == "The test needs values that are equally likely."
+    )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +141,7 @@ def test_an_impossible_row_is_found_and_never_tested(source, rows, reason):
         (Columns, ([range(2), range(1)],), "2 to"),
         (AlteredDecks, (1, 55, 2), "55 cards cannot be dealt from 1 deck of 54 cards"),
         (AlteredDecks, (1, 5, 9), "0 to 8 jokers"),
-        (AlteredDecks, (1, 2, 2, tuple(range(13))), "one must be left"),
+        (AlteredDecks, (1, 2, 2, tuple(range(13))), "one rank must be left"),
         (Fractions, (0,), "one decimal"),
     ],
 )
