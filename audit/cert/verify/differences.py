@@ -1,4 +1,4 @@
-"""What a report states, against what has been computed again."""
+"""Compares what a report states with what has been computed again."""
 
 import io
 import re
@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from math import isclose
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -22,7 +22,7 @@ _FIGURES_IN_TEXT = {
     "math_digest",
     "sha256",
 }
-_LISTS_OF_WORDS = {"assumptions", "warnings", "notes", "sensitivity", "findings"}
+_LISTS_OF_WORDS = {"assumptions", "warnings", "notes", "sensitivity", "findings", "not_shown"}
 _NAMING_KEYS = ("name", "jurisdiction", "clause")
 _TOLERANCE = 1e-6  # for floats, between machines and versions of libraries
 _CELL_NUMBER = re.compile(rb"<v>([^<]*)</v>")
@@ -33,7 +33,7 @@ _ABSENT = "absent"
 
 
 class Difference(NamedTuple):
-    """One value that the report states otherwise than it was computed here."""
+    """One value that the report states differently from how it was computed here."""
 
     path: _Path
     stated: object
@@ -65,6 +65,37 @@ def figure_differences(stated: object, computed: object) -> list[Difference]:
 def wording_differences(stated: object, computed: object) -> list[Difference]:
     """Return the other text that differs, which a later release may have reworded."""
     return _differences(stated, computed, of_wording=True)
+
+
+def with_stated_names(stated: object, computed: object) -> tuple[object, list[tuple[str, str]]]:
+    """Return `computed` with each reworded row under its stated name, and those rows' two names.
+
+    Such a row has the same place and the same figures in both documents, and neither of its names
+    is in the other's list. So two rows that exchanged their names still differ.
+    """
+    pairs: list[tuple[str, str]] = []
+    renamed = _named_as(msgspec.to_builtins(stated), msgspec.to_builtins(computed), pairs)
+    return renamed, list(dict.fromkeys(pairs))
+
+
+def _named_as(then: Any, now: Any, pairs: list[tuple[str, str]]) -> Any:
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: _named_as(then.get(key), value, pairs) for key, value in now.items()}
+    if not (isinstance(then, list) and isinstance(now, list) and len(then) == len(now)):
+        return now
+    kept = set(map(_name_of, then)) & set(map(_name_of, now))
+    rows = [_named_as(old, new, pairs) for old, new in zip(then, now, strict=True)]
+    for at, (old, new) in enumerate(zip(then, rows, strict=True)):
+        names = _name_of(old), _name_of(new)
+        is_renamed = all(names) and kept.isdisjoint(names)
+        if is_renamed and all(each.is_new for each in figure_differences(old, new)):
+            rows[at] = new | {"name": old["name"]}
+            pairs.append(names)
+    return rows
+
+
+def _name_of(row: object) -> str:
+    return str(row.get("name", "")) if isinstance(row, dict) else ""
 
 
 def workbooks_agree(stated: bytes, computed: bytes) -> bool:

@@ -1,29 +1,44 @@
 """The verdict on a difference between a report and its rerun.
 
-Under the software that a report names, any difference is a lie. Under other software it may be a
-change between releases, so it cannot be judged, unless it is in an exact fraction. An issuer who
-names software that it did not use thus escapes a failure at best, and never earns a pass.
+Under the software that a report names, any difference shows that the report is false. Under other
+software it may be a change between releases, so it cannot be judged, unless it is in an exact
+fraction. An issuer who names software that it did not use thus escapes a failure at best, and never
+earns a pass.
+
+Rewording between releases never affects the check of the figures. It does leave the pages
+unconfirmed, since a page that was worded differently cannot be told from one that was falsified.
 """
 
 from collections.abc import Collection, Mapping
 
 from audit.cert import folder
-from audit.cert.verify.differences import figure_differences, wording_differences, workbooks_agree
+from audit.cert.verify.differences import (
+    figure_differences,
+    with_stated_names,
+    wording_differences,
+    workbooks_agree,
+)
 from audit.verdict import Check, Verdict
+from engine.schema import quoted
 
 _DIFFERENCES_SHOWN = 5
 
 
 def figures_check(name: str, stated: object, computed: object, is_same: bool) -> Check:
     """Compare the figures of two documents. `is_same` says that the software is the report's."""
-    found = [each for each in figure_differences(stated, computed) if is_same or not each.is_new]
+    renamed, names = (computed, []) if is_same else with_stated_names(stated, computed)
+    found = [each for each in figure_differences(stated, renamed) if is_same or not each.is_new]
     if not found:
-        return Check(name, Verdict.PASS, "All that the report gives come out the same.")
+        detail = "Each of these figures came out the same when it was computed again."
+        if names:
+            listed = "; ".join(f"{quoted(then)} as {quoted(now)}" for then, now in names)
+            detail += f" This release words some of the report's labels differently: {listed}."
+        return Check(name, Verdict.PASS, detail)
     found.sort(key=lambda each: not each.is_exact)
     examples = "; ".join(map(str, found[:_DIFFERENCES_SHOWN]))
-    return differing(
-        name, f"Figures differ ({len(found):,}): {examples}.", is_same or found[0].is_exact
-    )
+    count = f"{len(found):,} of the report's figures"
+    detail = f"{count} came out differently when computed again. For example: {examples}."
+    return differing(name, detail, is_same or found[0].is_exact)
 
 
 def pages_check(
@@ -45,13 +60,18 @@ def pages_check(
     if any(is_same or not each.is_new for each in wording_differences(stated, computed)):
         names.append(f"the wording of {folder.RESULTS} or the statement")
     if names:
-        return differing("pages", f"These would not come out so: {', '.join(names)}.", is_same)
-    return Check("pages", Verdict.PASS, f"These come out the same: {', '.join(sorted(pages))}.")
+        detail = f"These differ from what this installation makes: {', '.join(names)}."
+        return differing("pages", detail, is_same)
+    detail = f"These came out the same when they were made again: {', '.join(sorted(pages))}."
+    return Check("pages", Verdict.PASS, detail)
 
 
 def differing(name: str, detail: str, is_certain: bool) -> Check:
     """Return the check that found a difference: a failure if it is certain, and else a doubt."""
     if is_certain:
         return Check(name, Verdict.FAIL, detail)
-    doubt = "The report names other software, which may explain that; rerun with that release."
+    doubt = (
+        "The report says that other software made it, such as another release of cutcard, which "
+        "may explain the difference. To settle that, rerun with the versions that the report lists."
+    )
     return Check(name, Verdict.INSUFFICIENT, f"{detail} {doubt}")

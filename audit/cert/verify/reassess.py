@@ -38,17 +38,17 @@ class Located(NamedTuple):
         sentences = []
         if self.changed:
             sentences.append(
-                f"These are not the files that the report lists: {', '.join(self.changed)}. "
-                "Their SHA-256 digests differ."
+                f"These files differ from the ones that were assessed: {', '.join(self.changed)}. "
+                "Their SHA-256 hashes are not those that the report lists."
             )
         if self.missing:
             sentences.append(
-                f"These submitted files were not found: {', '.join(self.missing)}. Name their "
-                "folder with --files."
+                "These submitted files were not found, so the figures that rest on them were not "
+                f"computed again: {', '.join(self.missing)}. Name their folder with --files."
             )
         verdict = Verdict.FAIL if self.changed else Verdict.INSUFFICIENT
         if not sentences:
-            verdict, sentences = Verdict.PASS, ["Each is the file that the report lists."]
+            verdict, sentences = Verdict.PASS, ["Each submitted file has the hash that was signed."]
         return Check("submitted files", verdict, " ".join(sentences))
 
 
@@ -82,7 +82,7 @@ def reassess(
     stated = report.predicate
     is_same = stated.terms.build == build_digest() and stated.software == Software.running()
     if stated.clause_edition > EDITION:
-        raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")
+        raise UnsupportedError("A newer release made this report. To rerun it, upgrade cutcard.")
     checks = [located.check] if located and stated.terms.files else []
     try:
         found = Findings.of_the_game(_submission(report, located), progress)
@@ -102,7 +102,9 @@ def reassess(
 def _submission(report: folder.Assessment, located: Located | None) -> Submission:
     terms, files = report.predicate.terms, report.files
     if not set(terms.jurisdictions) <= set(ClauseTable.of(report.labs_clauses, folder.CLAUSES).ids):
-        raise InputError("The report names a jurisdiction that has no clauses here.")
+        raise InputError(
+            "The report names a jurisdiction for which this release has no requirements."
+        )
     _require_the_signed_game(terms, files.get(folder.GAME))
     logo = Logo(files[folder.LOGO]) if folder.LOGO in files else None
     paths = located.paths if located else {}
@@ -114,7 +116,7 @@ def _require_the_signed_game(terms: AssessmentTerms, content: bytes | None) -> N
         game = game_of(content, folder.GAME)
         digests = game.digest.hex(), game.math_digest.hex()
         if digests != (terms.game.rules_digest, terms.game.math_digest):
-            raise InputError(f"{folder.GAME} is not the game that was signed for.")
+            raise InputError(f"{folder.GAME} is not the game that the signed statement names.")
 
 
 def _everything(report: folder.Assessment, found: Findings, is_same: bool) -> Sequence[Check]:

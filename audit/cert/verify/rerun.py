@@ -18,11 +18,15 @@ from engine.catalog.files import game_from_text
 from engine.catalog.game import Game
 from engine.errors import InputError, UnsupportedError
 
+_OTHER_SEED = "The report says that its seed was derived from its digests, but they give another."
+_OTHER_EDITION = "The report names this release, but another edition of the table of requirements."
+_OTHER_GAME = f"{folder.GAME} is not the game that the signed statement names."
+_OTHER_SIZES = "The report's sample sizes are not the ones that this release uses."
 _OTHER_BUILD = Check(
     "build",
     Verdict.INSUFFICIENT,
-    "This installation is not the examined build, so its samples say nothing of that one; "
-    "rerun on that build.",
+    "This installation is not the build of cutcard that the report examined, so its samples cannot "
+    "confirm that build's. To confirm them, rerun with the build that the report names.",
 )
 
 
@@ -36,23 +40,23 @@ def rerun(
     if terms.seed_source == "derived" and terms.seed != derived_seed(
         terms.build, terms.math_digest
     ):
-        return [Check("terms", Verdict.FAIL, "The seed does not follow from the digests.")]
+        return [Check("terms", Verdict.FAIL, _OTHER_SEED)]
     try:
         known = ClauseTable.of(report.labs_clauses, folder.CLAUSES)
         game = game_from_text(report.files[folder.GAME].decode(errors="replace"), folder.GAME)
     except InputError as error:
         return [differing("terms", str(error), is_same)]
     if predicate.clause_edition > EDITION or not set(terms.jurisdictions) <= set(known.ids):
-        raise UnsupportedError("A newer release made this report; upgrade cutcard to rerun it.")
+        raise UnsupportedError("A newer release made this report. To rerun it, upgrade cutcard.")
     if is_same and predicate.clause_edition != EDITION:
-        return [Check("terms", Verdict.FAIL, "The clause table is not this release's.")]
+        return [Check("terms", Verdict.FAIL, _OTHER_EDITION)]
     if not _is_of(terms, game):
-        return [differing("terms", f"{folder.GAME} is not the game that was signed for.", is_same)]
+        return [differing("terms", _OTHER_GAME, is_same)]
 
-    checks = [Check("terms", Verdict.PASS, "The digests and the seed are as they must be.")]
+    checks = [Check("terms", Verdict.PASS, "The game and the seed agree with the statement.")]
     if not only_exact and terms.samples != usual_samples(terms.is_quick):
         # Whoever may choose a size can try one after another.
-        checks = [differing("terms", "The sample sizes are not this release's.", is_same)]
+        checks = [differing("terms", _OTHER_SIZES, is_same)]
         if is_same:
             return checks
     evidence = Evidence(game, terms, workers, progress, report.labs_clauses)

@@ -19,9 +19,11 @@ from engine.home import Home
 _SIGNED = Check(
     "signature",
     Verdict.PASS,
-    "It was signed by a report key that the trusted root key vouches for.",
+    "The report was signed by a key that your trusted root key vouches for.",
 )
-_WHOLE = Check("files", Verdict.PASS, "Every file is as signed, and there is no other.")
+_WHOLE = Check(
+    "files", Verdict.PASS, "No signed file was changed or removed, and no document was added."
+)
 
 
 @dataclass
@@ -40,15 +42,35 @@ class Checked:
 
     @property
     def conclusion(self) -> str:
-        if self.report is None or self.verdict != Verdict.PASS:
-            return next(check.detail for check in self.checks if check.verdict == self.verdict)
+        """What was checked, what was found, and what was not checked."""
+        worst = next(check.detail for check in self.checks if check.verdict == self.verdict)
+        if self.report is None or self.verdict == Verdict.FAIL:
+            return worst
         kind = "assessment"
         if isinstance(self.report, Report):
             kind = "quick report" if self.report.predicate.terms.is_quick else "report"
-        others = " Others' signatures on it were not checked." * bool(
-            self.report.unchecked_signatures
-        )
-        return f"The {kind} is genuine. Its {_own_verdict(self.report)}{others}"
+        sentences = [
+            f"The {kind} is genuine: it is unchanged since it was signed, {self._repeated}.",
+            f"Its {_own_verdict(self.report)}" if self.verdict == Verdict.PASS else worst,
+        ]
+        if self.report.unchecked_signatures:
+            sentences.append("Others' signatures on it were not checked.")
+        if self.report.system_files:
+            sentences.append("The folder also holds unsigned system files, named in the notes.")
+        return " ".join(sentences)
+
+    @property
+    def _repeated(self) -> str:
+        """How much of the report came out the same when it was computed again."""
+        verdicts = {check.name: check.verdict for check in self.checks}
+        if verdicts.get("all figures") == Verdict.PASS:
+            what = "figures and pages" if verdicts["pages"] == Verdict.PASS else "figures"
+            return f"and all its {what} came out the same when they were computed again"
+        if verdicts.get("exact figures") == Verdict.PASS:
+            return (
+                "and its exact figures came out the same, but its other figures were not confirmed"
+            )
+        return "but its figures were not confirmed by computing them again"
 
     @property
     def notes(self) -> list[str]:
@@ -57,25 +79,34 @@ class Checked:
             return []
         done = {check.name for check in self.checks}
         notes = [
-            "A folder cannot show when it was made, or that its key has since been retired; the "
-            "issuer's log can show the second."
+            "This check cannot confirm the report's date. Nor can it tell whether the key that "
+            "signed the report has since been retired; only the issuer's log shows that."
         ]
+        if self.report.system_files:
+            notes.append(
+                "These files have names that an operating system or an office program gives to its "
+                f"own files: {', '.join(self.report.system_files)}. They were not examined, are "
+                "not covered by the signature, and are not part of the report."
+            )
         if self.report.unchecked_signatures:
             notes.append(
-                "The envelope also holds signatures by other keys "
+                "The statement also carries signatures by other keys "
                 f"({self.report.unchecked_signatures}), which were not checked."
             )
         if "all figures" not in done:
             which = "statistical figures" if "exact figures" in done else "figures"
-            how = "" if "submitted files" in done else "; --rerun does that"
-            notes.append(f"The {which} and the pages were not made again{how}.")
+            how = "" if "submitted files" in done else " To do that, add --rerun."
+            notes.append(f"The {which} and the pages were not computed again.{how}")
         if isinstance(self.report, Assessment):
             return notes
         if self.report.predicate.terms.seed_source == "given":
-            notes.append("The issuer gave the seed, and may have tried others.")
+            notes.append(
+                "The issuer chose the seed of the tests, and could have tried other seeds."
+            )
         if self.report.predicate.terms.build != build_digest():
             notes.append(
-                "This installation is not the examined build; `audit build verify` says how."
+                "This installation is not the build of cutcard that the report examined. "
+                "`audit build verify` lists the files that differ."
             )
         return notes
 
@@ -101,6 +132,7 @@ class Checked:
             "conclusion": self.conclusion,
             "checks": msgspec.to_builtins(self.checks),
             **{kind: self.files.get(kind, []) for kind in ("changed", "missing", "extra")},
+            "system_files": list(self.report.system_files) if self.report else [],
             "notes": self.notes,
             "report": msgspec.to_builtins(self.report.predicate) if self.report else None,
         }

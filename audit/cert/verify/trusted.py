@@ -44,7 +44,10 @@ def examined_build(source: Path, home: Home, key_file: Path | None) -> dict[str,
     if source.is_dir():
         return _report_on_a_build(source, home, key_file).manifest
     if key_file:
-        raise InputError("A manifest is not signed; leave out --key, or give a report's folder.")
+        raise InputError(
+            "A manifest is not signed, so --key has nothing to check. Leave out --key, or give a "
+            "report's folder."
+        )
     return read_manifest(read_small_text(source, _MAX_MANIFEST_BYTES, "a manifest"), str(source))
 
 
@@ -66,7 +69,10 @@ def passed_versions(
         with refusing_if_false(folder):
             stated = _report_on_a_build(folder, home, key_file).predicate
         if stated.verdict != Verdict.PASS:
-            raise InputError(f"The report {folder} did not pass its game; leave it out.")
+            raise InputError(
+                f"The verdict of the report {folder} is not a pass, so it cannot vouch for its "
+                "game. Leave it out."
+            )
         if stated.terms.is_quick:
             warn(f"Warning: {folder} is a quick report, whose samples are small.")
         reported.add((stated.terms.math_digest, stated.terms.build))

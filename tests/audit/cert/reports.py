@@ -95,6 +95,16 @@ def results_in(folder):
     return json.loads((folder / "results.json").read_text())
 
 
+def reworded(value, key=""):
+    """The results as a release would give them that had reworded every sentence and row's name."""
+    if isinstance(value, dict):
+        return {key: reworded(each, key) for key, each in value.items()}
+    if isinstance(value, list):
+        return [reworded(each, key) for each in value]
+    is_wording = isinstance(value, str) and (key == "name" or value.endswith("."))
+    return f"In other words, {value}" if is_wording else value
+
+
 @contextmanager
 def forging(folder, issued, signer=None):
     """Edit the statement, the results or any file; all is then signed again, as it stands."""

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from audit.cert import statement
+from audit.cert.verify import reassess
 from engine.home import Home
-from tests.audit.cert.reports import forging
+from tests.audit.cert.reports import forging, results_in, reworded
 from tests.audit.cert.submissions import GAME, HANDS, hands, submit
 from tests.support.seeded_histories import write
 
@@ -52,6 +54,23 @@ def test_a_rerun_finds_a_failure_that_the_issuer_signed_away(made):
             next(row for row in each["clauses"] if row["status"] == "fail")["status"] = "pass"
     assert made.verify("--require-pass").code == 0
     assert made.verify("--rerun").code == 1
+
+
+def test_a_release_that_rewords_still_confirms_every_figure(made, monkeypatch):
+    later = reworded(results_in(made.folder))
+    monkeypatch.setattr(statement, "fingerprints", lambda _packages: {"audit/new.py": "00"})
+    monkeypatch.setattr(reassess, "results", lambda *_: later)
+    monkeypatch.setattr(reassess, "exact_results", lambda *_: later["exact"])
+    assert made.verify().code == made.verify("--rerun-exact").code == 0
+    checks = made.verify("--rerun").json["checks"]
+    doubts = [(each["name"], each["verdict"]) for each in checks if each["verdict"] != "pass"]
+    assert doubts == [("pages", "insufficient")]
+
+
+def test_a_system_file_does_not_spoil_a_rerun(made):
+    (made.folder / "~$par-sheet.xlsx").write_bytes(b" " * 165)
+    run = made.verify("--rerun")
+    assert (run.code, run.json["system_files"]) == (0, ["~$par-sheet.xlsx"])
 
 
 def test_an_assessment_cannot_vouch_for_a_log(made, audit):

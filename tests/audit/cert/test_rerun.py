@@ -12,7 +12,7 @@ from audit.cert.clauses.rows import judge
 from audit.cert.issue.results import exact_results, results
 from audit.cert.verify import rerun
 from audit.cert.verify.differences import workbooks_agree
-from tests.audit.cert.reports import SMALL, forgetting, forging, results_in
+from tests.audit.cert.reports import SMALL, forgetting, forging, results_in, reworded
 
 pytestmark = pytest.mark.slow
 
@@ -76,6 +76,7 @@ def swap_names(rows):
     [
         (lambda it: it["exact"]["variance"].update(fraction="1/2"), "exact figures"),
         (lambda it: swap_names(it["exact"]["distribution"]), "exact figures"),
+        (lambda it: it["exact"]["distribution"][0].update(name="jackpot"), "exact figures"),
         (lambda it: it["exact"]["wagers"].pop(0), "exact figures"),
         (lambda it: it["rng"][0].update(level=0.5), "all figures"),
         (lambda it: it["rng"][0]["tests"].pop(), "all figures"),
@@ -147,6 +148,27 @@ class TestInALaterRelease:
         monkeypatch.setattr(rerun, "results", lambda *_: more)
         monkeypatch.setattr(rerun, "exact_results", lambda _: more["exact"])
         assert rerun_of() == (0, [])
+
+    def test_rewording_leaves_only_the_pages_unconfirmed(self, rerun_of, verify, monkeypatch, good):
+        later = reworded(results_in(good.folder))
+        monkeypatch.setattr(rerun, "results", lambda *_: later)
+        monkeypatch.setattr(rerun, "exact_results", lambda _: later["exact"])
+        assert verify().code == 0
+        assert rerun_of("--rerun-exact") == (0, [])
+        assert rerun_of() == (3, ["pages"])
+        found = verify("--rerun").json
+        assert "is genuine" in found["conclusion"]
+        assert "all its figures came out the same" in found["conclusion"]
+        assert '"flush" as "In other words, flush"' in found["checks"][3]["detail"]
+
+    @pytest.mark.parametrize(
+        ("lie", "code"),
+        [(swap_names, 1), (lambda rows: rows[0].update(rows[1], name="jackpot"), 3)],
+    )
+    def test_a_new_name_cannot_hide_a_false_figure(self, rerun_of, folder, good, lie, code):
+        with forging(folder, good) as (_signed, figures):
+            lie(figures["exact"]["distribution"])
+        assert rerun_of("--rerun-exact") == (code, ["exact figures"])
 
     def test_another_battery_cannot_be_judged(self, rerun_of, monkeypatch, good):
         more = results_in(good.folder)

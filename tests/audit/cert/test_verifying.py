@@ -37,7 +37,7 @@ def test_a_changed_linked_or_missing_file_is_named(verify, folder, good, name):
 @pytest.mark.parametrize(
     ("name", "make"),
     [
-        (".DS_Store", lambda path: path.touch()),
+        ("notes.txt", lambda path: path.touch()),
         ("more", lambda path: path.mkdir()),
         ("link", lambda path: path.symlink_to("nowhere")),
         ("pipe", lambda path: os.mkfifo(path)),
@@ -47,6 +47,69 @@ def test_a_changed_linked_or_missing_file_is_named(verify, folder, good, name):
 def test_anything_extra_is_named(verify, folder, name, make):
     make(folder / name)
     assert ((run := verify()).code, run.json["extra"]) == (1, [name])
+
+
+APPLE_DOUBLE = b"\x00\x05\x16\x07".ljust(4096, b"\x00")
+SYSTEM_FILES = {
+    ".DS_Store": b"\x00" * 6148,
+    "Thumbs.db": b"\xd0\xcf" * 20_000,
+    "Desktop.ini": b"[.ShellClassInfo]",
+    "~$par-sheet.xlsx": b" " * 165,
+    ".~lock.par-sheet.xlsx#": b",tester,lab,31.12.2026 20:40;",
+    "._report.pdf": APPLE_DOUBLE,
+    "__MACOSX/copy/._statement.dsse.json": APPLE_DOUBLE,
+    "__MACOSX/copy/._.DS_Store": APPLE_DOUBLE,
+}
+
+
+def add(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def test_system_files_are_named_in_a_note(verify, folder):
+    assert "system files" not in verify().json["conclusion"]
+    add(folder, SYSTEM_FILES)
+    run = verify()
+    assert (run.code, run.json["extra"], run.json["system_files"]) == (0, [], sorted(SYSTEM_FILES))
+    (note,) = (each for each in run.json["notes"] if ", ".join(sorted(SYSTEM_FILES)) in each)
+    assert "were not examined, are not covered by the signature" in note
+    assert "unsigned system files" in run.json["conclusion"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("~$certificate.xlsx", b" " * 165),
+        ("~$report.html", b"PASS"),
+        ("~$par-sheet.xlsx", b"PK" * 3000),
+        (".~lock.certificate.pdf#", b""),
+        ("._certificate.pdf", APPLE_DOUBLE),
+        ("._report.html", b"<h1>PASS</h1>"),
+        ("._report.pdf", APPLE_DOUBLE + b"%PDF"),
+        ("Thumbs.db.pdf", b""),
+        (".DS_Store/report.pdf", b""),
+        ("__MACOSX/copy/report.pdf", b""),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_no_document_can_pass_for_a_system_file(verify, folder, name, content):
+    add(folder, {"__MACOSX/.DS_Store": b"", name: content})
+    assert ((run := verify()).code, run.json["extra"]) == (1, [name.partition("/")[0]])
+
+
+@pytest.mark.parametrize("make", [lambda path: path.symlink_to("report.pdf"), os.mkfifo, os.mkdir])
+def test_only_a_plain_file_is_a_system_file(verify, folder, make):
+    make(folder / "Thumbs.db")
+    assert ((run := verify()).code, run.json["extra"]) == (1, ["Thumbs.db"])
+
+
+def test_a_signed_file_is_checked_whatever_its_name(verify, folder, good):
+    with forging(folder, good):
+        add(folder, {"desktop.ini": b"signed"})
+    add(folder, {"desktop.ini": b"changed"})
+    assert ((run := verify()).code, run.json["changed"]) == (1, ["desktop.ini"])
 
 
 def test_a_missing_or_lengthened_envelope_fails(verify, folder):
@@ -163,4 +226,4 @@ def test_a_failure_cannot_be_signed_as_a_pass(audit, mean, tmp_path, clears_the_
                 row["status"] = row["status"].replace("fail", "pass")
     run = audit("cert", "verify", folder, "--key", mean.key)
     assert run.code == 1
-    assert "contradicts itself" in run.text
+    assert "contradict each other" in run.text
