@@ -25,6 +25,7 @@ from audit.render.verdicts import VERDICT_TONES, banner, verdict_cell
 from audit.stats.base import Measurement
 from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
+from audit.stats.nist.battery import BITS
 from audit.verdict import Verdict, worst_of
 
 _MOST_ROWS_A_TEST = 6
@@ -251,7 +252,9 @@ class RngReport:
     def _why_not_run(self, reading: Reading) -> str:
         if reading.not_applicable:
             return f"not applicable. {reading.not_applicable.rstrip('.')}."
-        return f"the sample is too small. At least {reading.rows_needed:,} {self.unit} are needed."
+        # A report on both kinds of sample has a unit such as "shuffles or bits".
+        unit = "bits" if reading.data == BITS else self.unit.removesuffix(" or bits")
+        return f"the sample is too small. At least {reading.rows_needed:,} {unit} are needed."
 
     def _not_run(self) -> list[str]:
         """Return a line for each reason why tests did not run, naming those tests."""

@@ -122,6 +122,13 @@ def test_the_html_stands_alone_with_its_pictures(good):
     assert not re.search(r"<script|<link|src=\"(?!data:)|href=\"(?!#|data:)", html)
 
 
+def test_a_newcomer_is_told_the_abbreviations_and_the_units(good, pages):
+    first_page = " ".join(pages[0].split())
+    assert "RTP is the return to player" in first_page
+    assert "PAR (probability and accounting report)" in first_page
+    assert "At least 131,820 shuffles are needed" in (good.folder / "report.html").read_text()
+
+
 def test_nothing_is_called_certified(good, pages):
     texts = [*pages, sheet_of(good.folder), json.dumps([statement_in(good.folder), good.printed])]
     texts += [(good.folder / name).read_text() for name in ("report.html", "results.json")]

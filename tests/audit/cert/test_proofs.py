@@ -158,4 +158,7 @@ def test_faults_in_blackjack(monkeypatch):
 def test_a_shoe_with_too_many_rounds_is_left_out_and_never_passes(monkeypatch):
     monkeypatch.setattr(blackjack, "_MOST_ROUNDS_A_SHOE", 10)
     shoes, _insurance = proofs_of(load_game("blackjack-classic"), math=None)
-    assert (shoes.verdict, "more than 10 rounds" in shoes.why_left_out) == ("insufficient", True)
+    assert (shoes.verdict, "more than 10 different rounds" in shoes.why_left_out) == (
+        "insufficient",
+        True,
+    )

@@ -106,7 +106,7 @@ def test_hands_listed_sorted_are_tested_as_sets(examine, fair, key):
         [row | {"dealt": spaced(sorted(row["dealt"].split(), key=key))} for row in fair]
     )
     assert result.verdict == "pass"
-    assert "lists the five dealt cards sorted" in notes(result)
+    assert "lists the five dealt cards in sorted order" in notes(result)
 
 
 def test_sorting_each_hand_hides_no_bias(examine):

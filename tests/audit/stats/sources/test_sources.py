@@ -28,7 +28,12 @@ def test_fair_rows_pass_however_they_are_chunked(name):
     [
         ("Fractions raised to the power 1.03", 100_000, "Kolmogorov-Smirnov", "or lower"),
         ("Fractions of 15 bits", 2_000, "duplicates", "too often"),
-        ("Fractions clamped to 1, 1 in 1,000", 20_000, "values of exactly 1", "1 comes"),
+        (
+            "Fractions clamped to 1, 1 in 1,000",
+            20_000,
+            "values of exactly 1",
+            "the value 1 is seen",
+        ),
         ("Wheel: top prize 20% too rare", 100_000, "each outcome against its weight", "Joker is"),
         ("Wheel: a repeat is spun again, 1 in 10", 50_000, "successive outcomes", "a change of"),
         ("Wheel: no top prize straight after another", 200_000, "successive outcomes", "Joker"),
