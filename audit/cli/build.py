@@ -47,7 +47,7 @@ def verify(
     key_file: options.Key = None,
     as_json: options.Json = False,
 ) -> None:
-    """Compare this installation with a manifest or a report, and name each file that differs."""
+    """Compare this installation with a manifest or a report. Each file that differs is named."""
     from audit.cert.manifest import differences, in_words
     from audit.cert.verify.trusted import examined_build
     from audit.verify.mismatch import MismatchError

@@ -59,7 +59,7 @@ def issue(
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
-    """Test a game on cutcard's own engine and generator, and sign a report. This takes minutes."""
+    """Sign a report on a game, as cutcard's own software deals it. This takes some minutes."""
     from audit.cert.clauses.rows import judge, verdict_of
     from audit.cert.evidence.gather import Evidence
     from audit.cert.issue.signed_files import Draft
@@ -92,7 +92,7 @@ def assess(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Examine a supplier's game, RNG samples and histories, and write one signed report."""
+    """Sign a report on a supplier's game, RNG samples and histories."""
     from audit.cert import folder
     from audit.cert.assess.findings import Findings
     from audit.cert.assess.pages import summary_document
@@ -170,7 +170,7 @@ def verify(
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check that a report is as it was signed. No network or database is needed."""
+    """Check that a report is unchanged since it was signed. No network or database is needed."""
     from audit.cert.folder import Assessment
     from audit.cert.verify.result import check_report
     from engine.home import Home

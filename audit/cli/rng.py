@@ -100,7 +100,7 @@ def check(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Test cutcard's own shuffle of 1, 5 and 8 decks for bias, and give one verdict."""
+    """Test cutcard's own shuffle of 1, 5 and 8 decks for bias."""
     from audit.randomness.own_draws import measure_draws
     from audit.randomness.view import RngReport
     from audit.simulate.cluster import workers_for
@@ -404,7 +404,7 @@ def export_sample(
     output: options.OptionalOutput = None,
     force: options.Force = False,
 ) -> None:
-    """Write bits, numbers or decks from the generator that cutcard deals with, for other tests."""
+    """Write a sample from cutcard's own generator. It comes from the same code that deals."""
     from audit.randomness.own_generator import each_rounds_seeds, round_bytes, round_cards
     from audit.simulate.seeds import run_seed_from
 

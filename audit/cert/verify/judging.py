@@ -60,7 +60,7 @@ def pages_check(
     if any(is_same or not each.is_new for each in wording_differences(stated, computed)):
         names.append(f"the wording of {folder.RESULTS} or the statement")
     if names:
-        detail = f"These differ from what this installation makes: {', '.join(names)}."
+        detail = f"These parts are not as this installation makes them: {', '.join(names)}."
         return differing("pages", detail, is_same)
     detail = f"These came out the same when they were made again: {', '.join(sorted(pages))}."
     return Check("pages", Verdict.PASS, detail)

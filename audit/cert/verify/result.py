@@ -22,7 +22,9 @@ _SIGNED = Check(
     "The report was signed by a key that your trusted root key vouches for.",
 )
 _WHOLE = Check(
-    "files", Verdict.PASS, "No signed file was changed or removed, and no document was added."
+    "files",
+    Verdict.PASS,
+    "Every signed file is unchanged, and nothing was added, apart from any system files.",
 )
 
 
