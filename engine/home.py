@@ -81,5 +81,5 @@ def write_durably(path: Path, content: bytes) -> None:
         sync_folder(path.parent)
     except OSError as error:
         raise UnavailableError(
-            f"Cannot write {path} ({error.strerror}); once that is mended, it is safe to try again."
+            f"Cannot write {path} ({error.strerror}); once that is fixed, it is safe to try again."
         ) from None

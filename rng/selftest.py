@@ -13,7 +13,7 @@ _NIST_ENTROPY = "35049f389a33c0ecb1293238fd951f8ffd517dfde06041d32945b3e26914ba1
 _NIST_NONCE = "f7328760be6168e6aa9fb54784989a11"
 _NIST_OUTPUT_END = "8987154fe9ecb052b3f0a256fcc30cc14572531c9628973639beda456f2bddf6"
 
-# The worked example of docs/protocol.md, which an independent program computed.
+# The worked example of docs/specification/protocol.md, which an independent program computed.
 _ORIGIN = "example.com/log"
 _SERVER_SEED = bytes(range(64))
 _CLIENT_SEED = bytes(range(64, 96))

@@ -68,7 +68,12 @@ def play(
     ] = False,
     receipts: Annotated[
         FileTextWrite | None,
-        Option(mode="a", metavar="FILE", help="Append the dealer's signed receipts to this file."),
+        Option(
+            mode="a",
+            encoding="utf-8",
+            metavar="FILE",
+            help="Append the dealer's signed receipts to this file.",
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

@@ -23,6 +23,7 @@ from engine.errors import IllegalActionError, InputError
 from engine.games.chance import Chance
 from engine.games.contract import Bet, Document
 from engine.games.events import Settled
+from engine.games.video_poker.categories import hand_in_words
 
 # The ways in which a row may list a round's pays. In each, an item is the results that one amount
 # stands for, such as a hand's or a whole seat's.
@@ -110,7 +111,7 @@ class RoundReader(ABC):
         """Return a few words for each different result in the row, the best paid first."""
         results = [each for stake in replayed.played.final.settlements for each in stake]
         by_pay = sorted(results, key=lambda each: -each.paid)
-        return list(dict.fromkeys(each.outcome.replace("_", " ") for each in by_pay))
+        return list(dict.fromkeys(hand_in_words(each.outcome) for each in by_pay))
 
     def itemised_wins(self, replayed: Replayed, role: str) -> Orders:
         """Return what a column with one of the `itemising_roles` may list."""

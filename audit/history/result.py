@@ -15,6 +15,7 @@ from audit.history.findings import Finding, Tally
 from audit.history.money import shown
 from audit.verdict import Verdict, worst_of
 from engine.catalog.game import Game
+from engine.words import counted
 
 
 class CauseOfLines(NamedTuple):
@@ -181,8 +182,3 @@ class HistoryResult:
             "overpaid": [each.shown(each.overpaid) for each in self.money if each.overpaid],
         }
         return [f"Players were {way} {', '.join(sums)}." for way, sums in ways.items() if sums]
-
-
-def counted(count: int, noun: str) -> str:
-    """Return a count with its noun, as in "1 round" or "1,200 rounds"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -8,11 +8,12 @@ from audit.files.question import listed
 from audit.history.fairness import view as fairness_view
 from audit.history.findings import MAX_FINDINGS
 from audit.history.money import shown
-from audit.history.result import HistoryResult, MoneyTotals, counted
+from audit.history.result import HistoryResult, MoneyTotals
 from audit.render.figures import exact
 from audit.render.model import Block, Bullets, Document, Facts, Figure, Section, Table
 from audit.render.verdicts import banner
 from audit.verdict import Verdict
+from engine.words import counted
 
 LINES_ON_A_TERMINAL, LINES_IN_A_REPORT = 20, 1_000
 _TITLES = {Verdict.FAIL: "Wrong rounds", Verdict.INSUFFICIENT: "Rows that could not be checked"}

@@ -11,6 +11,8 @@ from audit.render.figures import number, p_value, percent
 from audit.render.model import Block, Cell, Figure, Section, Table
 from audit.render.verdicts import verdict_cell
 from audit.verdict import Verdict
+from engine.games.video_poker.categories import hand_in_words
+from engine.words import counted
 
 _MISTAKES_SHOWN = 8
 
@@ -37,7 +39,8 @@ def span(band: tuple[float, float]) -> str:
 
 def odd_frequency(name: str, odd: ObservedOutcome) -> str:
     """Return the finding for an outcome that came too often or too seldom."""
-    return f'"{name}" came {odd.seen:,} times, against {odd.expected:,.1f} expected.'
+    times = counted(odd.seen, "time")
+    return f'"{hand_in_words(name)}" came {times}, against {odd.expected:,.1f} expected.'
 
 
 def mistake_sections(
@@ -74,7 +77,7 @@ def frequency_blocks(
     """Return the table of outcomes, and how its p-values were found."""
     rows: list[list[Cell]] = [
         [
-            name,
+            hand_in_words(name),
             each.draws,
             each.seen,
             number(each.expected, 2),

@@ -15,6 +15,7 @@ from audit.monitor.result import POINTS_ON_A_CHART, Group, Monitoring, MonitorOp
 from audit.monitor.theory import Theory
 from audit.verify.log.result import Finding
 from engine.errors import InputError
+from engine.words import counted
 
 _EXAMPLES = 5
 
@@ -162,7 +163,7 @@ def _coverage(takings: Takings, rows: NDArray[np.intp], terms: MonitorOptions) -
         return []
     days = np.unique(takings.days[rows])
     first, last = (date(1970, 1, 1) + timedelta(int(day)) for day in days[[0, -1]])
-    count = f"{len(days):,} day{'s' * (len(days) != 1)}"
+    count = counted(len(days), "day")
     span = f"on {first}" if first == last else f"from {first} to {last}"
     note = f"The rows tested have data for {count}, {span}."
     if terms.since is not None and terms.before is not None:

@@ -5,6 +5,7 @@ from audit.render.model import Cell, Section, Table
 from audit.rtp.break_even import BreakEven
 from engine.catalog.game import Game
 from engine.games.video_poker.categories import hand_in_words
+from engine.words import counted
 
 
 def break_even_section(game: Game, found: BreakEven) -> Section:
@@ -33,7 +34,7 @@ def break_even_json(game: Game, found: BreakEven) -> dict[str, object]:
 def _conclusion(game: Game, found: BreakEven) -> str:
     line = hand_in_words(found.line)
     pay = f"once {line} pays {found.pay:,} coins" if found.pay else f"even if {line} pays nothing"
-    bet = f"{found.coins} coin{'s' * (found.coins > 1)}"
+    bet = counted(found.coins, "coin")
     already = ", so the game already returns 100% or more"
     sentences = [
         f"With a bet of {bet}, the game returns at least 100% {pay}, {found.play}.",

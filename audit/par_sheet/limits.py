@@ -6,6 +6,7 @@ The dealer has defaults for them all, but those are not facts about a supplier's
 from audit.render.figures import money
 from audit.render.model import Figure
 from engine.catalog.game import Game, TableTerms, WagerLimits
+from engine.words import counted, series
 
 
 def states_currency(table: TableTerms) -> bool:
@@ -21,7 +22,7 @@ def amount_at(table: TableTerms, amount: int) -> Figure:
     """Return an amount in the table's currency, or in minor units if its file names none."""
     if states_currency(table):
         return money(amount, table.currency)
-    return Figure(f"{amount:,} minor unit{'' if amount == 1 else 's'} (such as cents)", amount)
+    return Figure(f"{counted(amount, 'minor unit')} (such as cents)", amount)
 
 
 def limits_in_words(game: Game) -> list[str]:
@@ -44,8 +45,7 @@ def limits_in_words(game: Game) -> list[str]:
         "currency": states_currency(table),
     }
     if absent := [name for name, is_stated in stated.items() if not is_stated]:
-        listed = " or ".join(filter(None, [", ".join(absent[:-1]), absent[-1]]))
-        sentences.append(f"The game file states no {listed} for the table.")
+        sentences.append(f"The game file states no {series(absent, 'or')} for the table.")
     return sentences
 
 

@@ -42,7 +42,10 @@ class PlayerClient:
         for request, reply in zip(requests, opened, strict=True):
             record = records.decode(reply.entries[0].body)
             if not (isinstance(record, Open) and request.is_met_by(record)):
-                raise UnavailableError("The dealer signed other terms, so the seed was withheld.")
+                raise UnavailableError(
+                    "The dealer's receipt does not match the bet that was placed, so the client "
+                    "seed was not sent and the round was not dealt."
+                )
         deals = [
             DealRound(each.round_id, seed.hex()) for each, seed in zip(opened, seeds, strict=True)
         ]
@@ -115,7 +118,8 @@ class PlayerClient:
                     != leaf_hash(previous.body).hex()
                 ):
                     raise UnavailableError(
-                        f"Round {reply.round_id} has been rewritten, so play has stopped."
+                        f"Round {reply.round_id} has been rewritten: the dealer's new records do "
+                        "not follow from its earlier receipt. Play has stopped."
                     )
                 previous = entry
         return replies

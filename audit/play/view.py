@@ -10,6 +10,7 @@ from audit.render.figures import percent
 from engine.catalog.game import Game
 from engine.dealer.requests import Reply
 from engine.money import format_money
+from engine.words import counted
 
 
 class PlayedRound(Struct, frozen=True):
@@ -40,7 +41,7 @@ def played_summary(
 ) -> str:
     """Return a few lines on what was staked and paid, and how to replay the last round."""
     lines = (
-        [f"First finished {_rounds(len(resumed))} that an earlier session had left open."]
+        [f"First finished {counted(len(resumed), 'round')} that an earlier session had left open."]
         if resumed
         else []
     )
@@ -48,13 +49,10 @@ def played_summary(
         rounds = [each for each in played if each.currency == currency]
         staked, paid = sum(each.staked for each in rounds), sum(each.paid for each in rounds)
         lines.append(
-            f"Played {_rounds(len(rounds))} of {game.id}: staked {format_money(staked, currency)}, "
+            f"Played {counted(len(rounds), 'round')} of {game.id}: "
+            f"staked {format_money(staked, currency)}, "
             f"paid {format_money(paid, currency)} ({percent(Fraction(paid, staked), 2).text})."
         )
     if played:
         lines.append(f"To check the last one: audit replay {played[-1].round_id}")
     return "\n".join(lines) or "No round was finished."
-
-
-def _rounds(count: int) -> str:
-    return "1 round" if count == 1 else f"{count:,} rounds"

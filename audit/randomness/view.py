@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from audit.randomness import working
 from audit.randomness.pictures import p_value_chart, position_map
-from audit.render.figures import p_value
+from audit.render.figures import p_value, stated_percent
 from audit.render.model import (
     Block,
     Bullets,
@@ -27,6 +27,7 @@ from audit.stats.battery import Reading
 from audit.stats.judgement import Judgement
 from audit.stats.nist.battery import BITS
 from audit.verdict import Verdict, worst_of
+from engine.words import counted
 
 _MOST_ROWS_A_TEST = 6
 _MOST_FINDINGS = 12
@@ -50,7 +51,7 @@ class Criterion:
 
     @property
     def in_words(self) -> str:
-        return f"{self.name}, at {_percent(self.judgement.confidence)} confidence"
+        return f"{self.name}, at {stated_percent(self.judgement.confidence)} confidence"
 
     def json(self) -> dict[str, object]:
         return {
@@ -197,7 +198,7 @@ class RngReport:
         rows: list[list[Cell]] = [
             [
                 each.name,
-                _percent(each.judgement.confidence),
+                stated_percent(each.judgement.confidence),
                 each.judgement.p_value_count,
                 p_value(each.least_p_value),
                 p_value(each.judgement.level),
@@ -310,8 +311,8 @@ class RngReport:
         judgement = self.judgement
         applicable = [each for each in judgement.readings if not each.not_applicable]
         ran = [each for each in applicable if each.measurements]
-        tests = f"{len(ran):,} statistical test{'s' * (len(ran) != 1)}"
-        at = f"at {_percent(judgement.confidence)} confidence"
+        tests = counted(len(ran), "statistical test")
+        at = f"at {stated_percent(judgement.confidence)} confidence"
         found = f"No bias found {at} by {tests}"
         if failed := sum(judgement.verdict_on_test(each) == Verdict.FAIL for each in ran):
             found = f"Bias found {at} by {failed:,} of {tests}"
@@ -341,10 +342,6 @@ class RngReport:
                 for measurement in reading.measurements
             ],
         }
-
-
-def _percent(confidence: float) -> str:
-    return f"{100 * confidence:g}%"
 
 
 def _shown(reading: Reading) -> list[tuple[str, Measurement]]:

@@ -33,6 +33,11 @@ def number(value: Fraction | float, places: int = 6, signed: bool = False) -> Fi
     return Figure(decimal(Fraction(value), places, signed), value)
 
 
+def stated_percent(share: float) -> str:
+    """A share that someone chose, such as a confidence, with no needless zeros: 99% or 99.95%."""
+    return f"{100 * share:g}%"
+
+
 def percent(value: Fraction | float, places: int = 6, signed: bool = False) -> Figure:
     """A share as a percentage: 0.995 is 99.5%."""
     return Figure(decimal(100 * Fraction(value), places, signed) + "%", value)

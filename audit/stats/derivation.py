@@ -1,7 +1,7 @@
 """How a p-value follows from its statistic, in two steps that a reviewer can repeat.
 
 A `Tail` gives the raw p-value from the statistic alone. An `Adjustment` then gives the p-value that
-is judged. docs/outcome-tests.md has the formula of each.
+is judged. docs/specification/outcome-tests.md has the formula of each.
 """
 
 from collections.abc import Mapping

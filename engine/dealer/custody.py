@@ -90,7 +90,7 @@ def read_own(body: bytes) -> Record:
         return records.decode(body)
     except records.MalformedError as error:
         raise UnavailableError(
-            f"A record in the log is damaged ({error}); restore the log."
+            f"A record in the log is damaged ({error}); restore the log from a backup."
         ) from None
 
 

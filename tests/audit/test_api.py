@@ -40,7 +40,7 @@ def test_only_a_pass_is_true():
     assert (few.verdict, cut_only.verdict) == ("insufficient", "fail")
     assert not few
     assert not cut_only
-    assert repr(few).startswith("<insufficient: Too little data")
+    assert repr(few).startswith("<insufficient: The sample is too small")
 
 
 def test_a_number_that_is_never_drawn():
@@ -131,7 +131,7 @@ def test_decks_with_jokers_and_without_tens():
         (lambda: api.judge_numbers([[1]], range(0, 9, 2)), "step of 1"),
         (lambda: api.judge_numbers([[1]], (6, 1)), "must be a range"),
         (lambda: api.judge_numbers([[1]], (1, 2, 4)), "must be a range"),
-        (lambda: api.judge_decks([["Jk"]]), "needs jokers="),
+        (lambda: api.judge_decks([["Jk"]]), "only if jokers= is given"),
         (lambda: api.judge_decks([[0, 1], [52, 52]], jokers=1), "Row 2: Jk comes 2 times"),
         (lambda: api.judge_decks([["Ts"]], without="T"), "Ts comes once"),
         (lambda: api.judge_decks([[0]], without="X"), "without takes ranks"),

@@ -9,9 +9,9 @@ from audit.cert.clauses.status import ClauseRow
 from audit.cert.pages.clause_table import name_of
 from audit.cert.pages.cover import Cover, Examined
 from audit.cert.pages.headline import conclusion, headline
-from audit.history.result import counted
 from audit.render.figures import percent, timestamp
 from audit.render.model import Block, Cell, Marked
+from engine.words import counted
 
 _LEAVING_OUT = ("skip-lines", "skip-blank", "ignore-column", "sheet")
 

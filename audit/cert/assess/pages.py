@@ -10,11 +10,13 @@ from audit.cert.assess.rows import rng_report
 from audit.cert.clauses.status import ClauseRow, Status
 from audit.cert.folder import GAME, RESULTS, XLSX
 from audit.cert.pages.clause_table import clause_sections, name_of
+from audit.cert.pages.cover import HOW_IT_IS_SIGNED
 from audit.cert.pages.rng import APPENDIX, rng_appendix, rng_results
 from audit.cert.pages.rules import rules_sections
-from audit.cert.statement import ENVELOPE, Software
+from audit.cert.statement import Software
 from audit.cert.terms import Options
 from audit.history.view import history_sections
+from audit.render.figures import stated_percent
 from audit.render.model import Block, Bullets, Document, Facts, Section
 from audit.render.verdicts import banner
 
@@ -61,21 +63,19 @@ def _requirements(found: Findings, rows: Sequence[ClauseRow]) -> Iterator[Sectio
     if count := found.files_judged:
         confidence = found.submission.terms.confidence
         together = (
-            f"All the statistical tests are judged together at {_percent(confidence)} confidence, "
-            f"so a fair product fails them with a chance of at most {_percent(1 - confidence)}."
+            f"All the statistical tests are judged together at {stated_percent(confidence)} "
+            "confidence, so a fair product fails them with a chance of at most "
+            f"{stated_percent(1 - confidence)}."
         )
         if count > 1:
             together += (
                 f" That chance of a false alarm is shared equally among the {count} files that "
-                f"were tested, so each file is judged at {_percent(1 - found.level)} confidence."
+                f"were tested, so each file is judged at {stated_percent(1 - found.level)} "
+                "confidence."
             )
         notes.append(together)
     yield from clause_sections(rows, notes)
     yield Section("What no assessment of files can show", [Bullets(_LIMITS)])
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.6g}%"
 
 
 def _histories(found: Findings) -> Iterator[Section]:
@@ -114,11 +114,8 @@ def _checking(found: Findings, software: Software) -> Iterator[Section]:
     yield Section(
         "",
         [
-            f"The file {ENVELOPE} is a signed statement, in the in-toto format, that gives the "
-            "SHA-256 hash of every other file of this report. To check it, you need the lab's root "
-            "public key, called root.pub below. Get that key from a source that you trust, and "
-            "never from the report's folder. The signature shows which key signed the report. It "
-            "does not prove the identity of the signatory.",
+            f"{HOW_IT_IS_SIGNED} The signature shows which key signed the report. It does not "
+            "prove the identity of the signatory.",
             Facts(commands),
             f"The report's folder does not hold the samples or the histories.{kept} To repeat the "
             "figures, put the submitted files in a folder, called SUBMITTED above.",

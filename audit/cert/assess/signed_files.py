@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from audit.cert import folder
 from audit.cert.assess.cover import conclusion_of, not_examined, warnings
 from audit.cert.assess.findings import Findings
@@ -15,7 +13,7 @@ from audit.cert.assess.pages import report_document
 from audit.cert.assess.rows import exact_rows, rng_report, verdict_of
 from audit.cert.clauses.requirements import EDITION
 from audit.cert.clauses.status import ClauseRow
-from audit.cert.issue.results import row_json
+from audit.cert.issue.results import in_json_types, row_json
 from audit.cert.issue.signed_files import ReportKey
 from audit.cert.pages.cover import NOT_A_CERTIFICATE
 from audit.cert.statement import ENVELOPE, Assessed, Software, sign_statement
@@ -54,8 +52,7 @@ def results(found: Findings, rows: Sequence[ClauseRow]) -> dict[str, Any]:
         "histories": [history_json(each.result) for each in found.histories],
         "repeats": [{"file": it.name, "same_as": first.name} for it, first in found.repeats],
     }
-    # A broken generator can give a statistic that is not finite, which this turns into null.
-    return msgspec.json.decode(msgspec.json.encode(figures, enc_hook=float), type=dict[str, Any])
+    return in_json_types(figures)
 
 
 def summary_json(found: Findings, rows: Sequence[ClauseRow], path: Path) -> dict[str, Any]:

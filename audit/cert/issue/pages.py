@@ -14,9 +14,10 @@ from audit.cert.evidence.proofs.proof import Proof
 from audit.cert.issue.results import full_part, rng_reports, sampled
 from audit.cert.issue.summary import QUICK, cover
 from audit.cert.pages.clause_table import clause_sections
+from audit.cert.pages.cover import HOW_IT_IS_SIGNED
 from audit.cert.pages.rng import APPENDIX, rng_appendix, rng_results
 from audit.cert.pages.rules import rules_sections
-from audit.cert.statement import ENVELOPE, Software
+from audit.cert.statement import Software
 from audit.cert.terms import RETEST_FACTOR
 from audit.par_sheet.sheet import ParSheet
 from audit.par_sheet.workbook import par_workbook
@@ -231,10 +232,7 @@ def _checking(evidence: Evidence, software: Software) -> Iterator[Section]:
     yield Section(
         "",
         [
-            f"The file {ENVELOPE} is a signed statement, in the in-toto format, that gives the "
-            "SHA-256 hash of every other file of this report. To check it, you need the issuer's "
-            "root public key, called root.pub below. Get that key from a source that you trust, "
-            "and never from the report's folder.",
+            HOW_IT_IS_SIGNED,
             Facts([(purpose, f"`{command}`") for purpose, command in commands]),
             "To examine a supplier's own generator and engine, make an assessment report with "
             "`audit cert assess`.",

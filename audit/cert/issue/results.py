@@ -1,7 +1,8 @@
 """Every figure of a report, as results.json holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import msgspec
 
@@ -54,8 +55,12 @@ def results(evidence: Evidence, rows: Sequence[ClauseRow]) -> object:
         "rng": [report.json() for report in rng_reports(evidence, rows)],
         "retests": [{"of": part, "called_for_by": names} for part, names in retests(rows).items()],
     }
-    # A broken generator can give a statistic that is not finite, which this turns into null.
-    return msgspec.json.decode(msgspec.json.encode(figures, enc_hook=float))
+    return in_json_types(figures)
+
+
+def in_json_types(figures: Mapping[str, object]) -> dict[str, Any]:
+    """Return plain JSON values. A statistic that a broken generator made infinite becomes null."""
+    return msgspec.json.decode(msgspec.json.encode(figures, enc_hook=float), type=dict[str, Any])
 
 
 def full_part(evidence: Evidence) -> FullPart:

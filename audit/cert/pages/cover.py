@@ -6,11 +6,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from audit.cert.statement import ENVELOPE
 from audit.render.model import Block, Cell, Document, Facts, Logo, Marked, Section
 
 NOT_A_CERTIFICATE = (
     "This report is evidence for a test lab, made by software. It is not a certificate: only an "
     "accredited lab can issue one."
+)
+HOW_IT_IS_SIGNED = (
+    f"The file {ENVELOPE} is a signed statement, in the in-toto format, that gives the SHA-256 "
+    "hash of every other file of this report. To check it, you need the issuer's root public key, "
+    "called root.pub below. Get that key from a source that you trust, and never from the report's "
+    "folder."
 )
 _ABBREVIATIONS = (
     "RTP is the return to player: the share of all stakes that a game pays back in the long run. "

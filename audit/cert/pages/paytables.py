@@ -15,6 +15,7 @@ from engine.games.fixed_odds.rules import FixedOddsRules
 from engine.games.keno.rules import KenoRules
 from engine.games.pays import as_odds
 from engine.games.slot.rules import Reels, SlotRules
+from engine.games.video_poker.categories import hand_in_words
 from engine.games.video_poker.rules import PokerRules
 from engine.games.wheel.rules import WheelRules
 
@@ -34,7 +35,7 @@ def paytable_sections(rules: Rules) -> Iterator[Section]:
 def _video_poker(rules: PokerRules) -> Iterator[Section]:
     levels = map(coins_in_words, range(1, rules.max_coins + 1))
     lines = zip(rules.categories, rules.pays, strict=True)
-    rows: list[list[Cell]] = [[_in_words(hand.name), *pays] for hand, pays in lines]
+    rows: list[list[Cell]] = [[hand_in_words(hand.name), *pays] for hand, pays in lines]
     note = (
         "Pays are in coins, and include the stake. A hand is paid by the first row of the table "
         "that it matches. Any other hand pays nothing."
@@ -60,7 +61,8 @@ def _fixed_odds(rules: FixedOddsRules) -> Iterator[Section]:
 
 def _by_wager(pays: Sequence[tuple[str, str, Fraction]]) -> Section:
     rows: list[list[Cell]] = [
-        [wager, _in_words(outcome), pay_figure(pay), as_odds(pay)] for wager, outcome, pay in pays
+        [wager, hand_in_words(outcome), pay_figure(pay), as_odds(pay)]
+        for wager, outcome, pay in pays
     ]
     note = f"{_FOR_A_BET_OF_1} Any other outcome pays nothing."
     return Section(_TITLE, [note, Table(["Wager", "Outcome", "Pays", "As odds"], rows)])
@@ -144,7 +146,3 @@ def _narrowed(headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[T
         )
         for at in range(1, len(headings), _MOST_COLUMNS)
     ]
-
-
-def _in_words(name: str) -> str:
-    return name.replace("_", " ")

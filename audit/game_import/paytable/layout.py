@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from audit.files.rows import Row
+from audit.game_import.account import INCOMPLETE
 from audit.game_import.paytable.hand_names import plain_words, read_hands
 from audit.game_import.paytable.headings import Heading, is_corner, is_statistic, read_heading
 from engine.errors import InputError
@@ -81,8 +82,7 @@ def find_layout(rows: Sequence[Row], name: str) -> Layout:
             )
         if doubt := unread_pay(row, layout):
             raise row.refusal(
-                f"{doubt}, or leave the {row.unit} out with --skip {row.number}. The game will "
-                "then be marked as incomplete, and no claim about its RTP can pass."
+                f"{doubt}, or leave the {row.unit} out with --skip {row.number}. " + INCOMPLETE
             )
     return layout
 

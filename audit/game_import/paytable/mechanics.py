@@ -2,6 +2,7 @@
 
 import re
 
+from audit.game_import.account import INCOMPLETE
 from audit.game_import.paytable.layout import Layout
 from engine.schema import quoted
 
@@ -31,6 +32,5 @@ def refuse_other_mechanics(layout: Layout) -> None:
         if kind := mechanic_not_modelled(text):
             raise row.refusal(
                 f"{quoted(text)} names a game with {kind}, which cutcard cannot analyse. To import "
-                f"the pays alone, leave the {row.unit} out with --skip {row.number}. The game will "
-                "then be marked as incomplete, and no claim about its RTP can pass."
+                f"the pays alone, leave the {row.unit} out with --skip {row.number}. " + INCOMPLETE
             )

@@ -5,23 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from audit.files.numbers import DecimalMark
+from audit.game_import.choices import TableChoices
 from engine.errors import InputError
 
 NONE = "none"
 
 
 @dataclass(frozen=True)
-class SlotChoices:
-    """Each field is named after its option. None means that the user has not said."""
+class SlotChoices(TableChoices):
+    """The further options of a slot."""
 
-    game_id: str | None = None
-    name: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    decimal_mark: DecimalMark | None = None
-    skip: Sequence[str] = ()
-    keep: Sequence[str] = ()
     # Where the tables are, and how they are laid out.
     paytable: str | None = None
     lines: str | None = None

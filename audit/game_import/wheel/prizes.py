@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from audit.files.numbers import DecimalMark
+from audit.game_import.choices import TableChoices
 from engine.errors import InputError
 from engine.games.wheel.rules import MAX_PRIZES
 
@@ -13,16 +13,9 @@ TOO_LARGE_FOR_A_SHEET = 10**15  # a spreadsheet rounds what has more digits
 
 
 @dataclass(frozen=True)
-class WheelChoices:
-    """Each field is named after its option. None means that the user has not said."""
+class WheelChoices(TableChoices):
+    """The further options of a wheel."""
 
-    game_id: str | None = None
-    name: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    decimal_mark: DecimalMark | None = None
-    skip: Sequence[str] = ()
-    keep: Sequence[str] = ()
     column: Sequence[str] = ()
     price: Fraction | None = None
     tickets: int | None = None

@@ -11,6 +11,7 @@ from audit.render.verdicts import banner
 from audit.verdict import Verdict
 from audit.verify.dating import UNCHECKED
 from audit.verify.log.result import Finding, LogResult, WitnessSummary
+from engine.words import counted
 
 
 def log_document(source: str, result: LogResult) -> Document:
@@ -26,7 +27,7 @@ def log_document(source: str, result: LogResult) -> Document:
             ("Verified before", f"{going_on.start:,} records"),
             (
                 "In this run",
-                f"{_counted(result.records, 'record')}, {_counted(result.rounds, 'new round')}",
+                f"{counted(result.records, 'record')}, {counted(result.rounds, 'new round')}",
             ),
             ("Verified so far", f"{going_on.size:,} records"),
         ]
@@ -83,10 +84,6 @@ def log_json(result: LogResult) -> dict[str, object]:
         "state_saved": going_on and going_on.is_saved,
         "lapsed_findings": to_builtins(going_on.lapsed if going_on else []),
     }
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _listed(findings: list[Finding]) -> Bullets:
@@ -168,7 +165,7 @@ def _outcome(result: LogResult) -> str:
         )
     count, listed = result.finding_count, len(result.findings)
     shown = f"; the first {listed:,} are listed" if listed < count else ""
-    findings = f"{_counted(count, 'finding')}{shown}"
+    findings = f"{counted(count, 'finding')}{shown}"
     if result.verdict == Verdict.FAIL:
         return f"The log's rounds and records were checked, and did not pass: {findings}."
     return f"No fault was found, but the log could not be fully checked: {findings}."

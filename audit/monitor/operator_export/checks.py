@@ -14,6 +14,7 @@ from audit.monitor.operator_export.layout import column_option
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.table import ExportTable
 from engine.schema import quoted
+from engine.words import counted
 
 _FEW_RISES = 8
 _FEW_FLAGS = 20
@@ -35,7 +36,7 @@ def check_widths(table: ExportTable) -> None:
         count, named = abs(int(widths[row])), sum(map(bool, header.cells))
         raise table.unusable(
             uneven,
-            f"This row has {count} cell{'s' * (count != 1)} but there are {named} headings, so its "
+            f"This row has {counted(count, 'cell')} but there are {named} headings, so its "
             "values may be in the wrong columns. That happens when an amount such as 1,234.50 is "
             "written without quotation marks",
         )

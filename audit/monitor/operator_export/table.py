@@ -20,6 +20,7 @@ from audit.monitor.operator_export.layout import ExportLayout, refuse_unread_gam
 from audit.monitor.operator_export.model import Hints
 from audit.monitor.operator_export.unread import UnreadColumns
 from engine.schema import quoted
+from engine.words import counted
 
 MAX_ROWS = 10**7
 _CHUNK_ROWS = 256  # few enough to be freed before the garbage collector looks at them
@@ -84,7 +85,7 @@ class ExportTable:
 
     def count(self, rows: Mask) -> str:
         """A count for a message, as in "3 rows"."""
-        return f"{rows.sum():,} row{'s' * int(rows.sum() != 1)}"
+        return counted(rows.sum(), "row")
 
     def tally(self, rows: Mask) -> str:
         """A count for a message, as in "3 rows (the first on line 7)"."""

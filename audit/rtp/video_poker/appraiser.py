@@ -12,6 +12,7 @@ from audit.rtp.video_poker.draws import DrawTables
 from engine.cards import JOKER
 from engine.games.events import Settled
 from engine.games.video_poker.rules import HOLD_ACTIONS, PokerBet, PokerRules
+from engine.words import counted
 
 _HOLD_OF = {action: hold for hold, action in enumerate(HOLD_ACTIONS)}
 
@@ -86,5 +87,5 @@ class _Level:
 
 def _mistake(chosen: int, best: int) -> str:
     held, better = chosen.bit_count(), best.bit_count()
-    cards = f"{held} card{'s' * (held != 1)}"
+    cards = counted(held, "card")
     return f"held the wrong {cards}" if held == better else f"held {cards} instead of {better}"

@@ -11,6 +11,7 @@ from audit.rtp.video_poker.deals import HELD
 from audit.rtp.video_poker.deck import NO_SUIT, WILD
 from engine.cards import ACE
 from engine.games.video_poker.rules import HAND_SIZE
+from engine.words import counted
 
 _TEN, _JACK = ACE - 4, ACE - 3
 _MATCHED = {
@@ -59,7 +60,7 @@ def holds_by_kind(analysis: PokerAnalysis) -> Section:
 def _kind(ranks: tuple[int, ...], is_suited: bool) -> str:
     naturals = [rank for rank in ranks if rank < WILD]
     wilds = len(ranks) - len(naturals)
-    wild_cards = f"{wilds} wild card{'s' * (wilds > 1)}"
+    wild_cards = counted(wilds, "wild card")
     if not naturals:
         return wild_cards if wilds else "nothing"
     kind = _matched(naturals) or _unmatched(naturals, len(ranks), is_suited)

@@ -11,10 +11,11 @@ from audit.rtp.video_poker.deals import HELD
 from audit.rtp.video_poker.deck import WILD, Deck
 from engine.cards import CARD_NAMES
 from engine.games.video_poker.categories import hand_in_words
+from engine.words import counted
 
 
 def coins_in_words(count: int) -> str:
-    return "1 coin" if count == 1 else f"{count} coins"
+    return counted(count, "coin")
 
 
 def outcomes(names: Sequence[str], analysis: PokerAnalysis) -> Section:

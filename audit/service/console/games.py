@@ -9,6 +9,7 @@ from audit.service.console.pages import page, page_in_parts
 from audit.service.errors import RateLimitError
 from audit.service.telemetry import log_fault
 from engine.catalog.game import Game
+from engine.words import counted
 
 router = APIRouter()
 
@@ -59,5 +60,4 @@ async def _analysed_parts(request: Request, game: Game) -> AsyncIterator[Respons
 
 def _duration(seconds: int) -> str:
     unit = next(unit for unit, length in _SECONDS_IN.items() if seconds % length == 0)
-    count = seconds // _SECONDS_IN[unit]
-    return f"{count:,} {unit}{'s' * (count != 1)}"
+    return counted(seconds // _SECONDS_IN[unit], unit)

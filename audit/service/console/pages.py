@@ -17,6 +17,7 @@ from audit.service.callers import COOKIE, csrf_token
 from audit.service.console.code_spans import with_code, with_commands
 from audit.service.console.faces import face_of
 from audit.service.console.zones import in_zone
+from engine.games.video_poker.categories import hand_in_words
 from engine.money import format_money
 
 _UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx would hold back the top of the page
@@ -89,6 +90,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters.update(
     face=face_of,
+    hand_in_words=hand_in_words,
     in_zone=in_zone,
     money=format_money,
     sections=sections_html,

@@ -3,6 +3,7 @@
 from engine.catalog.game import Assumption, Game
 from engine.games.blackjack.rules import BlackjackRules
 from engine.games.blackjack.side_bet_rules import LUCKY_LADIES
+from engine.words import series
 
 _NO_DRAW = "The dealer draws no cards when"
 
@@ -31,14 +32,10 @@ def _when_the_dealer_does_not_draw(rules: BlackjackRules) -> str:
         second_card_for.append("the extra stake on a bust hand that was doubled or split")
     if any(side_bet.name == LUCKY_LADIES for side_bet in rules.side_bets):
         second_card_for.append("a Lucky Ladies bet")
-    rule = f"{_NO_DRAW} no hand is live, that is, when every hand is {_one_of(ended)}."
+    rule = f"{_NO_DRAW} no hand is live, that is, when every hand is {series(ended, 'or')}."
     if rules.peek != "none":
         return f"{rule} The dealer then only turns over the hole card."
     return (
         f"{rule} The one exception is the dealer's second card, which is still dealt if it is "
-        f"needed to settle {_one_of(second_card_for)}."
+        f"needed to settle {series(second_card_for, 'or')}."
     )
-
-
-def _one_of(phrases: list[str]) -> str:
-    return f"{', '.join(phrases[:-1])} or {phrases[-1]}"

@@ -6,7 +6,7 @@ const KNOWN_SIGNATURE =
   "e5564300c360ac729086e2cc806e828a84877f1eb8e5d974d873e06522490155" +
   "5fb8821590a33bacc61e39701cf9b46bd25bf5f0595bbe24655141438e7a100b";
 
-// The example in docs/protocol.md.
+// The example in docs/specification/protocol.md.
 const KNOWN_CARDS = "3s 5s 4s 7c 8c 9c 7h 8s";
 
 async function checkBrowser() {

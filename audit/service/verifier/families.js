@@ -9,7 +9,7 @@
 //   betText(bet, money)    The bet in words.
 //   play(game, bet, table) Plays one round to its end, on the Table of play.js.
 //
-// Amounts are BigInt minor units. The families are written from docs/games.md, not from the
+// Amounts are BigInt minor units. The families are written from docs/specification/games.md, not from the
 // dealer's code, so that a mistake in either shows as a disagreement.
 
 const FAMILIES = new Map(); // by name, then by semantics

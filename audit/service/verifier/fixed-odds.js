@@ -1,4 +1,4 @@
-// What roulette, keno, wheels and baccarat share, written from docs/table-games.md.
+// What roulette, keno, wheels and baccarat share, written from docs/specification/table-games.md.
 
 /**
  * A family whose bet is a list of stakes at fixed pays. It is made from these parts:

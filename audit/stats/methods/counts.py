@@ -9,6 +9,7 @@ from audit.stats import derivation
 from audit.stats.base import Measurement
 from audit.stats.derivation import Adjustment, Kind
 from audit.stats.shape import Counts, Reals
+from engine.words import counted
 
 
 def chi_square(
@@ -55,7 +56,7 @@ def furthest_off(counts: Counts, expected: Reals, describe: Callable[[int], str]
 def how_often(count: int, expected: float) -> str:
     """Return words that compare a count with its expected value."""
     if expected < 1:
-        return f"{count:,} time{'' if count == 1 else 's'}, where {expected:.2g} would be expected"
+        return f"{counted(count, 'time')}, where {expected:.2g} would be expected"
     ratio = count / expected
     decimals = 4 if abs(ratio - 1) < 0.02 else 2
     return (

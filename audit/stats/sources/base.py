@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from audit.stats.battery import Battery, Chunk, Reading, RunningTally
 from audit.stats.shape import Reals
+from engine.words import counted
 
 Values: TypeAlias = NDArray[Any]
 
@@ -63,7 +64,7 @@ class Source(ABC):
         if self.length > 1:
             what = "deal" if self.noun == "card" else "draw"
         each = f" of {self.length:,} {self.noun}s" if self.length > 1 else ""
-        return f"{rows:,} {what}{'s' * (rows != 1)}{each} from {self.description}"
+        return f"{counted(rows, what)}{each} from {self.description}"
 
     @property
     @abstractmethod

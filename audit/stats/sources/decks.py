@@ -22,6 +22,7 @@ from audit.stats.methods.row_chances import marked_chances
 from audit.stats.shape import JOKER, RANKS, SUITS, Counts, Rows, Shape
 from audit.stats.sources.base import Auxiliary, Impossible, Source, Values, first_marked
 from engine.cards import CARD_NAMES, RANK_LETTERS
+from engine.words import counted
 
 MAX_JOKERS = 8
 
@@ -53,10 +54,10 @@ class AlteredDecks(Source):
 
     @property
     def description(self) -> str:
-        words = [f"{self.decks} deck{'s' * (self.decks > 1)} of {len(self._cards)} cards"]
+        words = [f"{counted(self.decks, 'deck')} of {len(self._cards)} cards"]
         if self.jokers:
             each = " each" * (self.decks > 1)
-            words.append(f"with {self.jokers} joker{'s' * (self.jokers > 1)}{each}")
+            words.append(f"with {counted(self.jokers, 'joker')}{each}")
         if ranks := [RANK_LETTERS[rank] for rank in sorted(set(self.missing_ranks))]:
             words.append(f"without rank{'s' * (len(ranks) > 1)} {' '.join(ranks)}")
         return ", ".join(words)

@@ -24,6 +24,7 @@ from audit.stats.battery import Battery, Chunk
 from audit.stats.methods.counts import how_often
 from audit.stats.shape import Rows, Shape
 from audit.stats.sources.base import Auxiliary, Impossible, Source, Values, first_marked
+from engine.words import counted
 
 # A float32 has 24 bits, or 17 values to each millionth. Its later decimals are not uniform.
 MAX_DECIMALS = 6
@@ -65,18 +66,18 @@ class Fractions(Source):
 
     @property
     def description(self) -> str:
-        return f"0 to 1, tested to {_decimals(self._tested)}"
+        return f"0 to 1, tested to {counted(self._tested, 'decimal')}"
 
     @property
     def notes(self) -> list[str]:
-        digits = _decimals(self.decimals)
+        digits = counted(self.decimals, "decimal")
         if self.has_significant_digits:
             digits = f"about {self.decimals} significant digits"
         notes = [f"The fractions are written to {digits}, and may have been rounded or cut off."]
         if self.has_significant_digits or self.decimals > MAX_DECIMALS:
             notes.append(
-                f"Only the first {_decimals(self._tested)} of each fraction were tested. To test "
-                "every bit, test the generator's raw output."
+                f"Only the first {counted(self._tested, 'decimal')} of each fraction were tested. "
+                "To test every bit, test the generator's raw output."
             )
         stand_in = "0"
         if self.has_significant_digits:
@@ -161,7 +162,3 @@ class _Names(Sequence[str]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         return f"0.{range(len(self))[index]:0{self.decimals}}"
-
-
-def _decimals(count: int) -> str:
-    return f"{count} decimal{'s' * (count != 1)}"

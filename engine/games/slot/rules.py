@@ -16,6 +16,7 @@ from engine.games.contract import MAIN_WAGER, Document, Stake
 from engine.games.pays import unit_for, written
 from engine.games.slot.symbols import is_blank, key_for
 from engine.schema import StrictModel
+from engine.words import counted, series
 
 PAID_SPIN = "paid spin"
 
@@ -136,7 +137,7 @@ class SlotRules:
             raise InputError(f"A slot plays one spin at a time, not {hands} hands.")
         if coins is not None:
             raise InputError(
-                f"A slot has no coin levels: a spin costs {_count(self.bet, 'credit')}, and the "
+                f"A slot has no coin levels: a spin costs {counted(self.bet, 'credit')}, and the "
                 "bet is the value of one credit."
             )
         return {"credit": wagers.get(MAIN_WAGER, amount)}
@@ -178,17 +179,17 @@ class SlotRules:
     def _sentences(self) -> Iterator[str]:
         reels = len(self.base)
         yield (
-            f"{_count(reels, 'reel')} of {_stops(self.base)}, in a window of "
-            f"{_count(self.rows, 'row')}. A spin costs {_count(self.bet, 'credit')}."
+            f"{counted(reels, 'reel')} of {_stops(self.base)}, in a window of "
+            f"{counted(self.rows, 'row')}. A spin costs {counted(self.bet, 'credit')}."
         )
         if self.lines:
             yield (
-                f"{_count(len(self.lines), 'line')}. Each line pays only its best win, which is a "
+                f"{counted(len(self.lines), 'line')}. Each line pays only its best win, which is a "
                 "run of one symbol starting on the leftmost reel."
             )
         else:
             yield (
-                f"{_count(self.rows**reels, 'way')}. Each symbol pays for its longest run on "
+                f"{counted(self.rows**reels, 'way')}. Each symbol pays for its longest run on "
                 "adjacent reels from the left, once for every way of making that run."
             )
         if self.wild:
@@ -200,8 +201,8 @@ class SlotRules:
         if self.scatter:
             yield f"{self.scatter} is the scatter, which counts anywhere in the window."
         if feature := self.free_spins:
-            awards = _listed(
-                f"{spins} for {_count(scatters, 'scatter')}"
+            awards = series(
+                f"{spins} for {counted(scatters, 'scatter')}"
                 for scatters, spins in enumerate(feature.award, 1)
                 if spins
             )
@@ -290,17 +291,8 @@ def _lists(rows: Iterable[Iterable[object]]) -> list[list[object]]:
     return [list(row) for row in rows]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _listed(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _stops(reels: Reels) -> str:
     lengths = [len(strip) for strip in reels]
     if len(set(lengths)) == 1:
-        return _count(lengths[0], "stop")
-    return f"{_listed(map(str, lengths))} stops"
+        return counted(lengths[0], "stop")
+    return f"{series(map(str, lengths))} stops"

@@ -172,7 +172,10 @@ def test_a_log_is_held_to_its_reports(audit, home, good, mean, folder):
     assert verify(folder).code == verify(key=mean.key).code == 2
 
     play(game_with("mega-jack", flush=5))
-    assert ((run := verify()).code, "No report is on the rules" in run.text) == (1, True)
+    assert ((run := verify()).code, "under rules that none of the given reports" in run.text) == (
+        1,
+        True,
+    )
 
 
 def test_a_round_dealt_by_another_build_is_found(audit, home, good, monkeypatch):
@@ -181,4 +184,4 @@ def test_a_round_dealt_by_another_build_is_found(audit, home, good, monkeypatch)
         with (casino := Casino(home, "mega-jack")).dealer:
             casino.play()
     run = audit("log", "verify", "--report", good.folder, "--report-key", good.key)
-    assert (run.code, "the build that dealt it" in run.text) == (1, True)
+    assert (run.code, "a build of the software that none" in run.text) == (1, True)

@@ -71,7 +71,7 @@ def test_the_first_page_gives_the_verdict_and_its_limits(good, pages):
         "No requirement failed, but 11 of the 34 were not tested",
         "are cutcard's own, not a supplier's",
         "99.543904%",
-        "Full-pay 9/6 Jacks or Better is assumed",
+        "Jacks or Better paytable is assumed",
         "not a certificate",
         "given by the issuer",
     ):
@@ -116,7 +116,7 @@ def test_the_html_stands_alone_with_its_pictures(good):
     for title in (
         "Card by position",
         "p-values that should be evenly spread",
-        "Where the RTP seen",
+        "Where the observed RTP",
     ):
         assert any(title in each for each in re.findall('<img [^>]*alt="(.*?)"', html))
     assert not re.search(r"<script|<link|src=\"(?!data:)|href=\"(?!#|data:)", html)

@@ -47,7 +47,7 @@ def test_garbled_headings_come_with_the_remedy(audit, saved):
     refused = audit(*command)
     assert refused.code == 2
     assert "--encoding" in refused.err
-    assert 'Read "Ставка" as stake' in audit(*command, "--encoding", "cp1251").text
+    assert 'in 2 rows: "Ставка" as stake' in audit(*command, "--encoding", "cp1251").text
 
 
 def test_a_japanese_lottery(audit, saved):
@@ -57,11 +57,11 @@ def test_a_japanese_lottery(audit, saved):
     refused = audit(*command)
     assert refused.code == 2
     assert "--encoding" in refused.err
-    assert "300 rows of 1 from 1 to 6" in audit(*command, "--encoding", "shift_jis").text
+    assert "300 numbers from 1 to 6" in audit(*command, "--encoding", "shift_jis").text
 
 
 def test_bytes_have_no_encoding(audit, saved):
     path = saved(RANDOM.randbytes(1000))
     run = audit("rng", "test", path, "--kind", "bits", "--format", "binary", "--encoding", "utf-8")
     assert run.code == 2
-    assert "leave out --encoding" in run.err
+    assert "Leave out --encoding" in run.err

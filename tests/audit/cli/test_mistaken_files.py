@@ -66,7 +66,7 @@ def test_a_shoe_over_several_lines_is_not_called_biased(judge, width):
 
 
 def test_indented_json_is_read(judge):
-    assert "20 rows of 52" in judge([json.dumps(DECKS, indent=1)]).text
+    assert "20 deals of 52 cards" in judge([json.dumps(DECKS, indent=1)]).text
 
 
 @pytest.fixture

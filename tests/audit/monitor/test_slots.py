@@ -75,7 +75,7 @@ def test_a_slot_past_the_limit_of_work_cannot_be_judged(audit, casino, monkeypat
     deal(casino, game_with("lighthouse", bet=11), 3)
     run = audit("monitor")
     assert run.code == 3
-    assert "would pass the limit of work" in run.text
+    assert "too many different wins to count" in run.text
     with pytest.raises(InputError, match=r"limit of work.*--rtp and --sd"):
         theory.Theory.of_named_game("lighthouse", None, False)
 

@@ -55,7 +55,7 @@ def test_a_claim_is_judged_at_its_own_precision(audit, game, claim, code, words)
         (["rtp", "blackjack-classic", "--set", "deck=6"], "did you mean decks?"),
         (["rtp", "blackjack-classic", "--set", "decks"], "RULE=VALUE"),
         (["rtp", "blackjack-classic", "--set", "surrender=late"], "no agreed meaning"),
-        (["rtp", "mega-jack", "-o", "sheet.doc"], "must end in"),
+        (["rtp", "mega-jack", "-o", "sheet.doc"], "End the name in"),
         (["advise", "mega-jack", "As", "As", "2c", "3c", "4c"], "given twice"),
         (["advise", "mega-jack", "A", "K", "Q", "J", "T"], "with their suits"),
         (["advise", "mega-jack", "Jk", "As", "2c", "3c", "4c"], "no joker"),

@@ -33,7 +33,7 @@ def shuffled(count):
     [
         (("rtp", "mega-jack"), 0, "99.543904%"),
         (("strategy", "blackjack-european"), 0, "hard 12"),
-        (RNG_CHECK, 3, "INSUFFICIENT: Too little data"),
+        (RNG_CHECK, 3, "INSUFFICIENT: The sample is too small"),
     ],
 )
 def test_a_command_writes_its_report(audit, tmp_path, name, command, code, expected):
@@ -50,7 +50,7 @@ def test_a_test_of_decks_has_pictures_only_where_they_can_be_seen(audit, tmp_pat
     for name, has_pictures in {"a.html": True, "a.pdf": True, "a.csv": False}.items():
         run = audit(*command, tmp_path / name)
         assert run.code == 0
-        for words in ("Card by position", "The spread of p-values", "not independent"):
+        for words in ("Card by position", "The spread of p-values", "depend on each other"):
             assert (words in words_in(tmp_path / name)) == has_pictures
             assert words not in run.text
     run = audit(*command, tmp_path / "a.json", "--json")
@@ -76,7 +76,7 @@ def test_p_values_are_counted_in_tenths():
     found += (Measurement.of("", 1, binomial(1, 2, 0.5), ""),)
     chart = p_value_chart(Judgement((Reading("", "", 1, 1, found),)))
     seen, expected = chart.series
-    assert "Left out: 2 p-values" in chart.note
+    assert "leaves out 2 p-values" in chart.note
     assert (seen.values, expected.values) == ([2, 1, 0, 0, 0, 3, 0, 0, 1, 3], [1] * 10)
 
 

@@ -92,7 +92,7 @@ def assert_money_is_the_logs(served, round_id, money):
 
 
 def test_the_documented_example_runs_with_the_file_alone(served, tmp_path):
-    page = (ROOT / "docs" / "service.md").read_text()
+    page = (ROOT / "docs/guides/integrate-a-backend.md").read_text()
     example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     assert "http://127.0.0.1:8000" in example
     shutil.copy(module.__file__, tmp_path)
@@ -126,7 +126,7 @@ def test_the_log_says_who_made_the_seed(client, seeds):
     assert makers == ["player", "operator"]
     with pytest.raises(ValueError, match="Give it as `seed`"):
         client.deal(relayed)
-    with pytest.raises(RefusedError, match="not the seed"):
+    with pytest.raises(RefusedError, match="does not match the commitment"):
         client.deal(relayed, bytes(32))
     assert json.loads(client.deal(relayed, seed).records[1])["client_seed"] == seed.hex()
 

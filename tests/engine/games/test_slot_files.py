@@ -172,6 +172,6 @@ def test_a_bet_has_no_hands_or_coins(hands, coins, words):
 
 
 def test_the_manuals_example_is_a_game_without_warnings():
-    page = (Path(__file__).parents[3] / "docs" / "slots.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/specification/slots.md").read_text("utf-8")
     example = page.partition("```toml\n")[2].partition("```")[0]
     assert game_from_text(example, "slots.md").rules.warnings() == ()

@@ -1,4 +1,4 @@
-"""Spins on chosen stops, with every pay worked out from docs/slots.md."""
+"""Spins on chosen stops, with every pay worked out from docs/specification/slots.md."""
 
 import pytest
 

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from engine.cards import ACE, RANK_LETTERS, TEN
 from engine.games.video_poker.categories import ALL_RANKS, Category
 from engine.games.video_poker.rules import HAND_SIZE
+from engine.words import counted
 
 RANK_NAMES = (*"23456789", "10", "jack", "queen", "king", "ace")
 _GROUPS = {"five of a kind": "five", "four of a kind": "four", "three of a kind": "three"}
@@ -29,7 +30,7 @@ def last_line(wilds: int, min_hold: int, max_hold: int) -> str:
     if wilds > max_hold:
         return _discarding("wild cards only", wilds - max_hold)
     if wilds < min_hold:
-        return f"any {_some(min_hold - wilds, 'card')}"
+        return f"any {counted(min_hold - wilds, 'card')}"
     return "wild cards only" if wilds else "discard everything"
 
 
@@ -53,7 +54,7 @@ def _groups(categories: Sequence[Category], min_hold: int) -> Iterator[str]:
     sizes = {"four of a kind": 4, "two pair": 4, "three of a kind": 3, "high pair": 2, "pair": 2}
     for group, size in sizes.items():
         if size < min_hold:
-            yield f"{group} with {_some(min_hold - size, 'kicker')}"
+            yield f"{group} with {counted(min_hold - size, 'kicker')}"
 
 
 def _odd_cards(wilds: int) -> Iterator[str]:
@@ -110,11 +111,7 @@ def _range(ranks: Iterable[int], ending: str = "") -> str:
 
 
 def _discarding(phrase: str, wilds: int) -> str:
-    return f"{phrase} (discarding {_some(wilds, 'wild card')})"
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{phrase} (discarding {counted(wilds, 'wild card')})"
 
 
 def _a(words: str) -> str:

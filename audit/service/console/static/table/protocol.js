@@ -1,4 +1,5 @@
-// The player's side of docs/protocol.md: commit to a seed, check the opening, reveal, act, resume.
+// The player's side of docs/specification/protocol.md: commit to a seed, check the opening, reveal,
+// act and resume.
 
 import { get, post, Refusal } from "./api.js";
 import { Shelf } from "./storage.js";

@@ -43,7 +43,8 @@ export function setUp(table, earlierBet) {
   }
 
   function verdict({ outcome, paid }) {
-    return inWords(outcome) + (paid ? `,\n${money(paid)}` : "");
+    const line = byId("paytable").querySelector(`[data-line="${CSS.escape(outcome)}"]`);
+    return inWords(line?.dataset.words ?? outcome) + (paid ? `,\n${money(paid)}` : "");
   }
 
   function drawFirstHand(round) {
