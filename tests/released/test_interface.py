@@ -1,17 +1,15 @@
-"""Every command, option, route, field, metric and Python name of release 0.1.0 is still there."""
+"""Every command, option, route, field, metric and Python name of each release is still there."""
 
-from pathlib import Path
 from typing import Annotated
 
 import pytest
 import typer
 
+from tests.released import RELEASES
 from tests.released.interface import command_lines, metric_lines, python_lines, route_lines
 from tests.support.serving import serving
 
 pytestmark = pytest.mark.slow
-
-RELEASED = Path(__file__).with_name("0.1.0") / "interface.txt"
 
 
 def test_nothing_released_is_gone(casino):
@@ -19,7 +17,9 @@ def test_nothing_released_is_gone(casino):
         openapi = served.http().get("/openapi.json").json()
         metrics = served.http("operator").get("/metrics").text
     now = {*command_lines(), *python_lines(), *route_lines(openapi), *metric_lines(metrics)}
-    assert [line for line in RELEASED.read_text().splitlines() if line not in now] == []
+    for release in RELEASES:
+        released = (release / "interface.txt").read_text().splitlines()
+        assert [line for line in released if line not in now] == []
 
 
 def test_an_option_that_starts_to_need_a_value_is_caught():

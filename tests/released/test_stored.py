@@ -1,7 +1,7 @@
-"""What release 0.1.0 stored opens, replays and verifies, and gives the answers that it gave then.
+"""What each release stored opens, replays and verifies, and gives the answers that it gave then.
 
-Nothing in `0.1.0/` is ever regenerated or edited. If a test here fails, mend the code or add a
-migration.
+Nothing in a release's folder is ever regenerated or edited. If a test here fails, mend the code or
+add a migration.
 """
 
 import gzip
@@ -10,6 +10,7 @@ import shlex
 import shutil
 import time
 from hashlib import sha256
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,7 @@ from engine.dealer.requests import Act, DealRound, Resume
 from engine.home import Home, write_durably
 from engine.store.database import Database
 from engine.store.tables import REVISION
+from tests.released import RELEASES
 from tests.released.answers import departures
 from tests.support.dealing import Casino
 from tests.support.postgres import on_both_databases, on_postgresql
@@ -29,9 +31,22 @@ from tests.support.witness import Cosigner, running_witness
 
 pytestmark = pytest.mark.slow
 
-RELEASE = Path(__file__).with_name("0.1.0")
-FACTS = json.loads((RELEASE / "facts.json").read_text("utf-8"))
-ANSWERS = json.loads((RELEASE / "answers.json").read_text("utf-8"))
+from_the_first_release = pytest.mark.parametrize("release", RELEASES[:1], ids=attrgetter("name"))
+
+
+@pytest.fixture(params=RELEASES, ids=attrgetter("name"))
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def facts(release):
+    return json.loads((release / "facts.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def answers(release):
+    return json.loads((release / "answers.json").read_text("utf-8"))
 
 
 def key_file_content(number):
@@ -40,17 +55,17 @@ def key_file_content(number):
 
 
 @pytest.fixture
-def files(tmp_path, monkeypatch):
+def files(release, facts, tmp_path, monkeypatch):
     """A copy, as the working folder, at the time when it was made."""
-    shutil.copytree(RELEASE, tmp_path / "files")
+    shutil.copytree(release, tmp_path / "files")
     monkeypatch.chdir(tmp_path / "files")
-    monkeypatch.setattr(time, "time_ns", lambda: FACTS["time"] * 1_000_000)
+    monkeypatch.setattr(time, "time_ns", lambda: facts["time"] * 1_000_000)
 
 
 @pytest.fixture
-def keys(files, home):
+def keys(facts, files, home):
     shutil.copytree("home", home, ignore=shutil.ignore_patterns("*.sqlite3"))
-    for name, number in FACTS["keys"].items():
+    for name, number in facts["keys"].items():
         write_durably(home / "keys" / name, key_file_content(number))
 
 
@@ -65,43 +80,43 @@ def stored(keys, home, database_url, request):
     return Home(home, database_url)
 
 
-def departures_of(audit, answers, with_values=True):
-    for command, released in answers.items():
+def departures_of(audit, by_command, with_values=True):
+    for command, released in by_command.items():
         run = audit(*shlex.split(command), "--json")
         now = {"exit": int(run.code), "json": run.json if run.out else run.err}
         yield from departures(released, now, f"audit {command}: ", with_values)
 
 
-def test_the_files_are_as_released():
-    lines = (RELEASE / "SHA256SUMS").read_text().splitlines()
+def test_the_files_are_as_released(release, facts):
+    lines = (release / "SHA256SUMS").read_text().splitlines()
     digests = {name: digest for digest, name in map(str.split, lines)}
-    assert len(digests) == FACTS["files"]
-    assert {name: sha256((RELEASE / name).read_bytes()).hexdigest() for name in digests} == digests
+    assert len(digests) == facts["files"]
+    assert {name: sha256((release / name).read_bytes()).hexdigest() for name in digests} == digests
 
 
-def test_files_give_the_same_answers_with_no_log(files, audit, home):
-    assert [*departures_of(audit, ANSWERS["files"])] == []
+def test_files_give_the_same_answers_with_no_log(answers, files, audit, home):
+    assert [*departures_of(audit, answers["files"])] == []
     assert not home.exists()
 
 
-def test_statistics_and_play_keep_their_keys_and_types(stored, audit):
-    assert [*departures_of(audit, ANSWERS["shapes"], with_values=False)] == []
+def test_statistics_and_play_keep_their_keys_and_types(answers, stored, audit):
+    assert [*departures_of(audit, answers["shapes"], with_values=False)] == []
 
 
-def test_a_seed_deals_the_same_cards(audit):
+def test_a_seed_deals_the_same_cards(release, audit):
     exported = audit("rng", "export", "--kind", "decks", "--count", 3, "--seed", "c0ffee")
-    assert exported.out.splitlines() == (RELEASE / "decks.txt").read_text().splitlines()
+    assert exported.out.splitlines() == (release / "decks.txt").read_text().splitlines()
 
 
 @on_both_databases
-def test_the_log_gives_the_same_answers(stored, audit):
-    assert [*departures_of(audit, ANSWERS["log"])] == []
+def test_the_log_gives_the_same_answers(answers, stored, audit):
+    assert [*departures_of(audit, answers["log"])] == []
 
 
 @on_both_databases
-def test_open_rounds_go_on_with_their_sealed_seeds(stored, audit):
+def test_open_rounds_go_on_with_their_sealed_seeds(facts, stored, audit):
     with Dealer(stored) as dealer:
-        waiting = [dealer.ask(Resume(FACTS["dealt"])), dealer.ask(DealRound(*FACTS["undealt"]))]
+        waiting = [dealer.ask(Resume(facts["dealt"])), dealer.ask(DealRound(*facts["undealt"]))]
         for reply in waiting:
             while reply.turn:
                 reply = dealer.ask(Act(reply.round_id, reply.next_seq, reply.turn.actions[-1]))
@@ -115,8 +130,9 @@ def revision_of(home):
         return connection.exec_driver_sql("SELECT * FROM alembic_version").scalar()
 
 
+@from_the_first_release
 @on_both_databases
-def test_a_reader_needs_no_migration_and_the_first_writer_makes_it(stored, audit):
+def test_a_reader_needs_no_migration_and_the_first_writer_makes_it(facts, stored, audit):
     with Database.for_reading(stored) as database, database.reading() as log:
         before = b"".join(archive_lines(log, None))
     round_id = audit("rounds", "--status", "closed", "--json").json["rounds"][0]["round_id"]
@@ -129,13 +145,14 @@ def test_a_reader_needs_no_migration_and_the_first_writer_makes_it(stored, audit
         assert b"".join(archive_lines(log, None)) == before
     assert revision_of(stored) == REVISION
     casino = Casino(stored.folder, database_url=stored.database_url)
-    casino.now = FACTS["time"]
-    assert casino.dealer.ask(Resume(FACTS["dealt"])).turn
+    casino.now = facts["time"]
+    assert casino.dealer.ask(Resume(facts["dealt"])).turn
     with casino.dealer, running_witness(casino) as witness:
         assert audit("log", "cosign", *witness.options).code == 0
     assert audit("replay", round_id, "--witness-key", witness.key).code == 0
 
 
+@from_the_first_release
 @on_postgresql
 def test_a_reading_role_may_read_the_new_table_too(stored, postgres, audit, monkeypatch):
     role, name = postgres.new_role("sesame"), sa.make_url(stored.database_url).database
@@ -148,20 +165,21 @@ def test_a_reading_role_may_read_the_new_table_too(stored, postgres, audit, monk
 
 
 @on_both_databases
-def test_tokens_keep_their_roles(stored):
+def test_tokens_keep_their_roles(facts, stored):
     with Access(stored) as access:
-        holders = access.holders([*FACTS["tokens"]])
-    assert {secret: getattr(holders.get(secret), "role", None) for secret in FACTS["tokens"]} == (
-        FACTS["tokens"]
+        holders = access.holders([*facts["tokens"]])
+    assert {secret: getattr(holders.get(secret), "role", None) for secret in facts["tokens"]} == (
+        facts["tokens"]
     )
 
 
 @on_both_databases
-def test_the_backup_restores(keys, database_url, audit):
+def test_the_backup_restores(answers, keys, database_url, audit):
     assert audit("log", "restore", "backup.jsonl.gz").code == 0
     verified = audit("log", "verify", "--json").json
     assert verified["verdict"] == "pass"
-    assert verified["rounds"] == ANSWERS["log"]["log verify"]["json"]["rounds"]
+    released = next(each for name, each in answers["log"].items() if name.startswith("log verify"))
+    assert verified["rounds"] == released["json"]["rounds"]
 
 
 def test_a_departure_is_caught():
