@@ -10,7 +10,14 @@ is 1 if any missed its target or could not run.
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+
+
+def options_of(name: str, home: Path) -> list[str]:
+    """A million rounds take long to deal, so monitoring reads the log that log_speed leaves."""
+    is_shared = name == "log_speed" or (name == "monitor_speed" and home.exists())
+    return ["--home", str(home)] if is_shared else []
 
 
 def main(words: list[str]) -> None:
@@ -27,10 +34,12 @@ def main(words: list[str]) -> None:
     # sp80022suite installs a package named `tests`, which would hide ours.
     environment = os.environ | {"PYTHONPATH": str(here.parents[1])}
     missed = []
-    for program in programs:
-        print(f"== {program.stem}", flush=True)
-        if subprocess.run([sys.executable, program], env=environment, check=False).returncode:
-            missed.append(program.stem)
+    with tempfile.TemporaryDirectory() as folder:
+        for program in programs:
+            print(f"== {program.stem}", flush=True)
+            command = [sys.executable, program, *options_of(program.stem, Path(folder, "home"))]
+            if subprocess.run(command, env=environment, check=False).returncode:
+                missed.append(program.stem)
     sys.exit(f"Missed or failed: {', '.join(missed)}" if missed else None)
 
 

@@ -56,8 +56,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--new", type=int, default=10_000)
     parser.add_argument("--short", type=int, default=10_000)
-    parser.add_argument("--long", type=int, default=10**6)
-    parser.add_argument("--pad-to", type=int, default=0)
+    parser.add_argument("--long", type=int, default=40_000)
+    parser.add_argument("--pad-to", type=int, default=10**6)
     options, missed = parser.parse_args(), False
     padding = max(options.pad_to - options.long, 0)
     history = f"{options.long:,}" + (f" dealt and {padding:,} synthetic" if padding else "")

@@ -25,6 +25,7 @@ from engine.store.reading import RoundFilter
 
 VERDICTS = (0, 1, 3)
 BATCH = 2_000
+MOST_SECONDS_A_MILLION, MOST_MEGABYTES = 300, 500
 
 
 def log(options, folder):
@@ -41,7 +42,9 @@ def log(options, folder):
             count = reader.count(RoundFilter(before=before))
         period = ["--before", timestamp(before)] if before else []
         command = (AUDIT, "monitor", "--by", "day", "--by", "stake", *period)
-        report("rounds", count, *command, codes=VERDICTS, CUTCARD_HOME=str(home.folder))
+        usage = report("rounds", count, *command, codes=VERDICTS, CUTCARD_HOME=str(home.folder))
+    is_slow = usage.wall_seconds * 10**6 > MOST_SECONDS_A_MILLION * count
+    return is_slow or usage.peak_megabytes > MOST_MEGABYTES
 
 
 def players(options, _folder):
@@ -65,5 +68,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     parts = {each.__name__: each for each in (log, players, crowd)}
     with tempfile.TemporaryDirectory() as folder:
-        for name in options.parts:
-            parts[name](options, Path(folder))
+        missed = [parts[name](options, Path(folder)) for name in options.parts]
+    sys.exit(any(missed))
