@@ -29,8 +29,9 @@ SHOWN = re.compile(r"^(?: {4})?(audit [a-z].*)$", re.MULTILINE)
 NAMED = re.compile(r"`(audit [a-z][^`]*)`")
 # A file that a page shows whole, under a sentence that ends with its name.
 GIVEN = re.compile(r"`([\w-]+\.csv)`:\n\n```csv\n(.*?)```", re.DOTALL)
-# These need other machines or programs, or never end. Their options are still checked.
-NOT_RUN = re.compile(r"--cluster|dieharder|^audit serve")
+# These need other machines, programs or a guide's files, or never end. Their options are
+# still checked.
+NOT_RUN = re.compile(r"--cluster|dieharder|^audit serve|submission\.toml")
 # On unseeded cards these may raise a false alarm, or lack data.
 STATISTICAL = re.compile(r"^audit (monitor|cert issue|rng check(?!.*--seed))")
 PAYS = "Royal Flush,800\nStraight Flush,50\nFour of a Kind,25\nFull House,9\nFlush,6\nStraight,4\n"

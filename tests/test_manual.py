@@ -4,6 +4,8 @@ import re
 
 from tests.support.checkout import ROOT
 
+LINK = re.compile(r'(?:\]\(|<img src=")(?!http)([^)#"]*)#?([^)"]*)[)"]')
+
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)$", page.read_text("utf-8"), re.MULTILINE)
@@ -11,7 +13,7 @@ def anchors(page):
 
 
 def broken_links(page):
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for name, anchor in LINK.findall(page.read_text("utf-8")):
         target = page.parent / (name or page.name)
         if not target.exists() or (anchor and anchor not in anchors(target)):
             yield f"{page.name}: {name}#{anchor}"

@@ -84,9 +84,9 @@ class Variant:
             for key, value in self.changes.items()
         ]
         details += [f"the strategy in {self.chart_file}"] if self.chart_file else []
-        return f"{self.game.name} ({self.game.id})" + (
-            f", with {', '.join(details)}" if details else ""
-        )
+        game = self.game
+        name = game.id if game.name == game.id else f"{game.name} ({game.id})"
+        return f"{name}, with {', '.join(details)}" if details else name
 
     @property
     def warnings(self) -> list[str]:

@@ -178,6 +178,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("name", TABLES)
+@pytest.mark.slow
 def test_every_layout_passes_at_every_table(examined, name, layout):
     game, rounds = table(name)
     result = examined(game, list(map(LAYOUTS[layout], rounds)))
@@ -280,6 +281,7 @@ def test_each_fault_is_named_on_its_own_line(examined):
 
 @pytest.mark.parametrize("name", TABLES)
 @pytest.mark.parametrize("layout", [plain, in_order, unmarked])
+@pytest.mark.slow
 def test_any_changed_pay_or_lost_card_is_named(examined, name, layout):
     game, rounds = table(name)
     rows = list(map(layout, rounds))
@@ -421,6 +423,7 @@ def test_a_split_in_two_rows_is_not_called_wrong(examined):
 
 @pytest.mark.parametrize("name", TABLES)
 @pytest.mark.parametrize("layout", [plain, in_order, unmarked])
+@pytest.mark.slow
 def test_no_muddle_of_actions_and_cards_crashes_the_reader(examined, name, layout):
     (game, rounds), random = table(name), Random(1)
     rows = list(map(layout, rounds))

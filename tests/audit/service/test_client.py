@@ -28,9 +28,6 @@ ALONE = """
 import sys
 for name in ("audit", "engine", "rng", "paytables", "msgspec", "httpx"):
     sys.modules[name] = None
-token, root_key = sys.argv[1:]
-class wallet:
-    apply = lambda money: [print(*each) for each in money]
 """
 
 
@@ -96,11 +93,12 @@ def test_the_documented_example_runs_with_the_file_alone(served, tmp_path):
     example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     assert "http://127.0.0.1:8000" in example
     shutil.copy(module.__file__, tmp_path)
+    (tmp_path / "operator.token").write_text(served.tokens["operator"] + "\n")
+    (tmp_path / "root.pub").write_text(served.root_key)
+    example = example.replace("audit.service.client", "client")
     script = ALONE + example.replace("http://127.0.0.1:8000", served.url)
-    command = [sys.executable, "-c", script, served.tokens["operator"] + "\n", served.root_key]
-    money = [
-        *map(str.split, subprocess.check_output(command, cwd=tmp_path, text=True).splitlines())
-    ]
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    money = re.findall(r"(\S+) take (\d+) pay (\d+)", printed)
     assert_money_is_the_logs(served, money[0][0].partition(":")[0], money)
 
 
