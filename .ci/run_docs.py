@@ -75,6 +75,8 @@ def write_inputs(folder: Path) -> None:
     for name, row in rows_of.items():
         (folder / name).write_text("".join(f"{row()}\n" for _ in range(5000)))
     (folder / "pays.csv").write_text(PAYS)
+    hands = "dealt,held,final,stake,win\nJs 6c Ks 7h Kc,Ks Kc,Ks Kc Qd Td 2d,5.00,5.00\n"
+    (folder / "hands.csv").write_text(hands)
     (folder / "export.csv").write_text("Ставка,Выигрыш\n" + "5,0\n5,10\n" * 600, "cp1251")
     for name in ("rounds.csv", "red-and-black.csv"):
         (folder / name).write_text("stake,win\n" + "5,0\n5,10\n" * 600)

@@ -1,10 +1,11 @@
 """The account that an import gives of itself: what it assumed, passed over and doubted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from audit.files.question import Options, UnclearFileError
 from audit.files.rows import Row
+from audit.game_import.notes import unapplied
 from engine.catalog.game import OMISSION
 from engine.schema import quoted
 
@@ -41,6 +42,11 @@ class Account:
         """Record an assumption that also deserves a warning."""
         self.assumptions.append(sentence)
         self.warnings.append(sentence)
+
+    def keep_notes(self, texts: Iterable[str]) -> None:
+        """Record those texts around a table that may change a pay."""
+        for sentence in unapplied(texts):
+            self.doubt(sentence)
 
 
 class Questions:

@@ -14,7 +14,12 @@ from math import inf
 
 from msgspec.structs import replace
 
-from audit.log_io.forks import copy_proves_fork, database_proves_fork, hash_of
+from audit.log_io.forks import (
+    copy_proves_fork,
+    database_proves_fork,
+    hash_of,
+    shorter_copy_proves_fork,
+)
 from audit.log_io.state import State
 from audit.log_io.verifying import (
     LogPass,
@@ -73,10 +78,12 @@ def continue_archive(
         if tree.root() != state.progress.frontier().root():
             is_proven = copy_proves_fork(state.progress, heading.checkpoint, tree, items)
             return _forked(state, "The file", is_proven)
+    elif shorter_copy_proves_fork(state.progress, state.seen.opened, heading.checkpoint, items):
+        return _forked(state, "The file", is_proven=True)
     if heading.first < size >= heading.end:
         raise InputError(
-            f"This file holds {heading.end:,} records, but {verified}. It is an old file, or the "
-            f"log has lost records; {remedy}."
+            f"This file ends after the log's first {heading.end:,} records, and {verified}. It is "
+            f"an old file, or the log has lost records; {remedy}."
         )
 
     def leaves() -> Iterator[Leaf | Cosigned]:

@@ -7,9 +7,10 @@ that were verified. Anyone can send records that differ; only the keys' holder c
 from collections.abc import Iterable
 
 from audit.verify.log.progress import Progress
+from audit.verify.log.result import RepeatFinder
 from audit.verify.mismatch import MismatchError
 from audit.verify.trust import open_checkpoint
-from engine.errors import InputError
+from engine.errors import InputError, UnsupportedError
 from engine.ledger.documents import Cosigned, Gap, Leaf
 from engine.ledger.merkle import (
     Frontier,
@@ -18,6 +19,7 @@ from engine.ledger.merkle import (
     leaf_hash,
     prove_consistency,
 )
+from engine.ledger.records import MalformedError, Open, decode
 from engine.store.reading import Reader
 from engine.store.tree import DamagedTreeError
 
@@ -41,6 +43,27 @@ def copy_proves_fork(
     except (MismatchError, ProofError, InputError):
         return False
     return (tree.size, tree.root()) == (signed.size, signed.root)
+
+
+def shorter_copy_proves_fork(
+    progress: Progress, opened: RepeatFinder, note: str, items: Iterable[Leaf | Gap | Cosigned]
+) -> bool:
+    """Whether a copy of fewer records than were verified proves a fork.
+
+    An honest one is only an old copy, and so every round in it is among those already `opened`.
+    """
+    tree, has_unknown_round = Frontier(), False
+    try:
+        signed = open_checkpoint(progress.carried.register, note)
+        for item in items:
+            if not isinstance(item, Cosigned):
+                tree.append(hash_of(item), item.level if isinstance(item, Gap) else 0)
+            if isinstance(item, Leaf) and isinstance(record := decode(item.record.encode()), Open):
+                has_unknown_round |= bytes.fromhex(record.round) not in opened
+    except (MismatchError, ProofError, InputError, MalformedError, UnsupportedError):
+        return False
+    is_signed = (tree.size, tree.root()) == (signed.size, signed.root)
+    return has_unknown_round and is_signed and signed.size <= progress.size
 
 
 def database_proves_fork(progress: Progress, log: Reader) -> bool:

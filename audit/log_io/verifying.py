@@ -348,7 +348,7 @@ def verify_archive(
             Finding(
                 "gaps",
                 None,
-                "The period that the file says it holds does not lie within its own records.",
+                "The file does not hold all the records that its first line says it holds.",
             )
         )
     if 0 < result.checkpoint_size < tree.size:

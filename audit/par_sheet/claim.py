@@ -11,6 +11,11 @@ from audit.verdict import Verdict
 from engine.catalog.game import Game
 from engine.errors import InputError
 
+NOTES_NOT_APPLIED = (
+    "The RTP is for the pays in the game file only. The submitted paytable also has text that may "
+    "change a pay, which was not applied; the game's assumptions quote it."
+)
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -92,6 +97,10 @@ class Claim:
             holds = (
                 f"The claim of {self.text} holds: the exact RTP, {rtp} {math.basis}, rounds to it."
             )
+            if self.places == 0:
+                holds += " The claim has no decimals, so it was checked only to the nearest 1%."
+            if game.unapplied_notes:
+                holds += f" {NOTES_NOT_APPLIED}"
             others = [f"{each.name} ({percent(each.rtp).text})" for each in math.wagers[1:]]
             if not others:
                 return holds

@@ -26,6 +26,8 @@ MAX_DOCUMENT_BYTES = 65_000  # which leaves room for the rest of its record
 # An assumption that begins so records part of a paytable that the game file lacks. A key of its
 # own would be refused by older releases; this way they print it.
 OMISSION = "Left out of the paytable:"
+# One that begins so quotes text beside a paytable, which may hold a rule that the game file lacks.
+UNAPPLIED_NOTE = "This text may change a pay, but was not applied"
 _BETS_REMEMBERED = 1_000
 _OF_EVERY_DOCUMENT = ("game", "family", "semantics", "table")
 _DAY = 24 * 60 * 60
@@ -135,6 +137,11 @@ class Game:
     def omissions(self) -> list[str]:
         """The assumptions that name parts of the original paytable which this game leaves out."""
         return [each.text for each in self.assumptions if each.text.startswith(OMISSION)]
+
+    @property
+    def unapplied_notes(self) -> list[str]:
+        """The assumptions that quote a note on the paytable that the game was made from."""
+        return [each.text for each in self.assumptions if each.text.startswith(UNAPPLIED_NOTE)]
 
     @cached_property
     def math_document(self) -> Document:

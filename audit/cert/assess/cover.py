@@ -9,6 +9,7 @@ from audit.cert.clauses.status import ClauseRow
 from audit.cert.pages.clause_table import name_of
 from audit.cert.pages.cover import Cover, Examined
 from audit.cert.pages.headline import conclusion, headline
+from audit.par_sheet.claim import NOTES_NOT_APPLIED
 from audit.render.figures import percent, timestamp
 from audit.render.model import Block, Cell, Marked
 from engine.words import counted
@@ -60,6 +61,8 @@ def warnings(found: Findings, rows: Sequence[ClauseRow]) -> list[str]:
             f"The game's figures rest on {counted(count, 'assumption')}, which this report lists "
             "with the game's rules."
         )
+    if found.game and found.game.game.unapplied_notes:
+        sentences.append(NOTES_NOT_APPLIED)
     if found.samples and (lack := lack_of_outcomes(found)):
         sentences.append(lack)
     if close := "; ".join(map(name_of, borderline(rows))):

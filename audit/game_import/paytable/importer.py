@@ -1,6 +1,5 @@
 """A user's paytable as a game, with an account of how it was read."""
 
-import re
 import tomllib
 from collections.abc import Container
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from audit.files.rows import Row
 from audit.files.tables import read_small_table
 from audit.game_import.game_file import id_from
+from audit.game_import.notes import unapplied
 from audit.game_import.paytable.amounts import read_amounts
 from audit.game_import.paytable.coin_levels import Basis, read_pays
 from audit.game_import.paytable.game_file import game_file
@@ -33,7 +33,6 @@ from engine.text import Decoder
 _ALWAYS_ASSUMED = (
     "The table's pays are assumed to include the stake, and a player may hold 0 to 5 cards."
 )
-_ABOUT_A_PAY = re.compile(r"\b(pays?|coins?|credits?|bet|bonus|jackpot)\b", re.IGNORECASE)
 _NEARLY_ALWAYS_PAID = ("royal_flush", "straight_flush", "full_house", "flush", "straight")
 
 
@@ -115,7 +114,7 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
             f"names, which are {wilds.in_words()}. Say what is wild with --wild none, {HOW_TO_SAY}."
         )
     omissions = _omissions(layout, left_out, wilds)
-    unapplied = _unapplied_amounts(layout, left_out)
+    notes = unapplied(_notes(layout, left_out))
     try:
         categories = ranked((read_category(hand, wilds) for hand in layout.hands), wilds)
         hands = [category.name for category in categories]
@@ -124,7 +123,7 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
             path.stem if choices.name is None else choices.name,
             wilds,
             {hand: pays.by_hand[hand] for hand in hands},
-            [*omissions, *wild_assumptions, *pays.assumptions, *unapplied, _ALWAYS_ASSUMED],
+            [*omissions, *wild_assumptions, *pays.assumptions, *notes, _ALWAYS_ASSUMED],
         )
         game = read_game(tomllib.loads(text))
     except InputError as error:
@@ -133,7 +132,7 @@ def _import_rows(rows: list[Row], path: Path, choices: Choices) -> Imported:
     lines = [
         PayLine(hand, layout.label(hand), layout.hands[hand], pays.by_hand[hand]) for hand in hands
     ]
-    warnings = [*omissions, *wild_doubts, *game.rules.warnings(), *_doubts(lines), *unapplied]
+    warnings = [*omissions, *wild_doubts, *game.rules.warnings(), *_doubts(lines), *notes]
     return Imported(game, text, wilds, lines, _skipped(layout, left_out), warnings)
 
 
@@ -179,19 +178,15 @@ def _skipped(layout: Layout, left_out: list[Row]) -> list[str]:
     return rows + columns
 
 
-def _unapplied_amounts(layout: Layout, left_out: list[Row]) -> list[str]:
-    """Skipped text that may change a pay, such as "Royal pays 4000 at max bet"."""
-    notes = [*layout.skipped_rows, *(row for row in left_out if not unread_pay(row, layout))]
-    texts = [row.text for row in notes if row > min(layout.hands.values())]
+def _notes(layout: Layout, left_out: list[Row]) -> list[str]:
+    """The text that was skipped, such as "Royal pays 4000 at max bet", apart from headings."""
+    first = min(layout.hands.values())
+    rows = [*layout.skipped_rows, *(row for row in left_out if not unread_pay(row, layout))]
+    texts = [row.text for row in rows if row > first or not is_header(row, layout.name_column)]
     for column in layout.skipped_columns:
         cells = {hand: row.cell(column.position) for hand, row in layout.hands.items()}
         texts += [f"{hand}, {column.title}: {cell}" for hand, cell in cells.items() if cell]
-    doubtful = [
-        text for text in texts if _ABOUT_A_PAY.search(text) and re.search(r"[0-9]{3}", text)
-    ]
-    return [
-        f"This text may change a pay, but was not applied: {quoted(text)}." for text in doubtful
-    ]
+    return texts
 
 
 def _doubts(lines: list[PayLine]) -> list[str]:

@@ -109,6 +109,7 @@ def check_notes(
             is_recorded = any(quoted(row.text) in each for each in account.omissions)
             if (is_unanswered or feature_in(row.text)) and not is_recorded:
                 account.omit_rows(table.title, [row])
+    account.keep_notes(text for text in texts.values() if not feature_in(text))
     for sheet, text in tables.other_sheets.items():
         account.doubt(
             f"The sheet {quoted(sheet)} was not read, and is assumed to add nothing to the game."

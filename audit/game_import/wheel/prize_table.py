@@ -49,6 +49,7 @@ def read_prize_table(all_rows: Sequence[Row], choices: WheelChoices, account: Ac
     left_out = [row for row in all_rows if row.number in skip]
     for row in sorted(notes + left_out):
         account.pass_over(row)
+    account.keep_notes(row.text for row in notes)
     sums = [row for row in left_out[-1:] if _adds_up(row, rows, columns)]
     lost = [row for row in left_out if _may_pay(row, columns) and row not in sums]
     account.omit_rows("the prize table", lost)

@@ -13,7 +13,10 @@ _TITLES = {
 # What it means when each check fails.
 _FAILURES = {
     "records": "The round's records are damaged, incomplete or out of order.",
-    "root key": "The round does not come from the log whose root key you trust.",
+    "root key": (
+        "The round does not come from the log whose root key you trust. If you named no key with "
+        "--key, that is the key of your own cutcard home."
+    ),
     "keys": "The log's signing keys cannot be trusted.",
     "rules": "The rules that the round was opened with are missing from the log, or were changed.",
     "round ID": "The round's ID does not belong to this log and this client seed.",

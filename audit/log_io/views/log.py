@@ -167,5 +167,8 @@ def _outcome(result: LogResult) -> str:
     shown = f"; the first {listed:,} are listed" if listed < count else ""
     findings = f"{counted(count, 'finding')}{shown}"
     if result.verdict == Verdict.FAIL:
-        return f"The log's rounds and records were checked, and did not pass: {findings}."
+        failed = (each for each in result.findings if each.verdict == Verdict.FAIL)
+        checks = dict.fromkeys(check_title(each.check) for each in failed)
+        where = f" The checks that failed: {', '.join(checks)}." if checks else ""
+        return f"The log's rounds and records were checked, and did not pass: {findings}.{where}"
     return f"No fault was found, but the log could not be fully checked: {findings}."

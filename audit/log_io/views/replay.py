@@ -98,6 +98,12 @@ def conclusion(replay: Replay) -> str:
             "The round was never dealt. It was voided after its deadline and the stake was "
             "refunded, as the rules require."
         )
+    elif replay.opened and replay.opened.client_seed_by == "operator":
+        found = (
+            "The round was replayed and matches its records: it was dealt from the seeds that had "
+            "been committed to beforehand, and paid by the game's rules. The operator made both "
+            "seeds, so this does not rule out that the operator chose the outcome."
+        )
     else:
         found = (
             "The round was replayed and matches its records: it was dealt from the seeds that both "

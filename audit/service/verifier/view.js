@@ -74,7 +74,11 @@ function passText({ known }) {
       : `The player staked ${money(staked)} and was paid ${money(paid)}, as the rules require. ` +
         "What was drawn follows from the seeds that were fixed before the deal, each choice was " +
         "allowed, and the dealer signed the records under your root key.";
-  return { sentences: [found, witnessedText(known)] };
+  const bothSeeds =
+    statusOf(known.steps) !== "void" && known.steps[0].client_seed_by === "operator"
+      ? " The operator made both seeds, so this does not rule out that the operator chose the outcome."
+      : "";
+  return { sentences: [found + bothSeeds, witnessedText(known)] };
 }
 
 function doubtText({ checks }) {

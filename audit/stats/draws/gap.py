@@ -31,7 +31,7 @@ class Gap(SequenceTest[Several], ClassTest):
         chances[:LONGEST] *= hit
         band = self._bands.name(0, self.symbol_names)
         waits = [*range(LONGEST), f"{LONGEST} or more"]
-        labels = [f"a gap of {wait} values before {band}" for wait in waits]
+        labels = [f"a wait of {wait} other values for the next {band}" for wait in waits]
         per_row = hit * self.sequence.per_row
         yield Classes("overall", chances, labels, per_row, self.sequence.description)
 

@@ -98,7 +98,9 @@ class Parity(_WholePoolTest[Several], ClassTest):
 
     def classes(self) -> Iterator[Classes]:
         yield Classes(
-            "even or odd", np.array([0.5, 0.5]), ["an even permutation", "an odd permutation"]
+            "even or odd",
+            np.array([0.5, 0.5]),
+            [f"an order made by an {kind} number of swaps" for kind in ("even", "odd")],
         )
 
     def classify(self, rows: Rows) -> Iterator[Counts]:

@@ -41,3 +41,35 @@ def test_a_note_about_a_pay_is_warned_of_and_stays_with_the_game(tmp_path, text)
     result = imported(tmp_path, text)
     assert "was not applied" in result.warnings[-1]
     assert result.warnings[-1] in [assumption.text for assumption in result.game.assumptions]
+
+
+NOTES = [
+    "Royal pays half on weekdays",
+    "All wins doubled on Fridays",
+    "Am Freitag zahlt das Spiel nur die Haelfte",
+]
+
+
+@pytest.mark.parametrize("note", NOTES)
+@pytest.mark.parametrize("kind", ["poker, above", "poker, below", "wheel", "slot"])
+def test_a_passing_claim_says_that_a_note_was_not_applied(audit, saved, kind, note):
+    def claim_with(line):
+        game, options = saved("", "game.toml"), ["--force"]
+        table = {
+            "poker, above": line + LEVELS,
+            "poker, below": LEVELS + line,
+            "wheel": "Pay,Weight\n0,1\n2,1\n" + line,
+            "slot": "Reel 1,Reel 2,Reel 3\nA,A,B\nB,B,A\nBLANK,A,A\n",
+        }[kind]
+        if kind == "slot":
+            pays = saved("Symbol,3\nA,5\nB,9\n" + line, "pays.csv")
+            options += ["--paytable", pays, "--ways", "--rows", 1, "--bet", 1]
+        run = audit("games", "import", saved(table), "-o", game, "--json", *options)
+        assert run.code == 0, run.err
+        claimed = f"{100 * float(run.json['rtp']['decimal']):.4f}%"
+        return audit("rtp", game, "--claimed", claimed, "--json").json
+
+    with_note, without = claim_with(f"{note}\n"), claim_with("")
+    assert "was not applied" in with_note["conclusion"]
+    assert note in str(with_note["assumptions"])
+    assert (without["verdict"], "was not applied" in without["conclusion"]) == ("pass", False)

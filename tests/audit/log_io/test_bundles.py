@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from engine.ledger.notes import ROOT_KEY_NAME, verifier_key
 from engine.ledger.signing import Signer
@@ -151,3 +152,10 @@ def test_malformed_files_get_one_sentence(desk, bundle):
         ):
             assert str(path) in refusal(run), name
     assert "Cannot read" in refusal(desk.replay(desk.path()))
+
+
+@pytest.mark.parametrize("maker", ["player", "operator"])
+def test_a_pass_says_so_if_the_operator_made_both_seeds(desk, casino, maker):
+    opened = casino.dealer.ask(replace(casino.open_request(), client_seed_by=maker))
+    run = desk.replay(desk.export(casino.finish(casino.deal(opened)).round_id))
+    assert (run.code, "made both seeds" in run.json["conclusion"]) == (0, maker == "operator")

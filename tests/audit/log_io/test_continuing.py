@@ -130,6 +130,25 @@ def test_another_history_that_the_log_did_not_sign_is_not_remembered(desk, casin
     assert state.read_bytes() == before
 
 
+def test_a_shorter_history_with_a_new_round_is_a_fork_and_not_an_old_file(desk, casino, state):
+    start = logged_entries(casino)
+    casino.play(), casino.play(), casino.play()
+    verified = logged_entries(casino)
+    assert desk.verify("--state", state).code == 0
+    casino.open()
+    other = [*start, *logged_entries(casino)[len(verified) :]]
+
+    def go_on_with(entries, signer=None):
+        return desk.verify_file(
+            desk.file(signed_archive(casino, entries, signer)), "--state", state
+        )
+
+    assert "an old file" in refusal(go_on_with(verified[: len(other)]))
+    assert "an old file" in refusal(go_on_with(other, Signer(bytes(32))))
+    assert "has been forked" in faults(go_on_with(other))
+    assert "has been forked" in faults(desk.verify("--state", state))
+
+
 def test_evidence_that_the_log_did_not_sign_fails_one_run_alone(desk, casino, state):
     reply, stranger = casino.play(), Signer(bytes(32))
     casino.dealer.checkpoint()

@@ -34,6 +34,7 @@ def test_an_assumption_about_a_changed_rule_is_not_repeated(audit):
     [
         ("mega-jack", "99.54", 0, "holds"),
         ("mega-jack", "99,5439 %", 0, "holds"),
+        ("mega-jack", "100", 0, "checked only to the nearest 1%"),
         ("mega-jack", "99.550", 1, "the exact RTP is 99.544%"),
         ("mega-jack", "99.543", 1, "truncated instead of rounded"),
         ("mega-jack", "98.37", 1, "does match the RTP of the bet at 1 coin"),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from audit.service.verifier.page import verifier_page, verifier_policy
 from engine.games.events import Dealt
-from tests.audit.service.verifier.bundles import HOSTILE, Forger, key_of
+from tests.audit.service.verifier.bundles import HOSTILE, Forger, bundle_of, key_of
 
 
 def paste_and_verify(tab, bundle, key):
@@ -121,3 +121,11 @@ def test_the_page_carries_its_policy_and_names_no_other_host():
     assert "unsafe" not in policy
     assert f'content="{policy}"' in verifier_page()
     assert not re.search(r"https?://|\b(src|href)=", verifier_page())
+
+
+def test_a_pass_says_so_if_the_operator_made_both_seeds(tab, casino):
+    for maker in ("player", "operator"):
+        opened = casino.dealer.ask(replace(casino.open_request(), client_seed_by=maker))
+        bundle = bundle_of(casino, casino.finish(casino.deal(opened)))
+        assert paste_and_verify(tab, bundle, key_of(casino)) == "Pass"
+        assert ("made both seeds" in tab.locator("#verdict").inner_text()) == (maker == "operator")

@@ -1,0 +1,37 @@
+"""Text beside a table that may change a pay. No import can apply it, so it stays with the game."""
+
+import re
+from collections.abc import Iterable
+
+from engine.catalog.game import UNAPPLIED_NOTE
+from engine.schema import quoted
+
+_ABOUT_A_PAY = re.compile(
+    r"\b(?:pays|paid|paying|wins?|won|winnings|prizes|payouts|award(?:s|ed)|coins?|credits?|bets?"
+    r"|jackpots?|capped|doubled|tripled|halved|multiplied)\b",
+    re.IGNORECASE,
+)
+_USUAL_DISCLAIMER = re.compile(r"malfunction voids (?:all )?pays(?: and plays)?\W*", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORDS_IN_A_PHRASE, _WORDS_IN_A_SENTENCE = 3, 6
+_MOST_QUOTED = 20
+
+
+def may_change_a_pay(text: str) -> bool:
+    """Whether a row's text speaks of pays, or has a cell that is too long for a title."""
+    if _USUAL_DISCLAIMER.fullmatch(text):
+        return False
+    words = max(len(_WORD.findall(cell)) for cell in text.split(", "))
+    if _ABOUT_A_PAY.search(text) and (words >= _WORDS_IN_A_PHRASE or re.search("[0-9]{3}", text)):
+        return True
+    return words >= _WORDS_IN_A_SENTENCE
+
+
+def unapplied(texts: Iterable[str]) -> list[str]:
+    """An assumption for each different text that may change a pay."""
+    doubtful = [*filter(may_change_a_pay, dict.fromkeys(texts))]
+    assumptions = [f"{UNAPPLIED_NOTE} by the import: {quoted(text)}." for text in doubtful]
+    if doubtful[_MOST_QUOTED:]:
+        more = f"{UNAPPLIED_NOTE} by the import: further notes, too many to quote."
+        return [*assumptions[:_MOST_QUOTED], more]
+    return assumptions
