@@ -143,7 +143,8 @@ class Service:
     def game(self, game_id: str) -> Game:
         if game_id not in self.games:
             raise NotFoundError(
-                f"No game {quoted(game_id)} is on offer. /v1/games lists the games."
+                f"No game {quoted(game_id)} is on offer. /v1/games lists the games, and "
+                "`audit serve --game` chooses them."
             )
         return self.games[game_id]
 

@@ -45,7 +45,7 @@ UNREVEALED = "revealed"
 # In the order in which they are reported, with what it means when each passes.
 _CHECKS = {
     "records": "The round's records are well formed, and its steps come in a valid order.",
-    "root key": "The log's root key is the one that you trust.",
+    "root key": "The log's root key is the one held by whoever ran this check.",
     "keys": "The log's root key signed each of the keys that sign receipts and checkpoints.",
     "rules": "The logged rules are those that the round was opened with: their digest matches.",
     "round ID": (

@@ -2,6 +2,8 @@
 
 from audit.verdict import Check, Verdict
 from audit.verify.replay import UNREVEALED, Replay
+from engine.ledger.records import Close
+from engine.money import format_money
 
 _TITLES = {
     UNREVEALED: "server seed revealed",
@@ -56,4 +58,20 @@ def why_not_passed(replay: Replay) -> str:
     # A changed record fails other checks too, and must not be taken for the dealer's own doing.
     if first.name not in ("root key", "receipts") and "receipts" in (each.name for each in found):
         leads.insert(0, "receipts")
-    return " ".join([*(_FAILURES[name] for name in leads), first.detail])
+    failures = _FAILURES | _wrong_payout(replay)
+    return " ".join([*(failures[name] for name in leads), first.detail])
+
+
+def _wrong_payout(replay: Replay) -> dict[str, str]:
+    """A more telling sentence for the check of money, if the round's total payout is wrong."""
+    last, due = replay.records[-1] if replay.records else None, replay.staked_and_paid[1]
+    if not (replay.opened and isinstance(last, Close)) or due is None or due == last.paid:
+        return {}
+    paid, difference, right = (
+        format_money(amount, replay.opened.currency)
+        for amount in (last.paid, abs(last.paid - due), due)
+    )
+    return {
+        "cards and money": f"The log shows a payout of {paid}, which is {difference} too "
+        f"{'little' if last.paid < due else 'much'}: the seeds and the rules give {right}."
+    }

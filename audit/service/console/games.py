@@ -51,7 +51,8 @@ async def _analysed_parts(request: Request, game: Game) -> AsyncIterator[Respons
         sections = [each for each in sheet.sections if each.title not in _SHOWN_APART]
         yield page(request, "game_par.html", game=game, par_sheet=sections)
         if game.family.has_decisions:
-            yield page(request, "game_strategy.html", strategy=await service.strategy(game.id))
+            strategy = await service.strategy(game.id)
+            yield page(request, "game_strategy.html", game=game, strategy=strategy)
     except Exception as error:  # the status has been sent, so only the page can tell of it
         if not isinstance(error, RateLimitError):
             log_fault(error)

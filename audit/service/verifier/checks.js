@@ -115,14 +115,14 @@ const CHECKS = {
     needs: ["steps"],
     run: ({ bundle, steps }) => checkChain(bundle.round, steps),
     means: "Each record holds the hash of the one before it, and none is dated earlier than that one.",
-    fails: "The round's records in this file do not follow on from one another.",
+    fails: "This file was changed or damaged: the round's records do not follow on from one another.",
   },
   receipts: {
     title: "Receipts",
     needs: ["register"],
     run: ({ bundle, steps, register, played }) => checkReceipts(bundle.round, steps, register, played),
     means: "The dealer signed each step, or a later step that was logged together with it.",
-    fails: "A step of this round has no valid signature from the dealer.",
+    fails: "This file was changed or cut short: a step of the round has no valid signature from the dealer.",
   },
   checkpoint: {
     title: "Checkpoint",

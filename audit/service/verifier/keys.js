@@ -57,7 +57,7 @@ function addOrigin({ origins }, { origin, root_key }, rootKey) {
     root_key === toHex(rootKey.publicKey),
     "The log names another root key than the one you gave. " +
       "The bundle is from another log, or it is forged.",
-    "This file does not belong with the root key that you gave.",
+    "This file does not belong with the root key that you gave: either the key is the wrong one, or the file is not from that operator.",
   );
   demand(!origins.has(origin), `The log ${quoted(origin)} has two first records.`);
   origins.add(origin);

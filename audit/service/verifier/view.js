@@ -99,8 +99,9 @@ function failText({ checks, known }) {
   }
   const hedged = `According to this file, ${lead.charAt(0).toLowerCase()}${lead.slice(1)}`;
   const caution = known.rootKey
-    ? "This page cannot confirm that the dealer signed the round as this file has it. Check " +
-      "that you have the right root key, and ask the operator for the round's bundle again."
+    ? "This page cannot confirm that the dealer signed the round as this file has it. " +
+      ("register" in known ? "" : "Check that you have the right root key. ") +
+      "Ask the operator for the round's bundle again."
     : "No signature was checked, so anyone could have written this file. Give the root key to " +
       "learn whether the dealer signed it.";
   return { sentences: [fileFault ? lead : hedged, caution], detail };

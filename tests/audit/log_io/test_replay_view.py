@@ -12,9 +12,11 @@ def test_every_check_that_can_fail_has_a_plain_sentence():
 
 def test_a_signed_wrong_payout_leads_with_one_plain_sentence(casino):
     doubled = casino.act(casino.awaiting("double"), "double")
-    forge_step(casino, doubled, 3, paid=1)
+    forge_step(casino, doubled, 3, paid=doubled.paid + 1)
+    due = f"{doubled.paid // 100}.00"
     assert conclusion(casino.replay(doubled)).startswith(
-        "The logged outcome or payout is not what the seeds and the rules give. Step 3 (close)"
+        f"The log shows a payout of {due[:-1]}1 EUR, which is 0.01 EUR too much: the seeds and the "
+        f"rules give {due} EUR. Step 3 (close)"
     )
 
 

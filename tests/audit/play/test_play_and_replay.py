@@ -136,7 +136,7 @@ def test_a_log_that_differs_exits_1_and_says_where(audit, casino):
     forge_step(casino, reply, 3, paid=7)
     run = audit("replay", reply.round_id)
     assert run.code == 1
-    assert "FAIL: The logged outcome or payout is not what the seeds and the rules give" in run.text
+    assert "FAIL: The log shows a payout of 0.07 EUR, which is" in run.text
     assert "Step 3 (close), total paid: the log has 0.07 EUR, but replay gives" in run.text
     assert audit("replay", reply.round_id, "--json").json["paid"] == reply.paid
 

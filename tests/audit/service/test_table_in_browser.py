@@ -283,6 +283,32 @@ class TestPresses:
         assert (tester.actions, tester.posts.count("rounds")) == ([action], 1)
         tester.assert_totals_are_the_logs()
 
+    def test_a_key_plays_nothing_while_the_cards_are_scrolled_away(self, tester):
+        tester.sit("mega-jack")
+        tester.rig(ONE_HAND)
+        tester.type("D")
+        tester.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        tester.type("W")
+        assert "scrolled out of view" in tester.text("#ignored")
+        assert (tester.actions, tester.out_of_sight("#first-hand")) == ([], [])
+        tester.type("W")
+        assert tester.actions == ["hold:none"]
+
+    def test_a_key_pressed_while_the_table_loads_is_reported(self, tester):
+        tester.sit("blackjack-classic")
+        held = []
+        tester.page.route("**/table/blackjack.js", lambda route: held.append(route))
+        tester.page.reload()
+        tester.page.keyboard.press("1")
+        assert "Ignored a press (1)" in tester.text("#ignored")
+        tester.page.unroute("**/table/blackjack.js")
+
+    def test_the_narrowest_phone_shows_the_whole_width_of_the_paytable(self, tester):
+        tester.page.set_viewport_size({"width": 320, "height": 568})
+        tester.sit("mega-jack")
+        hidden = tester.page.locator("#paytable").evaluate("it => it.scrollWidth - it.clientWidth")
+        assert hidden == 0
+
     @pytest.mark.parametrize("count", [2, 1], ids=["double click", "double tap"])
     def test_a_second_click_never_plays_what_has_come_under_it(self, tester, count):
         def twice(name):

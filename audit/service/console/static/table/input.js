@@ -5,6 +5,7 @@ import { isUsable, labelOf, TIME_TO_LOOK_MS } from "./presses.js";
 
 const RAIL_BUTTON = "#buttons > button";
 const FINGER_WIDTH_PX = 30;
+const SHARE_IN_VIEW = 0.9;
 
 /** A key works the control whose aria-keyshortcuts names it. */
 export function useShortcuts(root, presses, isBusy) {
@@ -17,6 +18,7 @@ export function useShortcuts(root, presses, isBusy) {
     const control = controls.find((it) => it.getAttribute("aria-keyshortcuts") === key);
     if (!control) return;
     event.preventDefault();
+    if (!requireFeltInView(root, presses, key)) return;
     if (control.matches(RAIL_BUTTON)) presses.take(control, event.timeStamp);
     else if (isBusy()) presses.ignoreWhileBusy(key);
     else if (isUsable(control)) (control.matches("fieldset") ? nextOption(control) : control)?.click();
@@ -29,7 +31,8 @@ export function guardClicks(root, presses, isBusy) {
 
   function press(button, event) {
     const { timeStamp: at, clientX: x, clientY: y } = event;
-    if (!event.detail) return presses.take(button, at); // by Enter or Space
+    const isByKey = !event.detail; // Enter or Space
+    if (isByKey) return requireFeltInView(root, presses, labelOf(button)) && presses.take(button, at);
     // Some phones count no double taps, so these are also told by their time and place.
     const isClose = last && at - last.at < TIME_TO_LOOK_MS && Math.hypot(x - last.x, y - last.y) < FINGER_WIDTH_PX;
     const first = last && (event.detail > 1 || isClose) ? last.first : { button, at };
@@ -69,6 +72,18 @@ export function guardFocus(root, presses) {
     const hasMovedOn = ![document.body, lastFocused].includes(document.activeElement);
     if (lastFocused && !isUsable(lastFocused) && !hasMovedOn) prompt.focus({ preventScroll: true });
   };
+}
+
+/** Keys work wherever the page is scrolled to. If the cards are out of view, a key only brings them back. */
+function requireFeltInView(root, presses, name) {
+  const felt = root.querySelector(".felt");
+  const { top, bottom, height } = felt.getBoundingClientRect();
+  const inView = Math.min(bottom, innerHeight) - Math.max(top, 0);
+  if (inView >= SHARE_IN_VIEW * Math.min(height, innerHeight)) return true;
+  felt.scrollIntoView({ block: "start" });
+  presses.ignore(name, "made while the table was scrolled out of view");
+  presses.allowTimeToSee("the table");
+  return false;
 }
 
 function swallow(event) {

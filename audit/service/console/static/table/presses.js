@@ -76,7 +76,7 @@ export class Presses {
       this.allowTimeToSee(this.#news.what);
     } else if (!isUsable(button)) {
       this.ignore(name, "because that is not possible now");
-      this.allowTimeToSee("this message");
+      this.allowTimeToSee("that an earlier press was ignored");
     } else {
       this.#playing = name;
       button.onclick();

@@ -198,11 +198,13 @@ function leaveFor(address) {
   return new Promise(() => {});
 }
 
+// Before the wait below, so that a press made meanwhile is reported too.
+guardClicks(root, presses, () => isBusy);
+useShortcuts(root, presses, () => isBusy);
+
 const family = await import(`./${terms.rules.family}.js`);
 const drawGame = family.setUp(table, onShow.get("bet"));
 
-guardClicks(root, presses, () => isBusy);
-useShortcuts(root, presses, () => isBusy);
 byId("retry").onclick = () => takeStep(recover);
 for (const button of root.querySelectorAll("[data-action]")) {
   button.onclick = () => table.act(button.dataset.action);
