@@ -378,7 +378,7 @@ class TestPresses:
         )
         assert quickly("ih") == (
             "Ignored a press (Insurance), because that is not possible now. "
-            "Ignored a press (Hit), made before you could see this message."
+            "Ignored a press (Hit), made before you could see that an earlier press was ignored."
         )
         tester.type("p", look_ms=400)
         tester.type("s", look_ms=400)
@@ -478,6 +478,7 @@ class TestCashier:
         tester.page.reload()
         tester.settle()
         assert tester.text("#balance") == "10,000.00 EUR"
+        tester.page.evaluate("scrollTo(0, 0)")  # back from the cashier, or the key would not play
         tester.rig({"coin": 50_000, "coins": 5, "hands": 5})
         tester.type("d")
         assert_balance(FULL_BALANCE)
