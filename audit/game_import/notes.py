@@ -11,6 +11,8 @@ _ABOUT_A_PAY = re.compile(
     r"|jackpots?|capped|doubled|tripled|halved|multiplied)\b",
     re.IGNORECASE,
 )
+# Titles have these words too, so they count only beside a figure.
+_ALSO_IN_TITLES = re.compile(r"\b(?:pay|bonus)\b", re.IGNORECASE)
 _USUAL_DISCLAIMER = re.compile(r"malfunction voids (?:all )?pays(?: and plays)?\W*", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _WORDS_IN_A_PHRASE, _WORDS_IN_A_SENTENCE = 3, 6
@@ -22,7 +24,10 @@ def may_change_a_pay(text: str) -> bool:
     if _USUAL_DISCLAIMER.fullmatch(text):
         return False
     words = max(len(_WORD.findall(cell)) for cell in text.split(", "))
-    if _ABOUT_A_PAY.search(text) and (words >= _WORDS_IN_A_PHRASE or re.search("[0-9]{3}", text)):
+    has_figure = bool(re.search("[0-9]{3}", text))
+    if _ABOUT_A_PAY.search(text) and (words >= _WORDS_IN_A_PHRASE or has_figure):
+        return True
+    if _ALSO_IN_TITLES.search(text) and has_figure:
         return True
     return words >= _WORDS_IN_A_SENTENCE
 

@@ -33,6 +33,8 @@ def test_text_that_changes_the_table_is_refused(tmp_path, text, message):
     "text",
     [
         "Hand,Pay\nRoyal Flush,250\nFlush,6\nNote: Royal pays 4000 at max bet\n",
+        "Hand,Pay\nRoyal Flush,250\nFlush,6\nNote: bonus of 4000\n",
+        "Hand,Pay\nRoyal Flush,250\nFlush,6\nNote: top pay 4000\n",
         "Hand,Pay,Notes\nRoyal Flush,250,4000 at five coins\nFlush,6\n",
         "Hand,Payout,Return at max bet\nRoyal Flush,250,4000\nFlush,6,30\n",
     ],
