@@ -49,6 +49,8 @@ NOTES = [
     "Royal pays half on weekdays",
     "All wins doubled on Fridays",
     "Am Freitag zahlt das Spiel nur die Haelfte",
+    "Le vendredi, chaque gain, sauf un, compte double",
+    "星期五的所有奖金只支付一半",
 ]
 
 
@@ -71,7 +73,7 @@ def test_a_passing_claim_says_that_a_note_was_not_applied(audit, saved, kind, no
         claimed = f"{100 * float(run.json['rtp']['decimal']):.4f}%"
         return audit("rtp", game, "--claimed", claimed, "--json").json
 
-    with_note, without = claim_with(f"{note}\n"), claim_with("")
+    with_note, without = claim_with(f'"{note}"\n'), claim_with("")
     assert "was not applied" in with_note["conclusion"]
     assert note in str(with_note["assumptions"])
     assert (without["verdict"], "was not applied" in without["conclusion"]) == ("pass", False)
