@@ -281,6 +281,7 @@ def judge_decks(
     shoe. A card is a name such as "As", or a number from 0 to 51. Each deck has `jokers` jokers,
     written "Jk" or 52, and has no cards of the ranks in `without`, such as "T".
     """
+    _check_confidence(confidence)
     decks, jokers, missing = (
         given.whole_number(decks),
         given.whole_number(jokers),
@@ -311,6 +312,7 @@ def judge_numbers(
     come twice in one draw, as in keno. Set `is_sorted` if each draw was sorted before it was
     recorded.
     """
+    _check_confidence(confidence)
     declared = Declared(given.number_range(values), None, not replacement, is_sorted)
     numbers = given.rows_of(rows, given.whole_number, is_sorted)
     return _judge_rows((list(map(str, row)) for row in numbers), declared, confidence)
@@ -323,6 +325,7 @@ def judge_columns(
 
     `ranges` gives the range of each column, such as the stops of each reel of a slot.
     """
+    _check_confidence(confidence)
     source = partial(Columns, list(map(given.number_range, ranges)))
     return _judged(given.examine(source, given.rows_of(rows, given.whole_number)), confidence)
 
@@ -338,6 +341,7 @@ def judge_weighted(
     `weights` gives each outcome its weight, as in {"Blank": 10, "Bar": 3}; outcomes may also be
     numbers. Each row is one outcome, or a list of several.
     """
+    _check_confidence(confidence)
     if not isinstance(weights, Mapping):
         raise InputError(
             'weights must give each outcome its weight, as in {"Blank": 10, "Bar": 3}.'
@@ -368,6 +372,7 @@ def judge_fractions(
     `decimals` is the number of decimal places that the generator should give. By default it is
     inferred from the values.
     """
+    _check_confidence(confidence)
     texts = given.rows_of(rows, given.fraction_text)
     length, first = len(texts[0]), islice(chain(*texts), _FRACTIONS_TO_SHOW_PRECISION)
     source = partial(Fractions.as_written, first, length)
@@ -381,6 +386,7 @@ def judge_bits(data: bytes, *, confidence: float = 0.99) -> Result:
 
     All eight bits of each byte are tested.
     """
+    _check_confidence(confidence)
     examination = examine_bits(
         _stream(given.packed_bits(data)),
         _DATA,
@@ -467,6 +473,12 @@ def _unwatched(_done: int) -> None:
     """Ignore a report of progress, since the API shows none."""
 
 
+def _check_confidence(confidence: float) -> None:
+    """Called before a sample is read, because an iterator cannot be read again."""
+    if not 0.9 <= confidence <= 0.9999:
+        raise InputError(f"confidence must be from 0.9 to 0.9999, not {confidence}.")
+
+
 def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float) -> Result:
     """Test rows by passing them through the file reader, so that all of its checks apply."""
     stream = _stream("\n".join(map(" ".join, rows)).encode())
@@ -474,8 +486,6 @@ def _judge_rows(rows: Iterable[list[str]], declared: Declared, confidence: float
 
 
 def _judged(examination: Examination, confidence: float) -> Result:
-    if not 0.9 <= confidence <= 0.9999:
-        raise InputError(f"confidence must be from 0.9 to 0.9999, not {confidence}.")
     judgement = Judgement(tuple(examination.readings), float(confidence))
     scope = {"data": examination.description}
     report = RngReport("", scope, examination.unit, judgement, examination.notes)

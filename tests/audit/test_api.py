@@ -240,3 +240,10 @@ def test_the_full_sheet_has_both_strategies_and_the_main_bets_variance(monkeypat
 def test_a_wrong_game_or_argument_is_named(call, message):
     with pytest.raises(api.InputError, match=message):
         call()
+
+
+def test_a_wrong_confidence_is_refused_before_the_sample_is_read():
+    throws = iter([1, 2, 3])
+    with pytest.raises(api.InputError, match="confidence must be"):
+        api.judge_numbers(throws, (1, 6), confidence=99)
+    assert list(throws) == [1, 2, 3]
