@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 # One running and one waiting, so that no worker idles while a result is taken.
 _JOBS_A_WORKER = 2
-# A job holds many small objects and few cycles, so Python's default of 700 wastes a sixth of it.
+# With Python's default of 700, collecting takes up to a sixth of a job's time.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there
 
@@ -94,8 +94,13 @@ def batches(total: int, size: int) -> Iterator[range]:
 def prepare_worker(*lifelines: Connection) -> None:
     """Makes a pool's process leave Ctrl-C to its parent, and exit with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_rarely()
     exit_with_parent(*lifelines)
+
+
+def collect_garbage_rarely() -> None:
+    """Suits this process to work that makes many small objects and few cycles."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def exit_with_parent(*lifelines: Connection) -> None:

@@ -261,13 +261,14 @@ def _monitor_log(
     from audit.log_io.files import trusted_root
     from audit.monitor.from_log import monitor_log
     from audit.monitor.selection import select
-    from audit.workers import local_workers
+    from audit.workers import collect_garbage_rarely, local_workers
     from engine.catalog.files import load_game
     from engine.dealer.sequencer import kept_checkpoint
     from engine.home import Home
     from engine.store.database import Database
     from engine.store.reading import RoundFilter
 
+    collect_garbage_rarely()
     home = Home.from_environment()
     root_key, kept = trusted_root(home, key), kept_checkpoint(home.checkpoint)
     with Database.for_reading(home) as database, database.reading() as log:

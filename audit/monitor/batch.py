@@ -12,14 +12,13 @@ from audit.luck.mistakes import Mistake, add_mistakes, mistakes_of
 from audit.luck.tally import Counted, Tally
 from audit.monitor.parts import DAY_MS, Part, refuse_too_many, rows_by_part, stake_classes
 from audit.monitor.players import Players
-from audit.monitor.signed_tree import is_covered
 from audit.monitor.theory import appraiser_of
 from audit.randomness.own_draws import DrawSample, draw_sample
 from audit.rtp.appraisal import Played
 from audit.stats.battery import Tallies
 from audit.verify.bundles import RoundEvidence
 from audit.verify.log.result import Finding
-from audit.verify.receipts import check_own_receipt
+from audit.verify.receipts import check_own_receipt, is_covered
 from audit.verify.replay import Replay, replay_under
 from audit.verify.trust import logged_game
 from engine.catalog.game import Game

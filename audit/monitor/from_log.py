@@ -30,7 +30,7 @@ from engine.errors import InputError, UnsupportedError
 from engine.money import decimals_of
 from engine.store.reading import Reader
 
-_ROUNDS_A_BATCH = range(250, 2_001)
+_ROUNDS_A_BATCH = range(250, 1_001)  # larger ones take more memory, and are no faster
 _IN_DOUBT = Finding(
     "log",
     None,

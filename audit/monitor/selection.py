@@ -15,11 +15,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from audit.monitor.result import Accounting
-from audit.monitor.signed_tree import every_record, is_covered, signed_roots
+from audit.monitor.signed_tree import every_record, signed_roots
 from audit.verdict import Verdict
 from audit.verify.log.result import Finding
 from audit.verify.mismatch import MismatchError, require_equal
-from audit.verify.receipts import check_own_receipt
+from audit.verify.receipts import check_own_receipt, is_covered
 from audit.verify.trust import NO_OUTSIDE_KEY, check_root, establish_trust, logged_game
 from engine.errors import UnsupportedError
 from engine.ledger.keys import Register

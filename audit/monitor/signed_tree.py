@@ -69,8 +69,3 @@ def every_record(
             "found."
         )
         report(Finding("outbox", None, detail))
-
-
-def is_covered(entry: Entry, signed_size: int) -> bool:
-    """Whether the record is among the first `signed_size` leaves of the tree."""
-    return entry.index is not None and entry.index < signed_size

@@ -39,6 +39,11 @@ def check_receipts(
         raise MismatchError(f"{step_name(steps[seq]) if steps else f'Step {seq}'} {problem}.")
 
 
+def is_covered(entry: Entry, signed_size: int) -> bool:
+    """Whether the record is among the first `signed_size` leaves of the tree."""
+    return entry.index is not None and entry.index < signed_size
+
+
 def check_own_receipt(register: Register, entry: Entry) -> None:
     """Raise MismatchError unless this one logged record was signed by a receipt key then in use."""
     key = register.for_purpose("receipt").get(entry.key_id or "")
