@@ -38,8 +38,7 @@ def copy_proves_fork(
     try:
         signed = open_checkpoint(progress.carried.register, note)
         for item in rest:
-            if not isinstance(item, Cosigned):
-                tree.append(hash_of(item), item.level if isinstance(item, Gap) else 0)
+            _grow(tree, item)
     except (MismatchError, ProofError, InputError):
         return False
     return (tree.size, tree.root()) == (signed.size, signed.root)
@@ -56,8 +55,7 @@ def shorter_copy_proves_fork(
     try:
         signed = open_checkpoint(progress.carried.register, note)
         for item in items:
-            if not isinstance(item, Cosigned):
-                tree.append(hash_of(item), item.level if isinstance(item, Gap) else 0)
+            _grow(tree, item)
             if isinstance(item, Leaf) and isinstance(record := decode(item.record.encode()), Open):
                 has_unknown_round |= bytes.fromhex(record.round) not in opened
     except (MismatchError, ProofError, InputError, MalformedError, UnsupportedError):
@@ -79,3 +77,8 @@ def database_proves_fork(progress: Progress, log: Reader) -> bool:
     except (MismatchError, ProofError, DamagedTreeError):
         return False
     return root != progress.frontier().root()
+
+
+def _grow(tree: Frontier, item: Leaf | Gap | Cosigned) -> None:
+    if not isinstance(item, Cosigned):
+        tree.append(hash_of(item), item.level if isinstance(item, Gap) else 0)

@@ -50,6 +50,8 @@ def test_each_part_is_shown_as_soon_as_it_is_ready(served, page, monkeypatch):  
     strategy.set()
     page.wait_for_load_state()
     assert page.locator("#strategy .moves").count()
+    page.emulate_media(media="print")
+    assert page.locator("#strategy").get_by_text("Strategy for Blackjack Classic").is_visible()
     assert notes.count() == 0
 
 
