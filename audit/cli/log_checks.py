@@ -104,6 +104,7 @@ def verify(
     from audit.log_io.files import read_witness_keys
     from audit.log_io.verifying import VerifyOptions
     from audit.log_io.views.log import log_document, log_json
+    from audit.workers import collect_garbage_rarely
     from engine.home import Home
 
     if file and server is not None:
@@ -125,6 +126,7 @@ def verify(
         terms = replace(terms, reported=reported)
     elif report_key:
         raise InputError("--report-key is the key of a report's issuer; add --report FOLDER.")
+    collect_garbage_rarely()
     with _opened_state(state_file, terms) as state:
         if state and state.progress.size:  # it holds the tree of an earlier checkpoint
             terms = replace(terms, is_witnessed=True)
