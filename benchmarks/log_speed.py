@@ -15,8 +15,9 @@ import resource
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from measure import AUDIT, run
 from sqlalchemy import func, select
@@ -33,7 +34,7 @@ from rng.commitments import client_commitment
 
 PLAYERS = 250
 DEALT_A_SECOND, MOST_VERIFY_RATIO, MOST_REPLAY_RATIO, MOST_MEGABYTES = 1_500, 2, 1.5, 500
-SIGNATURES_TIMED = 20_000
+SIGNATURES_TIMED, SECONDS_BETWEEN_TIMINGS = 500, 2
 VARIANT = Variant.load("blackjack-classic")
 CHOOSE = VARIANT.analyse().player().choose
 
@@ -68,8 +69,12 @@ def audit(home: Home, *arguments: str):
     return run(AUDIT, *arguments, CUTCARD_HOME=str(home.folder), CUTCARD_DATABASE_URL=url)
 
 
-def signature_seconds(home: Home) -> float:
-    """The CPU time of checking all the log's receipts and nothing else, from a sample of them."""
+def verify_beside_its_floor(home: Home):
+    """The usage of `log verify`, and the CPU time of checking all its receipts and nothing else.
+
+    A shared machine's speed can double within minutes, so a sample of the receipts is timed again
+    and again while the command runs.
+    """
     signed = records.c.signature.is_not(None)
     with Database.for_reading(home) as database:
         with database.reading() as log:
@@ -78,10 +83,19 @@ def signature_seconds(home: Home) -> float:
             count = connection.scalar(select(func.count()).where(signed))
             columns = select(records.c.body, records.c.key_id, records.c.signature).where(signed)
             sample = [Entry(*row) for row in connection.execute(columns.limit(SIGNATURES_TIMED))]
-    started = time.process_time()
-    for receipt in sample:
-        check_receipt(keys[receipt.key_id].public_key, receipt)
-    return (time.process_time() - started) * count / len(sample)
+
+    def signatures_a_second() -> float:
+        started = time.thread_time()
+        for receipt in sample:
+            check_receipt(keys[receipt.key_id].public_key, receipt)
+        return len(sample) / (time.thread_time() - started)
+
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(audit, home, "log", "verify")
+        rates = [signatures_a_second()]
+        while wait([running], SECONDS_BETWEEN_TIMINGS).not_done:
+            rates.append(signatures_a_second())
+    return running.result(), count / mean(rates)
 
 
 def measure(small: Home, large: Home, rounds: int, dealers: int):
@@ -99,8 +113,7 @@ def measure(small: Home, large: Home, rounds: int, dealers: int):
     ratio = median(big.wall_seconds / little.wall_seconds for big, little in pairs)
     yield f"replay by ID takes {ratio:.2f}x its time on 1,000 rounds", ratio <= MOST_REPLAY_RATIO
 
-    before, usage = signature_seconds(large), audit(large, "log", "verify")
-    floor = (before + signature_seconds(large)) / 2  # on both sides, as a machine's speed drifts
+    usage, floor = verify_beside_its_floor(large)
     ratio, megabytes = usage.cpu_seconds / floor, usage.peak_megabytes
     times = f"{usage.cpu_seconds:.0f} CPU s, {ratio:.2f}x the {floor:.0f} of its signatures alone"
     yield f"log verify: {times}", ratio <= MOST_VERIFY_RATIO
