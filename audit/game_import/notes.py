@@ -15,7 +15,7 @@ _ABOUT_A_PAY = re.compile(
 _ALSO_IN_TITLES = re.compile(r"\b(?:pay|bonus)\b", re.IGNORECASE)
 _USUAL_DISCLAIMER = re.compile(r"malfunction voids (?:all )?pays(?: and plays)?\W*", re.IGNORECASE)
 # Chinese and Japanese put no spaces between words, which are about two characters long.
-_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
+_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_\u3040-\u9fff]{2,}")
 # A row's cells are joined by commas. A word before one and a small letter after it mean that a
 # sentence goes on.
 _BETWEEN_PHRASES = re.compile(r"(?<=\d), |, (?![a-zß-ÿа-я])")

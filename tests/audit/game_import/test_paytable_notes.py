@@ -51,6 +51,7 @@ NOTES = [
     "Am Freitag zahlt das Spiel nur die Haelfte",
     "Le vendredi, chaque gain, sauf un, compte double",
     "星期五的所有奖金只支付一半",
+    "VIP奖金在星期五只支付一半",
 ]
 
 
