@@ -50,9 +50,9 @@ def test_each_part_is_shown_as_soon_as_it_is_ready(served, page, monkeypatch):  
     strategy.set()
     page.wait_for_load_state()
     assert page.locator("#strategy .moves").count()
+    assert notes.count() == 0
     page.emulate_media(media="print")
     assert page.locator("#strategy").get_by_text("Strategy for Blackjack Classic").is_visible()
-    assert notes.count() == 0
 
 
 def test_a_failed_analysis_is_told_of_without_its_details(served, monkeypatch):
